@@ -1,0 +1,67 @@
+// What a reader makes of a file. A draft holds only what the file says: `undefined` means "not stated",
+// which a partial revision tells apart from "stated as none" (`null` or `[]`).
+import type { AffectedFile, Api, Depth, Finding, Flag, Risk, StepStatus } from './schema.ts';
+
+/**
+ * Names a step: a number is a position in `PlanDraft.steps`; a string is an id, looked up in the file
+ * first and then in the plan being revised. An id that names nothing becomes `unknown_dependency`.
+ */
+export type StepRef = string | number;
+
+export interface StepDraft {
+  /** The file's own id. The plan makes one up where there is none, and adds a suffix to a repeated one. */
+  id?: string;
+  /** Honoured in a reviewer's edit only. */
+  uid?: string;
+  title: string;
+  description?: string;
+  /** Stated dependencies. */
+  dependsOn?: StepRef[];
+  /** Dependencies inferred from order. Any that would close a cycle is dropped. */
+  impliedDependsOn?: StepRef[];
+  parent?: StepRef | null;
+  replaces?: StepRef | null;
+  /** The step that this one was split from. */
+  partOf?: StepRef;
+  tool?: string | null;
+  risk?: string | null;
+  doneWhen?: string | null;
+  waitsFor?: string | null;
+  /** As the file declares it, by field, risk line or flag. Inference is the plan's job. */
+  irreversible?: boolean;
+  status?: StepStatus;
+  failure?: string;
+  /** Where the step starts in the file, from 1. */
+  line?: number;
+}
+
+export interface PlanDraft {
+  format: string;
+  /** In a native format an unknown dependency or a repeated id is an error; elsewhere a warning. */
+  native: boolean;
+  /** The file has a "Steps (updated…)" heading. */
+  partial: boolean;
+  title?: string;
+  goal?: string;
+  doneWhen?: string;
+  assumptions?: string[];
+  /** All the file's text that belongs to no step or field, as Markdown, free of status marks. */
+  notes?: string;
+  depth?: Depth;
+  maxAttempts?: number;
+  maxSteps?: number;
+  steps: StepDraft[];
+  flags?: (Omit<Flag, 'step'> & { step?: StepRef })[];
+  risks?: Risk[];
+  apis?: Api[];
+  files?: AffectedFile[];
+  estimatedLoc?: number | null;
+  /** What only the reader can know, such as a missing key. */
+  findings?: (Omit<Finding, 'step' | 'path'> & { step?: StepRef })[];
+}
+
+/** The agent's account of what it can do and where it runs: capabilities.md and environment.md. */
+export interface Inventory {
+  capabilities?: string;
+  environment?: string;
+}

@@ -1,0 +1,71 @@
+/** Every error code, with its HTTP status. A hold is always a 409. */
+export const PROBLEM_STATUS = {
+  bad_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  foreign_origin: 403,
+  unknown_host: 403,
+  not_found: 404,
+  plan_not_found: 404,
+  step_not_found: 404,
+
+  awaiting_review: 409,
+  changes_requested: 409,
+  awaiting_confirmation: 409,
+  dependencies_open: 409,
+  paused: 409,
+  blocked: 409,
+  plan_closed: 409,
+  plan_has_errors: 409,
+  declined: 409,
+  already_started: 409,
+  already_finished: 409,
+  not_started: 409,
+  not_held: 409,
+  not_irreversible: 409,
+  not_flagged: 409,
+  step_is_group: 409,
+  step_failed: 409,
+  step_replaced: 409,
+  step_running: 409,
+  completed_step_changed: 409,
+  stale_revision: 409,
+  stale_attempt: 409,
+  stale_confirmation: 409,
+
+  file_too_large: 413,
+  invalid_request: 422,
+  empty_file: 422,
+  binary_file: 422,
+  unreadable_file: 422,
+  strict_check_failed: 422,
+  too_many_steps: 422,
+  too_many_dependencies: 422,
+  groups_too_deep: 422,
+  evidence_required: 422,
+  idempotency_key_reused: 422,
+  rate_limited: 429,
+
+  internal_error: 500,
+  unavailable: 503,
+} as const;
+
+export type ProblemCode = keyof typeof PROBLEM_STATUS;
+
+/** A refusal. Agents read the message, so it names the cause and says what to do next. */
+export class Problem extends Error {
+  override readonly name = 'Problem';
+  readonly code: ProblemCode;
+  /** Further members of the problem document, such as `line`. */
+  readonly extra: Record<string, unknown>;
+
+  constructor(code: ProblemCode, detail: string, extra: Record<string, unknown> = {}) {
+    super(detail);
+    this.code = code;
+    this.extra = extra;
+  }
+
+  get status(): number {
+    return PROBLEM_STATUS[this.code];
+  }
+}

@@ -1,0 +1,139 @@
+// A plan as its events have left it. Immutable: folding shares whatever an event did not touch, so
+// `content` and `graph` keep their identity until the next revision, and a `StepRun` until its step moves.
+import type { ChunkedList } from './chunked-list.ts';
+import type { PlanContent, PlanFields, StepContent } from './content.ts';
+import type { Inventory } from './draft.ts';
+import type { PlanGraph } from './graph.ts';
+import type { Actor, Block, Comment, Confirmation, Finding, Progress, StepStatus } from './schema.ts';
+
+export interface StepFailure {
+  reason: string;
+  by: Actor;
+  seq: number;
+  declined: boolean;
+  /** It came as a status in a file, not as a call. */
+  reported: boolean;
+}
+
+export interface StepRun {
+  status: StepStatus;
+  attempts: number;
+  failures: number;
+  failure: StepFailure | null;
+  action: string | null;
+  worker: string | null;
+  confirmations: readonly Confirmation[];
+  evidence: string | null;
+  unverified: boolean;
+  /** Built on a step that has since failed (rule 14). */
+  flagged: boolean;
+  skippedBy: Actor | null;
+  startedAt: string | null;
+  endedAt: string | null;
+  /** The latest start came as a status in a file, not as a call. */
+  startReported: boolean;
+  /** For a group: the count of the steps inside it. */
+  progress: Progress | null;
+}
+
+export type ReviewReason =
+  | 'deep'
+  | 'errors'
+  | 'changes_requested'
+  | 'step_declined'
+  | 'goal_changed'
+  | 'safeguard_removed'
+  | 'overwrites_reviewer_edit'
+  | 'ran_without_approval'
+  | 'follows_closed_plan';
+
+export interface OpenReview {
+  reasons: readonly ReviewReason[];
+  changesRequested: boolean;
+  since: string;
+}
+
+export interface ConfirmationRequest {
+  step: string;
+  by: Actor;
+  worker: string | null;
+  since: string;
+}
+
+export interface SourceRef {
+  format: string;
+  hash: string;
+}
+
+export interface RevisionRecord {
+  revision: number;
+  seq: number;
+  at: string;
+  by: Actor;
+  /** Null where a reviewer changed the plan without sending a file. */
+  source: SourceRef | null;
+  partial: boolean;
+  /** What changed, a sentence each. */
+  changes: readonly string[];
+}
+
+/** Where the plan differs from the agent's last submission by a reviewer's hand, with the agent's values (rule 8). */
+export interface ReviewerEdits {
+  fields: Partial<PlanFields>;
+  steps: Record<string, Partial<StepContent>>;
+  added: string[];
+  removed: StepContent[];
+}
+
+export interface PlanState {
+  id: string;
+  key: string | null;
+  project: string | null;
+  agent: string;
+  seq: number;
+  revision: number;
+  createdAt: string;
+  updatedAt: string;
+
+  content: PlanContent;
+  graph: PlanGraph;
+  /** In the order of `content.steps`. */
+  runs: ChunkedList<StepRun>;
+  progress: Progress;
+  /** Findings about the content; each revision replaces them. */
+  findings: readonly Finding[];
+  /** Findings about what happened; they stay. */
+  runFindings: readonly Finding[];
+  source: SourceRef;
+  /** Hash of the text last submitted as the agent's plan. */
+  submittedHash: string;
+  inventory: Inventory | null;
+  revisions: readonly RevisionRecord[];
+  reviewerEdits: ReviewerEdits;
+  /** How many uids have been given out. */
+  uidCount: number;
+
+  isDraft: boolean;
+  outcome: 'completed' | 'rejected' | 'cancelled' | null;
+  review: OpenReview | null;
+  paused: boolean;
+  block: (Block & { since: string }) | null;
+  maxAttempts: number;
+  maxSteps: number | null;
+  starts: number;
+  approvedRevision: number | null;
+  /** A step was declined, and the agent's answer has not yet been put to review (rule 4). */
+  declinePending: boolean;
+  requests: readonly ConfirmationRequest[];
+  /** When completed steps were last flagged. */
+  flaggedSince: string | null;
+  comments: readonly Comment[];
+  /** The last event that a person caused; an agent that has seen it has heard every decision. */
+  lastDecisionSeq: number;
+}
+
+/** A step's content and progress together. */
+export interface StepState {
+  content: StepContent;
+  run: StepRun;
+}

@@ -1,0 +1,11 @@
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  plugins: [react(), tailwindcss()],
+  // Inlined assets would need `data:` sources in the content security policy.
+  build: { outDir: 'dist/web', emptyOutDir: true, assetsInlineLimit: 0 },
+  worker: { format: 'es' },
+  test: { include: ['src/**/*.test.{ts,tsx}'], testTimeout: 60_000, hookTimeout: 60_000 },
+});
