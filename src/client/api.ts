@@ -1,0 +1,230 @@
+import type { Inventory } from '../plan/draft.ts';
+import type { RecordedEvent, ReviewDecision } from '../plan/events.ts';
+import type { Actor, Depth, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/schema.ts';
+import { type Call, type CallOptions, Connection, type ConnectionOptions } from './connection.ts';
+
+export const SUBMISSION_TYPE = 'application/vnd.planhold.submission+json';
+
+/** A plan file as it is, in any format and encoding. */
+export type PlanFile = string | Uint8Array;
+
+export interface FileOptions extends CallOptions {
+  inventory?: Inventory;
+  /** Refuse a plan that breaks the rules of its format. */
+  strict?: boolean;
+}
+
+export interface SubmitOptions extends FileOptions {
+  depth?: Depth;
+  key?: string;
+  project?: string;
+  /** The agent's name, as the inbox shows it. */
+  agent?: string;
+  /** Reviewers only: hold it as a draft until it is released. */
+  draft?: boolean;
+}
+
+export interface ListOptions extends CallOptions {
+  status?: PlanStatus;
+  section?: PlanSummary['section'];
+  project?: string;
+  key?: string;
+  q?: string;
+  cursor?: string;
+  limit?: number;
+}
+
+export interface NextOptions extends CallOptions {
+  /** Seconds, at most 55. */
+  wait?: number;
+  /** `released` ends the wait once no hold is left, even if no step is ready. */
+  until?: 'action' | 'released';
+}
+
+export interface StartOptions extends CallOptions {
+  wait?: number;
+  action?: string;
+  worker?: string;
+  /** The `seq` of an earlier refusal. If the step has failed since, this call is refused, not taken for a retry. */
+  since?: number;
+}
+
+export interface PlanPage {
+  plans: PlanSummary[];
+  nextCursor: string | null;
+}
+
+export type StartedStep = Step & { attempt: number };
+
+function planPath(plan: string, rest = ''): string {
+  return `/plans/${encodeURIComponent(plan)}${rest}`;
+}
+
+function stepPath(plan: string, step: string, verb: string): string {
+  return planPath(plan, `/steps/${encodeURIComponent(step)}/${verb}`);
+}
+
+function callOptions({ signal, idempotencyKey, retryMs }: CallOptions): CallOptions {
+  return { signal, idempotencyKey, retryMs };
+}
+
+function fileBody(file: PlanFile, inventory?: Inventory): Pick<Call, 'file' | 'json' | 'headers'> {
+  if (!inventory) return { file };
+  const content =
+    typeof file === 'string'
+      ? { text: file }
+      : { base64: btoa(Array.from(file, (byte) => String.fromCharCode(byte)).join('')) };
+  return { json: { ...content, ...inventory }, headers: { 'content-type': SUBMISSION_TYPE } };
+}
+
+const MINIMAL = { prefer: 'return=minimal' };
+
+/**
+ * The HTTP API, a method a call. A refusal throws `PlanholdError`, and so does a hold.
+ * A `step` is its id or its uid.
+ */
+export class PlanholdClient {
+  readonly connection: Connection;
+
+  constructor(options: ConnectionOptions) {
+    this.connection = new Connection(options);
+  }
+
+  submit(file: PlanFile, options: SubmitOptions = {}): Promise<Plan> {
+    const { depth, key, project, agent, draft, strict, inventory } = options;
+    const query = { depth, key, project, agent, draft, strict };
+    return this.post('/plans', { ...callOptions(options), query, ...fileBody(file, inventory) });
+  }
+
+  revise(
+    plan: string,
+    file: PlanFile,
+    options: FileOptions & { base?: number; partial?: boolean } = {},
+  ): Promise<Plan> {
+    const { base, partial, strict, inventory } = options;
+    const query = { base, partial, strict };
+    return this.post(planPath(plan, '/revisions'), { ...callOptions(options), query, ...fileBody(file, inventory) });
+  }
+
+  next(plan: string, { wait, until, ...options }: NextOptions = {}): Promise<Next> {
+    return this.get(planPath(plan, '/next'), { wait, until }, options);
+  }
+
+  start(plan: string, step: string, options: StartOptions = {}): Promise<StartedStep> {
+    const { wait, action, worker, since } = options;
+    const json = { action, worker, since };
+    return this.post(stepPath(plan, step, 'start'), { ...callOptions(options), query: { wait }, json });
+  }
+
+  complete(
+    plan: string,
+    step: string,
+    report: { evidence?: string; attempt?: number } = {},
+    options?: CallOptions,
+  ): Promise<Step> {
+    return this.post(stepPath(plan, step, 'complete'), { ...options, json: report, headers: MINIMAL });
+  }
+
+  fail(plan: string, step: string, report: { reason: string; attempt?: number }, options?: CallOptions): Promise<Step> {
+    return this.post(stepPath(plan, step, 'fail'), { ...options, json: report, headers: MINIMAL });
+  }
+
+  heartbeat(plan: string, step: string, beat: { note?: string } = {}, options?: CallOptions): Promise<Step> {
+    return this.post(stepPath(plan, step, 'heartbeat'), { ...options, json: beat, headers: MINIMAL });
+  }
+
+  list({ status, section, project, key, q, cursor, limit, ...options }: ListOptions = {}): Promise<PlanPage> {
+    return this.get('/plans', { status, section, project, key, q, cursor, limit }, options);
+  }
+
+  plan(plan: string, { at, ...options }: CallOptions & { at?: number } = {}): Promise<Plan> {
+    return this.get(planPath(plan), { at }, options);
+  }
+
+  events(
+    plan: string,
+    { after, ...options }: CallOptions & { after?: number } = {},
+  ): Promise<{ events: RecordedEvent[]; hasMore: boolean }> {
+    return this.get(planPath(plan, '/events'), { after }, options);
+  }
+
+  /** A text that was submitted to this plan, by the hash that its event names. */
+  source(plan: string, hash: string, options?: CallOptions): Promise<{ text: string }> {
+    return this.get(planPath(plan, `/sources/${encodeURIComponent(hash)}`), {}, options);
+  }
+
+  export(plan: string, format: string, options?: CallOptions): Promise<string> {
+    return this.connection.text({ ...options, method: 'GET', path: planPath(plan, '/export'), query: { format } });
+  }
+
+  review(plan: string, decision: { revision: number; decision: ReviewDecision; comment?: string }): Promise<Plan> {
+    return this.post(planPath(plan, '/review'), { json: decision });
+  }
+
+  confirm(
+    plan: string,
+    step: string,
+    answer: { fingerprint: string; decision: 'confirm' | 'decline' | 'revoke'; comment?: string; revision?: number },
+  ): Promise<Plan> {
+    return this.post(stepPath(plan, step, 'confirm'), { json: answer });
+  }
+
+  skip(plan: string, step: string, reason: string): Promise<Plan> {
+    return this.post(stepPath(plan, step, 'skip'), { json: { reason } });
+  }
+
+  /** Keeps a completed step that was flagged because one before it failed. */
+  keep(plan: string, step: string): Promise<Plan> {
+    return this.post(stepPath(plan, step, 'keep'), { json: {} });
+  }
+
+  /** Marks a step irreversible, or clears it, as a reviewer's edit of `revision`. */
+  mark(plan: string, step: string, mark: { irreversible: boolean; revision: number }): Promise<Plan> {
+    return this.post(stepPath(plan, step, 'mark'), { json: mark });
+  }
+
+  pause(plan: string, comment?: string): Promise<Plan> {
+    return this.post(planPath(plan, '/pause'), { json: { comment } });
+  }
+
+  resume(
+    plan: string,
+    terms: { hold?: 'pause' | 'block'; maxAttempts?: number; maxSteps?: number; comment?: string } = {},
+  ): Promise<Plan> {
+    return this.post(planPath(plan, '/resume'), { json: terms });
+  }
+
+  cancel(plan: string, comment?: string): Promise<Plan> {
+    return this.post(planPath(plan, '/cancel'), { json: { comment } });
+  }
+
+  release(plan: string): Promise<Plan> {
+    return this.post(planPath(plan, '/release'), { json: {} });
+  }
+
+  /** Has the server's sample agent submit a plan and work through it. */
+  startDemo(): Promise<{ id: string; url: string }> {
+    return this.post('/demo', { json: {} });
+  }
+
+  /** Trades a one-time code, or an access token, for the token that this browser is to use. */
+  signIn(secret: string): Promise<{ token: string; actor: Actor }> {
+    return this.post('/sessions', { json: { secret } });
+  }
+
+  async signOut(): Promise<void> {
+    await this.connection.text({ method: 'DELETE', path: '/sessions/current' });
+  }
+
+  me(options?: CallOptions): Promise<Actor> {
+    return this.get('/me', {}, options);
+  }
+
+  private get<Answer>(path: string, query: Call['query'], options: CallOptions = {}): Promise<Answer> {
+    return this.connection.json({ ...callOptions(options), method: 'GET', path, query });
+  }
+
+  private post<Answer>(path: string, call: Omit<Call, 'method' | 'path'>): Promise<Answer> {
+    return this.connection.json({ ...call, method: 'POST', path });
+  }
+}

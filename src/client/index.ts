@@ -1,0 +1,6 @@
+export type { RecordedEvent } from '../plan/events.ts';
+export type { Actor, Comment, Depth, Finding, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/schema.ts';
+export type { ListOptions, NextOptions, PlanFile, PlanPage, StartedStep, StartOptions, SubmitOptions } from './api.ts';
+export { PlanholdClient } from './api.ts';
+export type { CallOptions, ConnectionOptions } from './connection.ts';
+export { PlanholdError, UnreachableError } from './errors.ts';

@@ -1,0 +1,104 @@
+// Events store results, never inputs to a rule: a better reader or check must not rewrite history.
+// Steps are named by `uid`. Adding a type or an optional member is compatible; anything else needs a new
+// `EVENT_VERSION` and an upgrade where the store reads events.
+import type { PlanFields, StepContent } from './content.ts';
+import type { Inventory } from './draft.ts';
+import type { Actor, Block, Finding } from './schema.ts';
+import type { ReviewerEdits, ReviewReason, SourceRef } from './state.ts';
+
+export const EVENT_VERSION = 1;
+
+export type ReviewDecision = 'approve' | 'request_changes' | 'reject';
+
+interface ConfirmationData {
+  step: string;
+  fingerprint: string;
+  action: string | null;
+  attempt: number;
+  comment: string | null;
+}
+
+export interface EventData {
+  plan_created: {
+    id: string;
+    key: string | null;
+    project: string | null;
+    agent: string;
+    draft: boolean;
+    maxAttempts: number;
+    maxSteps: number | null;
+    fields: PlanFields;
+    steps: StepContent[];
+    findings: Finding[];
+    source: SourceRef;
+    inventory: Inventory | null;
+  };
+  plan_revised: {
+    revision: number;
+    /** Only those that changed. */
+    fields: Partial<PlanFields>;
+    /** Only those that are new or changed. */
+    steps: StepContent[];
+    /** Every uid in its new order, or null where no step came, went or moved. */
+    order: string[] | null;
+    /** Steps whose stated action no longer applies. */
+    edited: string[];
+    findings: Finding[];
+    source: SourceRef | null;
+    partial: boolean;
+    changes: string[];
+    reviewerEdits: ReviewerEdits;
+    uidCount: number;
+    inventory?: Inventory;
+  };
+  /** A new text that changes nothing in the plan, as when it only ticks a step. */
+  plan_resubmitted: { source: SourceRef; reviewerEdits: ReviewerEdits };
+  limits_lowered: { maxAttempts: number; maxSteps: number | null };
+  finding_raised: { finding: Finding };
+
+  /** Also reopens: it carries every reason that now holds the plan. */
+  review_opened: { revision: number; reasons: ReviewReason[]; changesRequested: boolean };
+  /** The faults that alone held the plan are mended. */
+  review_lifted: { revision: number };
+  review_decided: { revision: number; decision: ReviewDecision; comment: string | null };
+
+  plan_released: Record<string, never>;
+  plan_paused: { comment: string | null };
+  plan_blocked: Block;
+  plan_resumed: {
+    hold: 'pause' | 'block' | null;
+    maxAttempts: number;
+    maxSteps: number | null;
+    comment: string | null;
+  };
+  plan_cancelled: { comment: string | null };
+  plan_completed: Record<string, never>;
+  plan_reopened: Record<string, never>;
+
+  step_started: { step: string; attempt: number; action: string | null; worker: string | null; reported?: true };
+  step_completed: { step: string; attempt: number; evidence: string | null; unverified?: true; reported?: true };
+  step_failed: { step: string; attempt: number; reason: string; declined?: true; reported?: true };
+  step_skipped: { step: string; reason: string };
+  steps_flagged: { steps: string[]; because: string };
+  step_kept: { step: string };
+  /** A report about an earlier attempt. */
+  report_ignored: { step: string; attempt: number; outcome: 'completed' | 'failed'; text: string | null };
+
+  confirmation_requested: { step: string; fingerprint: string; action: string | null; worker: string | null };
+  confirmation_given: ConfirmationData;
+  confirmation_declined: ConfirmationData;
+  confirmation_revoked: { step: string; comment: string | null };
+  confirmations_lapsed: { steps: string[]; because: string };
+}
+
+export type EventType = keyof EventData;
+
+/** What a rule decides. */
+export type EventBody = { [Type in EventType]: { type: Type; data: EventData[Type] } }[EventType];
+
+export type PlanEvent = EventBody & { seq: number; at: string; actor: Actor; version: number };
+
+export type EventOf<Type extends EventType> = Extract<PlanEvent, { type: Type }>;
+
+/** An event as the store and the API give it, with its link in the plan's hash chain. */
+export type RecordedEvent = PlanEvent & { hash: string };

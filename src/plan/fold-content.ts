@@ -1,0 +1,73 @@
+import type { StepContent } from './content.ts';
+import type { EventOf } from './events.ts';
+import { contentOf, indexSteps } from './graph.ts';
+import { carryRuns, runOf } from './runs.ts';
+import type { PlanState, ReviewerEdits } from './state.ts';
+
+export const NO_REVIEWER_EDITS: ReviewerEdits = { fields: {}, steps: {}, added: [], removed: [] };
+
+export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): PlanState {
+  const graph = indexSteps(data.steps);
+  return {
+    id: data.id,
+    key: data.key,
+    project: data.project,
+    agent: data.agent,
+    seq,
+    revision: 1,
+    createdAt: at,
+    updatedAt: at,
+    content: { fields: data.fields, steps: data.steps },
+    graph,
+    ...carryRuns(graph, () => undefined),
+    findings: data.findings,
+    runFindings: [],
+    source: data.source,
+    submittedHash: data.source.hash,
+    inventory: data.inventory,
+    revisions: [{ revision: 1, seq, at, by: actor, source: data.source, partial: false, changes: [] }],
+    reviewerEdits: NO_REVIEWER_EDITS,
+    uidCount: data.steps.length,
+    isDraft: data.draft,
+    outcome: null,
+    review: null,
+    paused: false,
+    block: null,
+    maxAttempts: data.maxAttempts,
+    maxSteps: data.maxSteps,
+    starts: 0,
+    approvedRevision: null,
+    declinePending: false,
+    requests: [],
+    flaggedSince: null,
+    comments: [],
+    lastDecisionSeq: 0,
+  };
+}
+
+export function foldRevised(state: PlanState, { data, seq, at, actor }: EventOf<'plan_revised'>): PlanState {
+  const changed = new Map(data.steps.map((step) => [step.uid, step]));
+  const order = data.order ?? state.content.steps.map((step) => step.uid);
+  const steps: StepContent[] = order.map((uid) => changed.get(uid) ?? contentOf(state.graph, uid));
+  const graph = indexSteps(steps);
+  const edited = new Set(data.edited);
+  const { revision, source, partial, changes } = data;
+  return {
+    ...state,
+    revision,
+    content: { fields: { ...state.content.fields, ...data.fields }, steps },
+    graph,
+    ...carryRuns(graph, (uid) => {
+      if (!state.graph.positionOf.has(uid)) return undefined;
+      return edited.has(uid) ? { ...runOf(state, uid), action: null } : runOf(state, uid);
+    }),
+    findings: data.findings,
+    source: source ?? state.source,
+    submittedHash: source && actor.role === 'agent' ? source.hash : state.submittedHash,
+    inventory: data.inventory ?? state.inventory,
+    revisions: [...state.revisions, { revision, seq, at, by: actor, source, partial, changes }],
+    reviewerEdits: data.reviewerEdits,
+    uidCount: data.uidCount,
+    requests: state.requests.filter(({ step }) => graph.positionOf.has(step) && !edited.has(step)),
+  };
+}

@@ -1,0 +1,86 @@
+import type { EventOf, EventType } from './events.ts';
+import { runOf, withRun } from './runs.ts';
+import type { Confirmation } from './schema.ts';
+import type { PlanState } from './state.ts';
+
+type StepEvent = EventOf<Extract<EventType, `step${string}` | `confirmation${string}` | 'report_ignored'>>;
+
+export function foldStepEvent(state: PlanState, event: StepEvent): PlanState {
+  const { at, actor, seq } = event;
+  switch (event.type) {
+    case 'step_started': {
+      const { step, attempt, action, worker, reported } = event.data;
+      const used = endConfirmation(withoutRequest(state, step), step, { state: 'used' });
+      return withRun({ ...used, starts: state.starts + 1 }, step, {
+        status: 'in_progress',
+        attempts: attempt,
+        action,
+        worker,
+        failure: null,
+        evidence: null,
+        unverified: false,
+        startedAt: at,
+        endedAt: null,
+        startReported: reported === true,
+      });
+    }
+    case 'step_completed': {
+      const { step, evidence, unverified } = event.data;
+      return withRun(state, step, { status: 'completed', evidence, unverified: unverified === true, endedAt: at });
+    }
+    case 'step_failed': {
+      const { step, reason, declined = false, reported = false } = event.data;
+      return withRun({ ...withoutRequest(state, step), declinePending: state.declinePending || declined }, step, {
+        status: 'failed',
+        failures: runOf(state, step).failures + 1,
+        failure: { reason, by: actor, seq, declined, reported },
+        flagged: false,
+        endedAt: at,
+      });
+    }
+    case 'step_skipped': {
+      const { step } = event.data;
+      return withRun(withoutRequest(state, step), step, { status: 'cancelled', skippedBy: actor, endedAt: at });
+    }
+    case 'steps_flagged':
+      return event.data.steps.reduce<PlanState>((plan, step) => withRun(plan, step, { flagged: true }), {
+        ...state,
+        flaggedSince: at,
+      });
+    case 'step_kept':
+      return withRun(state, event.data.step, { flagged: false });
+    case 'confirmation_requested': {
+      const { step, action, worker } = event.data;
+      const requests = [...withoutRequest(state, step).requests, { step, by: actor, worker, since: at }];
+      return withRun({ ...state, requests }, step, { action });
+    }
+    case 'confirmation_given':
+    case 'confirmation_declined': {
+      const { step, ...given } = event.data;
+      const outcome = event.type === 'confirmation_given' ? 'valid' : 'declined';
+      const confirmation: Confirmation = { ...given, state: outcome, by: actor, at };
+      const confirmations = [...runOf(state, step).confirmations, confirmation];
+      return withRun(withoutRequest(state, step), step, { confirmations });
+    }
+    case 'confirmation_revoked':
+      return endConfirmation(state, event.data.step, { state: 'revoked' });
+    case 'confirmations_lapsed': {
+      const lapsed = { state: 'lapsed', lapsedBecause: event.data.because } as const;
+      return event.data.steps.reduce((plan, step) => endConfirmation(plan, step, lapsed), state);
+    }
+    case 'report_ignored':
+      return state;
+  }
+}
+
+function withoutRequest(state: PlanState, uid: string): PlanState {
+  if (!state.requests.some(({ step }) => step === uid)) return state;
+  return { ...state, requests: state.requests.filter(({ step }) => step !== uid) };
+}
+
+function endConfirmation(state: PlanState, uid: string, end: Partial<Confirmation>): PlanState {
+  const { confirmations } = runOf(state, uid);
+  const last = confirmations.at(-1);
+  if (last?.state !== 'valid') return state;
+  return withRun(state, uid, { confirmations: confirmations.with(-1, { ...last, ...end }) });
+}

@@ -1,0 +1,108 @@
+// The server, the live page and every replay build a plan with this one function. It runs no rule.
+import type { EventOf, PlanEvent } from './events.ts';
+import { foldCreated, foldRevised } from './fold-content.ts';
+import { foldStepEvent } from './fold-steps.ts';
+import type { Comment } from './schema.ts';
+import type { PlanState } from './state.ts';
+
+/** The plan after one more event. `null` is the plan before its first. */
+export function fold(state: PlanState | null, event: PlanEvent): PlanState {
+  if (event.seq !== (state?.seq ?? 0) + 1) {
+    throw new RangeError(`Event ${event.seq} cannot follow event ${state?.seq ?? 0}`);
+  }
+  if (event.type === 'plan_created') return foldCreated(event);
+  if (!state) throw new RangeError(`A plan cannot begin with ${event.type}`);
+
+  const comment = commentIn(event, state.revision);
+  return {
+    ...apply(state, event),
+    seq: event.seq,
+    updatedAt: event.at,
+    comments: comment ? [...state.comments, comment] : state.comments,
+    lastDecisionSeq: event.actor.role === 'agent' ? state.lastDecisionSeq : event.seq,
+  };
+}
+
+export function foldAll(events: Iterable<PlanEvent>, from: PlanState | null = null): PlanState {
+  let state = from;
+  for (const event of events) state = fold(state, event);
+  if (!state) throw new RangeError('A plan needs at least one event');
+  return state;
+}
+
+function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created'>>): PlanState {
+  switch (event.type) {
+    case 'plan_revised':
+      return foldRevised(state, event);
+    case 'plan_resubmitted': {
+      const { source, reviewerEdits } = event.data;
+      const submittedHash = event.actor.role === 'agent' ? source.hash : state.submittedHash;
+      return { ...state, source, submittedHash, reviewerEdits };
+    }
+    case 'limits_lowered':
+      return { ...state, ...event.data };
+    case 'finding_raised':
+      return { ...state, runFindings: [...state.runFindings, event.data.finding] };
+    case 'review_opened': {
+      const { reasons, changesRequested } = event.data;
+      const since = state.review && !state.review.changesRequested ? state.review.since : event.at;
+      const declinePending = state.declinePending && !reasons.includes('step_declined');
+      return { ...state, review: { reasons, changesRequested, since }, declinePending };
+    }
+    case 'review_lifted':
+      return { ...state, review: null };
+    case 'review_decided':
+      return foldDecision(state, event);
+    case 'plan_released':
+      return { ...state, isDraft: false };
+    case 'plan_paused':
+      return { ...state, paused: true };
+    case 'plan_blocked':
+      return { ...state, block: { ...event.data, since: event.at } };
+    case 'plan_resumed': {
+      const { hold, maxAttempts, maxSteps } = event.data;
+      const block = hold === 'block' ? null : state.block;
+      return { ...state, maxAttempts, maxSteps, block, paused: state.paused && hold !== 'pause' };
+    }
+    case 'plan_cancelled':
+      return { ...state, outcome: 'cancelled', requests: [] };
+    case 'plan_completed':
+      return { ...state, outcome: 'completed', requests: [] };
+    case 'plan_reopened':
+      return { ...state, outcome: null };
+    default:
+      return foldStepEvent(state, event);
+  }
+}
+
+function foldDecision(state: PlanState, { data, at }: EventOf<'review_decided'>): PlanState {
+  if (data.decision === 'approve') return { ...state, review: null, approvedRevision: data.revision };
+  if (data.decision === 'reject') return { ...state, outcome: 'rejected', requests: [] };
+  const reasons = [...new Set([...(state.review?.reasons ?? []), 'changes_requested' as const])];
+  return { ...state, review: { reasons, changesRequested: true, since: at } };
+}
+
+function commentIn(event: PlanEvent, revision: number): Comment | null {
+  if (event.actor.role === 'agent') return null;
+  const said = (kind: Comment['kind'], text: string | null, step?: string): Comment | null =>
+    text ? { seq: event.seq, at: event.at, author: event.actor, revision, kind, text, ...(step && { step }) } : null;
+  switch (event.type) {
+    case 'review_decided':
+      return said(event.data.decision, event.data.comment);
+    case 'confirmation_given':
+      return said('confirm', event.data.comment, event.data.step);
+    case 'step_failed':
+      if (event.data.reported) return null;
+      return said(event.data.declined ? 'decline' : 'fail', event.data.reason, event.data.step);
+    case 'step_skipped':
+      return said('skip', event.data.reason, event.data.step);
+    case 'plan_paused':
+      return said('pause', event.data.comment);
+    case 'plan_resumed':
+      return said('resume', event.data.comment);
+    case 'plan_cancelled':
+      return said('cancel', event.data.comment);
+    default:
+      return null;
+  }
+}

@@ -1,0 +1,30 @@
+// The messages of the live stream, a WebSocket at /api/v1/live. Each is one JSON text frame.
+import type { RecordedEvent } from './events.ts';
+import type { PlanSummary } from './schema.ts';
+
+/** What is known of a plan's agent. None of it is an event. */
+export interface Presence {
+  /** The newest event that an agent has been told of. It has a decision once this reaches that decision's `seq`. */
+  seenSeq: number;
+  /** Calls that are waiting on this plan now. */
+  waiting: number;
+  /** The latest heartbeat of each running step, by uid. */
+  heartbeats: Record<string, { at: string; note: string | null }>;
+}
+
+export type LiveRequest =
+  | { type: 'hello'; token: string }
+  /** Sends every event after `after`, then each new one, in order and without gaps. */
+  | { type: 'watch'; plan: string; after: number }
+  | { type: 'unwatch'; plan: string };
+
+export type LiveMessage =
+  | { type: 'ready' }
+  /** A plan's inbox entry changed. Sent for every plan, watched or not. */
+  | { type: 'summary'; plan: PlanSummary }
+  | { type: 'events'; plan: string; events: RecordedEvent[] }
+  | { type: 'presence'; plan: string; presence: Presence }
+  | { type: 'problem'; plan?: string; code: string; detail: string };
+
+/** The close code for a token that is missing, unknown or revoked. */
+export const LIVE_UNAUTHORIZED = 4401;

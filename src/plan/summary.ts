@@ -1,0 +1,67 @@
+// A plan's inbox entry. It is rewritten with every event, so nothing here may walk the steps.
+import { contentOf, findContent } from './graph.ts';
+import type { Ask, PlanSummary } from './schema.ts';
+import type { PlanState, ReviewReason } from './state.ts';
+import { holdsOf, statusOf } from './status.ts';
+import { blockView } from './view.ts';
+import { counted } from './wording.ts';
+
+export const REVIEW_REASONS: Record<ReviewReason, string> = {
+  deep: 'It is a deep plan.',
+  errors: 'It has errors.',
+  changes_requested: 'Changes were requested.',
+  step_declined: 'A step was declined.',
+  goal_changed: 'The goal changed.',
+  safeguard_removed: 'An irreversible step was removed, unmarked, or lost something it depends on.',
+  overwrites_reviewer_edit: "It overwrites a reviewer's edit.",
+  ran_without_approval: 'Work was reported that had not been allowed.',
+  follows_closed_plan: 'It follows a plan that was rejected or cancelled.',
+};
+
+/** What waits for a person, most pressing first. */
+export function asksOf(state: PlanState): Ask[] {
+  if (state.outcome || state.isDraft) return [];
+  const asks: Ask[] = [];
+  const { block, review, progress } = state;
+  if (block) {
+    const step = findContent(state.graph, block.step)?.id;
+    asks.push({ kind: 'blocked', since: block.since, text: block.reason, ...(step && { step }) });
+  }
+  if (review && !review.changesRequested) {
+    const text = state.revision === 1 ? 'Review this plan' : `Review revision ${state.revision}`;
+    asks.push({ kind: 'review', since: review.since, text });
+  }
+  for (const request of state.requests) {
+    const { id, title } = contentOf(state.graph, request.step);
+    asks.push({ kind: 'confirmation', since: request.since, step: id, text: `Confirm step ${id}: ${title}` });
+  }
+  if (progress.flagged > 0) {
+    const text = `Keep or fail ${counted(progress.flagged, 'step')} built on a failed one`;
+    asks.push({ kind: 'flagged', since: state.flaggedSince ?? state.updatedAt, text });
+  }
+  return asks;
+}
+
+export function summaryOf(state: PlanState): Omit<PlanSummary, 'url'> {
+  const asks = asksOf(state);
+  const { id, key, project, agent, revision, seq, createdAt, updatedAt, progress } = state;
+  const { title, depth } = state.content.fields;
+  return {
+    id,
+    key,
+    project,
+    agent,
+    title,
+    depth,
+    status: statusOf(state),
+    holds: holdsOf(state),
+    block: blockView(state),
+    revision,
+    seq,
+    createdAt,
+    updatedAt,
+    progress,
+    asks,
+    section: state.outcome ? 'finished' : asks.length > 0 ? 'waiting' : 'running',
+  };
+}

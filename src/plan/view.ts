@@ -1,0 +1,105 @@
+// The public JSON of a plan. This is where uids turn into the ids that people use.
+import { fingerprintOf, needsConfirmation } from './confirmation.ts';
+import type { StepContent } from './content.ts';
+import { contentOf, findContent, isGroup } from './graph.ts';
+import { stepOf } from './runs.ts';
+import type { Block, Finding, Plan, Step } from './schema.ts';
+import type { PlanState } from './state.ts';
+import { holdsOf, statusOf } from './status.ts';
+
+export function idOf(state: PlanState, uid: string): string {
+  return contentOf(state.graph, uid).id;
+}
+
+/** Swaps an item's step uid for its id. An item whose step is gone now speaks of the plan. */
+export function withStepId<Item extends { step?: string }>(state: PlanState, item: Item): Item {
+  if (item.step === undefined) return item;
+  const { step, ...rest } = item;
+  const id = findContent(state.graph, step)?.id;
+  return (id === undefined ? rest : { ...item, step: id }) as Item;
+}
+
+export function findingView(state: PlanState, finding: Finding): Finding {
+  const view = withStepId(state, finding);
+  return finding.path ? { ...view, path: finding.path.map((uid) => idOf(state, uid)) } : view;
+}
+
+export function blockView(state: PlanState): Block | null {
+  if (!state.block || state.outcome) return null;
+  const { cause, step, reason } = state.block;
+  return { cause, reason, step: findContent(state.graph, step)?.id ?? '' };
+}
+
+export function irreversibleReasonOf({ irreversible, marks }: StepContent): string | null {
+  if (!irreversible) return null;
+  if (marks.reviewer) return 'A reviewer marked it irreversible.';
+  if (marks.declared) return 'The plan declares it irreversible.';
+  return marks.inferred ?? `It carries on the work of irreversible step ${marks.inheritedFrom}.`;
+}
+
+export function stepView(state: PlanState, uid: string): Step {
+  const step = stepOf(state, uid);
+  const { content, run } = step;
+  const ids = (uids: readonly string[]): string[] => uids.map((other) => idOf(state, other));
+  const replacedBy = ids(state.graph.replacedBy.get(uid) ?? []);
+  return {
+    id: content.id,
+    uid,
+    title: content.title,
+    description: content.description,
+    dependsOn: ids(content.dependsOn),
+    impliedDependsOn: ids(content.impliedDependsOn),
+    parent: content.parent && idOf(state, content.parent),
+    isGroup: isGroup(state.graph, uid),
+    tool: content.tool,
+    risk: content.risk,
+    doneWhen: content.doneWhen,
+    waitsFor: content.waitsFor,
+    irreversible: content.irreversible,
+    irreversibleReason: irreversibleReasonOf(content),
+    status: run.status,
+    attempts: run.attempts,
+    replaces: content.replaces && idOf(state, content.replaces),
+    replacedBy,
+    failure: run.failure?.reason ?? null,
+    skippedBy: run.skippedBy,
+    flagged: run.flagged,
+    evidence: run.evidence,
+    unverified: run.unverified,
+    worker: run.worker,
+    startedAt: run.startedAt,
+    endedAt: run.endedAt,
+    fingerprint: fingerprintOf(step),
+    action: run.action,
+    needsConfirmation: needsConfirmation(step) && replacedBy.length === 0,
+    confirmationRequested: state.requests.some((request) => request.step === uid),
+    confirmations: [...run.confirmations],
+  };
+}
+
+export function planView(state: PlanState, { url, sourceText }: { url: string; sourceText: string }): Plan {
+  const { fields, steps } = state.content;
+  return {
+    id: state.id,
+    url,
+    key: state.key,
+    project: state.project,
+    agent: state.agent,
+    ...fields,
+    status: statusOf(state),
+    holds: holdsOf(state),
+    block: blockView(state),
+    maxAttempts: state.maxAttempts,
+    maxSteps: state.maxSteps,
+    revision: state.revision,
+    seq: state.seq,
+    createdAt: state.createdAt,
+    updatedAt: state.updatedAt,
+    progress: state.progress,
+    steps: steps.map(({ uid }) => stepView(state, uid)),
+    flags: fields.flags.map((flag) => withStepId(state, flag)),
+    findings: [...state.findings, ...state.runFindings].map((finding) => findingView(state, finding)),
+    comments: state.comments.map((comment) => withStepId(state, comment)),
+    source: { format: state.source.format, text: sourceText },
+  };
+}
