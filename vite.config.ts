@@ -4,6 +4,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   plugins: [react(), tailwindcss()],
+  // The server names the app's address in a <base> element, so one build works under any path.
+  base: './',
   // Inlined assets would need `data:` sources in the content security policy.
   build: { outDir: 'dist/web', emptyOutDir: true, assetsInlineLimit: 0 },
   worker: { format: 'es' },

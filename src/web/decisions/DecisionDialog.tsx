@@ -1,0 +1,115 @@
+import { useMutation } from '@tanstack/react-query';
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
+import { UnreachableError } from '../../client/index.ts';
+import type { PlanState } from '../../plan/state.ts';
+import { Changes } from '../panel/Changes.tsx';
+import { callServer } from '../session/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { Dialog } from '../ui/Dialog.tsx';
+import { TextArea, TextField } from '../ui/Field.tsx';
+import { explain, Notice } from '../ui/Notice.tsx';
+import { useDraft } from '../ui/useDraft.ts';
+import type { Decision } from './decision.ts';
+import { whyOutdated } from './outdated.ts';
+import { planForm } from './plan-forms.tsx';
+import { stepForm } from './step-forms.tsx';
+
+export interface OpenDecision {
+  decision: Decision;
+  /** The plan at the click. The dialog shows this, and decides on this, whatever arrives later. */
+  seen: PlanState;
+  /** Set where the plan changed too shortly before the click to have been read. */
+  justChanged: string | null;
+}
+
+interface DecisionDialogProps extends OpenDecision {
+  now: PlanState;
+  onSaved: () => void;
+  onClose: () => void;
+}
+
+const NO_ANSWER = 'The server did not answer, so this may not have been saved. Your text is kept: try again.';
+
+function submitOnShortcut({ key, ctrlKey, metaKey, nativeEvent, currentTarget }: KeyboardEvent<HTMLFormElement>): void {
+  if (key === 'Enter' && (ctrlKey || metaKey) && !nativeEvent.isComposing) currentTarget.requestSubmit();
+}
+
+export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onClose }: DecisionDialogProps): ReactNode {
+  const form = useMemo(
+    () => (decision.step === undefined ? planForm(decision.act, seen) : stepForm(decision.act, seen, decision.step)),
+    [decision, seen],
+  );
+  const [text, setText] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}`);
+  const [limit, setLimit] = useState(String(form.limit?.suggested ?? ''));
+  const sending = useMutation({
+    mutationFn: () =>
+      callServer((client) => form.send(client, { text: text.trim() || undefined, limit: Number(limit) })),
+    onSuccess: () => {
+      setText('');
+      onSaved();
+    },
+  });
+  // The decision's own event may come by the stream before its answer does.
+  const underWay = sending.isPending || sending.isSuccess;
+  const outdated = underWay ? null : whyOutdated(decision, seen, now);
+  const blocked = outdated !== null || (!underWay && form.text?.required === true && !text.trim());
+  const isConfirmation = decision.act === 'confirm';
+
+  return (
+    <Dialog title={form.title} description={form.description} onClose={onClose}>
+      <form
+        className="space-y-4"
+        onKeyDown={isConfirmation ? undefined : submitOnShortcut}
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!blocked && !underWay) sending.mutate();
+        }}
+      >
+        {justChanged && <Notice tone="caution">{justChanged}</Notice>}
+        {form.body}
+        {form.limit && (
+          <TextField
+            label={form.limit.label}
+            type="number"
+            required
+            min={form.limit.least}
+            value={limit}
+            onChange={(event) => setLimit(event.target.value)}
+          />
+        )}
+        {form.text && (
+          <TextArea
+            label={form.text.label}
+            hint={form.text.required ? undefined : 'Optional'}
+            aria-required={form.text.required}
+            placeholder={form.text.placeholder}
+            rows={isConfirmation ? 2 : 4}
+            data-autofocus={isConfirmation ? undefined : true}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        )}
+        <div className="flex justify-end gap-2">
+          <Button size="large" onClick={onClose}>
+            Back
+          </Button>
+          <Button type="submit" size="large" variant={form.variant} busy={underWay} disabled={blocked}>
+            {form.button}
+          </Button>
+        </div>
+        {outdated && (
+          <Notice tone="caution">
+            <p className="font-medium">{outdated}</p>
+            <Changes revisions={now.revisions.slice(seen.revisions.length)} />
+            <p>Go back to see the plan as it now stands. Your text is kept.</p>
+          </Notice>
+        )}
+        {sending.error && !outdated && (
+          <Notice tone="danger">
+            {sending.error instanceof UnreachableError ? NO_ANSWER : explain(sending.error)}
+          </Notice>
+        )}
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,25 @@
+import { fingerprintOf } from '../../plan/confirmation.ts';
+import { stepOf } from '../../plan/runs.ts';
+import type { PlanState } from '../../plan/state.ts';
+import { type Decision, planActs, stepActs } from './decision.ts';
+
+/** These only ever stop things, so they hold whatever has arrived since. */
+const BRAKES: Decision['act'][] = ['pause', 'cancel', 'revoke'];
+
+/** Why a decision taken on the plan as it was `seen` must not be sent, or null if it still stands. */
+export function whyOutdated({ act, step }: Decision, seen: PlanState, now: PlanState): string | null {
+  const isBrake = BRAKES.includes(act);
+  if (!isBrake && now.revision !== seen.revision) return `Revision ${now.revision} arrived while this was open.`;
+  if (step === undefined) {
+    const newFindings = act === 'approve' && now.runFindings.length > seen.runFindings.length;
+    if (newFindings) return now.runFindings.at(-1)?.message ?? null;
+    return planActs(now).includes(act) ? null : 'The plan has moved on, and this no longer applies.';
+  }
+  if (!stepActs(now, step).includes(act)) return 'The step has moved on, and this no longer applies.';
+  if (isBrake) return null;
+  const before = stepOf(seen, step);
+  const after = stepOf(now, step);
+  if (after.run.action !== before.run.action) return 'The agent has stated another action for this step.';
+  const moved = after.run.status !== before.run.status || fingerprintOf(after) !== fingerprintOf(before);
+  return moved ? 'The step has moved on since this was opened.' : null;
+}

@@ -1,0 +1,166 @@
+import type { ReactNode } from 'react';
+import { contentOf, downstreamOf } from '../../plan/graph.ts';
+import { runOf } from '../../plan/runs.ts';
+import type { Step, StepStatus } from '../../plan/schema.ts';
+import type { PlanState } from '../../plan/state.ts';
+import { openDependencies } from '../../plan/status.ts';
+import { idOf, stepView } from '../../plan/view.ts';
+import { stepsNamed } from '../../plan/wording.ts';
+import { ExactText } from '../ui/ExactText.tsx';
+import { Fact, Facts } from '../ui/Facts.tsx';
+import { Ago } from '../ui/time.tsx';
+import type { StepAct } from './decision.ts';
+import { type DecisionForm, NOTE } from './form.ts';
+
+const REASON = { label: 'Reason', required: true };
+
+function stepsAfter(state: PlanState, uid: string, status: StepStatus): string[] {
+  return [...downstreamOf(state.graph, [uid])].flatMap((later) => {
+    const run = runOf(state, later);
+    return run.status === status && !run.progress ? [later] : [];
+  });
+}
+
+function named(state: PlanState, uids: string[]): string {
+  const markedId = (uid: string): string => {
+    const { id, irreversible } = contentOf(state.graph, uid);
+    return irreversible ? `${id} (irreversible)` : id;
+  };
+  return stepsNamed(uids.map(markedId));
+}
+
+function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
+  const request = state.requests.find((asked) => asked.step === step.uid);
+  const before = openDependencies(state, step.uid).map((uid) => idOf(state, uid));
+  const after = stepsAfter(state, step.uid, 'pending');
+  return (
+    <>
+      {step.action === null ? (
+        <p className="rounded-lg border border-dashed border-line-strong px-3 py-2 text-muted">
+          The agent has stated no exact command. If it states one later, you are asked again.
+        </p>
+      ) : (
+        <ExactText text={step.action} />
+      )}
+      <Facts>
+        <Fact name="What">{step.description && <span className="whitespace-pre-wrap">{step.description}</span>}</Fact>
+        <Fact name="Tool">{step.tool}</Fact>
+        <Fact name="Risk">{step.risk}</Fact>
+        <Fact name="Held because">{step.irreversibleReason}</Fact>
+        <Fact name="Last failure">{step.failure}</Fact>
+        <Fact name="Starts after">{before.length > 0 && stepsNamed(before)}</Fact>
+        <Fact name="What follows">{after.length > 0 ? named(state, after) : 'No step waits for this one'}</Fact>
+        <Fact name="Asked by">
+          {request ? (
+            <>
+              {state.agent} ({request.worker && `worker ${request.worker}, `}token “{request.by.name}”),{' '}
+              <Ago at={request.since} />
+            </>
+          ) : (
+            'Nobody yet. You can take this back until the step starts.'
+          )}
+        </Fact>
+      </Facts>
+    </>
+  );
+}
+
+function whatFailingDoes(state: PlanState, uid: string): ReactNode {
+  const held = stepsAfter(state, uid, 'pending');
+  const built = stepsAfter(state, uid, 'completed');
+  return (
+    <Facts>
+      <Fact name="Will wait">{held.length > 0 ? named(state, held) : 'No step waits for this one'}</Fact>
+      <Fact name="Built on it">{built.length > 0 && `${named(state, built)}, for you to keep or fail`}</Fact>
+    </Facts>
+  );
+}
+
+export function stepForm(act: StepAct, state: PlanState, uid: string): DecisionForm {
+  const { id: plan, revision } = state;
+  const step = stepView(state, uid);
+  const subject = `step ${step.id}: ${step.title}`;
+  const answer =
+    (decision: 'confirm' | 'decline' | 'revoke'): DecisionForm['send'] =>
+    (client, { text }) =>
+      client.confirm(plan, uid, {
+        fingerprint: step.fingerprint,
+        decision,
+        comment: text,
+        revision: decision === 'revoke' ? undefined : revision,
+      });
+
+  switch (act) {
+    case 'confirm':
+      return {
+        title: `Confirm ${subject}`,
+        description: 'This cannot be undone. Your confirmation covers one attempt at exactly this.',
+        body: whatIsConfirmed(state, step),
+        text: NOTE,
+        button: 'Confirm',
+        variant: 'caution',
+        send: answer(act),
+      };
+    case 'decline':
+      return {
+        title: `Decline ${subject}`,
+        description: 'The step fails without running. What the agent proposes next comes back to you for review.',
+        body: step.action !== null && <ExactText text={step.action} />,
+        text: REASON,
+        button: 'Decline',
+        variant: 'danger',
+        send: answer(act),
+      };
+    case 'revoke':
+      return {
+        title: `Revoke the confirmation of ${subject}`,
+        description: 'The step is held again until someone confirms it.',
+        button: 'Revoke',
+        variant: 'primary',
+        send: answer(act),
+      };
+    case 'fail':
+      return {
+        title: `Fail ${subject}`,
+        description: 'The agent is told to retry or to re-plan. Other branches go on.',
+        body: whatFailingDoes(state, uid),
+        text: { ...REASON, placeholder: 'What went wrong?' },
+        button: 'Mark failed',
+        variant: 'danger',
+        send: (client, { text = '' }) => client.fail(plan, uid, { reason: text, attempt: step.attempts || undefined }),
+      };
+    case 'skip':
+      return {
+        title: `Skip ${subject}`,
+        description: 'It will not run, and the steps that depend on it go on without it.',
+        text: REASON,
+        button: 'Skip',
+        variant: 'primary',
+        send: (client, { text = '' }) => client.skip(plan, uid, text),
+      };
+    case 'keep':
+      return {
+        title: `Keep ${subject}`,
+        description: 'It was done after a step that has since failed. Keeping it says that its result still holds.',
+        button: 'Keep',
+        variant: 'primary',
+        send: (client) => client.keep(plan, uid),
+      };
+    case 'mark':
+      return {
+        title: `Hold ${subject}`,
+        description: 'Marked irreversible, it will not start until someone confirms exactly this step.',
+        button: 'Mark irreversible',
+        variant: 'primary',
+        send: (client) => client.mark(plan, uid, { irreversible: true, revision }),
+      };
+    case 'clear':
+      return {
+        title: `Stop holding ${subject}`,
+        description: `${step.irreversibleReason} With the mark cleared, it starts without anyone's confirmation.`,
+        button: 'Clear mark',
+        variant: 'caution',
+        send: (client) => client.mark(plan, uid, { irreversible: false, revision }),
+      };
+  }
+}

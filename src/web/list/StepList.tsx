@@ -1,0 +1,63 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { ListX } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { usePlanPage } from '../review/context.ts';
+import { Screen } from '../ui/Screen.tsx';
+import { ROW_HEIGHT, StepRow } from './StepRow.tsx';
+
+/** The steps in the file's order. Only those in view are drawn. */
+export function StepList(): ReactNode {
+  const { state, selected, select } = usePlanPage();
+  const { steps, positionOf } = state.graph;
+  const scroller = useRef<HTMLDivElement>(null);
+  const rows = useVirtualizer({
+    count: steps.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+  });
+  const chosen = positionOf.get(selected ?? '');
+
+  useEffect(() => {
+    if (chosen !== undefined) rows.scrollToIndex(chosen);
+  }, [chosen, rows]);
+
+  function moveByArrow({ key, nativeEvent }: KeyboardEvent, position: number): void {
+    const next = position + (key === 'ArrowDown' ? 1 : key === 'ArrowUp' ? -1 : 0);
+    const step = steps[next];
+    if (next === position || !step) return;
+    nativeEvent.preventDefault();
+    scroller.current?.querySelector<HTMLElement>(`[aria-posinset="${next + 1}"] button`)?.focus();
+    select(step.uid);
+  }
+
+  if (steps.length === 0) {
+    return (
+      <Screen icon={ListX} title="No steps">
+        The plan's text is in the document view.
+      </Screen>
+    );
+  }
+  return (
+    <div ref={scroller} className="flex-1 overflow-y-auto bg-surface">
+      <ol aria-label="Steps" className="relative" style={{ height: rows.getTotalSize() }}>
+        {rows.getVirtualItems().flatMap(({ index, start }) => {
+          const step = steps[index];
+          if (!step) return [];
+          return (
+            <li
+              key={step.uid}
+              aria-posinset={index + 1}
+              aria-setsize={steps.length}
+              className="absolute inset-x-0"
+              style={{ top: start }}
+              onKeyDown={(event) => moveByArrow(event, index)}
+            >
+              <StepRow step={step} />
+            </li>
+          );
+        })}
+      </ol>
+    </div>
+  );
+}

@@ -1,0 +1,53 @@
+import { ShieldAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { StepContent } from '../../plan/content.ts';
+import { ancestorsOf } from '../../plan/graph.ts';
+import { runOf } from '../../plan/runs.ts';
+import { StatusMark } from '../graph/StatusMark.tsx';
+import { usePlanPage } from '../review/context.ts';
+import { standingOf, statusWordOf } from '../review/step-standing.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { useNow } from '../ui/time.tsx';
+import { TONE_TEXT } from '../ui/tone.ts';
+
+export const ROW_HEIGHT = 56;
+const INDENT = 18;
+const DEEPEST_INDENT = 4;
+
+export function StepRow({ step }: { step: StepContent }): ReactNode {
+  const { state, presence, selected, select } = usePlanPage();
+  const { uid } = step;
+  const run = runOf(state, uid);
+  const standing = standingOf(state, presence, uid, useNow());
+  const indent = Math.min(ancestorsOf(state.graph, uid).length, DEEPEST_INDENT) * INDENT;
+
+  return (
+    <button
+      type="button"
+      data-step-id={step.id}
+      data-status={run.status}
+      aria-pressed={uid === selected}
+      className={`flex w-full items-center gap-3 border-b px-3 text-left -outline-offset-2 hover:bg-sunken/60 aria-pressed:bg-accent-soft md:px-4 ${run.progress ? 'bg-canvas' : ''} ${step.irreversible ? 'shadow-[inset_3px_0_var(--color-caution)]' : ''}`}
+      style={{ height: ROW_HEIGHT }}
+      onClick={() => select(uid)}
+    >
+      <span className="max-w-24 min-w-6 shrink-0 truncate font-mono text-xs text-muted" style={{ marginLeft: indent }}>
+        {step.id}
+      </span>
+      <span className="min-w-0 flex-1">
+        <span dir="auto" className={`block truncate text-left ${run.progress ? 'font-semibold' : 'font-medium'}`}>
+          {step.title}
+        </span>
+        {standing && <span className={`block truncate text-xs/5 ${TONE_TEXT[standing.tone]}`}>{standing.text}</span>}
+      </span>
+      {step.irreversible && (
+        <Badge tone="caution">
+          <ShieldAlert />
+          <span className="max-md:sr-only">Irreversible</span>
+        </Badge>
+      )}
+      <span className="w-24 shrink-0 truncate font-mono text-xs text-muted max-lg:hidden">{step.tool}</span>
+      <StatusMark status={run.status} word={statusWordOf(run)} className="w-18 text-xs font-medium md:w-20" />
+    </button>
+  );
+}

@@ -1,0 +1,114 @@
+// One plan, kept current: its log is read once and folded, then the live stream carries on from there.
+import { useEffect, useState } from 'react';
+import type { RecordedEvent } from '../../plan/events.ts';
+import { fold } from '../../plan/fold.ts';
+import { appendTo } from '../../plan/graph.ts';
+import type { LiveMessage, Presence } from '../../plan/live.ts';
+import type { PlanState } from '../../plan/state.ts';
+import { callServer } from '../session/session.ts';
+import { stream } from './stream.ts';
+
+/** Look-ups into the log, so that no view searches the plan. They only grow, and in place. */
+export interface LogIndex {
+  eventsOfStep: Map<string, RecordedEvent[]>;
+  /** Every step that has ever failed or been flagged. */
+  troubled: Set<string>;
+}
+
+export interface LivePlan {
+  state: PlanState;
+  presence: Presence;
+  log: LogIndex;
+}
+
+interface Feed {
+  plan?: LivePlan;
+  error?: unknown;
+}
+
+function addToIndex(log: LogIndex, event: RecordedEvent): void {
+  const { type, data } = event;
+  const steps =
+    type === 'steps_flagged' || type === 'confirmations_lapsed' ? data.steps : 'step' in data ? [data.step] : [];
+  for (const uid of steps) {
+    appendTo(log.eventsOfStep, uid, event);
+    if (type === 'step_failed' || type === 'steps_flagged') log.troubled.add(uid);
+  }
+}
+
+function follow(id: string, publish: (feed: Feed) => void): () => void {
+  const stopped = new AbortController();
+  const { signal } = stopped;
+  const log: LogIndex = { eventsOfStep: new Map(), troubled: new Set() };
+  let state: PlanState | null = null;
+  let presence: Presence = { seenSeq: 0, waiting: 0, heartbeats: {} };
+  let phase: 'loading' | 'watching' | 'failed' = 'loading';
+
+  function add(events: RecordedEvent[]): void {
+    for (const event of events) {
+      if (event.seq <= (state?.seq ?? 0)) continue;
+      state = fold(state, event);
+      addToIndex(log, event);
+    }
+  }
+
+  function show(): void {
+    if (state) publish({ plan: { state, presence, log } });
+  }
+
+  function fail(error: unknown): void {
+    phase = 'failed';
+    if (!signal.aborted) publish({ error });
+  }
+
+  function watch(): void {
+    stream.send({ type: 'watch', plan: id, after: state?.seq ?? 0 });
+  }
+
+  async function load(): Promise<void> {
+    phase = 'loading';
+    for (let hasMore = true; hasMore; ) {
+      const page = await callServer((client) => client.events(id, { after: state?.seq ?? 0, signal }));
+      signal.throwIfAborted();
+      add(page.events);
+      hasMore = page.hasMore;
+    }
+    phase = 'watching';
+    show();
+    watch();
+  }
+
+  function receive(message: LiveMessage): void {
+    if (message.type === 'ready') {
+      if (phase === 'watching') watch();
+      else if (phase === 'failed') load().catch(fail);
+      return;
+    }
+    if (message.plan !== id || phase !== 'watching') return;
+    if (message.type === 'problem') throw new Error(message.detail);
+    if (message.type === 'events') add(message.events);
+    if (message.type === 'presence') presence = message.presence;
+    show();
+  }
+
+  const stopListening = stream.listen((message) => {
+    try {
+      receive(message);
+    } catch (error) {
+      // A page that has lost track must not go on looking current.
+      fail(error);
+    }
+  });
+  load().catch(fail);
+  return () => {
+    stopped.abort();
+    stopListening();
+    stream.send({ type: 'unwatch', plan: id });
+  };
+}
+
+export function useLivePlan(id: string): Feed {
+  const [feed, setFeed] = useState<Feed>({});
+  useEffect(() => follow(id, setFeed), [id]);
+  return feed;
+}

@@ -1,0 +1,153 @@
+import { memo, type ReactNode, useMemo } from 'react';
+import type { PlanFields } from '../../plan/content.ts';
+import { REVIEW_REASONS } from '../../plan/summary.ts';
+import { clipped } from '../../plan/wording.ts';
+import { usePlanPage } from '../review/context.ts';
+import { StepLink } from '../review/StepLink.tsx';
+import { Badge } from '../ui/Badge.tsx';
+import { Capped } from '../ui/Capped.tsx';
+import { Fact, Facts } from '../ui/Facts.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { Prose } from '../ui/Prose.tsx';
+import { Ago } from '../ui/time.tsx';
+import { Changes, unapprovedRevisions } from './Changes.tsx';
+import { Comments } from './Comments.tsx';
+import { PanelBody, PanelSection } from './PanelSection.tsx';
+import { Findings, Flags, gravestFirst } from './Remarks.tsx';
+
+const LONGEST_NOTES = 40_000;
+
+/** The plan apart from its steps: first what bears on the decision, then its own account of itself. */
+export function Overview(): ReactNode {
+  const { state } = usePlanPage();
+  const { content, graph, comments } = state;
+  const { goal, doneWhen, assumptions, flags, depth, estimatedLoc } = content.fields;
+  const findings = useMemo(
+    () => gravestFirst([...state.runFindings, ...state.findings]),
+    [state.runFindings, state.findings],
+  );
+  const irreversible = useMemo(
+    () => graph.steps.filter((step) => step.irreversible && !step.dropped && !graph.children.has(step.uid)),
+    [graph],
+  );
+  const unapproved = unapprovedRevisions(state);
+  const revisions = unapproved.length > 0 ? unapproved : state.revisions.slice(1).slice(-1);
+  const reasons = state.outcome ? [] : (state.review?.reasons ?? []);
+  const unusualReasons = reasons.filter((reason) => reason !== 'deep' && reason !== 'changes_requested');
+
+  return (
+    <PanelBody label="Overview">
+      <h2 className="sr-only">Overview</h2>
+      <PanelSection title="Why it is blocked">
+        {state.block && !state.outcome && (
+          <Notice tone="danger" still>
+            <p>{state.block.reason}</p>
+            <StepLink uid={state.block.step} />
+          </Notice>
+        )}
+      </PanelSection>
+      <PanelSection title="Why it is in review">
+        {unusualReasons.length > 0 && (
+          <Notice tone="caution" still>
+            {unusualReasons.map((reason) => REVIEW_REASONS[reason]).join(' ')}
+          </Notice>
+        )}
+      </PanelSection>
+      <PanelSection title="What changed">{revisions.length > 0 && <Changes revisions={revisions} />}</PanelSection>
+      <PanelSection title="Goal">{goal && <Prose text={goal} />}</PanelSection>
+      <PanelSection title="Done when">{doneWhen && <Prose text={doneWhen} />}</PanelSection>
+      <PanelSection title="Irreversible steps">
+        {irreversible.length > 0 && (
+          <Capped items={irreversible} most={6} className="-my-1">
+            {({ uid }) => <StepLink uid={uid} />}
+          </Capped>
+        )}
+      </PanelSection>
+      <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
+      <PanelSection title="Flags">{flags.length > 0 && <Flags flags={flags} linked />}</PanelSection>
+      <PanelSection title="Assumptions">
+        {assumptions.length > 0 && (
+          <Capped items={assumptions} className="list-disc space-y-1 pl-4 marker:text-muted">
+            {(assumption) => <Prose text={assumption} />}
+          </Capped>
+        )}
+      </PanelSection>
+      <PanelSection title="Comments">{comments.length > 0 && <Comments comments={comments} />}</PanelSection>
+      <Background fields={content.fields} />
+      <PanelSection title="About">
+        <Facts>
+          <Fact name="Agent">{state.agent}</Fact>
+          <Fact name="Project">{state.project}</Fact>
+          <Fact name="Submitted">
+            <Ago at={state.createdAt} />
+          </Fact>
+          <Fact name="Depth">{depth}</Fact>
+          <Fact name="Size">{estimatedLoc !== null && `about ${estimatedLoc.toLocaleString('en')} lines of code`}</Fact>
+          <Fact name="Attempts">{state.maxAttempts} for each step</Fact>
+          <Fact name="Step starts">{state.maxSteps !== null && `${state.starts} of ${state.maxSteps}`}</Fact>
+          <Fact name="Id">
+            <code className="select-all">{state.id}</code>
+          </Fact>
+        </Facts>
+      </PanelSection>
+    </PanelBody>
+  );
+}
+
+function BackgroundSections({ fields: { risks, apis, files, notes } }: { fields: PlanFields }): ReactNode {
+  return (
+    <>
+      <PanelSection title="Risks">
+        {risks.length > 0 && (
+          <Capped items={risks} className="space-y-3">
+            {({ risk, mitigation, severity }) => (
+              <>
+                <p className="flex items-start justify-between gap-2">
+                  {risk}
+                  {severity && (
+                    <Badge tone={/high|critical/i.test(severity) ? 'danger' : 'neutral'}>{clipped(severity, 16)}</Badge>
+                  )}
+                </p>
+                <p className="text-muted">{mitigation}</p>
+              </>
+            )}
+          </Capped>
+        )}
+      </PanelSection>
+      <PanelSection title="APIs">
+        {apis.length > 0 && (
+          <Capped items={apis}>
+            {({ name, versionRequirement, purpose }) => (
+              <>
+                <code>{name}</code> {versionRequirement}
+                <p className="text-muted">{purpose}</p>
+              </>
+            )}
+          </Capped>
+        )}
+      </PanelSection>
+      <PanelSection title="Files">
+        {files.length > 0 && (
+          <Capped items={files} className="space-y-1">
+            {({ path, changeType }) => (
+              <p className="flex justify-between gap-3">
+                <span className="font-mono text-xs/5">{path}</span>
+                <span className="shrink-0 text-muted">{changeType}</span>
+              </p>
+            )}
+          </Capped>
+        )}
+      </PanelSection>
+      <PanelSection title="From the plan">
+        {notes && (
+          <>
+            <Prose text={clipped(notes, LONGEST_NOTES)} />
+            {notes.length > LONGEST_NOTES && <p className="mt-2 text-muted">The rest is in the document view.</p>}
+          </>
+        )}
+      </PanelSection>
+    </>
+  );
+}
+
+const Background = memo(BackgroundSections);

@@ -1,0 +1,25 @@
+import type { ReactNode } from 'react';
+
+export function PanelBody({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <section
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+      tabIndex={0}
+      className="relative min-h-0 flex-1 divide-y overflow-y-auto bg-surface -outline-offset-2 wrap-anywhere"
+    >
+      {children}
+    </section>
+  );
+}
+
+/** Left out where there is nothing to say. */
+export function PanelSection({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  if (!children) return null;
+  return (
+    <div className="px-4 py-3.5">
+      <h3 className="mb-2 text-xs font-medium text-muted">{title}</h3>
+      {children}
+    </div>
+  );
+}

@@ -1,0 +1,110 @@
+import { X } from 'lucide-react';
+import { type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { stepOf } from '../../plan/runs.ts';
+import { stepView } from '../../plan/view.ts';
+import { StatusMark } from '../graph/StatusMark.tsx';
+import { usePlanPage } from '../review/context.ts';
+import { StepLink } from '../review/StepLink.tsx';
+import { standingOf, statusWordOf } from '../review/step-standing.ts';
+import { Button } from '../ui/Button.tsx';
+import { Capped } from '../ui/Capped.tsx';
+import { ExactText } from '../ui/ExactText.tsx';
+import { Fact, Facts } from '../ui/Facts.tsx';
+import { Prose } from '../ui/Prose.tsx';
+import { durationText, useNow } from '../ui/time.tsx';
+import { TONE_TEXT } from '../ui/tone.ts';
+import { PanelBody, PanelSection } from './PanelSection.tsx';
+import { Findings, Flags, gravestFirst } from './Remarks.tsx';
+import { IrreversibleBox, StepButtons } from './StepChoices.tsx';
+import { StepHistory } from './StepHistory.tsx';
+
+interface RelatedProps {
+  title: string;
+  uids: readonly string[] | null | undefined;
+  inferred?: readonly string[];
+}
+
+function Related({ title, uids, inferred }: RelatedProps): ReactNode {
+  if (!uids?.length) return null;
+  return (
+    <PanelSection title={title}>
+      <Capped items={uids} most={8} className="-my-1">
+        {(uid) => <StepLink uid={uid} note={inferred?.includes(uid) ? 'inferred' : undefined} />}
+      </Capped>
+    </PanelSection>
+  );
+}
+
+export function StepPanel({ uid }: { uid: string }): ReactNode {
+  const { state, presence, log, select } = usePlanPage();
+  const { graph, findings: planFindings, runFindings } = state;
+  const { content, run } = stepOf(state, uid);
+  const step = stepView(state, uid);
+  const standing = standingOf(state, presence, uid, useNow());
+  const events = log.eventsOfStep.get(uid);
+  const flags = state.content.fields.flags.filter((flag) => flag.step === uid);
+  const findings = useMemo(
+    () => gravestFirst([...runFindings, ...planFindings].filter((one) => one.step === uid || one.path?.includes(uid))),
+    [planFindings, runFindings, uid],
+  );
+  const timed = step.startedAt && step.endedAt && !run.startReported;
+
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    // The link that led here may be gone, or covered; the keyboard then goes on from the step.
+    const focused = document.activeElement;
+    if (focused === document.body || focused?.closest('[inert]')) heading.current?.focus();
+  }, []);
+
+  return (
+    <>
+      <div className="flex h-11 shrink-0 items-center gap-3 border-b pr-1.5 pl-4">
+        <span className="truncate font-medium">
+          {step.isGroup ? 'Group' : 'Step'} {step.id}
+        </span>
+        <StatusMark status={step.status} word={statusWordOf(run)} className="mr-auto text-xs font-medium" />
+        <Button variant="quiet" size="icon" aria-label="Close step" onClick={() => select(null)}>
+          <X />
+        </Button>
+      </div>
+      <PanelBody label={`Step ${step.id}`}>
+        <div className="space-y-3 p-4">
+          <div>
+            <h2 ref={heading} tabIndex={-1} dir="auto" className="text-[0.9375rem]/snug font-semibold outline-none">
+              {step.title}
+            </h2>
+            {standing && <p className={`mt-1 ${TONE_TEXT[standing.tone]}`}>{standing.text}</p>}
+          </div>
+          <StepButtons uid={uid} />
+          {step.irreversible && <IrreversibleBox step={step} />}
+          {step.description && <Prose text={step.description} />}
+          <Facts>
+            <Fact name="Tool">{step.tool && <code>{step.tool}</code>}</Fact>
+            <Fact name="Risk">{step.risk}</Fact>
+            <Fact name="Done when">{step.doneWhen}</Fact>
+            <Fact name="Waits for">{step.waitsFor}</Fact>
+            <Fact name="Failure">{step.failure !== standing?.text && step.failure}</Fact>
+            <Fact name="Worker">{step.worker}</Fact>
+            <Fact name="Attempts">{step.attempts > 0 && String(step.attempts)}</Fact>
+            <Fact name="Took">
+              {timed && durationText(Date.parse(step.endedAt ?? '') - Date.parse(step.startedAt ?? ''))}
+            </Fact>
+          </Facts>
+        </div>
+        <PanelSection title="Action">{step.action && <ExactText text={step.action} />}</PanelSection>
+        <PanelSection title="Evidence">
+          {step.evidence && <p className="whitespace-pre-wrap">{step.evidence}</p>}
+        </PanelSection>
+        <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} />}</PanelSection>
+        <PanelSection title="Flags">{flags.length > 0 && <Flags flags={flags} />}</PanelSection>
+        <Related title="Replaces" uids={content.replaces ? [content.replaces] : null} />
+        <Related title="Replaced by" uids={graph.replacedBy.get(uid)} />
+        <Related title="Part of" uids={content.parent ? [content.parent] : null} />
+        <Related title="Contains" uids={graph.children.get(uid)} />
+        <Related title="Needs" uids={content.dependsOn} inferred={content.impliedDependsOn} />
+        <Related title="Needed by" uids={graph.dependents.get(uid)} />
+        <PanelSection title="History">{events && <StepHistory events={events} />}</PanelSection>
+      </PanelBody>
+    </>
+  );
+}

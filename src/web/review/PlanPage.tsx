@@ -1,0 +1,122 @@
+import { FileText, Info, List, Workflow } from 'lucide-react';
+import { Tabs } from 'radix-ui';
+import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react';
+import { PlanholdError } from '../../client/index.ts';
+import { DecisionBar } from '../decisions/DecisionBar.tsx';
+import { DecisionDialog } from '../decisions/DecisionDialog.tsx';
+import { useDecisions } from '../decisions/useDecisions.ts';
+import { StepList } from '../list/StepList.tsx';
+import { type LivePlan, useLivePlan } from '../live/plan-feed.ts';
+import { Overview } from '../panel/Overview.tsx';
+import { StepPanel } from '../panel/StepPanel.tsx';
+import { CrashGuard, FailureScreen } from '../shell/CrashGuard.tsx';
+import { NotFoundPage } from '../shell/NotFoundPage.tsx';
+import { Page } from '../shell/Page.tsx';
+import { Loading } from '../ui/Screen.tsx';
+import { useIsNarrow } from '../ui/useIsNarrow.ts';
+import { PlanPageContext } from './context.ts';
+import { PlanHeader } from './PlanHeader.tsx';
+import { usePlanAddress } from './usePlanAddress.ts';
+
+const GraphView = lazy(async () => ({ default: (await import('../graph/GraphView.tsx')).GraphView }));
+const DocumentView = lazy(async () => ({ default: (await import('../document/DocumentView.tsx')).DocumentView }));
+
+const VIEWS = {
+  graph: { label: 'Graph', icon: Workflow },
+  list: { label: 'List', icon: List },
+  document: { label: 'Document', icon: FileText },
+  overview: { label: 'Overview', icon: Info },
+};
+
+export function PlanPage({ id }: { id: string }): ReactNode {
+  const { plan, error } = useLivePlan(id);
+  if (error instanceof PlanholdError && error.status === 404) return <NotFoundPage what="plan" />;
+  if (!plan) {
+    return (
+      <Page trail="Plan">
+        {error ? (
+          <FailureScreen title="The plan could not be loaded" error={error} />
+        ) : (
+          <Loading label="Loading the plan" />
+        )}
+      </Page>
+    );
+  }
+  const { project, agent, revision, content } = plan.state;
+  return (
+    <Page title={content.fields.title} trail={[project, agent, `Revision ${revision}`].filter(Boolean).join(' · ')}>
+      <Workspace plan={plan} />
+    </Page>
+  );
+}
+
+function Workspace({ plan }: { plan: LivePlan }): ReactNode {
+  const { state } = plan;
+  const narrow = useIsNarrow();
+  const { views, view, showView, selected, select } = usePlanAddress(state.graph, narrow);
+  const decisions = useDecisions(state);
+  const covered = narrow && selected !== null;
+
+  function deselectOnEscape({ key, defaultPrevented }: KeyboardEvent): void {
+    if (key === 'Escape' && !defaultPrevented) select(null);
+  }
+
+  return (
+    <PlanPageContext value={{ ...plan, selected, select, decide: decisions.begin }}>
+      <Tabs.Root
+        value={view}
+        onValueChange={showView}
+        onKeyDown={deselectOnEscape}
+        className="flex min-h-0 flex-1 flex-col"
+      >
+        <PlanHeader>
+          <Tabs.List aria-label="View" className="flex shrink-0 rounded-lg bg-sunken p-0.5">
+            {views.map((name) => {
+              const { label, icon: Icon } = VIEWS[name];
+              return (
+                <Tabs.Trigger
+                  key={name}
+                  value={name}
+                  className="flex h-7 grow items-center justify-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-surface aria-selected:text-ink aria-selected:shadow-control max-md:h-8"
+                >
+                  <Icon className="size-3.5 max-md:hidden" />
+                  {label}
+                </Tabs.Trigger>
+              );
+            })}
+          </Tabs.List>
+        </PlanHeader>
+        <div className="relative flex min-h-0 flex-1">
+          <Tabs.Content
+            key={view}
+            value={view}
+            inert={covered}
+            tabIndex={-1}
+            className="flex min-w-0 flex-1 flex-col outline-none"
+          >
+            <CrashGuard>
+              <Suspense fallback={<Loading label={`Loading the ${view}`} />}>
+                {view === 'graph' && <GraphView state={state} selected={selected} onSelect={select} />}
+                {view === 'list' && <StepList />}
+                {view === 'document' && <DocumentView />}
+                {view === 'overview' && <Overview />}
+              </Suspense>
+            </CrashGuard>
+          </Tabs.Content>
+          {(covered || !narrow) && (
+            <aside
+              aria-label="Details"
+              className="flex flex-col bg-surface max-md:absolute max-md:inset-0 max-md:z-20 md:w-[clamp(20rem,27vw,28rem)] md:shrink-0 md:border-l"
+            >
+              {selected ? <StepPanel key={selected} uid={selected} /> : <Overview />}
+            </aside>
+          )}
+        </div>
+      </Tabs.Root>
+      <DecisionBar savedAfter={decisions.savedAfter} />
+      {decisions.open && (
+        <DecisionDialog {...decisions.open} now={state} onSaved={decisions.finish} onClose={decisions.close} />
+      )}
+    </PlanPageContext>
+  );
+}

@@ -1,0 +1,23 @@
+// Browser storage may be full or switched off. The app then works on, and forgets on a reload.
+import { BASE_PATH } from './address.ts';
+
+export function storageKey(name: string): string {
+  return `planhold${BASE_PATH}:${name}`;
+}
+
+export function recall<Value>(name: string): Value | null {
+  try {
+    return JSON.parse(localStorage.getItem(storageKey(name)) ?? 'null');
+  } catch {
+    return null;
+  }
+}
+
+export function remember(name: string, value: unknown): void {
+  try {
+    if (value === null) localStorage.removeItem(storageKey(name));
+    else localStorage.setItem(storageKey(name), JSON.stringify(value));
+  } catch {
+    // The value still lives in memory.
+  }
+}

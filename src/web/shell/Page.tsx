@@ -1,0 +1,65 @@
+import { ChevronRight, WifiOff } from 'lucide-react';
+import { type ReactNode, useEffect } from 'react';
+import { Link } from 'wouter';
+import { useSection } from '../live/sections.ts';
+import { useConnection } from '../live/stream.ts';
+import { Badge } from '../ui/Badge.tsx';
+import { Logo } from '../ui/Logo.tsx';
+import { AccountMenu } from './AccountMenu.tsx';
+
+interface PageProps {
+  /** For the tab. */
+  title?: string;
+  /** Where this page is, after the link to the inbox. */
+  trail?: ReactNode;
+  children: ReactNode;
+}
+
+/** The frame of every signed-in page. */
+export function Page({ title, trail, children }: PageProps): ReactNode {
+  const { plans = [], hasMore } = useSection('waiting');
+  const waiting = plans.length > 0 ? `${plans.length}${hasMore ? '+' : ''}` : '';
+  const offline = useConnection() === 'offline';
+
+  useEffect(() => {
+    document.title = `${waiting && `(${waiting}) `}${title ? `${title} · ` : ''}Planhold`;
+  }, [waiting, title]);
+
+  return (
+    <div className="flex h-dvh flex-col">
+      <header className="flex h-11 shrink-0 items-center gap-2 border-b bg-surface pr-2 pl-2.5">
+        <nav aria-label="Main" className="flex min-w-0 flex-1 items-center gap-1">
+          <Link
+            href="/"
+            className="flex h-8 shrink-0 items-center gap-2 rounded-md px-1.5 font-semibold hover:bg-sunken"
+          >
+            <Logo className="size-5" />
+            {trail ? 'Inbox' : 'Planhold'}
+            {trail && waiting && (
+              <Badge tone="caution">
+                {waiting}
+                <span className="sr-only"> waiting</span>
+              </Badge>
+            )}
+          </Link>
+          {trail && (
+            <>
+              <ChevronRight className="size-3.5 text-muted" />
+              <span className="truncate pl-1.5 text-muted">{trail}</span>
+            </>
+          )}
+        </nav>
+        <div role="status" className="flex">
+          {offline && (
+            <Badge tone="danger">
+              <WifiOff />
+              Offline, reconnecting…
+            </Badge>
+          )}
+        </div>
+        <AccountMenu />
+      </header>
+      <main className="flex min-h-0 flex-1 flex-col">{children}</main>
+    </div>
+  );
+}

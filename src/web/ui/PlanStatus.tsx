@@ -1,0 +1,66 @@
+import {
+  Ban,
+  CircleCheck,
+  CircleDashed,
+  CircleDot,
+  CirclePause,
+  CircleX,
+  Eye,
+  Hand,
+  type LucideIcon,
+  PencilLine,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { PlanStatus, Progress } from '../../plan/schema.ts';
+import { Badge } from './Badge.tsx';
+import type { Tone } from './tone.ts';
+
+export const PLAN_STATUS: Record<PlanStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
+  draft: { label: 'Draft', tone: 'neutral', icon: CircleDashed },
+  in_review: { label: 'In review', tone: 'caution', icon: Eye },
+  changes_requested: { label: 'Changes requested', tone: 'accent', icon: PencilLine },
+  active: { label: 'Active', tone: 'running', icon: CircleDot },
+  paused: { label: 'Paused', tone: 'neutral', icon: CirclePause },
+  blocked: { label: 'Blocked', tone: 'danger', icon: Hand },
+  completed: { label: 'Completed', tone: 'done', icon: CircleCheck },
+  rejected: { label: 'Rejected', tone: 'danger', icon: CircleX },
+  cancelled: { label: 'Cancelled', tone: 'neutral', icon: Ban },
+};
+
+export function PlanStatusBadge({ status }: { status: PlanStatus }): ReactNode {
+  const { label, tone, icon: Icon } = PLAN_STATUS[status];
+  return (
+    <Badge tone={tone}>
+      <Icon />
+      <span data-plan-status={status}>{label}</span>
+    </Badge>
+  );
+}
+
+/** The steps that are still part of the work: a replaced or skipped one can never be done. */
+export function workCount({ total, replaced, cancelled }: Progress): number {
+  return total - replaced - cancelled;
+}
+
+export function doneText(progress: Progress): string {
+  return `${progress.completed.toLocaleString('en')} of ${workCount(progress).toLocaleString('en')} done`;
+}
+
+/** Decoration: the same counts always stand beside it in words. */
+export function ProgressBar({ progress, className }: { progress: Progress; className: string }): ReactNode {
+  const parts = {
+    'bg-done': progress.completed,
+    'bg-caution': progress.flagged,
+    'bg-running': progress.running,
+    'bg-danger': progress.failed,
+    'bg-line': progress.pending,
+  };
+  return (
+    <span aria-hidden className={`flex h-1.5 shrink-0 gap-px overflow-hidden rounded-full ${className}`}>
+      {Object.entries(parts).map(
+        ([colour, count]) =>
+          count > 0 && <span key={colour} className={`min-w-0.5 ${colour}`} style={{ flex: count }} />,
+      )}
+    </span>
+  );
+}

@@ -1,0 +1,31 @@
+// Plans are written by models that read the open web. Their HTML stays text, and nothing is loaded for them.
+import MarkdownIt from 'markdown-it';
+
+export const markdown = new MarkdownIt({ html: false, linkify: true, breaks: true });
+
+const { escapeHtml } = markdown.utils;
+const { rules } = markdown.renderer;
+const OUTSIDE_LINK = /^(https?:\/\/|mailto:)/i;
+
+// File names such as `setup.py` look like hosts.
+markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
+
+function openLink(href: string): string {
+  const address = escapeHtml(href);
+  // A relative link points into the agent's repository, which this page cannot reach.
+  if (!OUTSIDE_LINK.test(href)) return `<a title="${address}">`;
+  return `<a href="${address}" title="${address}" target="_blank" rel="noopener noreferrer nofollow">`;
+}
+
+rules.link_open = (tokens, index) => openLink(String(tokens[index]?.attrGet('href') ?? ''));
+
+rules.image = (tokens, index) => {
+  const image = tokens[index];
+  const address = escapeHtml(String(image?.attrGet('src') ?? ''));
+  return `<em title="${address}">[image: ${escapeHtml(image?.content ?? '') || address}]</em>`;
+};
+
+// The page has the one first-level heading.
+markdown.core.ruler.push('lower_headings', ({ tokens }) => {
+  for (const token of tokens) if (token.tag === 'h1') token.tag = 'h2';
+});
