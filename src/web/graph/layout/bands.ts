@@ -1,0 +1,132 @@
+// Places the layers along the flow. A long, thin run is wrapped into bands, like text into columns.
+import { clamp, type Layers, type Link, present, type Vertex } from './model.ts';
+import { LANE_GAP, type Spacing } from './spacing.ts';
+
+/** Wrapping is for thin places only: each link at a cut has to be led back to the start of the next band. */
+const MOST_LINKS_AT_CUT = 3;
+/** How much larger wrapping must let the plan be drawn, to be worth the turns. */
+const LEAST_GAIN = 1.25;
+/** In screens. A group wraps later than the plan, which can set its groups side by side. */
+const LONGEST_UNWRAPPED = { plan: 1.3, group: 2.2 };
+
+export interface Band {
+  /** What moves a vertex from its unwrapped `v` to its real one. */
+  shift: number;
+  /** Real extents. */
+  near: number;
+  far: number;
+  end: number;
+}
+
+/** A layer's place. */
+export interface Row {
+  start: number;
+  end: number;
+  band: Band;
+  /** At the end of a band: the links that go on to the next, from near to far. */
+  cut: Link[] | null;
+}
+
+interface Extent {
+  vertices: Vertex[];
+  near: number;
+  far: number;
+  thickness: number;
+  gapAfter: number;
+  links: number;
+}
+
+function extentOf(vertices: Vertex[], spacing: Spacing): Extent {
+  let [thickness, sideways, links] = [0, 0, 0];
+  for (const vertex of vertices) {
+    thickness = Math.max(thickness, vertex.block?.along ?? 0);
+    links += vertex.downs.length;
+    for (const link of vertex.downs) {
+      sideways = Math.max(sideways, Math.abs(vertex.v + link.upperOffset - link.lower.v - link.lowerOffset));
+    }
+  }
+  const last = present(vertices.at(-1));
+  const atBorder =
+    thickness === 0 || vertices.every((vertex) => vertex.downs.every((link) => link.lower.block?.kind === 'exit'));
+  // Links that go far sideways need a deeper gap to be told apart. It grows in steps, so small edits leave it alone.
+  const deeper = clamp(Math.floor((sideways - 200) / 300), 0, 8) * 16;
+  const gapAfter = atBorder && sideways === 0 ? 0 : spacing.layerGap + deeper;
+  return { vertices, near: present(vertices[0]).v, far: last.v + last.across, thickness, gapAfter, links };
+}
+
+function lengthOf(extents: Extent[]): number {
+  return extents.reduce((sum, extent) => sum + extent.thickness + extent.gapAfter, 0);
+}
+
+function sidesOf(extents: Extent[]): { near: number; far: number } {
+  return {
+    near: extents.reduce((least, extent) => Math.min(least, extent.near), Infinity),
+    far: extents.reduce((most, extent) => Math.max(most, extent.far), -Infinity),
+  };
+}
+
+function cutWhere(extents: Extent[], wanted: (next: Extent, lengthSoFar: number) => boolean): Extent[][] {
+  const bands: Extent[][] = [[]];
+  let length = 0;
+  extents.forEach((extent, index) => {
+    const before = index > 0 ? extents[index - 1] : undefined;
+    const possible = before && before.links <= MOST_LINKS_AT_CUT && before.thickness > 0 && extent.thickness > 0;
+    if (possible && wanted(extent, length)) {
+      bands.push([]);
+      length = 0;
+    }
+    bands.at(-1)?.push(extent);
+    length += extent.thickness + extent.gapAfter;
+  });
+  return bands;
+}
+
+function scaleToFit(bands: Extent[][], spacing: Spacing): number {
+  const along = bands.reduce((most, band) => Math.max(most, lengthOf(band)), 0);
+  const across = bands.map(sidesOf).reduce((sum, { near, far }) => sum + far - near + 2 * spacing.nodeGap, 0);
+  return Math.min(1, spacing.screenAlong / along, spacing.screenAcross / across);
+}
+
+function chooseBands(extents: Extent[], spacing: Spacing, within: 'plan' | 'group'): Extent[][] {
+  const total = lengthOf(extents);
+  let best = [extents];
+  let scale = scaleToFit(best, spacing) * LEAST_GAIN;
+  if (total > spacing.screenAlong * LONGEST_UNWRAPPED[within]) {
+    const breadth = extents.reduce((sum, { near, far }) => sum + far - near, 0) / extents.length + 2 * spacing.nodeGap;
+    const ideal = Math.sqrt((total * spacing.screenAcross) / (breadth * spacing.screenAlong));
+    for (let count = Math.max(2, Math.floor(ideal) - 1); count <= Math.ceil(ideal) + 1; count++) {
+      const bands = cutWhere(extents, (next, length) => length + next.thickness / 2 > total / count);
+      const fit = scaleToFit(bands, spacing);
+      if (fit > scale) [best, scale] = [bands, fit];
+    }
+  }
+  if (!extents.some(({ vertices }) => vertices.some((vertex) => vertex.anchor !== null))) return best;
+  // The previous cuts stand until the plan has outgrown them.
+  const kept = cutWhere(extents, (next) => next.vertices.some(({ block }) => block?.items[0]?.previous?.startsBand));
+  return scaleToFit(kept, spacing) * LEAST_GAIN ** 2 >= scaleToFit(best, spacing) ? kept : best;
+}
+
+/** `margin` is the room that each side of a band needs for arcs that go round the outside. */
+export function placeAlong(layers: Layers, spacing: Spacing, within: 'plan' | 'group', margin: number): Row[] {
+  const extents = layers.map((layer) => extentOf(layer, spacing));
+  const bands = chooseBands(extents, spacing, within);
+  const rows: Row[] = [];
+  let near = 0;
+  for (const members of bands) {
+    const sides = sidesOf(members);
+    const band: Band = { shift: near - sides.near, near, far: near + sides.far - sides.near, end: 0 };
+    let start = 0;
+    for (const { thickness, gapAfter } of members) {
+      band.end = start + thickness;
+      rows.push({ start, end: band.end, band, cut: null });
+      start = band.end + gapAfter;
+    }
+    const cut = present(members.at(-1)).vertices.flatMap((vertex) => vertex.downs);
+    present(rows.at(-1)).cut = cut.sort(
+      (a, b) =>
+        a.upper.v + a.upperOffset - b.upper.v - b.upperOffset || a.lower.v + a.lowerOffset - b.lower.v - b.lowerOffset,
+    );
+    near = band.far + 2 * (margin + spacing.nodeGap) + Math.max(0, cut.length - 1) * LANE_GAP;
+  }
+  return rows;
+}

@@ -1,0 +1,112 @@
+// The engine's working parts. It knows no x and y: `u` runs along the flow and `v` across it.
+// Each group is laid out by itself, innermost first, and is then one node of the scope around it.
+import type { Remembered } from './types.ts';
+
+export interface Point {
+  u: number;
+  v: number;
+}
+
+export interface Size {
+  along: number;
+  across: number;
+}
+
+/** A node of the input. Its point is its corner within its parent's contents. */
+export interface Item extends Point, Size {
+  index: number;
+  parent: Item | null;
+  depth: number;
+  contents: Scope | null;
+  /** The replacement that sits beside it, and whether it is itself one. */
+  beside: Item | null;
+  isBeside: boolean;
+  previous: Remembered | undefined;
+  remembered: Remembered;
+  block: Block | null;
+}
+
+/** The inside of a group, or the whole plan. Its point is where its contents begin within the group's box. */
+export interface Scope extends Point {
+  items: Item[];
+  wires: Wire[];
+  /** Wires to and from the border, by the item where the edge really begins or ends. */
+  exits: Map<Item, Wire>;
+  entries: Map<Item, Wire>;
+}
+
+/** The part of an edge that lies in one scope. An end that is null is the scope's border. */
+export interface Wire {
+  scope: Scope;
+  from: Item | null;
+  to: Item | null;
+  /** Where the edge goes on inside a group at either end. */
+  fromInner: Wire | null;
+  toInner: Wire | null;
+  points: Point[];
+}
+
+/** What the layers hold: one item, several that move together, or a wire's end on the border. */
+export interface Block extends Point, Size {
+  kind: 'single' | 'stack' | 'grid' | 'entry' | 'exit';
+  items: Item[];
+  ins: Arc[];
+  outs: Arc[];
+  layer: number;
+  /** Scratch for walks. */
+  mark: number;
+  vertex: Vertex | null;
+}
+
+/** A wire between blocks. The offsets say where it meets them, from their near side. */
+export interface Arc {
+  wire: Wire;
+  from: Block;
+  to: Block;
+  fromOffset: number;
+  toOffset: number;
+  /** It closes a cycle, so it runs against the flow. */
+  backward: boolean;
+  /** Where it passes each layer between its ends; null if it goes round the outside. */
+  via: Vertex[] | null;
+}
+
+/** A place in a layer: a block, or (with no block) a lane through which edges pass. */
+export interface Vertex {
+  block: Block | null;
+  layer: number;
+  across: number;
+  ups: Link[];
+  downs: Link[];
+  /** How many different points its `ups` arrive at. */
+  slots: number;
+  order: number;
+  /** Scratch for sorting and counting. */
+  key: number;
+  /** Its near side. */
+  v: number;
+  /** Where it was in the previous layout, or null. */
+  anchor: number | null;
+}
+
+/** Joins vertices of neighbouring layers, on behalf of `weight` arcs. */
+export interface Link {
+  upper: Vertex;
+  lower: Vertex;
+  upperOffset: number;
+  lowerOffset: number;
+  slot: number;
+  weight: number;
+}
+
+export type Layers = Vertex[][];
+
+/** For look-ups that the algorithm guarantees. */
+export function present<Value>(value: Value | null | undefined): Value {
+  if (value === undefined || value === null) throw new RangeError('The layout lost track of one of its parts');
+  return value;
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(most, value));
+}
