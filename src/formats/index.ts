@@ -1,0 +1,2 @@
+export { decodePlanFile } from './decode.ts';
+export { type ReadOptions, readPlan } from './read-plan.ts';

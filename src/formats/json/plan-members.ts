@@ -1,0 +1,71 @@
+// The members of a JSON plan other than its steps.
+import type { PlanDraft } from '../../plan/draft.ts';
+import { flagSchema } from '../../plan/schema.ts';
+import { type FlagDraft, flagKindOf, readFlag } from '../flags.ts';
+import { StepIndex } from '../references.ts';
+import { depthOf } from '../words.ts';
+import { countOf, isObject, listOf, Members, paragraphs, textOf } from './values.ts';
+
+/** The server's own state, and the chat and message ids that OpenClaw saves. */
+const NOT_CONTENT =
+  /^(?:id|url|key|project|agent|status|holds|block|revision|seq|createdat|updatedat|progress|findings|comments|source|version|sessionid|agentid|feishu|telegram|metadata|\$schema|warning|message)$/;
+
+function records<Item>(value: unknown, firstKey: string, read: (members: Members) => Item): Item[] {
+  return listOf(value).map((item) => read(new Members(isObject(item) ? item : { [firstKey]: item })));
+}
+
+function readFlags(value: unknown, { steps }: PlanDraft): FlagDraft[] {
+  const index = new StepIndex(steps);
+  return listOf(value).map((item) => {
+    if (!isObject(item)) return readFlag(textOf(item), steps, index);
+    const text = textOf(item.text);
+    const kind = flagSchema.shape.kind.safeParse(item.kind).data ?? flagKindOf(text);
+    const id = textOf(item.step);
+    if (!id) return item.kind ? { kind, text } : readFlag(text, steps, index);
+    const position = index.byId(id);
+    const step = steps[position ?? -1];
+    if (step && kind === 'irreversible') step.irreversible ??= true;
+    return { kind, text, step: position ?? id };
+  });
+}
+
+export function readPlanMembers(members: Members, draft: PlanDraft): void {
+  const set = <Key extends keyof PlanDraft>(
+    key: Key,
+    value: unknown,
+    read: (value: unknown) => PlanDraft[Key],
+  ): void => {
+    const result = value === undefined ? undefined : read(value);
+    if (result !== undefined) draft[key] = result;
+  };
+  const limit = (value: unknown): number | undefined => Math.floor(countOf(value) ?? 0) || undefined;
+  set('title', members.take('title', 'name'), textOf);
+  set('goal', members.take('goal', 'objective', 'mission', 'overview', 'task'), textOf);
+  set('doneWhen', members.take('donewhen'), textOf);
+  set('assumptions', members.take('assumptions'), (value) => listOf(value).map(textOf));
+  set('depth', members.take('depth'), (value) => depthOf(textOf(value)));
+  set('maxAttempts', members.take('maxattempts'), limit);
+  set('maxSteps', members.take('maxsteps'), limit);
+  set('estimatedLoc', members.take('estimatedloc'), (value) => countOf(value) ?? null);
+  set('flags', members.take('flags'), (value) => readFlags(value, draft));
+  set('risks', members.take('risks'), (value) =>
+    records(value, 'risk', (risk) => ({
+      risk: risk.text('risk', 'description', 'title') ?? '',
+      mitigation: risk.text('mitigation') ?? '',
+      severity: risk.text('severity') ?? '',
+    })),
+  );
+  set('apis', members.take('apis'), (value) =>
+    records(value, 'name', (api) => ({
+      name: api.text('name') ?? '',
+      versionRequirement: api.text('versionrequirement', 'version') ?? '',
+      purpose: api.text('purpose') ?? '',
+    })),
+  );
+  set('files', members.take('filesaffected', 'files'), (value) =>
+    records(value, 'path', (file) => ({ path: file.text('path') ?? '', changeType: file.text('changetype') ?? '' })),
+  );
+  const notes = members.text('notes');
+  const rest = members.rest(NOT_CONTENT);
+  if (notes !== undefined || rest.length > 0) draft.notes = paragraphs([notes, ...rest]);
+}

@@ -1,0 +1,120 @@
+// Every JSON format is a list of tasks under some key. They differ in names, which this reader knows
+// all of, and in the few rules that a dialect sets.
+import type { PlanDraft, StepDraft, StepRef } from '../../plan/draft.ts';
+import { LIMITS } from '../../plan/limits.ts';
+import { Problem } from '../../plan/problem.ts';
+import { declaresIrreversible } from '../flags.ts';
+import { StepIndex } from '../references.ts';
+import { isNone, isYes, statusOf } from '../words.ts';
+import { isObject, listOf, Members, paragraphs, textOf } from './values.ts';
+
+export interface Dialect {
+  /** A number among the dependencies is a position from 0, not an id. */
+  numbersArePositions?: boolean;
+  /** Dependencies name titles. */
+  titlesFirst?: boolean;
+  /** Subtask ids start again under each parent. */
+  localIds?: boolean;
+}
+
+/** Progress, bookkeeping and people's addresses: not part of what a step says. */
+const NOT_CONTENT =
+  /^(?:isgroup|irreversiblereason|attempts|replacedby|skippedby|flagged|evidence|unverified|worker|fingerprint|action|needsconfirmation|confirmation.*|activeform|parent(?:task)?id|(?:created|updated|closed|started|ended|completed|deleted)(?:at|by)?|closereason|closedby.*|assignee|owner|contenthash|sourcerepo|comments|.*count|compact.*|originalsize|previousstatus)$/;
+
+interface Links {
+  dependsOn: unknown;
+  implied: unknown;
+  parent: unknown;
+  replaces: unknown;
+}
+
+function readStep(members: Members): StepDraft {
+  const title = members.text('title', 'content', 'name', 'action', 'step', 'task', 'subject', 'text', 'summary');
+  const description = members.text('description');
+  const step: StepDraft = { title: title || description?.split('\n', 1)[0] || 'Untitled step' };
+  if (description !== undefined && (title || description !== step.title)) step.description = description;
+  const id = members.text('id', 'taskid', 'stepid');
+  if (id) step.id = id;
+  const uid = members.text('uid');
+  if (uid) step.uid = uid;
+  const texts = {
+    tool: ['tool', 'skill'],
+    risk: ['risk'],
+    doneWhen: ['donewhen', 'donecondition'],
+    waitsFor: ['waitsfor'],
+  };
+  for (const [field, names] of Object.entries(texts) as [keyof typeof texts, string[]][]) {
+    const text = members.text(...names);
+    if (text !== undefined) step[field] = text || null;
+  }
+  const irreversible = members.text('irreversible');
+  if (irreversible) step.irreversible = isYes(irreversible);
+  else if (declaresIrreversible(step.risk ?? '')) step.irreversible = true;
+  const status = statusOf(members.text('status', 'state') ?? '');
+  const done = members.take('done', 'completed', 'passes') === true;
+  if (status || done) step.status = status ?? 'completed';
+  const failure = members.text('failure');
+  if (failure) step.failure = failure;
+  return step;
+}
+
+function resolveLinks(steps: StepDraft[], links: Links[], dialect: Dialect): void {
+  const index = new StepIndex(steps);
+  const exactTitles = new Map(dialect.titlesFirst ? steps.map((step, at) => [step.title, at] as const).reverse() : []);
+  const hasIds = steps.some((step) => step.id !== undefined);
+  steps.forEach((step, position) => {
+    const parentId = dialect.localIds && typeof step.parent === 'number' ? steps[step.parent]?.id : undefined;
+    const resolve = (value: unknown): StepRef[] => {
+      const name = textOf(isObject(value) ? (value.id ?? value.title) : value);
+      if (typeof value === 'number' && dialect.numbersArePositions) return [steps[value] ? value : name];
+      const sibling = parentId === undefined ? undefined : index.byId(`${parentId}.${name}`);
+      const counted = !hasIds && /^\d+$/.test(name) && steps[Number(name) - 1] ? Number(name) - 1 : undefined;
+      const found =
+        exactTitles.get(name) ??
+        (sibling === position ? undefined : sibling) ??
+        index.byId(name) ??
+        index.byTitle(name) ??
+        counted;
+      if (found !== undefined) return [found];
+      const { refs, rest } = index.read(name, position);
+      return isNone(name) || (refs.length > 0 && rest.length === 0) ? refs : [name];
+    };
+    const { dependsOn, implied, parent, replaces } = links[position] ?? {};
+    if (implied !== undefined) step.impliedDependsOn = listOf(implied).flatMap(resolve);
+    const inferred = new Set(step.impliedDependsOn);
+    if (dependsOn !== undefined)
+      step.dependsOn = [...new Set(listOf(dependsOn).flatMap(resolve))].filter((ref) => !inferred.has(ref));
+    if (parent !== undefined) step.parent ??= listOf(parent).flatMap(resolve)[0] ?? null;
+    if (replaces !== undefined) step.replaces = listOf(replaces).flatMap(resolve)[0] ?? null;
+  });
+}
+
+export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): PlanDraft['steps'] {
+  const steps: StepDraft[] = [];
+  const links: Links[] = [];
+  const add = (task: unknown, place: number, parent: number | undefined, depth: number): void => {
+    if (depth > LIMITS.groupDepth) {
+      throw new Problem('groups_too_deep', `Groups are nested more than ${LIMITS.groupDepth} deep. Flatten them.`);
+    }
+    const members = new Members(isObject(task) ? task : { title: task });
+    const step = readStep(members);
+    const position = steps.push(step) - 1;
+    const parentId = steps[parent ?? -1]?.id;
+    if (parent !== undefined) step.parent = parent;
+    if (dialect.localIds && parentId && !step.id?.startsWith(`${parentId}.`))
+      step.id = `${parentId}.${step.id ?? place + 1}`;
+    links.push({
+      dependsOn: members.take('dependson', 'dependencies', 'blockedby', 'deps', 'after', 'needs', 'requires'),
+      implied: members.take('implieddependson'),
+      parent: members.take('parent'),
+      replaces: members.take('replaces'),
+    });
+    const subtasks = listOf(members.take('subtasks', 'children', 'steps', 'tasks'));
+    const rest = members.rest(NOT_CONTENT);
+    if (rest.length > 0) step.description = paragraphs([step.description, ...rest]);
+    for (const [at, subtask] of subtasks.entries()) add(subtask, at, position, depth + 1);
+  };
+  for (const [at, task] of tasks.entries()) add(task, at, undefined, 0);
+  resolveLinks(steps, links, dialect);
+  return steps;
+}

@@ -1,0 +1,142 @@
+// The headings and list items of a file as a tree, each with the kind of section that it lies in.
+import { type Field, fieldOf } from '../labels.ts';
+import type { Line } from './lines.ts';
+import { roleOfHeading, type SectionRole } from './section-roles.ts';
+import { readStepLine, type StepLine } from './step-line.ts';
+
+export interface Block {
+  /** A label is a line of text that acts as a heading: "**Step 2: Build**", "Acceptance criteria:". */
+  kind: 'heading' | 'label' | 'item';
+  /** Its first line, and the line after its last. */
+  at: number;
+  end: number;
+  /** The level of a heading, or the indentation of an item. */
+  level: number;
+  parent: Block | undefined;
+  head: StepLine;
+  numbered: boolean;
+  role: SectionRole;
+  /** It has a "Depends on" line of its own. */
+  statesOrder: boolean;
+}
+
+export interface Outline {
+  blocks: Block[];
+  /** By line. */
+  fields: (Field | undefined)[];
+  title: Block | undefined;
+}
+
+const LABEL_LEVEL = { phase: 7, keyword: 8, coded: 8, other: 9 };
+const STEP_FIELD = /^(?:dependsOn|dependencies|blocks|tool|risk|waitsFor|irreversible|implied|replaces)$/;
+
+function labelLevel(line: Line, head: StepLine): number | undefined {
+  if (line.indent > 1 || line.text.length > 300) return undefined;
+  const named = /^(?:\*\*|__)|^\S{1,12} ?\S{1,8} ?[:：.–—-]/.test(line.text);
+  if (head.style && head.style !== 'number' && named) return LABEL_LEVEL[head.style];
+  const alone = /^(?:\*\*|__)[^*]{1,80}(?:\*\*|__)[:：]?$|^.{1,80}[:：]$|^(?:steps|flags|tasks)(?: \(.*\))?$/i;
+  return alone.test(head.text) ? LABEL_LEVEL.other : undefined;
+}
+
+function holdsItem(open: Block, line: Line, head: StepLine | undefined): boolean {
+  // A formatter indents "3b." under "3.", since it is no list number in CommonMark.
+  if (open.kind === 'item' && open.numbered && line.number?.replace(/(?<=\d)[b-z]$/, '') === open.head.id) {
+    if (line.number !== open.head.id) return false;
+  }
+  if (open.kind !== 'item' || line.indent > open.level + (open.numbered === !!line.number ? 1 : 0)) return true;
+  // Plans often leave the bullets of a numbered step unindented.
+  if (line.indent < open.level || line.number) return false;
+  return head ? open.numbered : true;
+}
+
+export function outlineOf(lines: readonly Line[]): Outline {
+  const blocks: Block[] = [];
+  const fields: Outline['fields'] = new Array(lines.length);
+  const open: Block[] = [];
+  const closeWhile = (at: number, closes: (block: Block) => boolean): void => {
+    for (let top = open.at(-1); top && closes(top); top = open.at(-1)) {
+      top.end = at;
+      open.pop();
+    }
+  };
+  const add = (kind: Block['kind'], at: number, level: number, head: StepLine): void => {
+    const [parent, numbered, end] = [open.at(-1), !!lines[at]?.number, lines.length];
+    const block: Block = { kind, at, end, level, parent, head, numbered, role: 'plain', statesOrder: false };
+    blocks.push(block);
+    open.push(block);
+  };
+
+  lines.forEach((line, at) => {
+    if (line.kind === 'blank') return;
+    const field = line.kind === 'item' || line.kind === 'text' ? fieldOf(line.text) : undefined;
+    const isStepField = !!field?.value && STEP_FIELD.test(field.label) && !line.number;
+    fields[at] = field;
+    if (line.kind === 'heading') {
+      closeWhile(at, (block) => block.kind !== 'heading' || block.level >= line.level);
+      add('heading', at, line.level, readStepLine(line));
+    } else if (line.kind === 'item') {
+      const head = isStepField ? undefined : readStepLine(line);
+      const margin = open.findLast((block) => block.numbered)?.level ?? line.indent;
+      closeWhile(at, (block) => !holdsItem(block, line, head) || (!head && isUnindentedDetail(block, line)));
+      if (head)
+        add('item', at, /^\d+[b-z]$/.test(line.number ?? '') ? Math.min(line.indent, margin) : line.indent, head);
+    } else if (line.kind === 'rule') {
+      closeWhile(at, (block) => block.kind === 'item' || block.level === LABEL_LEVEL.other);
+    } else if (!isStepField) {
+      const head = line.kind === 'text' ? readStepLine(line) : undefined;
+      const level = head && (head.checkbox ? undefined : labelLevel(line, head));
+      const above = lines[at - 1]?.kind;
+      const afterList = open.at(-1)?.kind === 'item';
+      if (head?.checkbox || level || (above === 'blank' && line.kind !== 'code') || (field && line.indent === 0)) {
+        closeWhile(at, (block) => block.kind === 'item' && block.level >= line.indent);
+        if (afterList) closeWhile(at, (block) => block.kind === 'label' && block.level === LABEL_LEVEL.other);
+      }
+      if (head?.checkbox) add('item', at, line.indent, head);
+      else if (head && level && open.at(-1)?.kind !== 'item') {
+        closeWhile(at, (block) => block.kind === 'label' && block.level >= level);
+        add('label', at, level, head);
+      }
+    }
+    const holder = isStepField && /^depend/.test(field.label) ? open.findLast((block) => block.head.id) : undefined;
+    if (holder) holder.statesOrder = true;
+  });
+  const title = titleOf(blocks);
+  assignRoles(blocks, title);
+  return { blocks, fields, title };
+}
+
+/** A sibling bullet such as "- Files: a.ts" does not hold the "- Depends on" line that follows it. */
+function isUnindentedDetail(block: Block, line: Line): boolean {
+  return (
+    block.kind === 'item' &&
+    block.level >= line.indent &&
+    !block.head.id &&
+    !block.head.checkbox &&
+    !!block.parent?.head.id
+  );
+}
+
+function titleOf(blocks: readonly Block[]): Block | undefined {
+  const headings = blocks.filter((block) => block.kind === 'heading');
+  const [first] = headings;
+  if (!first) return undefined;
+  const peers = headings.filter((heading) => heading.level <= first.level);
+  if (first.head.style && peers.some((peer) => peer !== first && peer.head.style)) return undefined;
+  if (first.level === 1 || /^\W*plan\b/i.test(first.head.text)) return first;
+  return peers.length === 1 && roleOfHeading(first.head.text) === 'plain' ? first : undefined;
+}
+
+function assignRoles(blocks: readonly Block[], title: Block | undefined): void {
+  for (const block of blocks) {
+    const inherited = block.parent?.role ?? 'plain';
+    const { style, text, checkbox } = block.head;
+    const isCaption = block.kind !== 'item' || (!checkbox && !style && /[:：]\**$/.test(text));
+    if (block === title) block.role = 'plain';
+    else if (block.statesOrder && block.kind === 'heading') block.role = 'work';
+    else if (!isCaption || (style && style !== 'number')) block.role = inherited;
+    else {
+      const own = roleOfHeading(text);
+      block.role = own === 'plain' || (inherited === 'aside' && block.kind !== 'heading') ? inherited : own;
+    }
+  }
+}

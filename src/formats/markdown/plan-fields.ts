@@ -1,0 +1,102 @@
+// Reads what a Markdown file says about the plan as a whole.
+import type { PlanDraft } from '../../plan/draft.ts';
+import type { Field } from '../labels.ts';
+import { unquote } from '../references.ts';
+import { depthOf, isNone } from '../words.ts';
+import { lineNumbers, listUnder, type MarkdownDocument, proseOf } from './document.ts';
+import type { Block } from './outline.ts';
+import { headingKey } from './section-roles.ts';
+import { takeMarks } from './status-marks.ts';
+import { withoutEmphasis } from './step-line.ts';
+
+const SECTION_FIELDS: [RegExp, Field['label']][] = [
+  [/^(?:(?:core |the )?(?:goal|objective)|目标|目的)$/, 'goal'],
+  [/^(?:done when|definition of done|(?:success|acceptance) criteria|成功标准|完了条件)$/, 'doneWhen'],
+  [/^assumptions$/, 'assumptions'],
+];
+
+function setField(draft: PlanDraft, label: Field['label'], values: string[]): boolean {
+  const [first = ''] = values;
+  if (label === 'goal' || label === 'doneWhen') {
+    if (draft[label] !== undefined) return false;
+    draft[label] = values.map(unquote).join('; ');
+  } else if (label === 'assumptions') {
+    if (draft.assumptions) return false;
+    draft.assumptions = values.filter((value) => !isNone(value)).map(unquote);
+  } else if (label === 'depth') {
+    draft.depth = depthOf(first) ?? draft.depth;
+    return /^\W*(?:light|standard|deep)\W*$/i.test(first);
+  } else if (label === 'maxAttempts' || label === 'maxSteps' || label === 'estimatedLoc') {
+    if (!/^\d{1,9}$/.test(first) || (label !== 'estimatedLoc' && Number(first) === 0)) return false;
+    draft[label] = Number(first);
+  } else if (label === 'plan' && draft.title === undefined && first) draft.title = withoutEmphasis(first);
+  else return false;
+  return true;
+}
+
+/** Marks these lines as taken, and gives the text of each. */
+function take({ lines, taken }: MarkdownDocument, numbers: readonly number[]): void {
+  for (const at of numbers) if (lines[at]) taken[at] = 1;
+}
+
+function textsOf({ lines }: MarkdownDocument, numbers: readonly number[]): string[] {
+  return numbers.map((at) => takeMarks(lines[at]?.text ?? '').text);
+}
+
+function readTitle(document: MarkdownDocument, draft: PlanDraft): void {
+  const planHeading = (block: Block): boolean =>
+    block.kind === 'heading' && /^\W*plan\W{0,2}[:：]/i.test(block.head.text);
+  const title = (draft.native && document.blocks.find(planHeading)) || document.title;
+  if (!title || document.taken[title.at]) return;
+  const [text = ''] = textsOf(document, [title.at]);
+  const name = draft.native
+    ? text.replace(/^(\W*?)plan(\W{0,2})[:：]\s*/i, (_, open, close) => (close ? '' : open))
+    : text;
+  draft.title = name.startsWith('"') && draft.native ? unquote(name) : withoutEmphasis(name).trim();
+  take(document, [title.at]);
+}
+
+/** A section stays in the notes unless its field holds all of it. */
+function readSections(document: MarkdownDocument, draft: PlanDraft): void {
+  const { lines, taken } = document;
+  for (const block of document.blocks) {
+    if (block.kind !== 'heading' || taken[block.at]) continue;
+    const label = SECTION_FIELDS.find(([name]) => name.test(headingKey(block.head.text)))?.[1];
+    if (!label) continue;
+    const body = lineNumbers(block.at + 1, block.end).filter((at) => lines[at]?.text && lines[at]?.kind !== 'rule');
+    const kind = lines[body[0] ?? -1]?.kind;
+    const fits = (at: number, place: number): boolean =>
+      !taken[at] && lines[at]?.kind === kind && (kind === 'item' || (kind === 'text' && at === (body[0] ?? 0) + place));
+    const cut = body.findIndex((at, place) => !fits(at, place));
+    const texts = textsOf(document, cut === -1 ? body : body.slice(0, cut));
+    if (texts.length === 0 || !setField(draft, label, kind === 'text' ? [texts.join(' ')] : texts)) continue;
+    if (cut === -1) take(document, [block.at, ...body]);
+  }
+}
+
+export function readPlanFields(document: MarkdownDocument, draft: PlanDraft): void {
+  readTitle(document, draft);
+  document.fields.forEach((field, at) => {
+    if (!field || document.taken[at]) return;
+    const isPlanField = /^(?:goal|doneWhen|assumptions)$/.test(field.label);
+    const list = field.value || !isPlanField ? [] : listUnder(document, at).filter((item) => !document.taken[item]);
+    const inline = field.label === 'assumptions' ? field.value.split(';').map((part) => part.trim()) : [field.value];
+    if (!field.value && list.length === 0 && !draft.native) return;
+    if (setField(draft, field.label, list.length > 0 ? textsOf(document, list) : inline)) take(document, [at, ...list]);
+  });
+  readSections(document, draft);
+}
+
+/** What no step or field took. A heading with nothing left under it goes too. */
+export function notesOf(document: MarkdownDocument): string {
+  const { lines, taken, blocks } = document;
+  const bare = (at: number): boolean => !!taken[at] || lines[at]?.kind === 'blank' || lines[at]?.kind === 'rule';
+  for (const block of blocks.toReversed()) {
+    if (block.kind === 'item' || block.role !== 'work' || taken[block.at]) continue;
+    if (block.head.text.length < 30 && lineNumbers(block.at + 1, block.end).every(bare)) taken[block.at] = 1;
+  }
+  return proseOf(
+    document,
+    lineNumbers(0, lines.length).filter((at) => !taken[at]),
+  );
+}

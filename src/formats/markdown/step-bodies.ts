@@ -1,0 +1,145 @@
+// Reads the lines under each step: its fields, and the rest as its description.
+import type { StepDraft } from '../../plan/draft.ts';
+import type { StatedDependencies } from '../dependencies.ts';
+import { declaresIrreversible } from '../flags.ts';
+import type { Field } from '../labels.ts';
+import { unquote } from '../references.ts';
+import { isNone, isYes, statusOf } from '../words.ts';
+import { listUnder, type MarkdownDocument, proseOf, takeQuotation } from './document.ts';
+import { takeMarks } from './status-marks.ts';
+import type { StepTree } from './step-tree.ts';
+
+export interface Reading extends StepTree {
+  document: MarkdownDocument;
+  stated: StatedDependencies;
+  native: boolean;
+}
+
+const INLINE_DEPENDENCY =
+  /(?:\b(depends? (?:up)?on|depends:|blocked by|依赖于?|依存)|[([（][*_]?(after|requires|needs|deps?|dependenc(?:y|ies)|依赖|依存))[*_]{0,2}[:：]?[*_]{0,2} ?([^()（）[\]|]{1,300})/gi;
+const SEVERAL_FIELDS = / [|·] (?=[*_]{0,2}\p{L}[\p{L} ]{1,20}[*_]{0,2}[:：])/u;
+
+/** Applies a field to its step. False where the line says more than the field holds, and so stays in the description. */
+export function applyField(
+  step: StepDraft,
+  position: number,
+  { label, value }: Field,
+  stated: StatedDependencies,
+): boolean {
+  const text = (): string | null => (isNone(value) ? null : unquote(value));
+  switch (label) {
+    case 'dependsOn':
+    case 'dependencies':
+      return !stated.read(position, value, label === 'dependencies').saysMore;
+    case 'blocks': {
+      const found = stated.index.read(value);
+      stated.link([position], found.refs);
+      return !found.saysMore;
+    }
+    case 'implied':
+      step.impliedDependsOn = stated.index.read(value).refs;
+      return true;
+    case 'replaces':
+    case 'parent': {
+      const [ref] = stated.index.read(value).refs;
+      if (ref === undefined && !isNone(value)) return false;
+      step[label] = ref ?? null;
+      return true;
+    }
+    case 'risk':
+    case 'tool':
+    case 'doneWhen':
+    case 'waitsFor':
+      if (label === 'risk' && declaresIrreversible(value)) step.irreversible ??= true;
+      if (step[label]) return false;
+      step[label] = text();
+      return true;
+    case 'irreversible':
+      step.irreversible = isYes(value);
+      return value.length <= 5;
+    case 'failure':
+      step.failure = unquote(value);
+      return true;
+    case 'status': {
+      const status = statusOf(value) ?? statusOf(value.split(/[(,;—–]| - /)[0] ?? '');
+      if (status && step.status !== 'completed') step.status = status;
+      return status !== undefined;
+    }
+    default:
+      return false;
+  }
+}
+
+/** "(depends on steps 1-2)" in a step's own line. Only words that name a step count. */
+export function readInlineDependencies(text: string, position: number, stated: StatedDependencies): void {
+  for (const { 1: plainLabel, 3: value = '', index } of text.matchAll(INLINE_DEPENDENCY)) {
+    if (/(?:\bnot|n't|\bno longer) $/.test(text.slice(Math.max(0, index - 12), index))) continue;
+    const { refs } = stated.index.read(
+      value.split(/[,;.] (?:can |in )?(?:parallel|blocks)|\. [A-Z]/i)[0] ?? '',
+      position,
+    );
+    const named = refs.filter((ref) => ref !== position && (typeof ref === 'number' || plainLabel));
+    if (named.length > 0) stated.add(position, named);
+  }
+}
+
+function readField(reading: Reading, step: StepDraft, position: number, at: number, field: Field): boolean {
+  const { document, stated, native } = reading;
+  if (native && field.label === 'id') return true;
+  if (native && (field.label === 'description' || field.label === 'title')) {
+    const text = field.value ? unquote(field.value) : takeQuotation(document, at + 1);
+    const isAddition = field.label === 'description' && step.description !== undefined;
+    if (text !== undefined && !isAddition) step[field.label] = text;
+    return !isAddition;
+  }
+  // Elsewhere a done-condition would make every step demand evidence, which its author did not ask for.
+  if (field.label === 'doneWhen' && !/done.(?:when|condition)/i.test(document.lines[at]?.text.slice(0, 30) ?? ''))
+    return false;
+  if (field.value) {
+    const [value = '', ...others] = native ? [field.value] : field.value.split(SEVERAL_FIELDS);
+    return applyField(step, position, { ...field, value }, stated) && others.length === 0;
+  }
+  if (!/^(?:depend|blocks|doneWhen)/.test(field.label)) return false;
+  const values = listUnder(document, at).map((item) => takeMarks(document.lines[item]?.text ?? '').text);
+  if (values.length > 0) applyField(step, position, { ...field, value: values.join('; ') }, stated);
+  return false;
+}
+
+/** The position of the innermost step around each line, or -1. */
+function ownersOf({ blocks, document }: Reading): Int32Array {
+  const owners = new Int32Array(document.lines.length).fill(-1);
+  const open: number[] = [];
+  let next = 0;
+  for (let at = 0; at < owners.length; at++) {
+    while ((blocks[open.at(-1) ?? -1]?.end ?? Infinity) <= at) open.pop();
+    if (blocks[next]?.at === at) open.push(next++);
+    owners[at] = open.at(-1) ?? -1;
+  }
+  return owners;
+}
+
+export function readStepBodies(reading: Reading): void {
+  const { document, blocks, steps, stated, native } = reading;
+  const bodies = new Map<number, number[]>();
+  ownersOf(reading).forEach((position, at) => {
+    const [step, line, field] = [steps[position], document.lines[at], document.fields[at]];
+    if (!step || !line || document.taken[at]) return;
+    document.taken[at] = 1;
+    if (blocks[position]?.at === at) {
+      if (!native || document.fields[at + 1]?.label !== 'dependsOn')
+        readInlineDependencies(line.text, position, stated);
+      if (/[([]\W{0,3}irreversible\W{0,3}[)\]]|⚠\ufe0f? ?\**irreversible/i.test(line.text)) step.irreversible ??= true;
+      return;
+    }
+    if (field && readField(reading, step, position, at, field)) return;
+    const isLabelled = /^[*_]{0,2}(?:depends on|blocked by)\b|[|·] [*_]{0,2}(?:depends|blocked by)/i.test(line.text);
+    if (!field && isLabelled && line.kind !== 'code') readInlineDependencies(line.text, position, stated);
+    const body = bodies.get(position);
+    if (body) body.push(at);
+    else if (line.kind !== 'blank') bodies.set(position, [at]);
+  });
+  for (const [position, body] of bodies) {
+    const [step, prose] = [steps[position], proseOf(document, body)];
+    if (step && prose) step.description = step.description ? `${step.description}\n\n${prose}` : prose;
+  }
+}

@@ -1,0 +1,123 @@
+// Adds to the chosen steps their subtasks and the phases around them, and gives each its id.
+import type { StepDraft } from '../../plan/draft.ts';
+import { appendTo } from '../../plan/graph.ts';
+import { enclosing } from './choose-steps.ts';
+import type { Block, Outline } from './outline.ts';
+import { roleOfHeading } from './section-roles.ts';
+import { splitTitle, withoutEmphasis } from './step-line.ts';
+
+export interface StepTree {
+  /** The block of each step, by position. */
+  blocks: Block[];
+  steps: StepDraft[];
+}
+
+function parentId(id: string | undefined): string | undefined {
+  const cut = id?.lastIndexOf('.') ?? -1;
+  return cut > 0 ? id?.slice(0, cut) : undefined;
+}
+
+function addSubtasks(all: readonly Block[], chosen: Set<Block>): void {
+  const holderOf = new Map<Block, Block>();
+  for (const block of all) {
+    const holder = block.parent && (chosen.has(block.parent) ? block.parent : holderOf.get(block.parent));
+    if (!holder) continue;
+    holderOf.set(block, holder);
+    const { id, checkbox, style } = block.head;
+    const extendsId =
+      id !== undefined &&
+      holder.head.id !== undefined &&
+      parentId(id)?.replace(/^T/, '') === holder.head.id.replace(/^T/, '');
+    const isSubtask = checkbox && block.parent === holder && holder.kind === 'item' && holder.head.checkbox;
+    const isCoded = checkbox && style === 'coded' && holder.head.style === 'coded';
+    if (
+      extendsId ||
+      ((isSubtask || isCoded) && block.role !== 'aside' && (id !== undefined || holder.head.id === undefined))
+    )
+      chosen.add(block);
+  }
+}
+
+function addGroups({ blocks, title }: Outline, chosen: Set<Block>): void {
+  const holders = new Set<Block>();
+  for (const block of chosen) {
+    for (let up = block.parent; up && !holders.has(up); up = up.parent) holders.add(up);
+  }
+  const isPhase = (block: Block): boolean => block.head.style === 'phase' && block !== title;
+  const inPhase = enclosing(blocks, isPhase);
+  const peers = new Map<Block | undefined, Block[]>();
+  for (const holder of holders) if (!chosen.has(holder) && holder !== title) appendTo(peers, holder.parent, holder);
+  const phaseLevels = new Set<Block | undefined>();
+  for (const siblings of peers.values()) {
+    for (const holder of siblings) {
+      const gathers =
+        siblings.length > 1 &&
+        (holder.head.id !== undefined || (!inPhase.has(holder) && roleOfHeading(holder.head.text) !== 'work'));
+      if (isPhase(holder)) phaseLevels.add(holder.parent);
+      if (isPhase(holder) || gathers) chosen.add(holder);
+    }
+  }
+  // A phase that lists no steps of its own is still work to be done.
+  const phaseIds = new Set([...chosen].filter(isPhase).map((block) => block.head.id));
+  for (const block of blocks) {
+    if (isPhase(block) && block.kind === 'heading' && phaseLevels.has(block.parent) && !phaseIds.has(block.head.id))
+      chosen.add(block);
+  }
+}
+
+function draftOf(block: Block, isGroup: boolean): StepDraft {
+  const { id, style, keyword, text, status, failure } = block.head;
+  const name = block.kind === 'heading' ? { title: withoutEmphasis(text), description: '' } : splitTitle(text);
+  const label = `${keyword.charAt(0).toUpperCase()}${keyword.slice(1)} ${id ?? ''}`.trim();
+  const step: StepDraft = { title: name.title || name.description || label || 'Untitled step', line: block.at + 1 };
+  if (id !== undefined)
+    step.id = style === 'phase' && isGroup ? `${/^[a-z]/.test(keyword) ? keyword : 'phase'}-${id}` : id;
+  if (name.title && name.description) step.description = name.description;
+  if (status) step.status = status;
+  if (failure) step.failure = failure;
+  return step;
+}
+
+/** Numbers that start again in each phase become 1.1, 1.2, 2.1; "1. 1. 1." counts up, as Markdown shows it. */
+function renumber({ blocks, steps }: StepTree): void {
+  const firstParent = new Map<string, StepDraft['parent']>();
+  let restarts = false;
+  for (const { id, parent } of steps) {
+    if (id === undefined || !/^\d+$/.test(id)) continue;
+    if (!firstParent.has(id)) firstParent.set(id, parent);
+    restarts ||= firstParent.get(id) !== parent;
+  }
+  const allOnes = steps.length > 1 && blocks.every((block) => block.numbered && block.head.id === '1');
+  const groupNumbers = new Map<number, number>();
+  steps.forEach((step, position) => {
+    if (allOnes) step.id = String(position + 1);
+    if (!restarts || typeof step.parent !== 'number' || !/^\d+$/.test(step.id ?? '')) return;
+    if (!groupNumbers.has(step.parent)) groupNumbers.set(step.parent, groupNumbers.size + 1);
+    step.id = `${blocks[step.parent]?.head.id ?? groupNumbers.get(step.parent)}.${step.id}`;
+  });
+}
+
+export function stepTreeOf(outline: Outline, picked: readonly Block[], native: boolean): StepTree {
+  const chosen = new Set(picked);
+  addSubtasks(outline.blocks, chosen);
+  addGroups(outline, chosen);
+  const blocks = outline.blocks.filter((block) => chosen.has(block));
+  const around = enclosing(outline.blocks, (block) => chosen.has(block));
+  const hasPhaseGroups = [...around].some(
+    ([block, holder]) => holder.head.style === 'phase' && chosen.has(block) && block.head.style !== 'phase',
+  );
+  const steps = blocks.map((block) => draftOf(block, hasPhaseGroups));
+  const positionOf = new Map(blocks.map((block, position) => [block, position]));
+  const latest = new Map<string | undefined, number>();
+  blocks.forEach((block, position) => {
+    const step = steps[position];
+    const holder = around.get(block);
+    // Kiro's indentation is unreliable, so "2.1" goes under "2" wherever it stands.
+    const byId = native && !holder ? undefined : latest.get(parentId(step?.id) ?? '');
+    const parent = byId ?? (holder && positionOf.get(holder));
+    if (step && parent !== undefined) step.parent = parent;
+    latest.set(step?.id, position);
+  });
+  renumber({ blocks, steps });
+  return { blocks, steps };
+}

@@ -1,0 +1,214 @@
+// Finds steps that cannot be undone although their author did not say so. Only a clause that gives
+// the order counts: "Drop the orders table" does; "Add a test that drops the table" does not.
+import type { StepContent } from '../content.ts';
+import { irreversibleCommandReason } from './irreversible-command.ts';
+
+export type StepWords = Pick<StepContent, 'title' | 'description' | 'tool' | 'risk'>;
+
+export interface Irreversibility {
+  /** Plain enough to hold the step for a confirmation; otherwise worth a second look. */
+  plain: boolean;
+  reason: string;
+}
+
+interface Rule {
+  order: RegExp;
+  /** Makes the case plain. Without it, the order alone does. */
+  plainWith?: RegExp;
+  unless?: RegExp;
+  reason: string;
+}
+
+const GAP = '(?: (?!(?:for|from|in|on|to|that|when|with|of) )\\S+){0,4}?';
+/** The noun ends its phrase: "the table", but not "the table component". */
+const ENDS =
+  '(?=$|[.,;:)]| (?:in|on|from|for|to|and|of|at|after|before|once|that|older|with|via|about|using|by|now|permanently|\\(|[`\'"]))';
+const DATA =
+  'tables?|databases?|dbs?|schemas?|columns?|collections?|buckets?|volumes?|disks?|backups?|snapshots?|clusters?|records|rows|data|accounts?|users|customers|repo(?:sitory|sitories|s)?|instances?|servers?|namespaces?|mailbox(?:es)?';
+const AUDIENCE =
+  'customers?|users|subscribers|clients|members|employees|staff|everyone|mailing list|investors|partners|vendors?|suppliers?|recipients|attendees|addresses|contacts|leads|press';
+const MESSAGE =
+  'e-?mails?|newsletters?|sms|texts?|announcements?|campaigns?|invoices?|invitations?|invites|notices?|letters?|reminders?';
+const LIVE = /\b(?:prod|production|live|customers?|permanently|for good)\b/;
+const REHEARSAL =
+  /\b(?:dry[- ]run|test|tests|testing|staging|sandbox|local|locally|mock|fake|temp|temporary|scratch|fixtures?|sample|draft|preview|dev)\b/;
+
+function order(verbs: string, objects: string): RegExp {
+  return new RegExp(`^(?:${verbs})${GAP} (?:${objects})${ENDS}`);
+}
+
+const RULES: Rule[] = [
+  {
+    order: /^force[- ]?push(?:$| (?!protection|guard|detection))|^push .{0,40}with --force/,
+    reason: 'It force-pushes, which overwrites history on the remote.',
+  },
+  {
+    order: order('drop|truncate', 'tables?|databases?|dbs?|schemas?|collections?'),
+    reason: 'It drops or empties a table or database.',
+  },
+  { order: order('wipe|destroy|erase|shred', DATA), reason: 'It destroys data or infrastructure.' },
+  {
+    order: order('delete|purge|drop|remove|terminate|decommission|tear down|empty|overwrite|reset', DATA),
+    plainWith: LIVE,
+    unless: /^(?:remove|reset|empty|overwrite)(?!.*\b(?:prod|production|live)\b)/,
+    reason: 'It deletes data or infrastructure.',
+  },
+  {
+    order:
+      /^(?:drop|truncate) table \S|^(?:delete|destroy|wipe|tear down) (?:the )?prod(?:uction)?(?: environment| stack)?$/,
+    reason: 'It deletes data or infrastructure.',
+  },
+  {
+    order:
+      /^(?:publish|release|upload|push|submit)(?: \S+){0,6} (?:to|on) (?:the )?(?:npm|pypi|crates\.io|rubygems|nuget|maven central|app store|play store|google play|(?:\S+ ){0,2}marketplace)\b/,
+    reason: 'It publishes a package, which cannot be taken back.',
+  },
+  {
+    order: order('publish', 'packages?|crates?|gems?|releases?|librar(?:y|ies)|sdk|(?:version )?v?\\d+\\.\\d[\\w.-]*'),
+    reason: 'It publishes a package, which cannot be taken back.',
+  },
+  {
+    order: order(
+      'publish|post|tweet|announce',
+      'posts?|articles?|announcements?|press release|threads?|tweets?|videos?',
+    ),
+    plainWith: /\b(?:twitter|x|linkedin|public|publicly|blog|reddit|youtube|press)\b/,
+    reason: 'It publishes something for anyone to see.',
+  },
+  {
+    order:
+      /^pay (?!attention|down|off|special|close|button|page|flow|screen|as you|per\b)|^(?:wire|transfer|send|refund|charge)(?: \S+){0,3} (?:[$€£¥]\d|\d[\d,.]* ?(?:usd|eur|gbp|btc|eth|dollars|euros))/,
+    reason: 'It moves money.',
+  },
+  { order: order('charge|refund|bill', `cards?|orders?|payments?|${AUDIENCE}`), reason: 'It moves money.' },
+  {
+    order: order(
+      'wire|transfer|send|issue|make|submit|execute|run',
+      'funds|money|payments?|payouts?|refunds?|payroll|deposit|wire transfer',
+    ),
+    reason: 'It moves money.',
+  },
+  {
+    order:
+      /^(?:buy|purchase) (?:the|an?|\d+) |^place (?:the|an?) (?:\S+ )?order\b|^book (?:the|an?) (?:\S+ )?(?:flight|hotel|venue|ticket)/,
+    reason: 'It spends money.',
+  },
+  {
+    order: order('e-?mail|mail|text|message', AUDIENCE),
+    reason: 'It sends a message to people outside, which cannot be recalled.',
+  },
+  {
+    order: order('send|send out|blast', MESSAGE),
+    plainWith: new RegExp(`\\b(?:${AUDIENCE}|newsletter|campaign)\\b`),
+    reason: 'It sends a message, which cannot be recalled.',
+  },
+  {
+    order: order('notify', AUDIENCE),
+    plainWith: /\b(?:all|by e-?mail|customers|subscribers)\b/,
+    reason: 'It sends a message, which cannot be recalled.',
+  },
+  {
+    order: order('revoke|rotate', 'keys?|credentials|certificates?|tokens?|secrets?'),
+    plainWith: /^revoke.*\b(?:prod|production|live)\b/,
+    reason: 'It revokes credentials that something may still use.',
+  },
+  {
+    order:
+      /^(?:deploy|migrate|cut over|roll out|release|(?:run|apply) (?:\S+ ){0,3}migrations?)(?: \S+){0,5} (?:to|on|in|against) (?:the )?prod/,
+    plainWith: /\bdestructive\b/,
+    reason: 'It changes production.',
+  },
+  {
+    order:
+      /^(?:删除|清空|销毁).{0,6}(?:生产|线上).{0,8}(?:库|表|数据)|^本番.{0,16}を削除|^强制推送|^发布.{0,12}到 ?npm/,
+    reason: 'It deletes production data or publishes for good.',
+  },
+];
+
+const RISKY_WORD =
+  /drop|truncate|wipe|destroy|erase|shred|delete|purge|remove|terminate|decommission|tear|empty|overwrite|reset|push|publish|release|upload|submit|post|tweet|announce|pay|wire|transfer|send|refund|charge|bill|funds|money|buy|purchase|place|book|mail|text|message|blast|notify|revoke|rotate|prod|[删清销強强发削]/i;
+const LEAD_IN =
+  /^(?:(?:[-*+>#]+|\d+[.)]|\[\w{1,4}\]|then|finally|now|first|next|and|also|please|manually|permanently|bulk|step \d+:) )+/;
+/** The step builds or describes a behaviour; what its details order is the program's doing, not the agent's. */
+const BUILDS =
+  /^(?:\[\w+\] )*(?:implement|add|write|create|build|design|define|document|test|refactor|support|handle|fix|draft|prepare|extend|wire up|develop|author|update|integrate|review|plan|describe|explain)\b/i;
+const NEGATED =
+  /\b(?:not|never|avoid|without|instead of|prevent|block|reject|refuse|rollback|roll back|if|should)\b|n['’]t\b/i;
+const LONGEST_CLAUSE = 300;
+
+function clausesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .filter((line) => RISKY_WORD.test(line))
+    .flatMap((line) => line.split(/[.;!] |, (?:and |then )?| and (?:then )?| then | [-–—] |: /))
+    .map((clause) => clause.slice(0, LONGEST_CLAUSE).toLowerCase().replace(/[*`]/g, '').trim().replace(LEAD_IN, ''));
+}
+
+function judgeOrders(text: string, context: string): Irreversibility | null {
+  let doubtful: Irreversibility | null = null;
+  for (const clause of clausesOf(text)) {
+    if (REHEARSAL.test(clause) && !/\bprod/.test(clause)) continue;
+    const rule = RULES.find(({ order, unless }) => order.test(clause) && !unless?.test(clause));
+    if (!rule) continue;
+    if (!rule.plainWith || rule.plainWith.test(clause) || rule.plainWith.test(context))
+      return { plain: true, reason: rule.reason };
+    doubtful ??= { plain: false, reason: rule.reason };
+  }
+  return doubtful;
+}
+
+/** The commands that a text tells its reader to run: code spans, shell fences and "run …". */
+function commandsIn(text: string): string[] {
+  const commands: string[] = [];
+  let fence: { runs: boolean; lines: string[] } | null = null;
+  for (const line of text.split('\n')) {
+    const mark = /^\s*(?:```+|~~~+)\s*(\w*)/.exec(line);
+    if (mark && fence) commands.push(fence.runs ? fence.lines.join('\n') : '');
+    if (mark) fence = fence ? null : { runs: /^(?:(?:ba|z)?sh|shell|console|sql|)$/i.test(mark[1] ?? ''), lines: [] };
+    else if (fence) fence.lines.push(line);
+    else if (!NEGATED.test(line.replace(/`[^`]*`/g, ''))) {
+      const spans = line.split('`').filter((_, at) => at % 2 === 1);
+      const spoken = line.replace(/^.{0,80}?\b(?:run|execute|with|using|via) /i, '');
+      // English such as "Delete from the list" or "Truncate long names" is not SQL.
+      const isEnglish =
+        /^\s*(?:drop|truncate|delete|update|alter|mail|shred)\b/i.test(spoken) && !/^[A-Z]{4,} [A-Z]{4}/.test(spoken);
+      for (const command of spans.length > 0 || isEnglish ? spans : [spoken]) commands.push(command);
+    }
+  }
+  return commands;
+}
+
+function judgeCommands(text: string): string | null {
+  for (const command of commandsIn(text)) {
+    const reason = irreversibleCommandReason(command);
+    if (reason) return reason;
+  }
+  return null;
+}
+
+/** Routine in a working copy, so in a plan they are only worth a look. */
+const LOCAL_LOSS = /folder|uncommitted|Docker/;
+
+export function judgeIrreversibility({ title, description, tool }: StepWords): Irreversibility | null {
+  const builds = BUILDS.test(title);
+  const summary = description.slice(0, LONGEST_CLAUSE).split('\n', 1)[0] ?? '';
+  const context = `${title.slice(0, LONGEST_CLAUSE)} ${summary}`.toLowerCase();
+  const isRehearsal = REHEARSAL.test(title.toLowerCase()) && !/\bprod/i.test(title);
+  const command = judgeCommands(`${title}\n${tool ?? ''}\n${description}`);
+  const mayBePlain = !isRehearsal && (!builds || /push|publish/.test(command ?? ''));
+  if (command && mayBePlain && (!LOCAL_LOSS.test(command) || LIVE.test(context) || /rm -\w+ [/~]/.test(context)))
+    return { plain: true, reason: command };
+  const ordered = judgeOrders(title, context);
+  const isSecondClause = builds && /\b(?:to|that|which|for|when)\b/i.test(title.split(/ and |, /)[0] ?? '');
+  if (ordered?.plain && !isSecondClause) return ordered;
+  const detailed = isRehearsal ? null : judgeOrders(description, '');
+  if (detailed?.plain && !builds) return detailed;
+  const reason = ordered?.reason ?? command ?? (builds && !detailed?.plain ? undefined : detailed?.reason);
+  return reason ? { plain: false, reason } : null;
+}
+
+/** Why a step is plainly irreversible, as a sentence for the reviewer. */
+export function inferIrreversibility(step: StepWords): string | null {
+  const judged = judgeIrreversibility(step);
+  return judged?.plain ? judged.reason : null;
+}
