@@ -1,33 +1,146 @@
-import type { ReactElement } from 'react';
-import { allSteps } from '../../plan/runs.ts';
+import '@xyflow/react/base.css';
+import './graph.css';
+import { ReactFlowProvider } from '@xyflow/react';
+import { memo, type ReactElement, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { createStore } from 'zustand';
+import { ancestorsOf } from '../../plan/graph.ts';
 import type { PlanState } from '../../plan/state.ts';
-import { StatusMark } from './StatusMark.tsx';
+import { counted } from '../../plan/wording.ts';
+import { type Frame, opening, stepOfInterest } from './camera.ts';
+import type { Decorations } from './decorations.ts';
+import { faultsOf, irreversibleCounts, relativesOf } from './emphasis.ts';
+import type { Direction, LayoutInput } from './layout/types.ts';
+import { Stage } from './Stage.tsx';
+import { faceOf, MOST_NODES_ALWAYS_SHOWN, type Scene } from './scene.ts';
+import { useScene } from './useScene.ts';
+import { type View, ViewContext } from './view-store.ts';
 
 export interface GraphViewProps {
   state: PlanState;
   /** The chosen step's uid. */
   selected: string | null;
   onSelect(uid: string | null): void;
+  decorations?: Decorations;
 }
 
-/** The plan's steps as cards. It fills its parent. */
-export function GraphView({ state, selected, onSelect }: GraphViewProps): ReactElement {
+const SteadyStage = memo(Stage);
+
+function unfoldedAround(
+  state: PlanState,
+  folded: ReadonlySet<string>,
+  uid: string | null | undefined,
+): ReadonlySet<string> {
+  const around = uid && state.graph.positionOf.has(uid) ? ancestorsOf(state.graph, uid) : [];
+  return around.some((group) => folded.has(group))
+    ? new Set([...folded].filter((group) => !around.includes(group)))
+    : folded;
+}
+
+/** A large plan opens with its groups folded, but for those round the step that matters. */
+function foldedAtFirst(state: PlanState, selected: string | null): ReadonlySet<string> {
+  if (state.content.steps.length <= MOST_NODES_ALWAYS_SHOWN) return new Set();
+  return unfoldedAround(state, new Set(state.graph.children.keys()), selected ?? stepOfInterest(state));
+}
+
+function useFrame(root: HTMLElement | null): Frame | null {
+  const [frame, setFrame] = useState<Frame | null>(null);
+  useLayoutEffect(() => {
+    if (!root) return;
+    const measure = (): void => {
+      const { clientWidth: width, clientHeight: height } = root;
+      // Hidden, it has no size; it keeps the one it had.
+      if (width * height > 0)
+        setFrame((old) => (old?.width === width && old.height === height ? old : { width, height }));
+    };
+    measure();
+    const observer = new ResizeObserver(measure);
+    observer.observe(root);
+    return () => observer.disconnect();
+  }, [root]);
+  return frame;
+}
+
+interface SceneViewProps extends GraphViewProps {
+  scene: Scene;
+  root: HTMLElement;
+  frame: Frame;
+  onTurn(direction: Direction): void;
+  onFold(change: (folded: ReadonlySet<string>) => ReadonlySet<string>): void;
+}
+
+function SceneView(props: SceneViewProps): ReactElement {
+  const { state, scene, selected, decorations, root, frame, onSelect, onTurn, onFold } = props;
+
+  const relatives = useMemo(() => relativesOf(scene, selected), [scene, selected]);
+  const faults = useMemo(
+    () => faultsOf(scene, [...state.findings, ...state.runFindings]),
+    [scene, state.findings, state.runFindings],
+  );
+  const irreversibleIn = useMemo(() => irreversibleCounts(scene), [scene]);
+  const emphasis = useMemo(
+    () => ({ relatives, faults, irreversibleIn, decorations }),
+    [relatives, faults, irreversibleIn, decorations],
+  );
+
+  const lastChosen = useRef<string | undefined>(undefined);
+  lastChosen.current = selected ?? lastChosen.current ?? stepOfInterest(state);
+  const tabStop = faceOf(scene, lastChosen.current ?? '')?.id ?? scene.layout.nodes[0]?.id;
+  const toggleFold = (uid: string): void =>
+    onFold((folded) => new Set(folded.has(uid) ? [...folded].filter((other) => other !== uid) : [...folded, uid]));
+
+  const view: View = { state, scene, emphasis, selected, tabStop, select: onSelect, toggleFold };
+  const [store] = useState(() => createStore<View>(() => view));
+  useLayoutEffect(() => store.setState(view));
+  const [firstCamera] = useState(() => opening(scene.layout.bounds, faceOf(scene, tabStop ?? ''), frame));
+  const onFoldAll = useCallback(
+    (fold: boolean) => onFold(() => new Set(fold ? scene.graph.children.keys() : [])),
+    [onFold, scene],
+  );
+
   return (
-    <div className="flex size-full flex-wrap content-start gap-4 overflow-auto bg-canvas p-6">
-      {allSteps(state).map(({ content, run }) => (
-        <button
-          type="button"
-          key={content.uid}
-          data-step-id={content.id}
-          data-status={run.status}
-          aria-pressed={content.uid === selected}
-          onClick={() => onSelect(content.uid)}
-          className="w-56 rounded-lg border border-line bg-surface p-3 text-start text-sm aria-pressed:border-accent"
-        >
-          <span className="block">{`${content.id} ${content.title}`}</span>
-          <StatusMark status={run.status} />
-        </button>
-      ))}
+    <ViewContext value={store}>
+      <ReactFlowProvider>
+        <SteadyStage {...{ root, frame, firstCamera, onTurn, onFoldAll }} />
+      </ReactFlowProvider>
+    </ViewContext>
+  );
+}
+
+function PlanGraph(props: GraphViewProps): ReactElement {
+  const { state, selected } = props;
+  const [root, setRoot] = useState<HTMLElement | null>(null);
+  const frame = useFrame(root);
+  const [direction, setDirection] = useState<LayoutInput['direction']>('auto');
+  const [folded, setFolded] = useState(() => foldedAtFirst(state, selected));
+  const [unfoldedFor, setUnfoldedFor] = useState(selected);
+  if (selected !== unfoldedFor) {
+    setUnfoldedFor(selected);
+    setFolded(unfoldedAround(state, folded, selected));
+  }
+  const scene = useScene(state.graph, folded, direction);
+  // While a large revision is being laid out, the picture stays at the last moment of the one before.
+  const lastInScene = useRef(state);
+  if (state.graph === scene?.graph) lastInScene.current = state;
+  const { length } = state.content.steps;
+
+  return (
+    <div ref={setRoot} className="graph" aria-busy={scene?.graph !== state.graph}>
+      {length === 0 && <p className="graph-notice">This plan has no steps.</p>}
+      {!scene && <p className="graph-notice">Laying out {counted(length, 'step')}…</p>}
+      {scene && root && frame && length > 0 && (
+        <SceneView
+          {...props}
+          {...{ scene, root, frame }}
+          state={lastInScene.current}
+          onTurn={setDirection}
+          onFold={setFolded}
+        />
+      )}
     </div>
   );
+}
+
+/** The plan as a dependency graph. It fills its parent. */
+export function GraphView(props: GraphViewProps): ReactElement {
+  return <PlanGraph key={props.state.id} {...props} />;
 }

@@ -1,0 +1,23 @@
+export type Tone = 'accent' | 'done' | 'danger' | 'caution';
+
+export interface Decoration {
+  tone?: Tone;
+  dimmed?: boolean;
+}
+
+export interface StepDecoration extends Decoration {
+  /** A word or two on the card's edge, such as "Added". */
+  badge?: string;
+}
+
+/** A second reading laid over the graph, such as a diff or a filter. Keep its identity while it stays the same. */
+export interface Decorations {
+  /** By uid. */
+  steps?: ReadonlyMap<string, StepDecoration>;
+  /** By `edgeKey`. */
+  edges?: ReadonlyMap<string, Decoration>;
+}
+
+export function edgeKey(fromUid: string, toUid: string): string {
+  return `${fromUid}>${toUid}`;
+}

@@ -1,0 +1,83 @@
+import { useReactFlowStoreApi } from '@xyflow/react';
+import { useLayoutEffect, useState } from 'react';
+import { areaSeen, type Camera, type Frame, READABLE_ZOOM } from './camera.ts';
+import type { Box } from './layout/types.ts';
+import { covers, grown, overlapOf, type Scene } from './scene.ts';
+
+/** What is drawn. It changes seldom: between changes, panning and zooming only move pixels that are already there. */
+export interface Sight {
+  scene: Scene;
+  detail: 'full' | 'brief' | 'overview';
+  area: Box;
+  /** The zoom at which the overview is painted. */
+  zoom: number;
+}
+
+const BRIEF_ZOOM = 0.3;
+/** Drawn beyond each side of the view, as a share of it. */
+const MARGIN = { cards: 0.3, canvas: 0.5 };
+/** How far a moving camera may stretch the overview before it is painted again. */
+const MOST_STRETCH = 3;
+const AT_REST_MS = 140;
+
+function detailAt(scene: Scene, zoom: number): Sight['detail'] {
+  if (zoom >= READABLE_ZOOM) return 'full';
+  return scene.isLarge || zoom < BRIEF_ZOOM ? 'overview' : 'brief';
+}
+
+function everything({ layout }: Scene, zoom: number): Box {
+  return grown(layout.bounds, 12 / zoom);
+}
+
+function sightOf(scene: Scene, camera: Camera, frame: Frame): Sight {
+  const { zoom } = camera;
+  const detail = detailAt(scene, zoom);
+  const seen = areaSeen(camera, frame);
+  const margin = detail === 'full' ? MARGIN.cards : MARGIN.canvas;
+  const near = grown(seen, seen.width * margin, seen.height * margin);
+  return { scene, detail, zoom, area: scene.isLarge ? overlapOf(near, everything(scene, zoom)) : scene.layout.bounds };
+}
+
+function stillServes(sight: Sight, camera: Camera, frame: Frame, stretch: number): boolean {
+  const { scene, detail, area, zoom } = sight;
+  if (detail !== detailAt(scene, camera.zoom)) return false;
+  if (!scene.isLarge) return true;
+  if (detail === 'overview' && Math.max(zoom / camera.zoom, camera.zoom / zoom) > stretch) return false;
+  const needed = overlapOf(areaSeen(camera, frame), scene.layout.bounds);
+  return needed.width * needed.height === 0 || covers(grown(area, 1), needed);
+}
+
+export function useSight(scene: Scene, frame: Frame, first: Camera, root: HTMLElement): Sight {
+  const { viewportStore } = useReactFlowStoreApi();
+  const [sight, setSight] = useState(() => sightOf(scene, first, frame));
+
+  useLayoutEffect(() => {
+    let resting: number | undefined;
+    const review = (stretch: number): void => {
+      const { transform } = viewportStore.getState();
+      const camera = { x: transform[0], y: transform[1], zoom: transform[2] };
+      setSight((old) =>
+        old.scene === scene && stillServes(old, camera, frame, stretch) ? old : sightOf(scene, camera, frame),
+      );
+    };
+    // Before React Flow has taken the first camera, its store holds a default.
+    if (viewportStore.getState().width > 0) review(1);
+    const unsubscribe = viewportStore.subscribe(({ transform }, before) => {
+      if (transform === before.transform) return;
+      review(MOST_STRETCH);
+      root.toggleAttribute('data-moving', true);
+      clearTimeout(resting);
+      resting = window.setTimeout(() => {
+        root.toggleAttribute('data-moving', false);
+        review(1.01);
+      }, AT_REST_MS);
+    });
+    return () => {
+      unsubscribe();
+      clearTimeout(resting);
+      root.toggleAttribute('data-moving', false);
+    };
+  }, [viewportStore, scene, frame, root]);
+
+  return sight;
+}
