@@ -54,3 +54,54 @@ export interface PlanContent {
   fields: PlanFields;
   steps: readonly StepContent[];
 }
+
+export const STEP_TEXT_FIELDS = ['title', 'description', 'tool', 'risk', 'doneWhen', 'waitsFor'] as const;
+
+export const EMPTY_CONTENT: PlanContent = {
+  fields: {
+    title: '',
+    goal: '',
+    doneWhen: '',
+    assumptions: [],
+    notes: '',
+    depth: 'light',
+    flags: [],
+    risks: [],
+    apis: [],
+    files: [],
+    estimatedLoc: null,
+  },
+  steps: [],
+};
+
+export function blankStep(uid: string): StepContent {
+  return {
+    uid,
+    id: '',
+    ownId: false,
+    title: '',
+    description: '',
+    dependsOn: [],
+    impliedDependsOn: [],
+    parent: null,
+    replaces: null,
+    tool: null,
+    risk: null,
+    doneWhen: null,
+    waitsFor: null,
+    irreversible: false,
+    marks: {},
+    dropped: false,
+    faults: [],
+  };
+}
+
+export function sameWording(one: StepContent, other: StepContent): boolean {
+  return STEP_TEXT_FIELDS.every((field) => one[field] === other[field]);
+}
+
+const DEPTHS: readonly Depth[] = ['light', 'standard', 'deep'];
+
+export function deepest(...depths: (Depth | undefined)[]): Depth {
+  return DEPTHS.findLast((depth) => depths.includes(depth)) ?? 'light';
+}

@@ -46,6 +46,8 @@ export interface EventData {
     findings: Finding[];
     source: SourceRef | null;
     partial: boolean;
+    /** A reviewer's own edit, as against a submission of the plan's author. */
+    edit: boolean;
     changes: string[];
     reviewerEdits: ReviewerEdits;
     uidCount: number;
@@ -53,7 +55,7 @@ export interface EventData {
   };
   /** A new text that changes nothing in the plan, as when it only ticks a step. */
   plan_resubmitted: { source: SourceRef; reviewerEdits: ReviewerEdits };
-  limits_lowered: { maxAttempts: number; maxSteps: number | null };
+  limits_changed: { maxAttempts: number; maxSteps: number | null };
   finding_raised: { finding: Finding };
 
   /** Also reopens: it carries every reason that now holds the plan. */
@@ -65,12 +67,7 @@ export interface EventData {
   plan_released: Record<string, never>;
   plan_paused: { comment: string | null };
   plan_blocked: Block;
-  plan_resumed: {
-    hold: 'pause' | 'block' | null;
-    maxAttempts: number;
-    maxSteps: number | null;
-    comment: string | null;
-  };
+  plan_resumed: { hold: 'pause' | 'block'; comment: string | null };
   plan_cancelled: { comment: string | null };
   plan_completed: Record<string, never>;
   plan_reopened: Record<string, never>;
@@ -88,6 +85,7 @@ export interface EventData {
   confirmation_given: ConfirmationData;
   confirmation_declined: ConfirmationData;
   confirmation_revoked: { step: string; comment: string | null };
+  /** Open requests for these steps end with it. */
   confirmations_lapsed: { steps: string[]; because: string };
 }
 

@@ -25,7 +25,7 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     source: data.source,
     submittedHash: data.source.hash,
     inventory: data.inventory,
-    revisions: [{ revision: 1, seq, at, by: actor, source: data.source, partial: false, changes: [] }],
+    revisions: [{ revision: 1, seq, at, by: actor, source: data.source, partial: false, edit: false, changes: [] }],
     reviewerEdits: NO_REVIEWER_EDITS,
     uidCount: data.steps.length,
     isDraft: data.draft,
@@ -35,8 +35,10 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     block: null,
     maxAttempts: data.maxAttempts,
     maxSteps: data.maxSteps,
+    limitsByReviewer: false,
     starts: 0,
     approvedRevision: null,
+    lastReviewSeq: 0,
     declinePending: false,
     requests: [],
     flaggedSince: null,
@@ -51,7 +53,7 @@ export function foldRevised(state: PlanState, { data, seq, at, actor }: EventOf<
   const steps: StepContent[] = order.map((uid) => changed.get(uid) ?? contentOf(state.graph, uid));
   const graph = indexSteps(steps);
   const edited = new Set(data.edited);
-  const { revision, source, partial, changes } = data;
+  const { revision, source, partial, edit, changes } = data;
   return {
     ...state,
     revision,
@@ -63,9 +65,9 @@ export function foldRevised(state: PlanState, { data, seq, at, actor }: EventOf<
     }),
     findings: data.findings,
     source: source ?? state.source,
-    submittedHash: source && actor.role === 'agent' ? source.hash : state.submittedHash,
+    submittedHash: source && !edit ? source.hash : state.submittedHash,
     inventory: data.inventory ?? state.inventory,
-    revisions: [...state.revisions, { revision, seq, at, by: actor, source, partial, changes }],
+    revisions: [...state.revisions, { revision, seq, at, by: actor, source, partial, edit, changes }],
     reviewerEdits: data.reviewerEdits,
     uidCount: data.uidCount,
     requests: state.requests.filter(({ step }) => graph.positionOf.has(step) && !edited.has(step)),

@@ -25,8 +25,8 @@ export function foldStepEvent(state: PlanState, event: StepEvent): PlanState {
       });
     }
     case 'step_completed': {
-      const { step, evidence, unverified } = event.data;
-      return withRun(state, step, { status: 'completed', evidence, unverified: unverified === true, endedAt: at });
+      const { step, attempt, evidence, unverified = false } = event.data;
+      return withRun(state, step, { status: 'completed', attempts: attempt, evidence, unverified, endedAt: at });
     }
     case 'step_failed': {
       const { step, reason, declined = false, reported = false } = event.data;
@@ -66,7 +66,7 @@ export function foldStepEvent(state: PlanState, event: StepEvent): PlanState {
       return endConfirmation(state, event.data.step, { state: 'revoked' });
     case 'confirmations_lapsed': {
       const lapsed = { state: 'lapsed', lapsedBecause: event.data.because } as const;
-      return event.data.steps.reduce((plan, step) => endConfirmation(plan, step, lapsed), state);
+      return event.data.steps.reduce((plan, step) => endConfirmation(withoutRequest(plan, step), step, lapsed), state);
     }
     case 'report_ignored':
       return state;

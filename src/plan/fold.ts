@@ -34,13 +34,10 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
   switch (event.type) {
     case 'plan_revised':
       return foldRevised(state, event);
-    case 'plan_resubmitted': {
-      const { source, reviewerEdits } = event.data;
-      const submittedHash = event.actor.role === 'agent' ? source.hash : state.submittedHash;
-      return { ...state, source, submittedHash, reviewerEdits };
-    }
-    case 'limits_lowered':
-      return { ...state, ...event.data };
+    case 'plan_resubmitted':
+      return { ...state, ...event.data, submittedHash: event.data.source.hash };
+    case 'limits_changed':
+      return { ...state, ...event.data, limitsByReviewer: state.limitsByReviewer || event.actor.role !== 'agent' };
     case 'finding_raised':
       return { ...state, runFindings: [...state.runFindings, event.data.finding] };
     case 'review_opened': {
@@ -52,18 +49,15 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
     case 'review_lifted':
       return { ...state, review: null };
     case 'review_decided':
-      return foldDecision(state, event);
+      return { ...foldDecision(state, event), lastReviewSeq: event.seq };
     case 'plan_released':
       return { ...state, isDraft: false };
     case 'plan_paused':
       return { ...state, paused: true };
     case 'plan_blocked':
       return { ...state, block: { ...event.data, since: event.at } };
-    case 'plan_resumed': {
-      const { hold, maxAttempts, maxSteps } = event.data;
-      const block = hold === 'block' ? null : state.block;
-      return { ...state, maxAttempts, maxSteps, block, paused: state.paused && hold !== 'pause' };
-    }
+    case 'plan_resumed':
+      return event.data.hold === 'block' ? { ...state, block: null } : { ...state, paused: false };
     case 'plan_cancelled':
       return { ...state, outcome: 'cancelled', requests: [] };
     case 'plan_completed':

@@ -24,6 +24,7 @@ export const PROBLEM_STATUS = {
   not_held: 409,
   not_irreversible: 409,
   not_flagged: 409,
+  not_confirmed: 409,
   step_is_group: 409,
   step_failed: 409,
   step_replaced: 409,

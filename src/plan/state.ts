@@ -73,6 +73,8 @@ export interface RevisionRecord {
   /** Null where a reviewer changed the plan without sending a file. */
   source: SourceRef | null;
   partial: boolean;
+  /** A reviewer's own edit, as against a submission of the plan's author. */
+  edit: boolean;
   /** What changed, a sentence each. */
   changes: readonly string[];
 }
@@ -120,8 +122,12 @@ export interface PlanState {
   block: (Block & { since: string }) | null;
   maxAttempts: number;
   maxSteps: number | null;
+  /** A reviewer has set the two limits, so a file's numbers no longer count. */
+  limitsByReviewer: boolean;
   starts: number;
   approvedRevision: number | null;
+  /** The latest approval, request for changes or rejection. */
+  lastReviewSeq: number;
   /** A step was declined, and the agent's answer has not yet been put to review (rule 4). */
   declinePending: boolean;
   requests: readonly ConfirmationRequest[];

@@ -70,3 +70,10 @@ export function isReady(state: PlanState, uid: string): boolean {
 export function isUnansweredFailure(state: PlanState, uid: string): boolean {
   return !isGroup(state.graph, uid) && runOf(state, uid).status === 'failed' && !state.graph.replacedBy.has(uid);
 }
+
+/** Whether a file's "failed" on this step is news, and not left over from the attempt before a retry (rule 9). */
+export function isFreshFailureMark(state: PlanState, uid: string): boolean {
+  const { status, failures, startReported, progress } = runOf(state, uid);
+  if (progress) return false;
+  return status === 'pending' || (status === 'in_progress' && (failures === 0 || startReported));
+}

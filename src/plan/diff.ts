@@ -1,0 +1,113 @@
+// What differs between two revisions of one plan.
+import { type PlanContent, type PlanFields, STEP_TEXT_FIELDS, type StepContent } from './content.ts';
+import { sameData, sameMembers } from './equality.ts';
+import { clipped, counted, listed, stepsNamed } from './wording.ts';
+
+const COMPARED = [...STEP_TEXT_FIELDS, 'id', 'parent', 'replaces', 'irreversible', 'dropped'] as const;
+const MOST_SENTENCES = 60;
+
+export type StepField = (typeof COMPARED)[number] | 'dependsOn';
+
+export interface StepChange {
+  before: StepContent;
+  after: StepContent;
+  fields: StepField[];
+}
+
+export interface PlanDiff {
+  fields: (keyof PlanFields)[];
+  added: StepContent[];
+  removed: StepContent[];
+  changed: StepChange[];
+  reordered: boolean;
+}
+
+export function diffContent(before: PlanContent, after: PlanContent): PlanDiff {
+  const earlier = new Map(before.steps.map((step) => [step.uid, step]));
+  const later = new Set(after.steps.map(({ uid }) => uid));
+  const changed = after.steps.flatMap((step): StepChange[] => {
+    const old = earlier.get(step.uid);
+    if (!old || old === step) return [];
+    const fields: StepField[] = COMPARED.filter((field) => old[field] !== step[field]);
+    if (!sameMembers(old.dependsOn, step.dependsOn)) fields.push('dependsOn');
+    return fields.length > 0 ? [{ before: old, after: step, fields }] : [];
+  });
+  const kept = before.steps.filter(({ uid }) => later.has(uid));
+  const names = Object.keys(after.fields) as (keyof PlanFields)[];
+  return {
+    fields: names.filter((field) => !sameData(before.fields[field], after.fields[field])),
+    added: after.steps.filter(({ uid }) => !earlier.has(uid)),
+    removed: before.steps.filter(({ uid }) => !later.has(uid)),
+    changed,
+    reordered: after.steps.filter(({ uid }) => earlier.has(uid)).some(({ uid }, at) => uid !== kept[at]?.uid),
+  };
+}
+
+export function isEmptyDiff({ fields, added, removed, changed, reordered }: PlanDiff): boolean {
+  return fields.length + added.length + removed.length + changed.length === 0 && !reordered;
+}
+
+export const FIELD_NAMES: Record<keyof PlanFields | (typeof STEP_TEXT_FIELDS)[number], string> = {
+  title: 'title',
+  goal: 'goal',
+  doneWhen: 'done-when',
+  assumptions: 'assumptions',
+  notes: 'notes',
+  depth: 'depth',
+  flags: 'flags',
+  risks: 'risks',
+  apis: 'APIs',
+  files: 'files',
+  estimatedLoc: 'estimate of lines',
+  description: 'description',
+  tool: 'tool',
+  risk: 'risk',
+  waitsFor: 'outside wait',
+};
+
+const quoted = (text: string): string => `"${clipped(text.replace(/\s+/g, ' '), 240)}"`;
+
+/** The diff in sentences, for a person and for a model. */
+export function describeDiff(diff: PlanDiff, after: PlanContent): string[] {
+  const ids = new Map(after.steps.map(({ uid, id }) => [uid, id]));
+  const idOf = (uid: string): string => ids.get(uid) ?? '?';
+  const sentences = [
+    ...diff.fields.map((field) => {
+      const value = after.fields[field];
+      const shown = typeof value === 'string' && value && field !== 'notes';
+      return `The plan's ${FIELD_NAMES[field]} ${shown ? `is now ${quoted(value)}` : 'changed'}.`;
+    }),
+    ...diff.added.map(({ id, title, replaces }) => {
+      return `Added step ${id}, ${quoted(title)}${replaces ? `, in place of step ${idOf(replaces)}` : ''}.`;
+    }),
+    ...diff.removed.map(({ id, title }) => `Removed step ${id}, ${quoted(title)}.`),
+    ...diff.changed.map((change) => {
+      const clauses = change.fields.map((field) => clauseFor(field, change, idOf));
+      return `Step ${change.after.id} ${listed(clauses, clauses.length)}.`;
+    }),
+    ...(diff.reordered ? ['The steps are in another order.'] : []),
+  ];
+  if (sentences.length <= MOST_SENTENCES) return sentences;
+  return [...sentences.slice(0, MOST_SENTENCES), `${counted(sentences.length - MOST_SENTENCES, 'more change')}.`];
+}
+
+function clauseFor(field: StepField, { before, after }: StepChange, idOf: (uid: string) => string): string {
+  switch (field) {
+    case 'id':
+      return `was step ${before.id}`;
+    case 'dependsOn':
+      return `now depends on ${after.dependsOn.length > 0 ? stepsNamed(after.dependsOn.map(idOf)) : 'nothing'}`;
+    case 'parent':
+      return after.parent ? `moved into group ${idOf(after.parent)}` : 'left its group';
+    case 'replaces':
+      return after.replaces ? `now replaces step ${idOf(after.replaces)}` : 'no longer replaces a step';
+    case 'irreversible':
+      return after.irreversible ? 'is now irreversible' : 'is no longer irreversible';
+    case 'dropped':
+      return after.dropped ? 'is cancelled' : 'is restored';
+    default: {
+      const value = after[field];
+      return value ? `now has the ${FIELD_NAMES[field]} ${quoted(value)}` : `has no ${FIELD_NAMES[field]} any more`;
+    }
+  }
+}

@@ -1,0 +1,108 @@
+// The text that lets a model go on after losing its context: where it stands, what people said, what to do.
+import type { Comment, Next, Step } from './schema.ts';
+import type { PlanState } from './state.ts';
+import { clipped, counted, sentence, stepsNamed } from './wording.ts';
+
+type Answer = Omit<Next, 'message'>;
+
+const MOST_STEPS = 12;
+
+const COMMENT_LABELS: Record<Comment['kind'], string> = {
+  approve: 'Note with the approval',
+  request_changes: 'Changes requested',
+  reject: 'Rejected',
+  confirm: 'Note with the confirmation',
+  decline: 'Declined',
+  fail: 'Marked failed',
+  skip: 'Skipped',
+  pause: 'Paused',
+  resume: 'Resumed',
+  cancel: 'Cancelled',
+};
+
+export function commentLine({ kind, step, text }: Comment): string {
+  return `${COMMENT_LABELS[kind]}${step ? ` (step ${step})` : ''}: ${text}`;
+}
+
+/** What reviewers changed since the agent last sent the plan. */
+export function reviewerChanges({ revisions }: PlanState): string[] {
+  return revisions.slice(revisions.findLastIndex(({ edit }) => !edit) + 1).flatMap(({ changes }) => changes);
+}
+
+export function nextMessage(state: PlanState, answer: Answer): string {
+  const { title, goal, doneWhen } = state.content.fields;
+  const { completed, total, cancelled, replaced } = state.progress;
+  const position = [
+    `Plan "${title}" (${state.id}), revision ${state.revision}: ${completed} of ${counted(total - cancelled - replaced, 'step')} done.`,
+    goal && `Goal: ${goal}`,
+    doneWhen && `Done when: ${doneWhen}`,
+  ];
+  return [
+    position.filter(Boolean).join('\n'),
+    section('The reviewer edited the plan. Follow it as it now stands:', reviewerChanges(state)),
+    section('From the reviewer:', answer.comments.map(commentLine)),
+    section('Errors:', capped(answer.errors.map(({ message, remedy }) => `${message} ${remedy ?? ''}`.trim()))),
+    section('Failed:', capped(answer.failed.map((step) => `${heading(step)}: ${step.failure}`))),
+    section('Running:', capped(answer.running.map(heading))),
+    section('Ready:', capped(answer.steps.map(assignment))),
+    instruction(state, answer),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function section(title: string, lines: readonly string[]): string {
+  return lines.length > 0 ? [title, ...lines.map((line) => `- ${line.replaceAll('\n', '\n  ')}`)].join('\n') : '';
+}
+
+function capped(lines: string[]): string[] {
+  return lines.length > MOST_STEPS ? [...lines.slice(0, MOST_STEPS), `and ${lines.length - MOST_STEPS} more`] : lines;
+}
+
+function heading({ id, title }: Step): string {
+  return `Step ${id}, ${title}`;
+}
+
+function assignment(step: Step): string {
+  return [
+    `${heading(step)}${step.description ? `: ${clipped(step.description, 600)}` : ''}`,
+    step.tool && `Tool: ${step.tool}`,
+    step.waitsFor && `First wait for: ${step.waitsFor}`,
+    step.doneWhen && `Complete it with evidence that: ${step.doneWhen}`,
+    step.needsConfirmation && 'Irreversible: start it with the exact action, and do nothing until the start succeeds.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+function instruction(state: PlanState, { action, failed, errors, url }: Answer): string {
+  switch (action) {
+    case 'stop':
+      return `The plan was ${state.outcome}. Stop work on it, and tell the user.`;
+    case 'done':
+      return 'The plan is completed. Nothing is left to do.';
+    case 'revise':
+      return `Run nothing yet. Send a revised plan that ${errors.length > 0 ? 'mends the errors' : 'makes the requested changes'}.`;
+    case 'run':
+      return 'Start a ready step, carry it out, then complete or fail it. Then ask what is next.';
+    case 'replan':
+      return [
+        `Re-plan ${stepsNamed(failed.map(({ id }) => id))}, and keep finished steps as they are.`,
+        failed.some((step) => step.confirmations.at(-1)?.state === 'declined')
+          ? 'Do not repeat what was declined:'
+          : 'Either start a failed step again, or',
+        `send a revision under the heading "Steps (updated)" with a new step that replaces it (${failed[0]?.id}b for ${failed[0]?.id}).`,
+      ].join(' ');
+    case 'wait':
+      return `${waitingFor(state)} Start nothing; ask again, with wait. The reviewer's page is ${url}`;
+  }
+}
+
+function waitingFor(state: PlanState): string {
+  if (state.isDraft) return 'The plan is a draft that a reviewer has yet to release.';
+  if (state.paused) return 'The plan is paused.';
+  if (state.block) return `The plan is blocked until a reviewer lets it go on. ${sentence(state.block.reason)}`;
+  if (state.review) return `Revision ${state.revision} awaits review.`;
+  if (state.progress.flagged > 0) return 'A reviewer has yet to keep or fail steps that were built on a failed one.';
+  return 'The remaining steps wait for those that are running.';
+}

@@ -1,0 +1,20 @@
+import type { Inventory, PlanDraft } from './draft.ts';
+import { decideCreation } from './rules/decide.ts';
+import type { Depth, Plan } from './schema.ts';
+import type { PlanState } from './state.ts';
+import { planView } from './view.ts';
+
+interface PreviewOptions {
+  inventory?: Inventory;
+  depth?: Depth;
+}
+
+/** The plan that submitting this file would make, with no time or random id in it. */
+export function previewState(draft: PlanDraft, { inventory, depth }: PreviewOptions = {}): PlanState {
+  const actor = { id: '', name: '', role: 'agent' } as const;
+  return decideCreation({ id: '', draft, hash: '', inventory, depth }, { at: '', actor }).state;
+}
+
+export function previewPlan(draft: PlanDraft, { text, ...options }: PreviewOptions & { text: string }): Plan {
+  return planView(previewState(draft, options), { url: '', sourceText: text });
+}

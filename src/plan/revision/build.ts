@@ -1,0 +1,151 @@
+// From a file to the plan's next content. Nothing here decides whether that content needs a review.
+import { EMPTY_CONTENT, type PlanContent, type StepContent } from '../content.ts';
+import type { Inventory, PlanDraft } from '../draft.ts';
+import { NO_REVIEWER_EDITS } from '../fold-content.ts';
+import { findContent, indexSteps, type PlanGraph } from '../graph.ts';
+import { LIMITS } from '../limits.ts';
+import { Problem } from '../problem.ts';
+import { runOf } from '../runs.ts';
+import type { Depth, Finding, StepStatus } from '../schema.ts';
+import type { PlanState, ReviewerEdits } from '../state.ts';
+import { errorsOf, isFreshFailureMark } from '../status.ts';
+import { findingsOf, gravestFirst } from './findings.ts';
+import { settleIds } from './ids.ts';
+import { markIrreversible } from './irreversibility.ts';
+import { type Layout, layDraft } from './lay-draft.ts';
+import { matchSteps } from './match.ts';
+import { referencesIn } from './references.ts';
+import { asSubmitted, editsBetween, hasEdits, mergeOverEdits } from './reviewer-edits.ts';
+import { type WireTerms, wire } from './wire.ts';
+
+export interface RevisionTerms {
+  partial: boolean;
+  /** A reviewer's own edit. */
+  edit: boolean;
+  /** The author named the current revision as its base, so it has seen every edit. */
+  seen: boolean;
+  depth: Depth;
+  inventory: Inventory | null;
+}
+
+export interface Revision {
+  content: PlanContent;
+  graph: PlanGraph;
+  /** The uid of each of the file's steps. */
+  uids: string[];
+  uidCount: number;
+  findings: Finding[];
+  overwritesEdit: boolean;
+  reviewerEdits: ReviewerEdits;
+}
+
+export function buildRevision(state: PlanState | null, draft: PlanDraft, terms: RevisionTerms): Revision {
+  checkSize(draft.steps);
+  const { partial, edit, seen, depth, inventory } = terms;
+  const current = state?.content ?? EMPTY_CONTENT;
+  const edits = state?.reviewerEdits ?? NO_REVIEWER_EDITS;
+  const merging = !edit && !seen && hasEdits(edits);
+  const base = merging ? asSubmitted(current, edits) : current;
+
+  let uidCount = state?.uidCount ?? 0;
+  const uids = matchSteps(base.steps, draft.steps, {
+    edit,
+    otherTitles: new Map(merging ? current.steps.map(({ uid, title }) => [uid, title]) : []),
+    hasFailed: (uid) => leafStatusOf(state, uid) === 'failed',
+  }).map((uid) => uid ?? `uid-${++uidCount}`);
+  const inFile = new Set(uids);
+  const references = referencesIn(draft.steps, uids, base.steps, partial);
+  const wiring = wireTermsOf(state, draft, uids, terms);
+  const retained = new Set(merging ? edits.added : []);
+  const proposed = layDraft(base, draft, {
+    ...wiring,
+    partial,
+    edit,
+    native: draft.native,
+    references,
+    uids,
+    retained,
+  });
+
+  const finish = (layout: Layout): PlanContent => {
+    const steps = wire(layout, wiring);
+    settleIds(steps, inFile, current.steps);
+    return { fields: { ...layout.fields, depth }, steps };
+  };
+  const merged = merging ? mergeOverEdits({ ancestor: base, current, edits }, proposed) : undefined;
+  const content = finish(merged?.layout ?? proposed);
+  checkSize(content.steps);
+  const graph = indexSteps(content.steps);
+  markIrreversible(graph, wiring, edit);
+
+  let reviewerEdits = NO_REVIEWER_EDITS;
+  const unseen = edits.added.filter((uid) => edit || !inFile.has(uid));
+  if (merging) {
+    // The agent's own version need not fit what has run since: only the merged one takes effect.
+    const submitted = { ...proposed, steps: wire(proposed, { ...wiring, currentOf: () => undefined }) };
+    settleIds(submitted.steps, inFile, base.steps);
+    reviewerEdits = editsBetween(submitted, content, unseen);
+  } else if (edit) reviewerEdits = editsBetween(asSubmitted(current, edits), content, unseen);
+  else if (partial) reviewerEdits = withoutSteps(edits, inFile);
+
+  const fromReader = (draft.findings ?? []).map(({ step: ref, ...finding }): Finding => {
+    const step = ref === undefined ? undefined : references.resolve(ref);
+    return step && graph.positionOf.has(step) ? { ...finding, step } : finding;
+  });
+  const overwrites = merged?.overwrites ?? [];
+  const findings = [...overwrites, ...fromReader, ...findingsOf({ content, graph, format: draft.format, inventory })];
+  return {
+    content,
+    graph,
+    uids,
+    uidCount,
+    findings: gravestFirst(findings),
+    overwritesEdit: overwrites.length > 0,
+    reviewerEdits,
+  };
+}
+
+function leafStatusOf(state: PlanState | null, uid: string): StepStatus {
+  if (!state?.graph.positionOf.has(uid)) return 'pending';
+  const run = runOf(state, uid);
+  // A step that a revision cancelled is back to pending if the next one restores it.
+  return run.progress || (run.status === 'cancelled' && !run.skippedBy) ? 'pending' : run.status;
+}
+
+function wireTermsOf(state: PlanState | null, draft: PlanDraft, uids: string[], terms: RevisionTerms): WireTerms {
+  const currentOf = (uid: string): StepContent | undefined => (state ? findContent(state.graph, uid) : undefined);
+  const failing = new Set<string>();
+  const unwired = new Set<string>();
+  uids.forEach((uid, position) => {
+    const { status, dependsOn } = draft.steps[position] ?? {};
+    const known = state !== null && currentOf(uid) !== undefined;
+    if (status === 'failed' && !terms.edit && (!known || isFreshFailureMark(state, uid))) failing.add(uid);
+    const keepsItsOwn = known && (terms.partial || leafStatusOf(state, uid) !== 'pending');
+    if (dependsOn === undefined && !keepsItsOwn) unwired.add(uid);
+  });
+  return {
+    currentOf,
+    standingOf: (uid) => (failing.has(uid) ? 'failed' : leafStatusOf(state, uid)),
+    formerChildrenOf: (uid) => state?.graph.children.get(uid) ?? [],
+    isFirst: state === null,
+    faulty: new Set(state ? errorsOf(state).flatMap(({ path, step }) => path ?? step ?? []) : []),
+    unwired,
+  };
+}
+
+function withoutSteps(edits: ReviewerEdits, uids: ReadonlySet<string>): ReviewerEdits {
+  const steps = Object.fromEntries(Object.entries(edits.steps).filter(([uid]) => !uids.has(uid)));
+  return { ...edits, steps, added: edits.added.filter((uid) => !uids.has(uid)) };
+}
+
+function checkSize(steps: readonly { dependsOn?: readonly unknown[] }[]): void {
+  const refusal = (count: number, limit: number, noun: string): [string, { limit: number }] => [
+    `The plan has ${count.toLocaleString('en')} ${noun}; the limit is ${limit.toLocaleString('en')}. Split it into several plans.`,
+    { limit },
+  ];
+  if (steps.length > LIMITS.steps) throw new Problem('too_many_steps', ...refusal(steps.length, LIMITS.steps, 'steps'));
+  const edges = steps.reduce((sum, step) => sum + (step.dependsOn?.length ?? 0), 0);
+  if (edges > LIMITS.dependencies) {
+    throw new Problem('too_many_dependencies', ...refusal(edges, LIMITS.dependencies, 'dependencies'));
+  }
+}

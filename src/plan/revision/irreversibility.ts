@@ -1,0 +1,40 @@
+// Rule 12: which steps need a confirmation, and why.
+import { inferIrreversibility } from '../checks/irreversible.ts';
+import { type IrreversibleMarks, sameWording } from '../content.ts';
+import { contentOf, descendantsOf, type PlanGraph } from '../graph.ts';
+import { hasStarted, type Standing } from './nesting.ts';
+
+function isIrreversible({ reviewer, declared, inferred, inheritedFrom }: IrreversibleMarks): boolean {
+  return reviewer ?? (declared === true || inferred !== undefined || inheritedFrom !== undefined);
+}
+
+/** Sets `marks` and `irreversible` on the steps of a revision that is being built. */
+export function markIrreversible(graph: PlanGraph, { currentOf, standingOf }: Standing, edit: boolean): void {
+  const isOpen = (uid: string): boolean => !currentOf(uid) || !hasStarted(standingOf(uid));
+  for (const step of graph.steps) {
+    const current = currentOf(step.uid);
+    step.marks = { ...(current && !isOpen(step.uid) ? current : step).marks };
+    const reworded = !current || !sameWording(current, step);
+    const newlyDeclared = step.marks.declared && !current?.marks.declared;
+    if (!edit && step.marks.reviewer === false && (reworded || newlyDeclared)) delete step.marks.reviewer;
+    if (!reworded) continue;
+    const reason = inferIrreversibility(step);
+    if (reason) step.marks.inferred = reason;
+    else delete step.marks.inferred;
+  }
+
+  for (const { uid, marks } of graph.steps) {
+    if (marks.reviewer !== false || !currentOf(uid)?.irreversible) continue;
+    for (const member of descendantsOf(graph, uid).filter(isOpen)) delete contentOf(graph, member).marks.inheritedFrom;
+  }
+
+  const sources = new Set(graph.steps.filter(({ marks }) => isIrreversible(marks)));
+  for (const { uid, id } of sources) {
+    for (const heir of [...(graph.children.get(uid) ?? []), ...(graph.replacedBy.get(uid) ?? [])].filter(isOpen)) {
+      const step = contentOf(graph, heir);
+      step.marks.inheritedFrom ??= id;
+      if (isIrreversible(step.marks)) sources.add(step);
+    }
+  }
+  for (const step of graph.steps) step.irreversible = sources.has(step);
+}

@@ -1,0 +1,122 @@
+// One step of a file, laid over what the plan knew of it.
+import { blankStep, type IrreversibleMarks, type StepContent } from '../content.ts';
+import type { StepDraft, StepRef } from '../draft.ts';
+import type { Finding, StepStatus } from '../schema.ts';
+import { clipped } from '../wording.ts';
+import type { References } from './references.ts';
+
+export interface LayTerms {
+  partial: boolean;
+  edit: boolean;
+  native: boolean;
+  references: References;
+  /** Where a step stands once the file's failure marks count. Groups and new steps are pending. */
+  standingOf: (uid: string) => StepStatus;
+}
+
+interface Placed {
+  draft: StepDraft;
+  position: number;
+  uid: string;
+  known: StepContent | undefined;
+}
+
+/** The id that "6a" or "6.1" is a part of. */
+export function wholeIdOf(id: string | undefined): string | undefined {
+  return id?.match(/^(.*\d)(?:[a-z]|\.\d+|\.[a-z])$/i)?.[1];
+}
+
+export function layStep(placed: Placed, terms: LayTerms): StepContent {
+  const { draft, position, uid, known } = placed;
+  const { references, partial } = terms;
+  const standing = terms.standingOf(uid);
+  // A line about a step that has run is usually a reminder of it, not its whole text again.
+  const sparse = known !== undefined && (partial || standing !== 'pending');
+  const unstated = sparse ? known : blankStep(uid);
+  const stated = <Value>(value: Value | undefined, otherwise: Value): Value =>
+    value === undefined ? otherwise : value;
+
+  const faults: Finding[] = [];
+  const fault = (code: string, message: string, remedy: string): void => {
+    const severity = terms.native ? 'error' : 'warning';
+    faults.push({ code, severity, step: uid, message, remedy, ...(draft.line && { line: draft.line }) });
+  };
+  const name = `Step ${draft.id ?? known?.id ?? position + 1}`;
+  const link = (ref: StepRef, code: string, relation: string): string | null => {
+    const target = references.resolve(ref);
+    const message = `${name} ${relation} "${clipped(String(ref), 80)}", which is no step of this plan.`;
+    if (target === undefined) fault(code, message, 'Name a step that exists, or add the missing one.');
+    return target ?? null;
+  };
+  const optionalLink = (ref: StepRef | null | undefined, otherwise: string | null, ...how: [string, string]) =>
+    ref === undefined ? otherwise : ref === null ? null : link(ref, ...how);
+
+  if (references.isRepeat(position)) {
+    fault('duplicate_id', `More than one step has the id "${draft.id}".`, 'Give each step an id of its own.');
+  }
+  const dependsOn = draft.dependsOn?.flatMap((ref) => link(ref, 'unknown_dependency', 'depends on') ?? []);
+  if (sparse && !dependsOn) faults.push(...known.faults.filter(({ code }) => code === 'unknown_dependency'));
+  let replaces = optionalLink(draft.replaces, known?.replaces ?? null, 'unknown_replaced_step', 'replaces');
+  if (replaces === uid) replaces = references.formerly(String(draft.replaces))?.uid ?? null;
+
+  return {
+    ...blankStep(uid),
+    id: draft.id ?? known?.id ?? '',
+    ownId: ownsId(placed, terms),
+    title: draft.title || unstated.title,
+    description: stated(draft.description, unstated.description),
+    ...dependenciesOf(dependsOn, draft, sparse ? known : undefined, terms, standing),
+    parent: optionalLink(draft.parent, unstated.parent, 'unknown_parent', 'belongs to'),
+    replaces: replaces === uid ? null : replaces,
+    tool: stated(draft.tool, unstated.tool),
+    risk: stated(draft.risk, unstated.risk),
+    doneWhen: stated(draft.doneWhen, unstated.doneWhen),
+    waitsFor: stated(draft.waitsFor, unstated.waitsFor),
+    irreversible: known?.irreversible ?? false,
+    marks: marksOf(placed, terms, unstated.marks),
+    dropped: draft.status === undefined ? partial && unstated.dropped : draft.status === 'cancelled',
+    faults,
+  };
+}
+
+function ownsId({ draft, known, position }: Placed, { edit, references }: LayTerms): boolean {
+  if (references.isRepeat(position)) return false;
+  if (known && (draft.id === undefined || (edit && draft.id === known.id))) return known.ownId;
+  return draft.id !== undefined;
+}
+
+function dependenciesOf(
+  stated: string[] | undefined,
+  draft: StepDraft,
+  sparse: StepContent | undefined,
+  { references, partial }: LayTerms,
+  standing: StepStatus,
+): Pick<StepContent, 'dependsOn' | 'impliedDependsOn'> {
+  if (sparse && !stated) return { dependsOn: sparse.dependsOn, impliedDependsOn: sparse.impliedDependsOn };
+  const inFile = (draft.impliedDependsOn ?? []).flatMap((ref) => references.resolve(ref) ?? []);
+  // Moving lines about changes what order implies, but not what a step that has started came after.
+  const hasStarted = standing === 'in_progress' || standing === 'completed';
+  const implied = sparse && hasStarted ? sparse.impliedDependsOn : sparse && partial ? [] : inFile;
+  const isStated = new Set(stated);
+  return {
+    dependsOn: [...new Set([...isStated, ...implied])],
+    impliedDependsOn: [...new Set(implied)].filter((uid) => !isStated.has(uid)),
+  };
+}
+
+function marksOf(
+  { draft, known }: Placed,
+  { edit, references }: LayTerms,
+  unstated: IrreversibleMarks,
+): IrreversibleMarks {
+  const marks = { ...known?.marks };
+  if (edit) {
+    const changed = draft.irreversible !== undefined && draft.irreversible !== (known?.irreversible ?? false);
+    if (changed) marks.reviewer = draft.irreversible;
+  } else if (draft.irreversible ?? unstated.declared) marks.declared = true;
+  else delete marks.declared;
+
+  const whole = known ? undefined : references.formerly(wholeIdOf(draft.id) ?? '');
+  if (whole?.irreversible) marks.inheritedFrom = whole.id;
+  return marks;
+}

@@ -1,0 +1,74 @@
+// Which step of the plan each step of a file is (rule 6).
+import type { StepContent } from '../content.ts';
+import type { StepDraft } from '../draft.ts';
+import { appendTo } from '../graph.ts';
+
+export interface MatchTerms {
+  /** A reviewer's edit names steps by uid, or by the ids that the page shows. */
+  edit: boolean;
+  /** Titles that a reviewer gave, which the agent may have taken over, by uid. */
+  otherTitles: ReadonlyMap<string, string>;
+  hasFailed: (uid: string) => boolean;
+}
+
+/** The uid of the known step for each of the file's, or `undefined` for a new one. */
+export function matchSteps(
+  known: readonly StepContent[],
+  drafts: readonly StepDraft[],
+  { edit, otherTitles, hasFailed }: MatchTerms,
+): (string | undefined)[] {
+  const matched: (string | undefined)[] = drafts.map(() => undefined);
+  if (known.length === 0) return matched;
+  const taken = new Set<string>();
+
+  // A replacement often keeps the title of the step that failed, and must not be taken for it.
+  const mayBe = (draft: StepDraft, step: StepContent): boolean => {
+    if (taken.has(step.uid)) return false;
+    if (draft.replaces === undefined || draft.replaces === null) return true;
+    const replacedId = typeof draft.replaces === 'string' ? draft.replaces : drafts[draft.replaces]?.id;
+    if (step.id === draft.id) return !(step.id === replacedId && hasFailed(step.uid));
+    return step.id !== replacedId && (!hasFailed(step.uid) || (draft.status === 'failed' && step.replaces !== null));
+  };
+  const pass = (find: (draft: StepDraft) => StepContent | undefined): void => {
+    drafts.forEach((draft, position) => {
+      // In an edit, a uid that the plan does not know is a step that the reviewer added.
+      if (matched[position] !== undefined || (edit && draft.uid !== undefined)) return;
+      const step = find(draft);
+      if (!step || !mayBe(draft, step)) return;
+      matched[position] = step.uid;
+      taken.add(step.uid);
+    });
+  };
+
+  if (edit) {
+    const uids = new Set(known.map((step) => step.uid));
+    drafts.forEach(({ uid }, position) => {
+      if (uid === undefined || !uids.delete(uid)) return;
+      matched[position] = uid;
+      taken.add(uid);
+    });
+  }
+
+  const byId = new Map(known.filter((step) => edit || step.ownId).map((step) => [step.id, step]));
+  const withSameId = (draft: StepDraft): StepContent | undefined => byId.get(draft.id ?? '');
+  const byTitle = new Map<string, StepContent[]>();
+  for (const step of known.toReversed()) appendTo(byTitle, step.title, step);
+  const repeatsInFile = new Map<string, number>();
+  for (const { title } of drafts) repeatsInFile.set(title, (repeatsInFile.get(title) ?? 0) + 1);
+
+  // Where a file leaves some repeats of a title out, order alone would take a pending one for a finished one.
+  pass((draft) => {
+    const step = withSameId(draft);
+    const someLeftOut = (repeatsInFile.get(draft.title) ?? 0) < (byTitle.get(draft.title)?.length ?? 0);
+    return someLeftOut && step?.title === draft.title ? step : undefined;
+  });
+  pass((draft) => {
+    const repeats = byTitle.get(draft.title) ?? [];
+    while (taken.has(repeats.at(-1)?.uid ?? '')) repeats.pop();
+    return repeats.findLast((step) => mayBe(draft, step));
+  });
+  const byOtherTitle = new Map(known.map((step) => [otherTitles.get(step.uid), step]));
+  pass((draft) => byOtherTitle.get(draft.title));
+  pass(withSameId);
+  return matched;
+}

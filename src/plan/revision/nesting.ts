@@ -1,0 +1,118 @@
+// Groups and replacements: the two links by which a step stands in, or for, another.
+import type { StepContent } from '../content.ts';
+import { LIMITS } from '../limits.ts';
+import { Problem } from '../problem.ts';
+import type { StepStatus } from '../schema.ts';
+import type { Layout } from './lay-draft.ts';
+
+export interface Standing {
+  standingOf: (uid: string) => StepStatus;
+  /** The step as the plan has it now. */
+  currentOf: (uid: string) => StepContent | undefined;
+}
+
+export function hasStarted(status: StepStatus): boolean {
+  return status === 'in_progress' || status === 'completed';
+}
+
+export function frozenStep({ id, title }: StepContent, status: StepStatus, what: string): Problem {
+  const step = `Step ${id} ("${title}")`;
+  return status === 'in_progress'
+    ? new Problem('step_running', `${step} is running, and this ${what}. Complete or fail it first.`, { step: id })
+    : new Problem(
+        'completed_step_changed',
+        `${step} is finished, and this ${what}. Leave it as it was, and add a new step for further work.`,
+        { step: id },
+      );
+}
+
+/** Copies of the layout's steps in which `parent`, `replaces` and `dropped` can be trusted. */
+export function settleNesting({ steps, gone }: Layout, standing: Standing): Map<string, StepContent> {
+  const byUid = new Map(steps.map((step) => [step.uid, { ...step }]));
+  for (const step of byUid.values()) settleParent(step, byUid, gone, standing);
+  const groups = new Set([...byUid.values()].map(({ parent }) => parent));
+  for (const step of byUid.values()) settleReplaces(step, byUid, groups, standing);
+  breakReplacementLoops(byUid);
+
+  const replaced = new Set([...byUid.values()].map((step) => (step.dropped ? null : step.replaces)));
+  for (const step of byUid.values()) {
+    const inCancelledGroup = enclosing(step, byUid).some((group) => group.dropped);
+    const status = standing.standingOf(step.uid);
+    if (step.dropped && status === 'in_progress') throw frozenStep(step, status, 'revision cancels it');
+    const canGo = status === 'pending' || (status === 'failed' && !replaced.has(step.uid));
+    step.dropped = (step.dropped || inCancelledGroup) && canGo;
+  }
+  // A group's status follows its children, so the cancelling of one lives on in them.
+  for (const step of byUid.values()) if (groups.has(step.uid)) step.dropped = false;
+  return byUid;
+}
+
+function settleParent(
+  step: StepContent,
+  byUid: ReadonlyMap<string, StepContent>,
+  gone: ReadonlyMap<string, StepContent>,
+  { standingOf, currentOf }: Standing,
+): void {
+  for (let hops = 0; step.parent && !byUid.has(step.parent); hops += 1) {
+    step.parent = hops < LIMITS.groupDepth ? (gone.get(step.parent)?.parent ?? null) : null;
+  }
+  const parent = step.parent ? currentOf(step.parent) : undefined;
+  const status = parent ? standingOf(parent.uid) : 'pending';
+  if (!parent || status === 'pending') return;
+  if (status !== 'failed') throw frozenStep(parent, status, 'revision gives it subtasks');
+  // The subtasks of a failed step are the new way to do it.
+  step.replaces = parent.uid;
+  step.parent = parent.parent && byUid.has(parent.parent) ? parent.parent : null;
+}
+
+function settleReplaces(
+  step: StepContent,
+  byUid: ReadonlyMap<string, StepContent>,
+  groups: ReadonlySet<string | null>,
+  { standingOf, currentOf }: Standing,
+): void {
+  if (!step.replaces) return;
+  const target = byUid.get(step.replaces);
+  const failed = target && !groups.has(target.uid) && standingOf(target.uid) === 'failed';
+  if (failed && !enclosing(target, byUid).includes(step)) {
+    step.parent ??= target.parent;
+    return;
+  }
+  const meant = currentOf(step.replaces) ?? target;
+  step.replaces = null;
+  if (meant?.irreversible || meant?.marks.declared) step.marks = { ...step.marks, inheritedFrom: meant.id };
+  if (!target || target.dropped) return;
+  const message = `"${step.title}" is to replace "${target.title}", which has not failed, so both will run.`;
+  const remedy = 'Mark the replaced step failed, or cancel it.';
+  step.faults = [
+    ...step.faults,
+    { code: 'replaces_unfailed_step', severity: 'warning', step: step.uid, message, remedy },
+  ];
+}
+
+function breakReplacementLoops(byUid: ReadonlyMap<string, StepContent>): void {
+  const walkOf = new Map<StepContent, StepContent>();
+  for (const first of byUid.values()) {
+    for (let step: StepContent | undefined = first; step && !walkOf.has(step); ) {
+      walkOf.set(step, first);
+      const next: StepContent | undefined = byUid.get(step.replaces ?? '');
+      if (next && walkOf.get(next) === first) step.replaces = null;
+      step = next;
+    }
+  }
+}
+
+/** The groups around a step, innermost first. Refuses a nesting that is too deep, or has no end. */
+export function enclosing(step: StepContent, byUid: Pick<Map<string, StepContent>, 'get'>): StepContent[] {
+  const groups: StepContent[] = [];
+  for (let group = byUid.get(step.parent ?? ''); group; group = byUid.get(group.parent ?? '')) {
+    if (group === step || groups.includes(group)) {
+      throw new Problem('unreadable_file', `"${group.title}" is inside itself. Change its parent.`);
+    }
+    if (groups.push(group) > LIMITS.groupDepth) {
+      const detail = `"${step.title}" is inside more than ${LIMITS.groupDepth} groups, the limit. Flatten the plan.`;
+      throw new Problem('groups_too_deep', detail, { limit: LIMITS.groupDepth });
+    }
+  }
+  return groups;
+}

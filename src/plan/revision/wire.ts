@@ -1,0 +1,147 @@
+// The edges of a revision: dependents move to replacements (rule 15) and inherit from steps that left (rule 7).
+import { type StepContent, sameWording } from '../content.ts';
+import { softEdgesClosingCycles } from '../cycles.ts';
+import { sameMembers } from '../equality.ts';
+import { appendTo } from '../graph.ts';
+import type { Layout } from './lay-draft.ts';
+import { enclosing, frozenStep, hasStarted, type Standing, settleNesting } from './nesting.ts';
+
+export interface WireTerms extends Standing {
+  isFirst: boolean;
+  /** Steps that an error names. Even one that has run may have its dependencies put right. */
+  faulty: ReadonlySet<string>;
+  /** Steps of the file that say nothing of their dependencies, and have none from before. */
+  unwired: ReadonlySet<string>;
+  /** The children that a group had before the revision. */
+  formerChildrenOf: (uid: string) => readonly string[];
+}
+
+/** Inherited and implied edges give way where they would close a cycle. */
+type EdgeKind = 'stated' | 'inherited' | 'implied';
+type Edges = Map<string, EdgeKind>;
+
+export function wire(layout: Layout, terms: WireTerms): StepContent[] {
+  const byUid = settleNesting(layout, terms);
+  const wiring = new Wiring(byUid, layout.gone, terms);
+  const edgesOf = new Map([...byUid.values()].map((step) => [step.uid, wiring.edgesOf(step)]));
+  const linked = [...byUid.values()].map((step) => ({
+    ...step,
+    dependsOn: [...(edgesOf.get(step.uid)?.keys() ?? [])],
+  }));
+  const mustGo = softEdgesClosingCycles(linked, (uid, other) => edgesOf.get(uid)?.get(other) !== 'stated');
+  for (const step of linked) {
+    step.dependsOn = step.dependsOn.filter((other) => !mustGo(step.uid, other));
+    step.impliedDependsOn = step.dependsOn.filter((other) => edgesOf.get(step.uid)?.get(other) === 'implied');
+  }
+  return linked;
+}
+
+function writtenEdges({ dependsOn, impliedDependsOn }: StepContent): Edges {
+  const implied = new Set(impliedDependsOn);
+  return new Map(dependsOn.map((uid) => [uid, implied.has(uid) ? 'implied' : 'stated']));
+}
+
+class Wiring {
+  private readonly byUid: ReadonlyMap<string, StepContent>;
+  private readonly gone: ReadonlyMap<string, StepContent>;
+  private readonly terms: WireTerms;
+  private readonly replacedBy = new Map<string, string[]>();
+
+  constructor(byUid: ReadonlyMap<string, StepContent>, gone: ReadonlyMap<string, StepContent>, terms: WireTerms) {
+    this.byUid = byUid;
+    this.gone = gone;
+    this.terms = terms;
+    for (const step of byUid.values()) {
+      if (step.replaces && !step.dropped) appendTo(this.replacedBy, step.replaces, step.uid);
+    }
+  }
+
+  edgesOf(step: StepContent): Edges {
+    const current = this.terms.currentOf(step.uid);
+    const status = this.terms.standingOf(step.uid);
+    const edges = this.followed(step, this.startingEdges(step));
+    if (!current || !hasStarted(status)) return edges;
+
+    if (!sameWording(current, step)) throw frozenStep(current, status, 'revision changes its text');
+    if (this.terms.faulty.has(step.uid)) return edges;
+    // A name that no longer resolves, such as that of a step removed earlier, is no change to what has run.
+    const namesUnknown = step.faults.some(({ code }) => code === 'unknown_dependency');
+    const before = this.followed(step, writtenEdges(current));
+    if (!namesUnknown && !sameMembers([...edges.keys()], [...before.keys()])) {
+      throw frozenStep(current, status, 'revision changes what it depends on');
+    }
+    step.faults = step.faults.filter(({ code }) => code === 'duplicate_id');
+    step.replaces = current.replaces;
+    return new Map([...writtenEdges(current)].filter(([uid]) => this.byUid.has(uid) && !this.isKin(step, uid)));
+  }
+
+  /** A replacement that states no dependencies has those of the step that it replaces. */
+  private startingEdges(step: StepContent): Edges {
+    const edges = writtenEdges(step);
+    const failed = this.byUid.get(step.replaces ?? '');
+    if (!failed || !this.terms.unwired.has(step.uid)) return edges;
+    const fellows = [...edges].filter(([uid]) => this.byUid.get(uid)?.replaces === failed.uid);
+    return new Map([[failed.uid, 'stated'], ...fellows]);
+  }
+
+  private followed(step: StepContent, written: Edges): Edges {
+    const edges: Edges = new Map();
+    const lineage = this.lineageOf(step);
+    // A map's iterator sees what is added on the way, so this walks without recursing.
+    const pending = new Map(written);
+    for (const [uid, kind] of pending) {
+      const follow = (others: Iterable<[string, EdgeKind]>, as: EdgeKind): void => {
+        for (const [other, itsKind] of others) {
+          if (!pending.has(other)) pending.set(other, kind === 'implied' || itsKind === 'implied' ? 'implied' : as);
+        }
+      };
+      const target = this.byUid.get(uid) ?? this.gone.get(uid);
+      const replacements = this.replacedBy.get(uid);
+      if (!target) continue;
+      if (lineage.has(uid)) follow(writtenEdges(target), kind);
+      else if (replacements) follow(stated(replacements), kind);
+      else if (this.hasLeft(step, target)) follow(this.legacyOf(target), 'inherited');
+      else if (uid === step.uid ? written.get(uid) === 'stated' : !this.isKin(step, uid)) edges.set(uid, kind);
+    }
+    return edges;
+  }
+
+  /** The failed steps whose work this step, or a group around it, carries on. */
+  private lineageOf(step: StepContent): Set<string> {
+    const lineage = new Set([step, ...enclosing(step, this.byUid)].flatMap(({ replaces }) => replaces ?? []));
+    for (const uid of lineage) {
+      const earlier = this.byUid.get(uid)?.replaces;
+      if (earlier) lineage.add(earlier);
+    }
+    return lineage;
+  }
+
+  private hasLeft(step: StepContent, target: StepContent): boolean {
+    if (!this.byUid.has(target.uid)) return true;
+    if (!target.dropped || this.terms.isFirst) return false;
+    // What was cancelled before the plan came here keeps the edges that its file gave it.
+    const { currentOf } = this.terms;
+    return !(currentOf(target.uid)?.dropped && currentOf(step.uid)?.dependsOn.includes(target.uid));
+  }
+
+  private legacyOf(step: StepContent): [string, EdgeKind][] {
+    const groups = enclosing(step, { get: this.terms.currentOf });
+    return [
+      ...stated(step.replaces ? [step.replaces] : this.terms.formerChildrenOf(step.uid)),
+      ...[step, ...groups].flatMap((member) => [...writtenEdges(member)]),
+    ];
+  }
+
+  /** An edge between a group and a step inside it says nothing that the nesting does not. */
+  private isKin(step: StepContent, uid: string): boolean {
+    const other = this.byUid.get(uid);
+    if (!other || (step.parent === null && other.parent === null)) return false;
+    return (
+      enclosing(step, this.byUid).includes(other) || enclosing(other, this.byUid).some(({ uid }) => uid === step.uid)
+    );
+  }
+}
+
+function stated(uids: readonly string[]): [string, EdgeKind][] {
+  return uids.map((uid) => [uid, 'stated']);
+}

@@ -1,0 +1,50 @@
+// Rule 11: confirming an irreversible step.
+import { currentAttempt, fingerprintOf, validConfirmation } from '../confirmation.ts';
+import { Problem } from '../problem.ts';
+import type { Decision } from './decision.ts';
+import { recordFailure } from './failure.ts';
+import { findLeaf, refuseIfClosed, refuseIfReplaced } from './lookup.ts';
+
+export interface ConfirmCommand {
+  type: 'confirm';
+  step: string;
+  fingerprint: string;
+  decision: 'confirm' | 'decline' | 'revoke';
+  comment?: string;
+  /** The revision on the reviewer's screen: the fingerprint does not cover the steps before this one. */
+  revision?: number;
+}
+
+export function confirm(decision: Decision, command: ConfirmCommand): void {
+  const { state } = decision;
+  refuseIfClosed(state);
+  const step = findLeaf(state, command.step);
+  const { content, run } = step;
+  const stale = (why: string): Problem => new Problem('stale_confirmation', `Step ${content.id} ${why}`);
+  if (!content.irreversible) {
+    throw new Problem('not_irreversible', `Step ${content.id} is not irreversible, so it needs no confirmation.`);
+  }
+  refuseIfReplaced(state, step);
+  if (run.status === 'cancelled') throw stale('is cancelled.');
+  if (run.status !== 'pending' && run.status !== 'failed') throw stale('has already started.');
+
+  const comment = command.comment?.trim() || null;
+  const given = validConfirmation(run);
+  if (command.decision === 'revoke') {
+    if (!given) throw new Problem('not_confirmed', `Step ${content.id} has no confirmation to take back.`);
+    decision.emit('confirmation_revoked', { step: content.uid, comment });
+    return;
+  }
+  const fingerprint = fingerprintOf(step);
+  if (command.fingerprint !== fingerprint || (command.revision ?? state.revision) !== state.revision) {
+    throw stale('or its action changed since you saw it. Read it again, then decide.');
+  }
+  const answer = { step: content.uid, fingerprint, action: run.action, attempt: currentAttempt(run), comment };
+  if (command.decision === 'confirm') {
+    if (!given) decision.emit('confirmation_given', answer);
+    return;
+  }
+  if (given) decision.emit('confirmation_revoked', { step: content.uid, comment: null });
+  decision.emit('confirmation_declined', answer);
+  recordFailure(decision, content.uid, { reason: comment ?? 'Declined by the reviewer.', declined: true });
+}

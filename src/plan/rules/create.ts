@@ -1,0 +1,66 @@
+// Rules 1 and 5: a plan's first revision.
+import { deepest } from '../content.ts';
+import type { Inventory, PlanDraft } from '../draft.ts';
+import { DEFAULT_MAX_ATTEMPTS } from '../limits.ts';
+import { buildRevision } from '../revision/build.ts';
+import type { Depth, Finding } from '../schema.ts';
+import type { ReviewReason } from '../state.ts';
+import type { Decision } from './decision.ts';
+import { recordHistory, reportsIn } from './reports.ts';
+import { followErrors, openReview } from './review.ts';
+
+/** A file that has been read. */
+export interface Submission {
+  draft: PlanDraft;
+  /** SHA-256 of its text. */
+  hash: string;
+  inventory?: Inventory;
+  /** The depth that the caller asks for. */
+  depth?: Depth;
+}
+
+export interface CreateCommand extends Submission {
+  id: string;
+  key?: string;
+  project?: string;
+  agent?: string;
+  asDraft?: boolean;
+  /** It takes the key of a plan that was rejected or cancelled (rule 4). */
+  followsClosedPlan?: boolean;
+}
+
+const REPLAN_WITHOUT_PLAN: Finding = {
+  code: 'replan_without_plan',
+  severity: 'warning',
+  message: 'This file updates the steps of an earlier plan, but stands here as a plan of its own.',
+  remedy: 'Send it as a revision of that plan: planhold revise PLAN FILE.',
+};
+
+export function create(decision: Decision, command: CreateCommand): void {
+  const { draft, inventory = null } = command;
+  const { actor, minDepth } = decision.circumstances;
+  const depth = deepest(draft.depth ?? command.depth ?? 'standard', command.depth, minDepth);
+  const terms = { partial: false, edit: false, seen: true, depth, inventory };
+  const { content, findings, uids } = buildRevision(null, draft, terms);
+  decision.emit('plan_created', {
+    id: command.id,
+    key: command.key ?? null,
+    project: command.project ?? null,
+    agent: command.agent ?? actor.name,
+    draft: command.asDraft === true,
+    maxAttempts: draft.maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
+    maxSteps: draft.maxSteps ?? null,
+    fields: content.fields,
+    steps: [...content.steps],
+    findings: draft.partial ? [...findings, REPLAN_WITHOUT_PLAN] : findings,
+    source: { format: draft.format, hash: command.hash },
+    inventory,
+  });
+  recordHistory(decision, reportsIn(draft, uids));
+
+  const reasons: ReviewReason[] = [];
+  if (depth === 'deep') reasons.push('deep');
+  if (command.followsClosedPlan) reasons.push('follows_closed_plan');
+  openReview(decision, reasons);
+  followErrors(decision);
+}

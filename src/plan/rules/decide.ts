@@ -1,0 +1,109 @@
+// Whether a command is allowed, and which events it makes. Every door leads here.
+import { Problem } from '../problem.ts';
+import type { PlanState } from '../state.ts';
+import { type ConfirmCommand, confirm } from './confirm.ts';
+import { type CreateCommand, create } from './create.ts';
+import { type Circumstances, Decision, type Outcome } from './decision.ts';
+import { type CompleteCommand, complete, type FailCommand, fail, keep, skip } from './finish.ts';
+import { cancel, followCompletion, pause, type ResumeCommand, release, resume } from './holds.ts';
+import { type ReviewCommand, review } from './review.ts';
+import { type MarkCommand, mark, type ReviseCommand, revise } from './revise.ts';
+import { type StartCommand, start } from './start.ts';
+
+export type Command =
+  | ReviseCommand
+  | ReviewCommand
+  | StartCommand
+  | CompleteCommand
+  | FailCommand
+  | ConfirmCommand
+  | MarkCommand
+  | ResumeCommand
+  | { type: 'skip'; step: string; reason: string }
+  | { type: 'keep'; step: string }
+  | { type: 'pause' | 'cancel'; comment?: string }
+  | { type: 'release' };
+
+/** A list of what is allowed, so that a new command is closed to agents until it is named here. */
+const OPEN_TO_AGENTS: ReadonlySet<string> = new Set([
+  'create',
+  'revise',
+  'start',
+  'complete',
+  'fail',
+  'pause',
+  'cancel',
+]);
+
+function authorise({ actor }: Circumstances, type: string): void {
+  if (actor.role === 'viewer') throw new Problem('forbidden', 'A viewer can change nothing.');
+  if (actor.role === 'agent' && !OPEN_TO_AGENTS.has(type)) {
+    throw new Problem('forbidden', `Only a reviewer can ${type}. Wait for one to do so.`);
+  }
+}
+
+function concluded(decision: Decision): Outcome {
+  if (decision.events.length > 0) followCompletion(decision);
+  return { state: decision.state, events: decision.events, refusal: decision.refusal };
+}
+
+export function decideCreation(command: CreateCommand, circumstances: Circumstances): Outcome {
+  authorise(circumstances, command.asDraft ? 'make a draft' : 'create');
+  const decision = new Decision(null, circumstances);
+  create(decision, command);
+  return concluded(decision);
+}
+
+/** Throws a `Problem` for a refusal that leaves nothing to record. */
+export function decide(state: PlanState, command: Command, circumstances: Circumstances): Outcome {
+  authorise(circumstances, command.type);
+  const decision = new Decision(state, circumstances);
+  carryOut(decision, command);
+  return concluded(decision);
+}
+
+function carryOut(decision: Decision, command: Command): void {
+  switch (command.type) {
+    case 'revise':
+      revise(decision, command);
+      break;
+    case 'mark':
+      mark(decision, command);
+      break;
+    case 'review':
+      review(decision, command);
+      break;
+    case 'start':
+      start(decision, command);
+      break;
+    case 'complete':
+      complete(decision, command);
+      break;
+    case 'fail':
+      fail(decision, command);
+      break;
+    case 'confirm':
+      confirm(decision, command);
+      break;
+    case 'skip':
+      skip(decision, command.step, command.reason);
+      break;
+    case 'keep':
+      keep(decision, command.step);
+      break;
+    case 'pause':
+      pause(decision, command.comment);
+      break;
+    case 'resume':
+      resume(decision, command);
+      break;
+    case 'cancel':
+      cancel(decision, command.comment);
+      break;
+    case 'release':
+      release(decision);
+      break;
+    default:
+      command satisfies never;
+  }
+}

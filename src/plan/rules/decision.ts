@@ -1,0 +1,49 @@
+import { EVENT_VERSION, type EventData, type EventType, type PlanEvent } from '../events.ts';
+import { fold } from '../fold.ts';
+import type { Problem } from '../problem.ts';
+import type { Actor, Depth } from '../schema.ts';
+import type { PlanState } from '../state.ts';
+
+/** All that a rule may know of the world beyond the plan. */
+export interface Circumstances {
+  at: string;
+  actor: Actor;
+  /** The server's floor (rule 1). */
+  minDepth?: Depth;
+}
+
+export interface Outcome {
+  state: PlanState;
+  events: PlanEvent[];
+  /** Some refusals are worth recording, such as the request for a confirmation. The others are thrown. */
+  refusal?: Problem;
+}
+
+/** The events of one command so far, and the plan as they leave it. */
+export class Decision implements Outcome {
+  readonly events: PlanEvent[] = [];
+  readonly circumstances: Circumstances;
+  refusal?: Problem;
+  private current: PlanState | null;
+
+  constructor(state: PlanState | null, circumstances: Circumstances) {
+    this.current = state;
+    this.circumstances = circumstances;
+  }
+
+  get state(): PlanState {
+    if (!this.current) throw new RangeError('The plan has not been created');
+    return this.current;
+  }
+
+  get byAgent(): boolean {
+    return this.circumstances.actor.role === 'agent';
+  }
+
+  emit<Type extends EventType>(type: Type, data: EventData[Type]): void {
+    const { at, actor } = this.circumstances;
+    const event = { seq: (this.current?.seq ?? 0) + 1, type, at, actor, version: EVENT_VERSION, data } as PlanEvent;
+    this.current = fold(this.current, event);
+    this.events.push(event);
+  }
+}

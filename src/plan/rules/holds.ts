@@ -1,0 +1,84 @@
+// Rules 2, 16 and 17: pausing, blocking and ending a plan.
+import { Problem } from '../problem.ts';
+import { openCount } from '../runs.ts';
+import type { PlanState } from '../state.ts';
+import { isClosed } from '../status.ts';
+import type { Decision } from './decision.ts';
+import { planClosed, refuseIfFinished } from './lookup.ts';
+
+export interface ResumeCommand {
+  type: 'resume';
+  hold?: 'pause' | 'block';
+  maxAttempts?: number;
+  maxSteps?: number | null;
+  comment?: string;
+}
+
+/** Why no step of this plan may start now, if that is so. */
+export function holdOn(state: PlanState): Problem | undefined {
+  if (state.outcome) return planClosed(state);
+  if (state.isDraft) return new Problem('awaiting_review', 'The plan is a draft. Wait until a reviewer releases it.');
+  if (state.paused) return new Problem('paused', 'The plan is paused. Wait until a reviewer resumes it.');
+  if (state.block) return new Problem('blocked', `${state.block.reason} Wait until a reviewer lets the plan go on.`);
+  if (state.review?.changesRequested) {
+    const asked = state.comments.find(({ seq }) => seq === state.lastReviewSeq);
+    const detail = `The reviewer asked for changes${asked ? ` ("${asked.text}")` : ''}. Send a revised plan.`;
+    return new Problem('changes_requested', detail);
+  }
+  if (!state.review) return undefined;
+  const detail = state.review.reasons.includes('errors')
+    ? 'The plan has errors and is held in review. Send a revision that mends them.'
+    : `Revision ${state.revision} awaits review. Wait until a reviewer approves it.`;
+  return new Problem('awaiting_review', detail);
+}
+
+export function pause(decision: Decision, comment?: string): void {
+  refuseIfFinished(decision.state);
+  if (!decision.state.paused) decision.emit('plan_paused', { comment: comment?.trim() || null });
+}
+
+export function resume(decision: Decision, command: ResumeCommand): void {
+  const { state } = decision;
+  refuseIfFinished(state);
+  const hasNumbers = command.maxAttempts !== undefined || command.maxSteps !== undefined;
+  // One call lifts one hold. New limits answer a block; otherwise it is the hold that the status shows.
+  const hold = command.hold ?? (state.block && (hasNumbers || !state.paused) ? 'block' : 'pause');
+  const isHeld = hold === 'block' ? state.block !== null : state.paused;
+  if (!isHeld && !hasNumbers) {
+    const detail = `The plan is not ${command.hold ? `held by a ${hold}` : 'paused or blocked'}.`;
+    throw new Problem('not_held', state.review ? `${detail} Its review ends only with a decision.` : detail);
+  }
+
+  let maxSteps = command.maxSteps === undefined ? state.maxSteps : command.maxSteps;
+  const outOfStarts = hold === 'block' && state.block?.cause === 'max_steps';
+  if (outOfStarts && maxSteps !== null) maxSteps = Math.max(maxSteps, state.starts + 1);
+  changeLimits(decision, command.maxAttempts ?? state.maxAttempts, maxSteps);
+  if (isHeld) decision.emit('plan_resumed', { hold, comment: command.comment?.trim() || null });
+}
+
+export function changeLimits(decision: Decision, maxAttempts: number, maxSteps: number | null): void {
+  const { state } = decision;
+  if (maxAttempts === state.maxAttempts && maxSteps === state.maxSteps) return;
+  decision.emit('limits_changed', { maxAttempts, maxSteps });
+}
+
+export function cancel(decision: Decision, comment?: string): void {
+  if (decision.state.outcome === 'cancelled') return;
+  refuseIfFinished(decision.state);
+  decision.emit('plan_cancelled', { comment: comment?.trim() || null });
+}
+
+export function release(decision: Decision): void {
+  refuseIfFinished(decision.state);
+  if (!decision.state.isDraft) throw new Problem('not_held', 'The plan is no draft, so there is nothing to release.');
+  decision.emit('plan_released', {});
+}
+
+/** Runs after every command (rule 17). */
+export function followCompletion(decision: Decision): void {
+  const { state } = decision;
+  if (isClosed(state)) return;
+  const finished = !state.review && !state.isDraft && openCount(state.progress) === 0;
+  if (finished && !state.outcome) decision.emit('plan_completed', {});
+  if (!finished && state.outcome) decision.emit('plan_reopened', {});
+}

@@ -1,0 +1,112 @@
+// Rule 9: the statuses in a submitted file.
+import { fingerprintOf, validConfirmation } from '../confirmation.ts';
+import type { PlanDraft } from '../draft.ts';
+import { isGroup } from '../graph.ts';
+import { runOf, stepOf } from '../runs.ts';
+import type { Finding, StepStatus } from '../schema.ts';
+import type { PlanState, StepRun } from '../state.ts';
+import { isFreshFailureMark, openDependencies } from '../status.ts';
+import { idOf } from '../view.ts';
+import { stepsNamed } from '../wording.ts';
+import type { Decision } from './decision.ts';
+import { recordFailure } from './failure.ts';
+import { openReview } from './review.ts';
+import { blockForStarts } from './start.ts';
+
+export interface Report {
+  uid: string;
+  status: Exclude<StepStatus, 'pending' | 'cancelled'>;
+  reason: string;
+}
+
+const MOST_FINDINGS = 20;
+
+export function reportsIn(draft: PlanDraft, uids: readonly string[]): Report[] {
+  return uids.flatMap((uid, position): Report[] => {
+    const { status, failure } = draft.steps[position] ?? {};
+    if (!status || status === 'pending' || status === 'cancelled') return [];
+    return [{ uid, status, reason: failure || 'Marked failed in the plan file.' }];
+  });
+}
+
+function aboutLeaves({ graph }: PlanState, reports: readonly Report[]): Report[] {
+  return reports.filter(({ uid }) => graph.positionOf.has(uid) && !isGroup(graph, uid));
+}
+
+function emitCompletion(decision: Decision, uid: string): void {
+  const { content, run } = stepOf(decision.state, uid);
+  const attempt = Math.max(run.attempts, 1);
+  const unverified = content.doneWhen ? ({ unverified: true } as const) : {};
+  decision.emit('step_completed', { step: uid, attempt, evidence: null, ...unverified, reported: true });
+}
+
+function emitStart(decision: Decision, uid: string): void {
+  const { attempts, action } = runOf(decision.state, uid);
+  decision.emit('step_started', { step: uid, attempt: attempts + 1, action, worker: null, reported: true });
+}
+
+/** What a first revision says has happened came before Planhold, and breaks no rule. */
+export function recordHistory(decision: Decision, reports: readonly Report[]): void {
+  for (const { uid, status, reason } of aboutLeaves(decision.state, reports)) {
+    const { content } = stepOf(decision.state, uid);
+    if (content.dropped) continue;
+    if (status === 'completed') emitCompletion(decision, uid);
+    else if (status === 'failed') decision.emit('step_failed', { step: uid, attempt: 0, reason, reported: true });
+    else if (!content.irreversible) emitStart(decision, uid);
+  }
+}
+
+/** Whether a mark on a failed step tells of a new attempt, and is not left over from the one that failed. */
+function isRetry({ failure, attempts }: StepRun, status: Report['status']): boolean {
+  if (!failure) return false;
+  if (failure.reported || attempts === 0) return true;
+  return status === 'completed' && (failure.declined || failure.by.role === 'agent');
+}
+
+/** `held`: the plan did not allow work at the time that these reports speak of. */
+export function applyReports(decision: Decision, all: readonly Report[], held: boolean): void {
+  const reports = aboutLeaves(decision.state, all);
+  const started: string[] = [];
+  const unallowed = new Set<string>();
+  for (const { uid, status } of reports) {
+    const step = stepOf(decision.state, uid);
+    if (status === 'failed' || decision.state.graph.replacedBy.has(uid)) continue;
+    if (step.run.status === 'pending' || (step.run.status === 'failed' && isRetry(step.run, status))) {
+      const confirmed = validConfirmation(step.run)?.fingerprint === fingerprintOf(step);
+      if (held || (step.content.irreversible && !confirmed)) unallowed.add(uid);
+      started.push(uid);
+      emitStart(decision, uid);
+    }
+    if (status === 'completed' && runOf(decision.state, uid).status === 'in_progress') emitCompletion(decision, uid);
+  }
+
+  const { state } = decision;
+  const early = started.filter((uid) => openDependencies(state, uid).length > 0);
+  for (const uid of early) if (stepOf(state, uid).content.irreversible) unallowed.add(uid);
+  raise(decision, early, 'out_of_order', 'reported before the steps that come first were finished');
+  raise(decision, [...unallowed], 'ran_without_approval', 'reported as run, but had not been allowed to start');
+  if (unallowed.size > 0) openReview(decision, ['ran_without_approval']);
+  const last = started.at(-1);
+  if (last && state.maxSteps !== null && state.starts > state.maxSteps) blockForStarts(decision, last);
+
+  for (const { uid, status, reason } of reports) {
+    if (status !== 'failed' || !isFreshFailureMark(decision.state, uid)) continue;
+    recordFailure(decision, uid, { reason, reported: true });
+  }
+}
+
+function raise(decision: Decision, uids: readonly string[], code: string, what: string): void {
+  const about = (some: readonly string[]): Finding => {
+    const ids = some.map((uid) => idOf(decision.state, uid));
+    const message = `${stepsNamed(ids).replace('s', 'S')} ${ids.length === 1 ? 'was' : 'were'} ${what}.`;
+    return {
+      code,
+      severity: 'warning',
+      step: some[0],
+      message,
+      remedy: 'Check what was done, and fail it if need be.',
+    };
+  };
+  const findings = uids.length > MOST_FINDINGS ? [about(uids)] : uids.map((uid) => about([uid]));
+  for (const finding of findings) decision.emit('finding_raised', { finding });
+}

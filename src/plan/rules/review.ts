@@ -1,0 +1,48 @@
+// Rules 3 to 5: the review hold.
+import { sameMembers } from '../equality.ts';
+import type { ReviewDecision } from '../events.ts';
+import { Problem } from '../problem.ts';
+import type { ReviewReason } from '../state.ts';
+import { errorsOf } from '../status.ts';
+import type { Decision } from './decision.ts';
+import { refuseIfFinished, refuseIfStale } from './lookup.ts';
+
+export interface ReviewCommand {
+  type: 'review';
+  revision: number;
+  decision: ReviewDecision;
+  comment?: string;
+}
+
+export function review(decision: Decision, command: ReviewCommand): void {
+  const { state } = decision;
+  refuseIfFinished(state);
+  refuseIfStale(state, command.revision);
+  const [error] = errorsOf(state);
+  if (error && command.decision === 'approve') {
+    throw new Problem('plan_has_errors', `${error.message} Edit the plan, or request changes.`);
+  }
+  const comment = command.comment?.trim() || null;
+  decision.emit('review_decided', { revision: state.revision, decision: command.decision, comment });
+}
+
+/** Adds reasons to the review. `answered` hands the plan back to the reviewer who had asked for changes. */
+export function openReview(decision: Decision, added: readonly ReviewReason[], answered = false): void {
+  const { review: open, revision } = decision.state;
+  const reasons = [...new Set([...(open?.reasons ?? []), ...added])];
+  const changesRequested = !answered && open?.changesRequested === true;
+  const same = open && sameMembers(open.reasons, reasons) && open.changesRequested === changesRequested;
+  if (reasons.length > 0 && !same) decision.emit('review_opened', { revision, reasons, changesRequested });
+}
+
+/** Holds a plan that has errors, and lets go of one that was held for nothing else (rule 5). */
+export function followErrors(decision: Decision): void {
+  const { state } = decision;
+  if (errorsOf(state).length > 0) openReview(decision, ['errors']);
+  else if (state.review?.reasons.includes('errors')) {
+    const { revision } = state;
+    const reasons = state.review.reasons.filter((reason) => reason !== 'errors');
+    if (reasons.length === 0) decision.emit('review_lifted', { revision });
+    else decision.emit('review_opened', { revision, reasons, changesRequested: state.review.changesRequested });
+  }
+}

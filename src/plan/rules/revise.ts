@@ -1,0 +1,219 @@
+// Rules 4 and 6 to 9: a new version of a plan, from its author or from a reviewer.
+import { substanceOf } from '../confirmation.ts';
+import { deepest, sameWording } from '../content.ts';
+import { describeDiff, diffContent, isEmptyDiff, type PlanDiff } from '../diff.ts';
+import type { PlanDraft } from '../draft.ts';
+import { sameData } from '../equality.ts';
+import { descendantsOf, downstreamOf, findContent, isGroup, type PlanGraph } from '../graph.ts';
+import { buildRevision, type Revision } from '../revision/build.ts';
+import { findingsOf } from '../revision/findings.ts';
+import { frozenStep, hasStarted } from '../revision/nesting.ts';
+import { runOf } from '../runs.ts';
+import type { PlanState, ReviewReason, SourceRef } from '../state.ts';
+import { withStepId } from '../view.ts';
+import type { Submission } from './create.ts';
+import type { Decision } from './decision.ts';
+import { changeLimits, holdOn } from './holds.ts';
+import { lapseConfirmations } from './lapse.ts';
+import { findStep, refuseIfClosed, refuseIfStale } from './lookup.ts';
+import { applyReports, type Report, reportsIn } from './reports.ts';
+import { followErrors, openReview } from './review.ts';
+import { weakensSafeguards } from './safeguards.ts';
+
+export interface ReviseCommand extends Submission {
+  type: 'revise';
+  base?: number;
+  partial?: boolean;
+  /** It came under the plan's key, so it is the author's next text whoever sent it. */
+  byKey?: boolean;
+}
+
+export interface MarkCommand {
+  type: 'mark';
+  step: string;
+  irreversible: boolean;
+  revision: number;
+}
+
+export function revise(decision: Decision, command: ReviseCommand): void {
+  const { state } = decision;
+  const { draft, hash } = command;
+  refuseIfClosed(state);
+  if (command.base !== undefined) refuseIfStale(state, command.base);
+  const { minDepth } = decision.circumstances;
+  const partial = command.partial === true || draft.partial;
+  const inventory = command.inventory ?? state.inventory;
+  const source = { format: draft.format, hash };
+  if (!decision.byAgent && !command.byKey) {
+    const depth = deepest(draft.depth ?? state.content.fields.depth, minDepth);
+    const revision = buildRevision(state, draft, { partial, edit: true, seen: true, depth, inventory });
+    applyEdit(decision, revision, { source, partial });
+    const { maxAttempts = state.maxAttempts, maxSteps = state.maxSteps } = draft;
+    changeLimits(decision, maxAttempts, maxSteps);
+    return;
+  }
+
+  const depth = deepest(state.content.fields.depth, draft.depth, command.depth, minDepth);
+  const repeated = command.byKey === true && wasSubmitted(state, hash);
+  if (repeated && depth === state.content.fields.depth) return;
+  const seen = command.base !== undefined;
+  const revision = repeated
+    ? buildRevision(state, unchanged(state), { partial: true, edit: false, seen, depth, inventory })
+    : buildRevision(state, draft, { partial, edit: false, seen, depth, inventory });
+  applySubmission(decision, revision, repeated ? [] : reportsIn(draft, revision.uids), {
+    source,
+    partial,
+    inventory: command.inventory,
+  });
+  if (!state.limitsByReviewer) {
+    const maxSteps = Math.min(state.maxSteps ?? Infinity, draft.maxSteps ?? Infinity);
+    const maxAttempts = Math.min(state.maxAttempts, draft.maxAttempts ?? Infinity);
+    changeLimits(decision, maxAttempts, Number.isFinite(maxSteps) ? maxSteps : null);
+  }
+}
+
+/** The last text, or the whole plan that only re-plans have followed: sending that again must not undo them. */
+export function wasSubmitted(state: PlanState, hash: string): boolean {
+  const whole = state.revisions.findLast(({ partial, edit }) => !partial && !edit);
+  return hash === state.submittedHash || hash === whole?.source?.hash;
+}
+
+export function mark(decision: Decision, command: MarkCommand): void {
+  const { state } = decision;
+  refuseIfClosed(state);
+  refuseIfStale(state, command.revision);
+  const { content, run } = findStep(state, command.step);
+  if (!run.progress && hasStarted(run.status)) throw frozenStep(content, run.status, 'changes it');
+  const steps = [{ uid: content.uid, title: content.title, irreversible: command.irreversible }];
+  const terms = {
+    partial: true,
+    edit: true,
+    seen: true,
+    depth: state.content.fields.depth,
+    inventory: state.inventory,
+  };
+  applyEdit(decision, buildRevision(state, { ...unchanged(state), steps }, terms), { source: null, partial: true });
+}
+
+/** A partial file that says nothing, and so keeps what the last reader found. */
+function unchanged(state: PlanState): PlanDraft {
+  const { content, graph, inventory, source } = state;
+  const derived = new Set(findingsOf({ content, graph, inventory, format: source.format }).map(({ code }) => code));
+  const findings = state.findings.filter(({ code }) => !derived.has(code)).map((found) => withStepId(state, found));
+  return { format: source.format, native: true, partial: true, steps: [], findings };
+}
+
+interface Provenance extends Pick<Submission, 'inventory'> {
+  source: SourceRef | null;
+  partial: boolean;
+}
+
+function applyEdit(decision: Decision, revision: Revision, provenance: Provenance): void {
+  const diff = diffContent(decision.state.content, revision.content);
+  if (!changesAnything(decision.state, revision, diff)) return;
+  recordRevision(decision, revision, diff, { ...provenance, edit: true });
+  followErrors(decision);
+}
+
+function applySubmission(
+  decision: Decision,
+  revision: Revision,
+  reports: readonly Report[],
+  provenance: Provenance & { source: SourceRef },
+): void {
+  const before = decision.state;
+  const diff = diffContent(before.content, revision.content);
+  // Marks on steps that the file leaves as they were speak of the time before it; the others, of the new plan.
+  const concernsOldPlan = ({ uid, status }: Report): boolean => {
+    const old = findContent(before.graph, uid);
+    const next = findContent(revision.graph, uid);
+    if (!old || !next || old.dropped || isGroup(revision.graph, uid)) return false;
+    return status === 'failed' || (sameWording(old, next) && old.irreversible === next.irreversible);
+  };
+  const reasons = reviewReasons(before, revision, diff);
+  applyReports(decision, reports.filter(concernsOldPlan), isHeld(before));
+
+  const isNewText = provenance.source.hash !== before.submittedHash;
+  // Any rewrite answers a request for changes: what was asked for may lie in text that no field holds.
+  const answers = before.review?.changesRequested === true && isNewText && decision.events.length === 0;
+  if (answers || changesAnything(before, revision, diff)) {
+    recordRevision(decision, revision, diff, { ...provenance, edit: false });
+    openReview(decision, reasons, true);
+    followErrors(decision);
+    const rest = reports.filter((report) => !concernsOldPlan(report));
+    applyReports(decision, rest, isHeld(decision.state));
+  } else if (isNewText) {
+    decision.emit('plan_resubmitted', { source: provenance.source, reviewerEdits: revision.reviewerEdits });
+  }
+}
+
+function isHeld(state: PlanState): boolean {
+  return holdOn({ ...state, outcome: null }) !== undefined;
+}
+
+function changesAnything(state: PlanState, revision: Revision, diff: PlanDiff): boolean {
+  const faultsOf = ({ steps }: PlanGraph): string[] =>
+    steps.flatMap(({ faults }) => faults.map(({ message }) => message));
+  const readerErrors = (findings: PlanState['findings']): number =>
+    findings.filter(({ severity }) => severity === 'error').length;
+  return (
+    !isEmptyDiff(diff) ||
+    !sameData(faultsOf(state.graph), faultsOf(revision.graph)) ||
+    readerErrors(state.findings) !== readerErrors(revision.findings)
+  );
+}
+
+function reviewReasons(state: PlanState, revision: Revision, diff: PlanDiff): ReviewReason[] {
+  const reasons: ReviewReason[] = [];
+  if (revision.content.fields.depth === 'deep') reasons.push('deep');
+  if (state.declinePending) reasons.push('step_declined');
+  if (diff.fields.includes('goal')) reasons.push('goal_changed');
+  if (weakensSafeguards(state, revision.graph, diff)) reasons.push('safeguard_removed');
+  if (revision.overwritesEdit) reasons.push('overwrites_reviewer_edit');
+  return reasons;
+}
+
+function recordRevision(
+  decision: Decision,
+  revision: Revision,
+  diff: PlanDiff,
+  { source, partial, edit, inventory }: Provenance & { edit: boolean },
+): void {
+  const { state } = decision;
+  const { content, graph, findings, reviewerEdits, uidCount } = revision;
+  const edited = [
+    ...diff.changed
+      .filter(({ before, after }) => substanceOf(before) !== substanceOf(after))
+      .map(({ after }) => after.uid),
+    ...[...graph.children.keys()].filter((uid) => state.graph.positionOf.has(uid) && !isGroup(state.graph, uid)),
+  ];
+  const uidsOf = (steps: PlanDiff['added']): string[] => steps.map(({ uid }) => uid);
+  lapseConfirmations(decision, edited, 'The step was edited.');
+  const affected = [
+    ...affectedBy(state.graph, [...edited, ...uidsOf(diff.removed)]),
+    ...affectedBy(graph, [...edited, ...uidsOf(diff.added)]),
+  ];
+  lapseConfirmations(decision, affected, 'A step before it changed.');
+
+  const moved = diff.reordered || diff.added.length + diff.removed.length > 0;
+  decision.emit('plan_revised', {
+    revision: state.revision + 1,
+    fields: Object.fromEntries(diff.fields.map((field) => [field, content.fields[field]])),
+    steps: content.steps.filter((step) => !sameData(step, findContent(state.graph, step.uid))),
+    order: moved ? content.steps.map(({ uid }) => uid) : null,
+    edited: edited.filter((uid) => !hasStarted(runOf(state, uid).status)),
+    findings,
+    source,
+    partial,
+    edit,
+    changes: describeDiff(diff, content),
+    reviewerEdits,
+    uidCount,
+    ...(inventory && { inventory }),
+  });
+}
+
+function affectedBy(graph: PlanGraph, uids: readonly string[]): string[] {
+  const members = uids.flatMap((uid) => [uid, ...descendantsOf(graph, uid)]);
+  return [...members, ...downstreamOf(graph, members)];
+}

@@ -1,0 +1,84 @@
+// Rule 10: the one door through which a step starts.
+import { fingerprintOf, validConfirmation } from '../confirmation.ts';
+import { Problem } from '../problem.ts';
+import type { PlanState, StepState } from '../state.ts';
+import { openDependencies } from '../status.ts';
+import { idOf } from '../view.ts';
+import { counted, sentence, stepsNamed } from '../wording.ts';
+import type { Decision } from './decision.ts';
+import { holdOn } from './holds.ts';
+import { lapseConfirmations } from './lapse.ts';
+import { alreadyFinished, findLeaf, refuseIfFinished, refuseIfReplaced } from './lookup.ts';
+
+export interface StartCommand {
+  type: 'start';
+  step: string;
+  action?: string;
+  worker?: string;
+  /** The plan's `seq` when the caller began to wait. A failure after that is its answer, not something to retry. */
+  since?: number;
+  /** A further try inside one wait. It displaces no other worker's action, or two would do so for ever. */
+  patient?: boolean;
+}
+
+export function start(decision: Decision, command: StartCommand): void {
+  const { state } = decision;
+  const step = findLeaf(state, command.step);
+  const { uid, id, irreversible } = step.content;
+  refuseIfFinished(state);
+  refuseUnlessStartable(state, step, command.since);
+  const hold = holdOn(state);
+  if (hold) throw hold;
+  const open = openDependencies(state, uid).map((other) => idOf(state, other));
+  if (open.length > 0) {
+    const detail = `Step ${id} waits for ${stepsNamed(open)}. Ask what is next.`;
+    throw new Problem('dependencies_open', detail, { dependencies: open });
+  }
+  if (state.maxSteps !== null && state.starts >= state.maxSteps) {
+    blockForStarts(decision, uid);
+    decision.refusal = holdOn(decision.state);
+    return;
+  }
+
+  const worker = command.worker ?? null;
+  const action = command.action ?? (irreversible ? step.run.action : null);
+  if (irreversible && validConfirmation(step.run)?.fingerprint !== fingerprintOf(step, action)) {
+    requestConfirmation(decision, step, action, command);
+    return;
+  }
+  decision.emit('step_started', { step: uid, attempt: step.run.attempts + 1, action, worker });
+}
+
+export function blockForStarts(decision: Decision, uid: string): void {
+  const { state } = decision;
+  const reason = `Step ${idOf(state, uid)} would pass the limit of ${counted(state.maxSteps ?? 0, 'step')}.`;
+  if (!state.block) decision.emit('plan_blocked', { cause: 'max_steps', step: uid, reason });
+}
+
+function refuseUnlessStartable(state: PlanState, step: StepState, since: number | undefined): void {
+  const { content, run } = step;
+  if (run.status === 'cancelled') throw alreadyFinished(step);
+  if (run.status === 'completed' || run.status === 'in_progress') {
+    const how = run.status === 'completed' ? 'is completed' : `is running${run.worker ? ` (${run.worker})` : ''}`;
+    throw new Problem('already_started', `Step ${content.id} ${how}. Do not run it again; ask what is next.`);
+  }
+  refuseIfReplaced(state, step);
+  if (run.failure && since !== undefined && run.failure.seq > since) {
+    const { declined, reason } = run.failure;
+    const detail = `Step ${content.id} ${declined ? 'was declined' : 'was marked failed'}: ${sentence(reason)}`;
+    throw new Problem(declined ? 'declined' : 'step_failed', `${detail} Do not run it; revise the plan.`);
+  }
+}
+
+function requestConfirmation(decision: Decision, step: StepState, action: string | null, command: StartCommand): void {
+  const { uid, id } = step.content;
+  const requested = decision.state.requests.some((request) => request.step === uid);
+  const anotherIsOpen = step.run.action !== action && (requested || validConfirmation(step.run) !== undefined);
+  const fingerprint = fingerprintOf(step, action);
+  if (anotherIsOpen ? !command.patient : !requested) {
+    lapseConfirmations(decision, [uid], 'Another action was asked for.');
+    decision.emit('confirmation_requested', { step: uid, fingerprint, action, worker: command.worker ?? null });
+  }
+  const detail = `Step ${id} is irreversible and awaits a reviewer's confirmation. Do not run it; call start again, with wait.`;
+  decision.refusal = new Problem('awaiting_confirmation', detail, { fingerprint });
+}
