@@ -1,9 +1,12 @@
 import { memo, type ReactElement } from 'react';
 import { edgeKey } from './decorations.ts';
 import { type EdgeLook, type Emphasis, edgeLookOf } from './emphasis.ts';
-import { svgPath, traceArrow, traceRoute } from './layout/trace.ts';
+import { boundsOfRoute, svgPath, traceArrow, traceRoute } from './layout/trace.ts';
 import type { Box, Direction, Route } from './layout/types.ts';
 import { indexesIn, type Scene } from './scene.ts';
+
+/** An edge that goes further across the flow than this mostly passes by, so it is drawn lighter. */
+const FAR = 1200;
 
 interface EdgeProps extends EdgeLook {
   route: Route;
@@ -13,8 +16,17 @@ interface EdgeProps extends EdgeLook {
 }
 
 const Edge = memo(function Edge({ route, direction, kind, tone, from, to }: EdgeProps): ReactElement {
+  const { width, height } = boundsOfRoute(route);
+  const far = (direction === 'down' ? width : height) > FAR;
   return (
-    <g className="graph-edge" data-from={from} data-to={to} data-kind={kind} data-tone={tone}>
+    <g
+      className="graph-edge"
+      data-far={far || undefined}
+      data-from={from}
+      data-to={to}
+      data-kind={kind}
+      data-tone={tone}
+    >
       <path d={svgPath((pen) => traceRoute(route, direction, pen))} />
       <path d={svgPath((pen) => traceArrow(route, direction, pen))} />
     </g>

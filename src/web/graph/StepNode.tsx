@@ -6,7 +6,7 @@ import { useShallow } from 'zustand/react/shallow';
 import type { Progress } from '../../plan/schema.ts';
 import { counted } from '../../plan/wording.ts';
 import { StatusMark } from './StatusMark.tsx';
-import { accessibleNameOf, isFlagged, type StepLook, statusWordOf, stepLookOf } from './step-look.ts';
+import { accessibleNameOf, isFlagged, type StepLook, statusWordOf, stepLookOf, titleOf } from './step-look.ts';
 import { useView, useViewStore } from './view-store.ts';
 
 function Tags({ look }: { look: StepLook }): ReactElement {
@@ -30,7 +30,7 @@ function Tags({ look }: { look: StepLook }): ReactElement {
         </span>
       )}
       {isFlagged(look) && (
-        <span className="graph-tag" data-tone="danger" title="Built on a step that has since failed">
+        <span className="graph-tag" data-tone="caution" title="Built on a step that has since failed">
           <Flag aria-hidden />
           Flagged
         </span>
@@ -84,9 +84,9 @@ export const StepNode = memo(function StepNode({ id, type }: NodeProps): ReactEl
   const isHeader = type === 'header';
   const name = (
     <span className="graph-name">
-      <bdi className="graph-id">{content.id}</bdi>
+      {(content.ownId || !run.progress) && <bdi className="graph-id">{content.id}</bdi>}
       <span className="graph-title" dir="auto" title={content.title}>
-        {content.title}
+        {titleOf(look)}
       </span>
     </span>
   );

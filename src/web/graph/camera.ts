@@ -19,6 +19,7 @@ export const MAX_ZOOM = 2;
 /** Below this a card's text is too small to read, and cards show less. */
 export const READABLE_ZOOM = 0.6;
 export const READING_ZOOM = 0.85;
+const LEAST_OPENING_ZOOM = 0.68;
 const PADDING = 28;
 
 /** The step to open on: whatever waits for a person, else trouble, else the front of the work. */
@@ -71,5 +72,5 @@ export function reading(target: Box, bounds: Box, zoom: number, frame: Frame): C
 /** The whole plan if it is readable so, else the part round `target`. */
 export function opening(bounds: Box, target: Box | undefined, frame: Frame): Camera {
   const whole = fitting(bounds, frame);
-  return whole.zoom >= READABLE_ZOOM || !target ? whole : reading(target, bounds, READING_ZOOM, frame);
+  return whole.zoom >= LEAST_OPENING_ZOOM || !target ? whole : reading(target, bounds, READING_ZOOM, frame);
 }

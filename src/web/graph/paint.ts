@@ -5,7 +5,7 @@ import { traceRoute } from './layout/trace.ts';
 import type { Box } from './layout/types.ts';
 import type { Palette, Role } from './palette.ts';
 import { grown, indexesIn } from './scene.ts';
-import { isFlagged, type StepLook, stepLookOf } from './step-look.ts';
+import { isFlagged, type StepLook, stepLookOf, titleOf } from './step-look.ts';
 import type { View } from './view-store.ts';
 
 export interface Surface {
@@ -85,7 +85,7 @@ function paintCard(surface: Surface, box: Box, look: StepLook): void {
   const lit = look.relation !== undefined && look.relation !== 'unrelated';
   context.globalAlpha = look.decoration?.dimmed ? 0.3 : 1;
   if (sketch || width / pixel < WIDTH_FOR.outline) {
-    if (!colour) context.globalAlpha *= lit ? 0.75 : 0.45;
+    if (!colour || colour === 'done') context.globalAlpha *= lit || colour ? 0.6 : 0.4;
     context.fillStyle = palette[colour ?? (lit ? 'accent' : 'muted')];
     context.fillRect(x, y, width, height);
     return;
@@ -96,15 +96,15 @@ function paintCard(surface: Surface, box: Box, look: StepLook): void {
   context.roundRect(x, y, width, height, 10);
   context.fill();
   context.stroke();
-  const { id, title } = look.content;
+  const { id } = look.content;
   if (width / pixel >= WIDTH_FOR.id)
-    paintLabel(surface, box, width / pixel >= WIDTH_FOR.title ? `${id}  ${title}` : id);
+    paintLabel(surface, box, width / pixel >= WIDTH_FOR.title ? `${id}  ${titleOf(look)}` : id);
 }
 
 /** Marks that keep their size at any zoom, and differ in shape as well as colour: ▲ irreversible, ✕ failed, ◉ running. */
 function paintBeacons({ context, palette, pixel, sketch }: Surface, box: Box, look: StepLook): void {
   const { run, irreversible, replaced, relation, findings } = look;
-  const radius = (sketch ? 2.5 : 5.5) * pixel;
+  const radius = (sketch ? 2.5 : 6.5) * pixel;
   const roomy = !sketch && box.width / pixel >= WIDTH_FOR.outline;
   const [x, y] = roomy ? [box.x + box.width - radius, box.y] : [box.x + box.width / 2, box.y + box.height / 2];
   const shape = (role: Role, trace: () => void): void => {
@@ -120,11 +120,14 @@ function paintBeacons({ context, palette, pixel, sketch }: Surface, box: Box, lo
   if (irreversible > 0) {
     const left = roomy && (failed || running) ? x - 2.4 * radius : x;
     const size = (!roomy && (failed || running) ? 1.6 : 1.1) * radius;
-    shape('caution', () => {
+    shape('hazard', () => {
       context.moveTo(left, y - size);
       context.lineTo(left + size, y + 0.8 * size);
       context.lineTo(left - size, y + 0.8 * size);
+      context.closePath();
     });
+    context.strokeStyle = palette['on-hazard'];
+    if (!sketch) context.stroke();
   }
   if (failed || isFlagged(look) || findings?.[0]?.severity === 'error') {
     disc('danger', 1);
@@ -177,10 +180,11 @@ export function paint(surface: Surface, view: View, area: Box): void {
     context.strokeRect(box.x, box.y, box.width, box.height);
     const header = { ...box, height: Math.max(GROUP_HEADER, 14 * pixel) };
     if (!sketch && box.width / pixel >= WIDTH_FOR.id)
-      paintLabel(surface, header, `${look.content.id}  ${look.content.title}`);
+      paintLabel(surface, header, `${look.content.id}  ${titleOf(look)}`);
   }
   for (const { box, look } of cards) paintCard(surface, box, look);
   context.globalAlpha = 1;
   context.lineWidth = 1.5 * pixel;
+  context.lineJoin = 'round';
   for (const { box, look } of cards) if (needsBeacon(look)) paintBeacons(surface, box, look);
 }

@@ -14,6 +14,8 @@ const ROLES = [
   'danger-soft',
   'caution',
   'caution-soft',
+  'hazard',
+  'on-hazard',
 ] as const;
 
 export type Role = (typeof ROLES)[number];

@@ -52,6 +52,11 @@ export function statusWordOf({ run, asks, replaced }: StepLook): string {
   return STATUS_WORDS[run.status];
 }
 
+/** Without Markdown's code ticks, which would only cost room. */
+export function titleOf({ content }: StepLook): string {
+  return content.title.replace(/`([^`]+)`/g, '$1');
+}
+
 export function isFlagged({ run }: StepLook): boolean {
   return run.progress ? run.progress.flagged > 0 : run.flagged;
 }
@@ -60,7 +65,7 @@ export function accessibleNameOf({ state }: View, look: StepLook): string {
   const { content, run, irreversible, findings, decoration } = look;
   const idOf = (uid: string): string => contentOf(state.graph, uid).id;
   return [
-    `${content.id} ${content.title}`,
+    `${content.id} ${titleOf(look)}`,
     statusWordOf(look),
     run.progress && `${run.progress.completed} of ${counted(run.progress.total, 'step')} done`,
     irreversible > 0 && (run.progress ? counted(irreversible, 'irreversible step') : 'Irreversible'),

@@ -37,7 +37,9 @@ interface Extent {
 }
 
 function extentOf(vertices: Vertex[], spacing: Spacing): Extent {
-  let [thickness, sideways, links] = [0, 0, 0];
+  let thickness = 0;
+  let sideways = 0;
+  let links = 0;
   for (const vertex of vertices) {
     thickness = Math.max(thickness, vertex.block?.along ?? 0);
     links += vertex.downs.length;

@@ -76,7 +76,7 @@ function twinsIn(scope: Scope): Item[][] {
 
 /** Where a wire meets an item, from the near side of the item's block. */
 function meetingPoint(item: Item, inner: Wire | null, end: 0 | -1): number {
-  return item.v + (inner ? inner.scope.v + present(inner.points.at(end)).v : item.across / 2);
+  return item.v + (inner ? inner.scope.v + inner.shift.v + present(inner.points.at(end)).v : item.across / 2);
 }
 
 /** Makes the scope's blocks, in the file's order, and joins them. Items are placed within their block. */

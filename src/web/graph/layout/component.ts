@@ -73,7 +73,7 @@ export function layOutComponent(blocks: Block[], { spacing, effort, within }: Se
     const { start, band } = present(rows[block.layer]);
     const { v } = present(block.vertex);
     block.u = start;
-    block.v = v + band.shift;
+    block.v = (v + band.shift) | 0;
     const startsBand = block.layer > 0 && rows[block.layer - 1]?.band !== band;
     for (const item of block.items) item.remembered = { across: v + item.v, startsBand };
   }

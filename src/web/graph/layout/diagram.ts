@@ -34,7 +34,8 @@ export function diagramOf(graph: PlanGraph, folded: ReadonlySet<string>): Diagra
 
   const edges = new Map<number, DiagramEdge>();
   const connect = (source: string, target: string, replaces: boolean, implied: boolean): void => {
-    const [from, to] = [indexOf(source), indexOf(target)];
+    const from = indexOf(source);
+    const to = indexOf(target);
     const insideOneFold = from === to && (source !== target || shown[from]?.uid !== source);
     if (from < 0 || insideOneFold) return;
     const key = (from * shown.length + to) * 2 + Number(replaces);

@@ -59,10 +59,12 @@ function follow(outermost: Wire, direction: Direction): Route {
   for (let inner = outermost.fromInner; inner; inner = inner.fromInner) wires.unshift(inner);
   for (let inner = outermost.toInner; inner; inner = inner.toInner) wires.push(inner);
   const route: Route = [];
-  for (const { scope, points } of wires) {
-    for (const { u, v } of points) {
-      if (direction === 'down') extend(route, scope.v + v, scope.u + u);
-      else extend(route, scope.u + u, scope.v + v);
+  for (const { scope, shift, points } of wires) {
+    for (const point of points) {
+      const u = scope.u + shift.u + point.u;
+      const v = scope.v + shift.v + point.v;
+      if (direction === 'down') extend(route, v, u);
+      else extend(route, u, v);
     }
   }
   return route;

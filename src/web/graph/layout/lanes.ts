@@ -29,8 +29,9 @@ function addVertex(layers: Layers, layer: number, block: Block | null): Vertex {
     downs: [],
     slots: 1,
     order: row.length,
-    key: 0,
-    v: 0,
+    // Fractions from the start: V8 rebuilds every vertex when a field of whole numbers first takes one.
+    key: 0.5,
+    v: 0.5,
     anchor: block?.items[0]?.previous?.across ?? null,
   };
   row.push(vertex);
@@ -38,7 +39,7 @@ function addVertex(layers: Layers, layer: number, block: Block | null): Vertex {
 }
 
 function link(upper: Vertex, upperOffset: number, lower: Vertex, lowerOffset: number): void {
-  const same = upper.downs[upper.downs.length - 1];
+  const same = upper.downs.at(-1);
   if (same?.lower === lower && same.upperOffset === upperOffset && same.lowerOffset === lowerOffset) {
     same.weight += 1;
     return;
@@ -57,7 +58,8 @@ function trunksOf(arcs: Arc[]): Trunk[] {
   const trunks: Trunk[] = [];
   const open = { from: new Map<Block, Map<number, Trunk>>(), to: new Map<Block, Map<number, Trunk>>() };
   for (const arc of arcs) {
-    const [leaving, arriving] = [present(byEnd.from.get(arc.from)).length, present(byEnd.to.get(arc.to)).length];
+    const leaving = present(byEnd.from.get(arc.from)).length;
+    const arriving = present(byEnd.to.get(arc.to)).length;
     const shared = leaving >= arriving ? 'from' : 'to';
     if (Math.max(leaving, arriving) < LEAST_SHARED) {
       trunks.push({ arcs: [arc], shared, length: layersBetween(arc) });
@@ -109,7 +111,8 @@ export function fillLayers(blocks: Block[], arcs: Arc[], layerCount: number): La
 
   for (const arc of arcs) {
     if (!arc.via) continue;
-    let [upper, offset] = [present(arc.from.vertex), arc.fromOffset];
+    let upper = present(arc.from.vertex);
+    let offset = arc.fromOffset;
     for (const lower of arc.via) {
       const joined = lower.ups[0];
       if (joined?.upper === upper && joined.upperOffset === offset) joined.weight += 1;

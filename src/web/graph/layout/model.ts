@@ -44,6 +44,8 @@ export interface Wire {
   fromInner: Wire | null;
   toInner: Wire | null;
   points: Point[];
+  /** What packing adds to each point. */
+  shift: Point;
 }
 
 /** What the layers hold: one item, several that move together, or a wire's end on the border. */

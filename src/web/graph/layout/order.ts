@@ -20,7 +20,7 @@ function keepOldOrder(layer: Vertex[]): void {
 }
 
 function sortByNeighbours(layer: Vertex[], downward: boolean): void {
-  const moving: Vertex[] = [];
+  let key = -1;
   for (const vertex of layer) {
     let sum = 0;
     let weight = 0;
@@ -30,14 +30,11 @@ function sortByNeighbours(layer: Vertex[], downward: boolean): void {
       sum += (other.order + within) * link.weight;
       weight += link.weight;
     }
-    // One with no neighbour on that side keeps its place.
-    vertex.key = weight === 0 ? -1 : sum / weight;
-    if (weight > 0) moving.push(vertex);
+    // One with no neighbour on that side stays next to the one before it.
+    if (weight > 0) key = sum / weight;
+    vertex.key = key;
   }
-  moving.sort((a, b) => a.key - b.key);
-  for (let index = 0, next = 0; index < layer.length; index++) {
-    if ((layer[index] as Vertex).key >= 0) layer[index] = moving[next++] as Vertex;
-  }
+  layer.sort((a, b) => a.key - b.key);
 }
 
 function swapNeighbours(layer: Vertex[], passes: number, onTies: boolean): void {

@@ -4,17 +4,13 @@ import type { Point, Size } from './model.ts';
 import type { Spacing } from './spacing.ts';
 
 function moveTo(component: Component, corner: Point): void {
-  const [du, dv] = [corner.u - component.u, corner.v - component.v];
-  const move = (point: Point): void => {
-    point.u += du;
-    point.v += dv;
-  };
+  const shift = { u: corner.u - component.u, v: corner.v - component.v };
   for (const block of component.blocks) {
     for (const item of block.items) {
-      item.u += block.u + du;
-      item.v += block.v + dv;
+      item.u += block.u + shift.u;
+      item.v += block.v + shift.v;
     }
-    for (const arc of block.outs) arc.wire.points.forEach(move);
+    for (const arc of block.outs) arc.wire.shift = shift;
   }
 }
 

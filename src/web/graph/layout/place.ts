@@ -109,7 +109,8 @@ function straightenLane(start: Vertex, layers: Layers, spacing: Spacing): void {
     }
     const up = run[0]?.ups[0] as Link;
     const down = run.at(-1)?.downs[0] as Link;
-    const [from, to] = [up.upper.v + up.upperOffset, down.lower.v + down.lowerOffset];
+    const from = up.upper.v + up.upperOffset;
+    const to = down.lower.v + down.lowerOffset;
     const v = (from < least || from > most) && to >= least && to <= most ? to : clamp(from, least, most);
     for (const vertex of run) vertex.v = v;
   }

@@ -34,7 +34,10 @@ function isInner(arc: Arc): boolean {
 
 /** Moves a block as far as it can go to the side where more of its arcs are. A tie moves too, so chains follow. */
 function pull(block: Block, side: 'earlier' | 'later'): void {
-  let [ins, outs, earliest, latest] = [0, 0, -Infinity, Infinity];
+  let ins = 0;
+  let outs = 0;
+  let earliest = -Infinity;
+  let latest = Infinity;
   for (const arc of block.ins) {
     if (!isInner(arc)) continue;
     ins += 1;

@@ -66,7 +66,7 @@ export function routeThroughLayers(arc: Arc, rows: Row[], spacing: Spacing, marg
     const lower = index < via.length ? present(via[index]) : present(arc.to.vertex);
     const above = present(rows[upper.layer]);
     const below = present(rows[lower.layer]);
-    const next = lower.block ? present(end[0]).v : lower.v + below.band.shift;
+    const next = lower.block ? present(end[0]).v : (lower.v + below.band.shift) | 0;
     if (above.cut) {
       const place = above.cut.findIndex(
         (link) =>

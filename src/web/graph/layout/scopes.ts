@@ -2,6 +2,8 @@
 import { type Item, present, type Scope, type Wire } from './model.ts';
 import type { Direction, Layout, LayoutEdge, LayoutInput } from './types.ts';
 
+const UNSHIFTED = { u: 0, v: 0 };
+
 export interface Nesting {
   root: Scope;
   items: Item[];
@@ -64,8 +66,10 @@ function pairReplacements(items: Item[], edges: readonly LayoutEdge[]): Set<Layo
   // Each row's two ends name each other, so that a ring of replacements is never closed.
   const otherEnd = new Map<Item, Item>();
   for (const edge of replacements) {
-    const [failed, replacement] = [present(items[edge.from]), present(items[edge.to])];
-    const [first, last] = [otherEnd.get(failed) ?? failed, otherEnd.get(replacement) ?? replacement];
+    const failed = present(items[edge.from]);
+    const replacement = present(items[edge.to]);
+    const first = otherEnd.get(failed) ?? failed;
+    const last = otherEnd.get(replacement) ?? replacement;
     if (failed.beside || replacement.isBeside || first === replacement) continue;
     if (failed.parent !== replacement.parent || dependent.has(pairKey(edge))) continue;
     failed.beside = replacement;
@@ -76,29 +80,31 @@ function pairReplacements(items: Item[], edges: readonly LayoutEdge[]): Set<Layo
   return paired;
 }
 
-function addWire(wire: Wire): Wire {
-  wire.scope.wires.push(wire);
+function addWire(scope: Scope, from: Item | null, to: Item | null, fromInner: Wire | null, toInner: Wire | null): Wire {
+  const wire: Wire = { scope, from, to, fromInner, toInner, points: [], shift: UNSHIFTED };
+  scope.wires.push(wire);
   return wire;
 }
 
 function wireUp(root: Scope, source: Item, target: Item): Wire {
-  let [from, to] = [source, target];
+  let from = source;
+  let to = target;
   let fromInner: Wire | null = null;
   let toInner: Wire | null = null;
   while (from.parent !== to.parent) {
     if (from.depth >= to.depth) {
       const group = present(from.parent);
       const scope = present(group.contents);
-      fromInner = scope.exits.get(source) ?? addWire({ scope, from, to: null, fromInner, toInner: null, points: [] });
+      fromInner = scope.exits.get(source) ?? addWire(scope, from, null, fromInner, null);
       scope.exits.set(source, fromInner);
       from = group;
     } else {
       const group = present(to.parent);
       const scope = present(group.contents);
-      toInner = scope.entries.get(target) ?? addWire({ scope, from: null, to, fromInner: null, toInner, points: [] });
+      toInner = scope.entries.get(target) ?? addWire(scope, null, to, null, toInner);
       scope.entries.set(target, toInner);
       to = group;
     }
   }
-  return addWire({ scope: from.parent?.contents ?? root, from, to, fromInner, toInner, points: [] });
+  return addWire(from.parent?.contents ?? root, from, to, fromInner, toInner);
 }

@@ -11,7 +11,10 @@ export function traceRoute(route: Route, direction: Direction, pen: Pen): void {
   const at = (index: number): number => route[index] ?? Number.NaN;
   pen.moveTo(at(0), at(1));
   for (let index = 2; index < route.length; index += 2) {
-    const [fromX, fromY, x, y] = [at(index - 2), at(index - 1), at(index), at(index + 1)];
+    const fromX = at(index - 2);
+    const fromY = at(index - 1);
+    const x = at(index);
+    const y = at(index + 1);
     if (fromX !== x && fromY !== y) {
       // The last curve stops short, so that the arrowhead sits on a straight end.
       const short = index + 2 === route.length ? ARROW.length : 0;
@@ -20,7 +23,8 @@ export function traceRoute(route: Route, direction: Direction, pen: Pen): void {
       else pen.bezierCurveTo((fromX + x - short) / 2, fromY, (fromX + x - short) / 2, y, x - short, y);
       continue;
     }
-    const [nextX, nextY] = [at(index + 2), at(index + 3)];
+    const nextX = at(index + 2);
+    const nextY = at(index + 3);
     if (fromX === x ? nextY !== y : nextX !== x) {
       pen.lineTo(x, y);
       continue;
@@ -36,7 +40,8 @@ export function traceArrow(route: Route, direction: Direction, pen: Pen): void {
   const [fromX = 0, fromY = 0, x = 0, y = 0] = route.slice(-4);
   const vertical = fromX === x || (fromY !== y && direction === 'down');
   const [dx, dy] = vertical ? [0, Math.sign(y - fromY)] : [Math.sign(x - fromX), 0];
-  const [baseX, baseY] = [x - dx * ARROW.length, y - dy * ARROW.length];
+  const baseX = x - dx * ARROW.length;
+  const baseY = y - dy * ARROW.length;
   pen.moveTo(x, y);
   pen.lineTo(baseX - dy * ARROW.halfWidth, baseY + dx * ARROW.halfWidth);
   pen.lineTo(baseX + dy * ARROW.halfWidth, baseY - dx * ARROW.halfWidth);
@@ -56,7 +61,10 @@ export function svgPath(draw: (pen: Pen) => void): string {
 }
 
 export function boundsOfRoute(route: Route): Box {
-  let [x, y, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  let x = Infinity;
+  let y = Infinity;
+  let right = -Infinity;
+  let bottom = -Infinity;
   for (let index = 0; index < route.length; index += 2) {
     x = Math.min(x, route[index] ?? x);
     right = Math.max(right, route[index] ?? right);
