@@ -79,11 +79,6 @@ function Choices(): ReactNode {
 
   return (
     <div className="flex items-center gap-2 max-md:w-full max-md:flex-wrap max-md:[&>button:not([aria-haspopup])]:grow md:shrink-0">
-      {step && (
-        <div className="flex min-w-0 items-center max-md:hidden md:max-w-80">
-          <StepLink uid={step} />
-        </div>
-      )}
       <Menu
         trigger={
           <Button variant="quiet" size="icon" aria-label="More actions">
@@ -124,6 +119,9 @@ function Choices(): ReactNode {
       )}
       {step && (
         <>
+          <div className="mx-1.5 flex min-w-0 max-md:order-first max-md:w-full md:max-w-80">
+            <StepLink uid={step} />
+          </div>
           <Button onClick={on({ act: 'decline', step })}>Decline</Button>
           <Button variant="caution" onClick={on({ act: 'confirm', step })}>
             Confirm

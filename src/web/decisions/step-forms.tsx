@@ -4,14 +4,15 @@ import { runOf } from '../../plan/runs.ts';
 import type { Step, StepStatus } from '../../plan/schema.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { openDependencies } from '../../plan/status.ts';
-import { idOf, stepView } from '../../plan/view.ts';
-import { stepsNamed } from '../../plan/wording.ts';
+import { stepView } from '../../plan/view.ts';
+import { Capped } from '../ui/Capped.tsx';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Fact, Facts } from '../ui/Facts.tsx';
 import { Ago } from '../ui/time.tsx';
 import type { StepAct } from './decision.ts';
 import { type DecisionForm, NOTE } from './form.ts';
 
+const NO_DEPENDENTS = 'No step waits for this one.';
 const REASON = { label: 'Reason', required: true };
 
 function stepsAfter(state: PlanState, uid: string, status: StepStatus): string[] {
@@ -21,17 +22,24 @@ function stepsAfter(state: PlanState, uid: string, status: StepStatus): string[]
   });
 }
 
-function named(state: PlanState, uids: string[]): string {
-  const markedId = (uid: string): string => {
-    const { id, irreversible } = contentOf(state.graph, uid);
-    return irreversible ? `${id} (irreversible)` : id;
-  };
-  return stepsNamed(uids.map(markedId));
+function listOf(state: PlanState, uids: string[]): ReactNode {
+  if (uids.length === 0) return null;
+  const steps = uids.map((uid) => contentOf(state.graph, uid));
+  return (
+    <Capped items={steps} most={3} className="space-y-0.5">
+      {({ id, title, irreversible }) => (
+        <>
+          <span className="mr-1 font-mono text-xs text-muted">{id}</span> {title}{' '}
+          {irreversible && <span className="text-caution">(irreversible)</span>}
+        </>
+      )}
+    </Capped>
+  );
 }
 
 function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
   const request = state.requests.find((asked) => asked.step === step.uid);
-  const before = openDependencies(state, step.uid).map((uid) => idOf(state, uid));
+  const before = openDependencies(state, step.uid);
   const after = stepsAfter(state, step.uid, 'pending');
   return (
     <>
@@ -48,8 +56,8 @@ function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
         <Fact name="Risk">{step.risk}</Fact>
         <Fact name="Held because">{step.irreversibleReason}</Fact>
         <Fact name="Last failure">{step.failure}</Fact>
-        <Fact name="Starts after">{before.length > 0 && stepsNamed(before)}</Fact>
-        <Fact name="What follows">{after.length > 0 ? named(state, after) : 'No step waits for this one'}</Fact>
+        <Fact name="Starts after">{listOf(state, before)}</Fact>
+        <Fact name="What follows">{listOf(state, after) ?? NO_DEPENDENTS}</Fact>
         <Fact name="Asked by">
           {request ? (
             <>
@@ -70,8 +78,8 @@ function whatFailingDoes(state: PlanState, uid: string): ReactNode {
   const built = stepsAfter(state, uid, 'completed');
   return (
     <Facts>
-      <Fact name="Will wait">{held.length > 0 ? named(state, held) : 'No step waits for this one'}</Fact>
-      <Fact name="Built on it">{built.length > 0 && `${named(state, built)}, for you to keep or fail`}</Fact>
+      <Fact name="Will wait">{listOf(state, held) ?? NO_DEPENDENTS}</Fact>
+      <Fact name="To keep or fail">{listOf(state, built)}</Fact>
     </Facts>
   );
 }

@@ -10,7 +10,7 @@ import { explain, Notice } from '../ui/Notice.tsx';
 
 const HOW_IT_WORKS = [
   ['An agent sends its plan', 'It waits while you read the plan as a graph, a list or a document.'],
-  ['You decide', 'Approve it, or say what to change. The agent hears you at once.'],
+  ['You decide', 'Approve it or say what to change, and the agent hears at once.'],
   ['You watch it run', 'Each irreversible step is held until you confirm exactly that step.'],
 ];
 
@@ -27,7 +27,7 @@ export function EmptyInbox({ onAdd }: { onAdd: () => void }): ReactNode {
         <Logo className="size-11" />
         <div>
           <h2 className="text-lg font-semibold tracking-tight">No plans yet</h2>
-          <p className="mx-auto mt-1.5 max-w-md text-muted">
+          <p className="mx-auto mt-1.5 max-w-lg text-balance text-muted">
             A plan appears here the moment an agent sends one. To send one yourself, run{' '}
             <code className="whitespace-nowrap text-ink">planhold review plan.md</code>
             {mayDecide && ', or drop a plan file on this page'}.
@@ -54,7 +54,7 @@ export function EmptyInbox({ onAdd }: { onAdd: () => void }): ReactNode {
             </span>
             <div>
               <h3 className="font-medium">{title}</h3>
-              <p className="mt-0.5 text-muted">{text}</p>
+              <p className="mt-0.5 text-pretty text-muted">{text}</p>
             </div>
           </li>
         ))}

@@ -30,11 +30,11 @@ export function InboxPage(): ReactNode {
 
   return (
     <Page title="Inbox">
-      <div className="overflow-y-auto [scrollbar-gutter:stable]">
+      <div className="overflow-y-auto md:[scrollbar-gutter:stable]">
         <div className="mx-auto max-w-4xl px-3 pt-6 pb-16 md:px-6 md:pt-10">
           <div className="mb-6 flex items-center gap-2">
             <h1 className="mr-auto px-1 text-xl font-semibold tracking-tight">Inbox</h1>
-            <search className="relative w-60 min-w-0">
+            <search className="relative w-44 min-w-0 md:w-60">
               <Search className="pointer-events-none absolute top-1/2 left-2.5 -translate-y-1/2 text-muted" />
               <input
                 type="search"

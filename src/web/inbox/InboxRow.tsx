@@ -1,17 +1,17 @@
-import { Flag, ShieldAlert } from 'lucide-react';
+import { Flag, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { PlanSummary } from '../../plan/schema.ts';
 import { counted } from '../../plan/wording.ts';
 import { planPath } from '../session/address.ts';
-import { doneText, PLAN_STATUS, ProgressBar, workCount } from '../ui/PlanStatus.tsx';
+import { doneText, PLAN_STATUS, ProgressBar } from '../ui/PlanStatus.tsx';
 import { Ago } from '../ui/time.tsx';
 import { TONE_FILL, TONE_TEXT } from '../ui/tone.ts';
 
 const ASK_LOOKS = {
   review: PLAN_STATUS.in_review,
   blocked: PLAN_STATUS.blocked,
-  confirmation: { tone: 'caution', icon: ShieldAlert },
+  confirmation: { tone: 'caution', icon: TriangleAlert },
   flagged: { tone: 'caution', icon: Flag },
 } as const;
 
@@ -31,6 +31,7 @@ function Row({ plan }: { plan: PlanSummary }): ReactNode {
   const [ask] = plan.asks;
   const { tone, icon: Icon } = ask ? ASK_LOOKS[ask.kind] : PLAN_STATUS[plan.status];
   const { progress } = plan;
+  const since = <Ago at={ask?.since ?? plan.updatedAt} />;
   return (
     <li className="border-t first:border-t-0">
       <Link
@@ -50,21 +51,14 @@ function Row({ plan }: { plan: PlanSummary }): ReactNode {
           <span className="flex gap-x-2 text-muted max-md:text-xs/5 md:w-36 md:flex-col">
             <span className="truncate md:text-ink">{plan.agent}</span>
             {plan.project && <span className="truncate">{plan.project}</span>}
+            <span className="ml-auto md:hidden">{since}</span>
           </span>
         </span>
         <span className="w-28 shrink-0 space-y-1.5 text-xs text-muted tabular-nums max-md:hidden">
-          {progress.pending === progress.total ? (
-            counted(workCount(progress), 'step')
-          ) : (
-            <>
-              <span className="block">{doneText(progress)}</span>
-              <ProgressBar progress={progress} className="w-full" />
-            </>
-          )}
+          <span className="block">{doneText(progress)}</span>
+          <ProgressBar progress={progress} className="w-full" />
         </span>
-        <span className="shrink-0 text-right text-xs text-muted md:w-20">
-          <Ago at={ask?.since ?? plan.updatedAt} />
-        </span>
+        <span className="w-20 shrink-0 text-right text-xs text-muted max-md:hidden">{since}</span>
       </Link>
     </li>
   );

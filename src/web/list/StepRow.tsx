@@ -1,8 +1,9 @@
-import { ShieldAlert } from 'lucide-react';
+import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { StepContent } from '../../plan/content.ts';
 import { ancestorsOf } from '../../plan/graph.ts';
 import { runOf } from '../../plan/runs.ts';
+import { clipped } from '../../plan/wording.ts';
 import { StatusMark } from '../graph/StatusMark.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { standingOf, statusWordOf } from '../review/step-standing.ts';
@@ -27,7 +28,7 @@ export function StepRow({ step }: { step: StepContent }): ReactNode {
       data-step-id={step.id}
       data-status={run.status}
       aria-pressed={uid === selected}
-      className={`flex w-full items-center gap-3 border-b px-3 text-left -outline-offset-2 hover:bg-sunken/60 aria-pressed:bg-accent-soft md:px-4 ${run.progress ? 'bg-canvas' : ''} ${step.irreversible ? 'shadow-[inset_3px_0_var(--color-caution)]' : ''}`}
+      className={`flex w-full items-center gap-3 border-b px-3 text-left -outline-offset-2 hover:bg-sunken/60 aria-pressed:bg-accent-soft md:px-4 ${run.progress ? 'bg-canvas' : ''} ${step.irreversible ? 'shadow-[inset_4px_0_var(--color-hazard)]' : ''}`}
       style={{ height: ROW_HEIGHT }}
       onClick={() => select(uid)}
     >
@@ -38,11 +39,13 @@ export function StepRow({ step }: { step: StepContent }): ReactNode {
         <span dir="auto" className={`block truncate text-left ${run.progress ? 'font-semibold' : 'font-medium'}`}>
           {step.title}
         </span>
-        {standing && <span className={`block truncate text-xs/5 ${TONE_TEXT[standing.tone]}`}>{standing.text}</span>}
+        <span className={`block truncate text-xs/5 ${TONE_TEXT[standing?.tone ?? 'neutral']}`}>
+          {standing?.text ?? clipped(step.description, 200)}
+        </span>
       </span>
       {step.irreversible && (
         <Badge tone="caution">
-          <ShieldAlert />
+          <TriangleAlert />
           <span className="max-md:sr-only">Irreversible</span>
         </Badge>
       )}

@@ -16,5 +16,5 @@ stream.listen(({ type }) => {
 });
 
 useSession.subscribe(({ session }, before) => {
-  if (session?.token !== before.session?.token) queries.resetQueries({ predicate: () => before.session !== null });
+  if (before.session && session?.token !== before.session.token) queries.resetQueries();
 });

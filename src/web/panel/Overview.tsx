@@ -18,7 +18,7 @@ import { Findings, Flags, gravestFirst } from './Remarks.tsx';
 const LONGEST_NOTES = 40_000;
 
 /** The plan apart from its steps: first what bears on the decision, then its own account of itself. */
-export function Overview(): ReactNode {
+export function Overview({ besideDocument = false }: { besideDocument?: boolean }): ReactNode {
   const { state } = usePlanPage();
   const { content, graph, comments } = state;
   const { goal, doneWhen, assumptions, flags, depth, estimatedLoc } = content.fields;
@@ -73,7 +73,7 @@ export function Overview(): ReactNode {
         )}
       </PanelSection>
       <PanelSection title="Comments">{comments.length > 0 && <Comments comments={comments} />}</PanelSection>
-      <Background fields={content.fields} />
+      <Background fields={content.fields} notes={besideDocument ? '' : content.fields.notes} />
       <PanelSection title="About">
         <Facts>
           <Fact name="Agent">{state.agent}</Fact>
@@ -94,7 +94,13 @@ export function Overview(): ReactNode {
   );
 }
 
-function BackgroundSections({ fields: { risks, apis, files, notes } }: { fields: PlanFields }): ReactNode {
+function BackgroundSections({
+  fields: { risks, apis, files },
+  notes,
+}: {
+  fields: PlanFields;
+  notes: string;
+}): ReactNode {
   return (
     <>
       <PanelSection title="Risks">

@@ -1,5 +1,5 @@
 // Findings and flags, for the whole plan or for one step.
-import { Flag as FlagIcon, MessageCircleQuestion, MonitorCog, ShieldAlert, Wrench } from 'lucide-react';
+import { Flag as FlagIcon, MessageCircleQuestion, MonitorCog, TriangleAlert, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding, Flag } from '../../plan/schema.ts';
 import { StepLink } from '../review/StepLink.tsx';
@@ -16,7 +16,7 @@ const FLAG_ICONS = {
   capability: Wrench,
   environment: MonitorCog,
   input: MessageCircleQuestion,
-  irreversible: ShieldAlert,
+  irreversible: TriangleAlert,
   other: FlagIcon,
 };
 

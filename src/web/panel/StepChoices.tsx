@@ -1,4 +1,4 @@
-import { ShieldAlert } from 'lucide-react';
+import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { validConfirmation } from '../../plan/confirmation.ts';
 import { runOf } from '../../plan/runs.ts';
@@ -44,7 +44,7 @@ export function IrreversibleBox({ step }: { step: Step }): ReactNode {
   return (
     <div className="space-y-2 rounded-lg bg-caution-soft px-3 py-2.5">
       <p className="flex items-center gap-1.5 font-medium text-caution">
-        <ShieldAlert />
+        <TriangleAlert />
         Irreversible
       </p>
       <p>

@@ -77,6 +77,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
                 <Tabs.Trigger
                   key={name}
                   value={name}
+                  onClick={() => showView(name)}
                   className="flex h-7 grow items-center justify-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-surface aria-selected:text-ink aria-selected:shadow-control max-md:h-8"
                 >
                   <Icon className="size-3.5 max-md:hidden" />
@@ -108,7 +109,11 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
               aria-label="Details"
               className="flex flex-col bg-surface max-md:absolute max-md:inset-0 max-md:z-20 md:w-[clamp(20rem,27vw,28rem)] md:shrink-0 md:border-l"
             >
-              {selected ? <StepPanel key={selected} uid={selected} /> : <Overview />}
+              {selected ? (
+                <StepPanel key={selected} uid={selected} />
+              ) : (
+                <Overview besideDocument={view === 'document'} />
+              )}
             </aside>
           )}
         </div>

@@ -1,4 +1,4 @@
-import { ShieldAlert } from 'lucide-react';
+import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { findContent } from '../../plan/graph.ts';
 import { runOf } from '../../plan/runs.ts';
@@ -21,7 +21,7 @@ export function StepLink({ uid, note }: { uid: string | undefined; note?: string
       <span dir="auto" className="truncate">
         {step.title}
       </span>
-      {step.irreversible && <ShieldAlert role="img" aria-label="Irreversible" className="size-3.5 text-caution" />}
+      {step.irreversible && <TriangleAlert role="img" aria-label="Irreversible" className="size-3.5 text-caution" />}
       {note && <span className="shrink-0 text-xs text-muted">{note}</span>}
     </button>
   );

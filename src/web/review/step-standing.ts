@@ -49,7 +49,7 @@ export function standingOf(state: PlanState, presence: Presence, uid: string, no
   const open = openDependencies(state, uid);
   const confirmed = validConfirmation(run) ? 'Confirmed. ' : '';
   return {
-    text: `${confirmed}${open.length > 0 ? `After ${named(open)}` : 'Needs no other step first'}`,
+    text: `${confirmed}${open.length > 0 ? `After ${named(open)}` : 'Next up'}`,
     tone: 'neutral',
   };
 }

@@ -3,7 +3,7 @@ import type { ComponentProps, ReactNode } from 'react';
 
 const VARIANTS = {
   primary: 'border-transparent bg-accent text-on-accent shadow-control hover:brightness-110',
-  caution: 'border-transparent bg-caution text-surface shadow-control hover:brightness-110',
+  caution: 'border-transparent bg-hazard text-on-hazard shadow-control hover:brightness-110',
   danger: 'border-transparent bg-danger text-surface shadow-control hover:brightness-110',
   plain: 'border-line-strong/70 bg-raised text-ink shadow-control hover:bg-sunken',
   quiet: 'border-transparent text-muted hover:bg-sunken hover:text-ink',

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 
-/** Two steps that meet at a pause sign. */
+/** A pause sign whose first bar is two linked steps. */
 export function Logo({ className }: { className: string }): ReactNode {
   return <img src="favicon.svg" alt="" className={className} />;
 }

@@ -12,6 +12,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PlanStatus, Progress } from '../../plan/schema.ts';
+import { counted } from '../../plan/wording.ts';
 import { Badge } from './Badge.tsx';
 import type { Tone } from './tone.ts';
 
@@ -37,17 +38,15 @@ export function PlanStatusBadge({ status }: { status: PlanStatus }): ReactNode {
   );
 }
 
-/** The steps that are still part of the work: a replaced or skipped one can never be done. */
-export function workCount({ total, replaced, cancelled }: Progress): number {
-  return total - replaced - cancelled;
-}
-
-export function doneText(progress: Progress): string {
-  return `${progress.completed.toLocaleString('en')} of ${workCount(progress).toLocaleString('en')} done`;
+export function doneText({ total, pending, completed, replaced, cancelled }: Progress): string {
+  if (pending === total) return counted(total, 'step');
+  // A replaced or skipped step can never be done, so it is no longer part of the work.
+  return `${completed.toLocaleString('en')} of ${(total - replaced - cancelled).toLocaleString('en')} done`;
 }
 
 /** Decoration: the same counts always stand beside it in words. */
 export function ProgressBar({ progress, className }: { progress: Progress; className: string }): ReactNode {
+  if (progress.pending === progress.total) return null;
   const parts = {
     'bg-done': progress.completed,
     'bg-caution': progress.flagged,
