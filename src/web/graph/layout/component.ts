@@ -77,7 +77,10 @@ export function layOutComponent(blocks: Block[], { spacing, effort, within }: Se
     const startsBand = block.layer > 0 && rows[block.layer - 1]?.band !== band;
     for (const item of block.items) item.remembered = { across: v + item.v, startsBand };
   }
-  for (const arc of arcs) if (arc.via) arc.wire.points = routeThroughLayers(arc, rows, spacing, margin);
+  for (const arc of arcs) {
+    arc.wire.lane = arc.via?.length ? arc.via.map((vertex) => vertex.v) : undefined;
+    if (arc.via) arc.wire.points = routeThroughLayers(arc, rows, spacing, margin);
+  }
   for (const detour of detours) detour.arc.wire.points = routeDetour(detour, rows);
   return measure(blocks);
 }

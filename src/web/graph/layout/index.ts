@@ -3,7 +3,7 @@ import { blocksOf } from './blocks.ts';
 import { connectedSets, layOutComponent, type Setting } from './component.ts';
 import { type Item, type Point, present, type Scope, type Size, type Wire } from './model.ts';
 import { pack } from './pack.ts';
-import { type Nesting, nest } from './scopes.ts';
+import { laneKey, type Nesting, nest } from './scopes.ts';
 import { GROUP_HEADER, GROUP_PADDING, SCREEN, SPACING } from './spacing.ts';
 import type { Direction, Layout, LayoutInput, PlacedNode, Route } from './types.ts';
 
@@ -129,7 +129,12 @@ function layOutTowards(input: LayoutInput, direction: Direction, previous?: Layo
       const wire = wires[index];
       return wire ? follow(wire, direction) : bridge(present(items[from]), present(items[to]), direction);
     }),
+    lanes: new Map(),
   };
+  input.edges.forEach((edge, index) => {
+    const lane = wires[index]?.lane;
+    if (lane) layout.lanes.set(laneKey(input.nodes, edge), lane);
+  });
   if (previous) translate(layout, driftFrom(previous, layout.nodes));
   return layout;
 }

@@ -81,7 +81,14 @@ function layTrunk(layers: Layers, { arcs, shared, length }: Trunk): void {
   const first = shared === 'from' ? end + 1 : end - length;
   const lane: Vertex[] = [];
   for (let step = 0; step < length; step++) lane.push(addVertex(layers, first + step, null));
-  for (const arc of arcs) arc.via = lane.slice(arc.from.layer + 1 - first, arc.to.layer - first);
+  for (const arc of arcs) {
+    arc.via = lane.slice(arc.from.layer + 1 - first, arc.to.layer - first);
+    const before = arc.wire.lane;
+    if (before?.length !== arc.via.length) continue;
+    arc.via.forEach((vertex, index) => {
+      vertex.anchor = before[index] ?? null;
+    });
+  }
 }
 
 function numberSlots(vertex: Vertex): void {

@@ -117,12 +117,20 @@ describe('a revision', () => {
     for (const index of [0, 1, 2, 4, 5, 6, 7]) expect(cornerOf(after, index)).toEqual(cornerOf(before, index));
   });
 
+  test('that changes nothing moves nothing', () => {
+    for (const count of [20, 60, 200, 600]) {
+      const input = generated(count, 'mixed');
+      const before = layOut(input);
+      expect(layOut(input, before).nodes).toEqual(before.nodes);
+    }
+  });
+
   test.each(['mixed', 'chain'])('that adds a last step to a %s plan leaves the rest in place', (shape) => {
     const input = generated(60, shape);
     const before = layOut(input);
     const after = layOut(plan(61, [...input.edges.map(({ from, to }) => [from, to]), [59, 60]]), before);
     const moved = input.nodes.filter((_, index) => `${cornerOf(after, index)}` !== `${cornerOf(before, index)}`);
-    expect(moved.length).toBeLessThanOrEqual(6);
+    expect(moved).toEqual([]);
   });
 });
 

@@ -46,6 +46,8 @@ export interface Wire {
   points: Point[];
   /** What packing adds to each point. */
   shift: Point;
+  /** Where it passes the layers between its ends: in the previous layout until it is placed, then in this one. */
+  lane: number[] | undefined;
 }
 
 /** What the layers hold: one item, several that move together, or a wire's end on the border. */

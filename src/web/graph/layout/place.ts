@@ -2,9 +2,8 @@
 import { clamp, type Layers, type Link, type Vertex } from './model.ts';
 import { LANE_GAP, type Spacing } from './spacing.ts';
 
-const ANCHOR_PULL = 1e5;
-/** A failed step stays put while its replacement makes room beside it. */
-const STACK_PULL = 1e10;
+/** How firmly each keeps its previous place. A failed step's stack is firmest: its replacement makes room beside it. */
+const ANCHOR_PULL = { lane: 1e4, step: 1e7, stack: 1e10 };
 const LANE_TO_NODE = 20;
 /** A jog smaller than this looks like a mistake. */
 const SNAP = 40;
@@ -36,7 +35,8 @@ function settle(layer: Vertex[], spacing: Spacing, sides: 'ups' | 'both'): void 
     if (before) packed += before.across + gapBetween(before, vertex, spacing);
     vertex.key = packed;
     let weight = 1e-6;
-    if (vertex.anchor !== null) weight = vertex.block?.kind === 'stack' ? STACK_PULL : ANCHOR_PULL;
+    if (vertex.anchor !== null)
+      weight = ANCHOR_PULL[vertex.block?.kind === 'stack' ? 'stack' : vertex.block ? 'step' : 'lane'];
     let sum = weight * (vertex.anchor ?? vertex.v);
     for (const link of vertex.ups) {
       const pull = pullOf(link);
@@ -126,7 +126,8 @@ export function placeAcross(layers: Layers, spacing: Spacing, effort: number): v
   for (const layer of layers) for (const vertex of layer) if (vertex.block) alignBlock(vertex, layers, spacing);
   for (const layer of layers) {
     for (const vertex of layer) {
-      if (!vertex.block && vertex.ups.every((link) => link.upper.block)) straightenLane(vertex, layers, spacing);
+      if (!vertex.block && vertex.anchor === null && vertex.ups.every((link) => link.upper.block))
+        straightenLane(vertex, layers, spacing);
     }
   }
 }

@@ -13,6 +13,10 @@ export interface Nesting {
   wires: (Wire | null)[];
 }
 
+export function laneKey(nodes: LayoutInput['nodes'], { from, to }: LayoutEdge): string {
+  return `${nodes[from]?.id}>${nodes[to]?.id}`;
+}
+
 function newScope(): Scope {
   return { u: 0, v: 0, items: [], wires: [], exits: new Map(), entries: new Map() };
 }
@@ -54,6 +58,12 @@ export function nest({ nodes, edges }: LayoutInput, direction: Direction, previo
   const wires = edges.map((edge) =>
     sideBySide.has(edge) ? null : wireUp(root, present(items[edge.from]), present(items[edge.to])),
   );
+  if (previous) {
+    edges.forEach((edge, index) => {
+      const wire = wires[index];
+      if (wire) wire.lane = previous.lanes.get(laneKey(nodes, edge));
+    });
+  }
   return { root, items, groups, wires };
 }
 
@@ -81,7 +91,7 @@ function pairReplacements(items: Item[], edges: readonly LayoutEdge[]): Set<Layo
 }
 
 function addWire(scope: Scope, from: Item | null, to: Item | null, fromInner: Wire | null, toInner: Wire | null): Wire {
-  const wire: Wire = { scope, from, to, fromInner, toInner, points: [], shift: UNSHIFTED };
+  const wire: Wire = { scope, from, to, fromInner, toInner, points: [], shift: UNSHIFTED, lane: undefined };
   scope.wires.push(wire);
   return wire;
 }
