@@ -1,4 +1,4 @@
-import { Ban, Check, CheckCheck, Ellipsis, Pause, Play } from 'lucide-react';
+import { Ban, Check, CheckCheck, Ellipsis, Pause, PencilLine, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PlanState } from '../../plan/state.ts';
 import { errorsOf } from '../../plan/status.ts';
@@ -89,6 +89,11 @@ function Choices(): ReactNode {
         {acts.includes('pause') && !pauseFits && (
           <MenuItem icon={Pause} onSelect={on({ act: 'pause' })}>
             Pause
+          </MenuItem>
+        )}
+        {acts.includes('request_changes') && !inReview && (
+          <MenuItem icon={PencilLine} onSelect={on({ act: 'request_changes' })}>
+            Request changes
           </MenuItem>
         )}
         <MenuItem icon={Ban} onSelect={on({ act: 'cancel' })}>

@@ -20,7 +20,7 @@ export function planActs(state: PlanState): PlanAct[] {
   const inReview = state.review !== null;
   return offered<PlanAct>({
     approve: inReview && errorsOf(state).length === 0,
-    request_changes: inReview,
+    request_changes: true,
     reject: inReview,
     pause: !state.paused,
     resume: state.paused,
@@ -42,7 +42,7 @@ export function stepActs(state: PlanState, uid: string): StepAct[] {
     revoke: runnable && validConfirmation(run) !== undefined,
     keep: run.flagged,
     fail: runnable && run.status !== 'failed' && run.status !== 'cancelled',
-    skip: runnable && toDo,
+    skip: !state.isDraft && (run.progress ? run.progress.pending + run.progress.failed > 0 : toDo),
     mark: toDo && !content.irreversible,
     clear: toDo && content.irreversible,
   });

@@ -11,9 +11,10 @@ export function whyOutdated({ act, step }: Decision, seen: PlanState, now: PlanS
   const isBrake = BRAKES.includes(act);
   if (!isBrake && now.revision !== seen.revision) return `Revision ${now.revision} arrived while this was open.`;
   if (step === undefined) {
-    const newFindings = act === 'approve' && now.runFindings.length > seen.runFindings.length;
-    if (newFindings) return now.runFindings.at(-1)?.message ?? null;
-    return planActs(now).includes(act) ? null : 'The plan has moved on, and this no longer applies.';
+    if (!planActs(now).includes(act)) return 'The plan has moved on, and this no longer applies.';
+    if (act !== 'approve') return null;
+    if (now.lastReviewSeq !== seen.lastReviewSeq) return 'Another reviewer asked for changes while this was open.';
+    return now.runFindings[seen.runFindings.length]?.message ?? null;
   }
   if (!stepActs(now, step).includes(act)) return 'The step has moved on, and this no longer applies.';
   if (isBrake) return null;

@@ -140,7 +140,7 @@ export function stepForm(act: StepAct, state: PlanState, uid: string): DecisionF
     case 'skip':
       return {
         title: `Skip ${subject}`,
-        description: 'It will not run, and the steps that depend on it go on without it.',
+        description: `${step.isGroup ? 'What is left of this group' : 'It'} will not run, and the steps that depend on it go on without it.`,
         text: REASON,
         button: 'Skip',
         variant: 'primary',
