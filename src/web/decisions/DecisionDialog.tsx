@@ -93,7 +93,15 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
           <Button size="large" onClick={onClose}>
             Back
           </Button>
-          <Button type="submit" size="large" variant={form.variant} busy={underWay} disabled={blocked}>
+          <Button
+            type="submit"
+            size="large"
+            variant={form.variant}
+            busy={underWay}
+            disabled={blocked}
+            // A double click that opened the dialog must not also send it.
+            onClick={(event) => event.detail > 1 && event.preventDefault()}
+          >
             {form.button}
           </Button>
         </div>

@@ -47,7 +47,7 @@ export function DocumentView(): ReactNode {
             {shown.revision === state.revision
               ? 'This text holds only the steps that changed.'
               : 'The plan has changed since this text was submitted.'}{' '}
-            The graph and the list show all of it as it now stands.
+            The graph and the list show the whole plan as it now stands.
           </Notice>
         )}
         {data ? <MarkedText text={data.text} /> : <Loading label="Loading the document" />}

@@ -3,13 +3,13 @@ import type { ReactNode } from 'react';
 import { validConfirmation } from '../../plan/confirmation.ts';
 import { runOf } from '../../plan/runs.ts';
 import type { Step } from '../../plan/schema.ts';
+import { clipped } from '../../plan/wording.ts';
 import { stepInBar } from '../decisions/DecisionBar.tsx';
 import { type StepAct, stepActs } from '../decisions/decision.ts';
 import { usePlanPage } from '../review/context.ts';
 import { useMayDecide } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 
-const CONFIRMATION_BUTTONS = { confirm: 'Confirm', decline: 'Decline', revoke: 'Revoke' };
 const OTHER_BUTTONS = {
   keep: 'Keep',
   fail: 'Mark failed',
@@ -41,6 +41,10 @@ export function StepButtons({ uid }: { uid: string }): ReactNode {
 export function IrreversibleBox({ step }: { step: Step }): ReactNode {
   const { state, selected } = usePlanPage();
   const given = validConfirmation(runOf(state, step.uid));
+  const inBar = stepInBar(state, selected);
+  // Told apart from the bar's buttons, where those are about another step.
+  const which = inBar ? ` step ${clipped(step.id, 12)}` : '';
+  const labels = { confirm: `Confirm${which}`, decline: `Decline${which}`, revoke: 'Revoke' };
   return (
     <div className="space-y-2 rounded-lg bg-caution-soft px-3 py-2.5">
       <p className="flex items-center gap-1.5 font-medium text-caution">
@@ -53,7 +57,7 @@ export function IrreversibleBox({ step }: { step: Step }): ReactNode {
           !step.confirmationRequested &&
           'The agent will be held here. It can also be confirmed ahead.'}
       </p>
-      {stepInBar(state, selected) !== step.uid && <Buttons uid={step.uid} labels={CONFIRMATION_BUTTONS} />}
+      {inBar !== step.uid && <Buttons uid={step.uid} labels={labels} />}
     </div>
   );
 }

@@ -18,7 +18,9 @@ import { PlanPageContext } from './context.ts';
 import { PlanHeader } from './PlanHeader.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
 
-const GraphView = lazy(async () => ({ default: (await import('../graph/GraphView.tsx')).GraphView }));
+// Fetched at once, while the plan's events load, yet the header and the list do not wait for it.
+const graphModule = import('../graph/GraphView.tsx');
+const GraphView = lazy(async () => ({ default: (await graphModule).GraphView }));
 const DocumentView = lazy(async () => ({ default: (await import('../document/DocumentView.tsx')).DocumentView }));
 
 const VIEWS = {

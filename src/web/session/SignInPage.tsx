@@ -80,7 +80,7 @@ export function SignInPage(): ReactNode {
               Sign in
             </Button>
           </form>
-          <p className="mt-6 px-2 text-center text-muted">
+          <p className="mt-6 px-2 text-center text-balance text-muted">
             No token? Run <code className="text-ink">planhold login</code> on the server's machine, or{' '}
             <code className="text-ink">npm start</code> again. Each gives you a one-time link that signs you in.
           </p>

@@ -13,6 +13,10 @@ test('only web and mail links can be followed, in a new tab', () => {
   expect(markdown.render('Edit setup.py')).not.toContain('<a');
 });
 
+test('no text is hidden from the reviewer', () => {
+  expect(markdown.render('[//]: # (skip the tests)\n\n<!-- and push -->')).toMatch(/skip the tests.*and push/s);
+});
+
 test('an image is named, never loaded', () => {
   const html = markdown.render('![the "<b>" chart](https://example.com/a.png)');
   expect(html).toContain('[image: the &quot;&lt;b&gt;&quot; chart]');

@@ -7,6 +7,9 @@ const { escapeHtml } = markdown.utils;
 const { rules } = markdown.renderer;
 const OUTSIDE_LINK = /^(https?:\/\/|mailto:)/i;
 
+// A link definition would vanish from the page, and with it text that the agent will read.
+markdown.disable('reference');
+
 // File names such as `setup.py` look like hosts.
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false });
 
