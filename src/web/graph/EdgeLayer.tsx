@@ -1,7 +1,8 @@
 import { memo, type ReactElement } from 'react';
 import { edgeKey } from './decorations.ts';
 import { type EdgeLook, type Emphasis, edgeLookOf } from './emphasis.ts';
-import { boundsOfRoute, svgPath, traceArrow, traceRoute } from './layout/trace.ts';
+import { clipRoute } from './layout/clip.ts';
+import { svgPath, traceArrow, traceRoute } from './layout/trace.ts';
 import type { Box, Direction, Route } from './layout/types.ts';
 import { indexesIn, type Scene } from './scene.ts';
 
@@ -11,13 +12,12 @@ const FAR = 1200;
 interface EdgeProps extends EdgeLook {
   route: Route;
   direction: Direction;
+  far: boolean;
   from: string | undefined;
   to: string | undefined;
 }
 
-const Edge = memo(function Edge({ route, direction, kind, tone, from, to }: EdgeProps): ReactElement {
-  const { width, height } = boundsOfRoute(route);
-  const far = (direction === 'down' ? width : height) > FAR;
+const Edge = memo(function Edge({ route, direction, kind, tone, far, from, to }: EdgeProps): ReactElement {
   return (
     <g
       className="graph-edge"
@@ -39,14 +39,30 @@ function heightOf({ tone }: EdgeLook): number {
   return tone === 'lit' ? 1 : 2;
 }
 
+/** In a large fan thousands of edges cross the view along a few lanes. Each different line is drawn once. */
+function edgesIn(scene: Scene, emphasis: Emphasis, area: Box): { index: number; route: Route; look: EdgeLook }[] {
+  const drawn = new Set<string>();
+  const edges = indexesIn(scene.routeBounds, area).flatMap((index) => {
+    const whole = scene.layout.routes[index] ?? [];
+    const route = clipRoute(whole, area);
+    if (!route) return [];
+    const look = edgeLookOf(scene, emphasis, index);
+    if (route !== whole) {
+      const line = `${look.kind} ${look.tone} ${route}`;
+      if (drawn.has(line)) return [];
+      drawn.add(line);
+    }
+    return { index, route, look };
+  });
+  return edges.sort((a, b) => heightOf(a.look) - heightOf(b.look));
+}
+
 /** The frames of open groups, and over them the edges, as far as they touch `area`. */
 export function EdgeLayer({ scene, emphasis, area }: { scene: Scene; emphasis: Emphasis; area: Box }): ReactElement {
   const { graph, diagram, layout } = scene;
   const idOf = (uid: string): string | undefined => graph.steps[graph.positionOf.get(uid) ?? -1]?.id;
   const frames = indexesIn(layout.nodes, area).filter((index) => scene.openGroups.has(index));
-  const edges = indexesIn(scene.routeBounds, area)
-    .map((index) => ({ index, look: edgeLookOf(scene, emphasis, index) }))
-    .sort((a, b) => heightOf(a.look) - heightOf(b.look));
+  const edges = edgesIn(scene, emphasis, area);
   return (
     <svg className="graph-edges" aria-hidden="true">
       {frames.map((index) => {
@@ -54,12 +70,22 @@ export function EdgeLayer({ scene, emphasis, area }: { scene: Scene; emphasis: E
         const relation = emphasis.relatives?.relationOf(index);
         return <rect key={id} className="graph-frame" data-relation={relation} rx={12} {...{ x, y, width, height }} />;
       })}
-      {edges.map(({ index, look }) => {
+      {edges.map(({ index, route, look }) => {
         const edge = diagram.edges[index];
         const [from = '', to = ''] = [edge?.from, edge?.to].map((node) => diagram.nodes[node ?? -1]?.id);
-        const route = layout.routes[index] ?? [];
+        const far = (scene.routeBounds[index]?.[layout.direction === 'down' ? 'width' : 'height'] ?? 0) > FAR;
         const key = `${look.kind} ${edgeKey(from, to)}`;
-        return <Edge key={key} route={route} direction={layout.direction} from={idOf(from)} to={idOf(to)} {...look} />;
+        return (
+          <Edge
+            key={key}
+            route={route}
+            far={far}
+            direction={layout.direction}
+            from={idOf(from)}
+            to={idOf(to)}
+            {...look}
+          />
+        );
       })}
     </svg>
   );

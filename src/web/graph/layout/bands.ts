@@ -4,6 +4,8 @@ import { LANE_GAP, type Spacing } from './spacing.ts';
 
 /** Wrapping is for thin places only: each link at a cut has to be led back to the start of the next band. */
 const MOST_LINKS_AT_CUT = 3;
+/** In screens. A run shorter than this is wrapped only where a single link crosses the cut. */
+const VERY_LONG = 4;
 /** How much larger wrapping must let the plan be drawn, to be worth the turns. */
 const LEAST_GAIN = 1.25;
 /** In screens. A group wraps later than the plan, which can set its groups side by side. */
@@ -15,13 +17,14 @@ export interface Band {
   /** Real extents. */
   near: number;
   far: number;
-  end: number;
 }
 
 /** A layer's place. */
 export interface Row {
   start: number;
   end: number;
+  near: number;
+  far: number;
   band: Band;
   /** At the end of a band: the links that go on to the next, from near to far. */
   cut: Link[] | null;
@@ -67,12 +70,16 @@ function sidesOf(extents: Extent[]): { near: number; far: number } {
   };
 }
 
-function cutWhere(extents: Extent[], wanted: (next: Extent, lengthSoFar: number) => boolean): Extent[][] {
+function cutWhere(
+  extents: Extent[],
+  mostLinks: number,
+  wanted: (next: Extent, lengthSoFar: number) => boolean,
+): Extent[][] {
   const bands: Extent[][] = [[]];
   let length = 0;
   extents.forEach((extent, index) => {
     const before = index > 0 ? extents[index - 1] : undefined;
-    const possible = before && before.links <= MOST_LINKS_AT_CUT && before.thickness > 0 && extent.thickness > 0;
+    const possible = before && before.links <= mostLinks && before.thickness > 0 && extent.thickness > 0;
     if (possible && wanted(extent, length)) {
       bands.push([]);
       length = 0;
@@ -89,39 +96,43 @@ function scaleToFit(bands: Extent[][], spacing: Spacing): number {
   return Math.min(1, spacing.screenAlong / along, spacing.screenAcross / across);
 }
 
-function chooseBands(extents: Extent[], spacing: Spacing, within: 'plan' | 'group'): Extent[][] {
+function chooseBands(extents: Extent[], spacing: Spacing, within: 'plan' | 'group', hasDetours: boolean): Extent[][] {
   const total = lengthOf(extents);
   let best = [extents];
   let scale = scaleToFit(best, spacing) * LEAST_GAIN;
-  if (total > spacing.screenAlong * LONGEST_UNWRAPPED[within]) {
+  const veryLong = total > spacing.screenAlong * VERY_LONG;
+  const mostLinks = veryLong ? MOST_LINKS_AT_CUT : 1;
+  if (veryLong || (!hasDetours && total > spacing.screenAlong * LONGEST_UNWRAPPED[within])) {
     const breadth = extents.reduce((sum, { near, far }) => sum + far - near, 0) / extents.length + 2 * spacing.nodeGap;
     const ideal = Math.sqrt((total * spacing.screenAcross) / (breadth * spacing.screenAlong));
     for (let count = Math.max(2, Math.floor(ideal) - 1); count <= Math.ceil(ideal) + 1; count++) {
-      const bands = cutWhere(extents, (next, length) => length + next.thickness / 2 > total / count);
+      const bands = cutWhere(extents, mostLinks, (next, length) => length + next.thickness / 2 > total / count);
       const fit = scaleToFit(bands, spacing);
       if (fit > scale) [best, scale] = [bands, fit];
     }
   }
   if (!extents.some(({ vertices }) => vertices.some((vertex) => vertex.anchor !== null))) return best;
   // The previous cuts stand until the plan has outgrown them.
-  const kept = cutWhere(extents, (next) => next.vertices.some(({ block }) => block?.items[0]?.previous?.startsBand));
+  const kept = cutWhere(extents, MOST_LINKS_AT_CUT, (next) =>
+    next.vertices.some(({ block }) => block?.items[0]?.previous?.startsBand),
+  );
   return scaleToFit(kept, spacing) * LEAST_GAIN ** 2 >= scaleToFit(best, spacing) ? kept : best;
 }
 
 /** `margin` is the room that each side of a band needs for arcs that go round the outside. */
 export function placeAlong(layers: Layers, spacing: Spacing, within: 'plan' | 'group', margin: number): Row[] {
   const extents = layers.map((layer) => extentOf(layer, spacing));
-  const bands = chooseBands(extents, spacing, within);
+  const bands = chooseBands(extents, spacing, within, margin > 0);
   const rows: Row[] = [];
   let near = 0;
   for (const members of bands) {
     const sides = sidesOf(members);
-    const band: Band = { shift: near - sides.near, near, far: near + sides.far - sides.near, end: 0 };
+    const band: Band = { shift: near - sides.near, near, far: near + sides.far - sides.near };
     let start = 0;
-    for (const { thickness, gapAfter } of members) {
-      band.end = start + thickness;
-      rows.push({ start, end: band.end, band, cut: null });
-      start = band.end + gapAfter;
+    for (const extent of members) {
+      const end = start + extent.thickness;
+      rows.push({ start, end, near: extent.near + band.shift, far: extent.far + band.shift, band, cut: null });
+      start = end + extent.gapAfter;
     }
     const cut = present(members.at(-1)).vertices.flatMap((vertex) => vertex.downs);
     present(rows.at(-1)).cut = cut.sort(

@@ -3,7 +3,7 @@ import { appendTo } from '../../../plan/graph.ts';
 import { type Arc, type Block, type Item, type Point, present, type Scope, type Wire } from './model.ts';
 import { LANE_GAP, REPLACEMENT_GAP, type Spacing } from './spacing.ts';
 
-const GRID_COLUMN_GAP = 3 * LANE_GAP;
+const GRID_COLUMN_GAP = 4 * LANE_GAP;
 const GRID_ROW_GAP = 48;
 /** How far from a card its wire turns, in the gap between a grid's rows. */
 const GRID_TURN = { in: 22, out: 14 };

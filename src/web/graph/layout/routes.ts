@@ -9,6 +9,7 @@ import { LANE_GAP, type Spacing } from './spacing.ts';
 const STUB = 18;
 const OUTER_LANE_GAP = 8;
 const MOST_OUTER_LANES = 16;
+const LONGEST_LOOP = 12;
 
 export interface Detour {
   arc: Arc;
@@ -19,11 +20,14 @@ export interface Detour {
 /** Gives each arc that has no lane inside a lane outside, on its nearer side. Past a limit, arcs share lanes. */
 export function planDetours(arcs: Arc[], layers: Vertex[][]): { detours: Detour[]; margin: number } {
   const firstLayer = (arc: Arc): number => Math.min(arc.from.layer, arc.to.layer);
-  const share = (vertex: Vertex): number => (vertex.order + 0.5) / present(layers[vertex.layer]).length;
+  const offCentre = ({ layer, v, across }: Vertex): number => {
+    const [first, last] = [present(layers[layer]?.[0]), present(layers[layer]?.at(-1))];
+    return 2 * v + across - (first.v + last.v + last.across);
+  };
   const busyUntil = { near: [] as number[], far: [] as number[] };
   const outside = arcs.filter((arc) => !arc.via).sort((a, b) => firstLayer(a) - firstLayer(b));
   const detours = outside.map((arc, index): Detour => {
-    const side = share(present(arc.from.vertex)) + share(present(arc.to.vertex)) < 1 ? 'near' : 'far';
+    const side = offCentre(present(arc.from.vertex)) + offCentre(present(arc.to.vertex)) < 0 ? 'near' : 'far';
     const lanes = busyUntil[side];
     let lane = lanes.findIndex((until) => until < firstLayer(arc));
     if (lane < 0) lane = lanes.length < MOST_OUTER_LANES ? lanes.length : index % MOST_OUTER_LANES;
@@ -37,7 +41,14 @@ export function routeDetour({ arc, side, lane }: Detour, rows: Row[]): Point[] {
   const [from, to] = [present(rows[arc.from.layer]), present(rows[arc.to.layer])];
   const [start, end] = [departure(arc), arrival(arc)];
   const away = STUB + lane * OUTER_LANE_GAP;
-  const laneBy = ({ band }: Row): number => (side === 'near' ? band.near - away : band.far + away);
+  const first = Math.min(arc.from.layer, arc.to.layer);
+  const last = Math.max(arc.from.layer, arc.to.layer);
+  // A short loop hugs the layers that it passes; a long one keeps to the side of its band.
+  const passed = from.band === to.band && last - first < LONGEST_LOOP ? rows.slice(first, last + 1) : null;
+  const laneBy = ({ band }: Row): number => {
+    const sides = (passed ?? [band]).map((place) => place[side]);
+    return side === 'near' ? Math.min(...sides) - away : Math.max(...sides) + away;
+  };
   const [leave, enter] = [from.end + STUB - 4 - (lane % 3) * 3, to.start - STUB - (lane % 3) * 3];
   const overTheTop = -2 * STUB - LANE_GAP - away;
   return [
