@@ -8,7 +8,7 @@ const VAGUE = /^(?:all|each|every|any)\b/i;
 /** The stated dependencies of a file's steps, gathered from wherever it gives them. */
 export class StatedDependencies {
   readonly index: StepIndex;
-  private readonly steps: StepDraft[];
+  readonly steps: StepDraft[];
   private readonly stated = new Map<number, Set<StepRef>>();
 
   constructor(steps: StepDraft[], index: StepIndex) {

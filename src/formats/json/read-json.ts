@@ -1,27 +1,95 @@
+// Tells the JSON formats apart by their shape.
 import type { PlanDraft } from '../../plan/draft.ts';
 import { implyListOrder } from '../implied-order.ts';
-import { unreadable } from '../unreadable.ts';
+import { isBeadsIssue, readBeads } from './beads.ts';
+import { readDecompose } from './decompose.ts';
 import { readPlanMembers } from './plan-members.ts';
-import { readTaskList } from './task-list.ts';
-import { isObject, listOf, Members } from './values.ts';
+import { type Dialect, readTaskList } from './task-list.ts';
+import { isObject, type JsonObject, listOf, Members } from './values.ts';
 
-export function readJson(text: string): PlanDraft | undefined {
-  if (!text.trimStart().startsWith('{')) return undefined;
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch (error) {
-    throw unreadable(1, `the JSON is not valid (${(error as Error).message}).`);
-  }
-  if (!isObject(value) || !Array.isArray(value.steps)) throw unreadable(1, 'the JSON has no list of steps.');
-  const members = new Members(value);
-  const draft: PlanDraft = {
-    format: 'json',
-    native: true,
-    partial: false,
-    steps: readTaskList(listOf(members.take('steps'))),
-  };
-  readPlanMembers(members, draft);
-  if (!draft.steps.some((step) => step.dependsOn || step.impliedDependsOn)) implyListOrder(draft.steps);
+const NAMING_KEY = /^(?:title|content|name|action|step|task|subject|text|summary|description)$/i;
+/** Keys under which a tool call or a skill's output holds the plan. */
+const WRAPPERS = ['plan', 'input', 'tool_input', 'params', 'parameters', 'arguments', 'args', 'function', 'mission'];
+
+function isTaskList(value: unknown): value is unknown[] {
+  const isTask = (item: unknown): boolean =>
+    typeof item === 'string' ||
+    Array.isArray(item) ||
+    (isObject(item) && Object.keys(item).some((key) => NAMING_KEY.test(key)));
+  return Array.isArray(value) && value.some(isTask);
+}
+
+export function readTasksUnder(key: string, object: JsonObject, format: string, dialect: Dialect = {}): PlanDraft {
+  const { [key]: tasks, ...others } = object;
+  const native = ['json', 'mission', 'openclaw'].includes(format);
+  const draft: PlanDraft = { format, native, partial: false, steps: readTaskList(listOf(tasks), dialect) };
+  readPlanMembers(new Members(others), draft);
+  // In the plan's own shapes an empty list says "waits for nothing"; other tools write one by habit.
+  const statesOrder = draft.steps.some(
+    (step) => step.impliedDependsOn || (native ? step.dependsOn : step.dependsOn?.length),
+  );
+  if (statesOrder || format === 'taskmaster') return draft;
+  for (const step of draft.steps) delete step.dependsOn;
+  implyListOrder(draft.steps);
   return draft;
+}
+
+function readTaggedTasks(object: JsonObject): PlanDraft | undefined {
+  const tags = Object.keys(object).filter((tag) => isObject(object[tag]) && isTaskList(object[tag].tasks));
+  const tag = tags.includes('master') ? 'master' : tags[0];
+  if (tag === undefined) return undefined;
+  const draft = readTasksUnder('tasks', object[tag] as JsonObject, 'taskmaster', { localIds: true });
+  const others = tags.filter((other) => other !== tag);
+  if (others.length === 0) return draft;
+  const message = `Only the tag "${tag}" is read. The file also has ${others
+    .slice(0, 10)
+    .map((other) => `"${other}"`)
+    .join(', ')}.`;
+  const remedy = 'To review another tag, send a file that holds only that tag.';
+  return { ...draft, findings: [{ code: 'other_tags', severity: 'warning', message, remedy }] };
+}
+
+function unwrap(object: JsonObject): unknown {
+  const key = WRAPPERS.find(
+    (name) => isObject(object[name]) || /^\s*\{/.test(typeof object[name] === 'string' ? object[name] : ''),
+  );
+  const { [key ?? '']: inner, goal, title } = object;
+  try {
+    const value: unknown = typeof inner === 'string' ? JSON.parse(inner) : inner;
+    return isObject(value) ? { goal, title, ...value } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The plan in a parsed JSON value, if it has the shape of one. */
+export function readJsonValue(value: unknown): PlanDraft | undefined {
+  if (Array.isArray(value)) {
+    if (value.some(isBeadsIssue)) return readBeads(value);
+    return isTaskList(value) ? readTasksUnder('tasks', { tasks: value }, 'task-list', { localIds: true }) : undefined;
+  }
+  if (!isObject(value)) return undefined;
+  if (isBeadsIssue(value)) return readBeads([value]);
+  const keyOf = (name: RegExp): string | undefined =>
+    Object.keys(value).find((key) => name.test(key) && isTaskList(value[key]));
+  const subProblems = keyOf(/^sub[_-]?problems$/i);
+  if (subProblems && listOf(value[subProblems]).some(isObject)) return readDecompose(new Members(value));
+  const openTasks = keyOf(/^open[_-]?tasks$/i);
+  if (openTasks) return readTasksUnder(openTasks, value, 'mission');
+  const steps =
+    keyOf(/^steps$/i) ??
+    (Array.isArray(value.steps) && value.steps.length === 0 && 'title' in value ? 'steps' : undefined);
+  if (steps) return readTasksUnder(steps, value, 'json');
+  if (isTaskList(value.items) && value.items.some((item) => isObject(item) && 'content' in item)) {
+    return readTasksUnder('items', value, 'openclaw', { numbersArePositions: true });
+  }
+  if (
+    isTaskList(value.tasks) &&
+    value.tasks.some((task) => isObject(task) && 'dependencies' in task && 'title' in task)
+  ) {
+    return readTasksUnder('tasks', value, 'taskmaster', { localIds: true });
+  }
+  const other = subProblems ?? keyOf(/^(?:tasks|todos|plan|items|subtasks|phases)$/i);
+  if (other) return readTasksUnder(other, value, 'task-list', { localIds: other !== 'phases' });
+  return readJsonValue(unwrap(value)) ?? readTaggedTasks(value);
 }

@@ -96,7 +96,9 @@ export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): 
     if (depth > LIMITS.groupDepth) {
       throw new Problem('groups_too_deep', `Groups are nested more than ${LIMITS.groupDepth} deep. Flatten them.`);
     }
-    const members = new Members(isObject(task) ? task : { title: task });
+    // A mission may give each task as a pair of action and done-condition.
+    const [title, doneWhen] = listOf(task);
+    const members = new Members(isObject(task) ? task : { title, doneWhen });
     const step = readStep(members);
     const position = steps.push(step) - 1;
     const parentId = steps[parent ?? -1]?.id;

@@ -32,7 +32,11 @@ export class Members {
   private readonly left = new Map<string, [key: string, value: unknown]>();
 
   constructor(object: JsonObject) {
-    for (const entry of Object.entries(object)) this.left.set(spelling(entry[0]), entry);
+    for (const entry of Object.entries(object)) if (entry[1] !== undefined) this.left.set(spelling(entry[0]), entry);
+  }
+
+  has(name: string): boolean {
+    return this.left.has(name);
   }
 
   /** The first of these members that is present. Names are lower case, without "_" or "-". */

@@ -126,17 +126,26 @@ function titleOf(blocks: readonly Block[]): Block | undefined {
   return peers.length === 1 && roleOfHeading(first.head.text) === 'plain' ? first : undefined;
 }
 
+/** "- [ ] 4.1" under "4. Verification", or a T-number that is new, carries on the plan's numbering. */
+function continuesNumbering({ head, parent }: Block, seen: ReadonlySet<string | undefined>): boolean {
+  if (!head.checkbox || !head.id || seen.has(head.id)) return false;
+  return /^T\d{3}/.test(head.id) || head.id.startsWith(`${parent?.head.id}.`);
+}
+
 function assignRoles(blocks: readonly Block[], title: Block | undefined): void {
+  const boxIds = new Set<string | undefined>();
   for (const block of blocks) {
     const inherited = block.parent?.role ?? 'plain';
     const { style, text, checkbox } = block.head;
     const isCaption = block.kind !== 'item' || (!checkbox && !style && /[:：]\**$/.test(text));
     if (block === title) block.role = 'plain';
+    else if (inherited === 'aside' && continuesNumbering(block, boxIds)) block.role = 'plain';
     else if (block.statesOrder && block.kind === 'heading') block.role = 'work';
     else if (!isCaption || (style && style !== 'number')) block.role = inherited;
     else {
       const own = roleOfHeading(text);
       block.role = own === 'plain' || (inherited === 'aside' && block.kind !== 'heading') ? inherited : own;
     }
+    if (checkbox) boxIds.add(block.head.id);
   }
 }

@@ -1,10 +1,9 @@
 // Reads the lines under each step: its fields, and the rest as its description.
 import type { StepDraft } from '../../plan/draft.ts';
 import type { StatedDependencies } from '../dependencies.ts';
-import { declaresIrreversible } from '../flags.ts';
 import type { Field } from '../labels.ts';
 import { unquote } from '../references.ts';
-import { isNone, isYes, statusOf } from '../words.ts';
+import { applyField } from '../step-fields.ts';
 import { listUnder, type MarkdownDocument, proseOf, takeQuotation } from './document.ts';
 import { takeMarks } from './status-marks.ts';
 import type { StepTree } from './step-tree.ts';
@@ -18,57 +17,6 @@ export interface Reading extends StepTree {
 const INLINE_DEPENDENCY =
   /(?:\b(depends? (?:up)?on|depends:|blocked by|依赖于?|依存)|[([（][*_]?(after|requires|needs|deps?|dependenc(?:y|ies)|依赖|依存))[*_]{0,2}[:：]?[*_]{0,2} ?([^()（）[\]|]{1,300})/gi;
 const SEVERAL_FIELDS = / [|·] (?=[*_]{0,2}\p{L}[\p{L} ]{1,20}[*_]{0,2}[:：])/u;
-
-/** Applies a field to its step. False where the line says more than the field holds, and so stays in the description. */
-export function applyField(
-  step: StepDraft,
-  position: number,
-  { label, value }: Field,
-  stated: StatedDependencies,
-): boolean {
-  const text = (): string | null => (isNone(value) ? null : unquote(value));
-  switch (label) {
-    case 'dependsOn':
-    case 'dependencies':
-      return !stated.read(position, value, label === 'dependencies').saysMore;
-    case 'blocks': {
-      const found = stated.index.read(value);
-      stated.link([position], found.refs);
-      return !found.saysMore;
-    }
-    case 'implied':
-      step.impliedDependsOn = stated.index.read(value).refs;
-      return true;
-    case 'replaces':
-    case 'parent': {
-      const [ref] = stated.index.read(value).refs;
-      if (ref === undefined && !isNone(value)) return false;
-      step[label] = ref ?? null;
-      return true;
-    }
-    case 'risk':
-    case 'tool':
-    case 'doneWhen':
-    case 'waitsFor':
-      if (label === 'risk' && declaresIrreversible(value)) step.irreversible ??= true;
-      if (step[label]) return false;
-      step[label] = text();
-      return true;
-    case 'irreversible':
-      step.irreversible = isYes(value);
-      return value.length <= 5;
-    case 'failure':
-      step.failure = unquote(value);
-      return true;
-    case 'status': {
-      const status = statusOf(value) ?? statusOf(value.split(/[(,;—–]| - /)[0] ?? '');
-      if (status && step.status !== 'completed') step.status = status;
-      return status !== undefined;
-    }
-    default:
-      return false;
-  }
-}
 
 /** "(depends on steps 1-2)" in a step's own line. Only words that name a step count. */
 export function readInlineDependencies(text: string, position: number, stated: StatedDependencies): void {

@@ -1,7 +1,12 @@
-import type { PlanContent } from '../content.ts';
+import type { PlanContent, PlanFields, StepContent } from '../content.ts';
 import type { Inventory } from '../draft.ts';
-import type { PlanGraph } from '../graph.ts';
+import { isGroup, type PlanGraph } from '../graph.ts';
 import type { Finding } from '../schema.ts';
+import { checkDecomposeCounts, checkSize } from './decompose.ts';
+import { checkFeasibility } from './feasibility.ts';
+import { judgeIrreversibility } from './irreversible.ts';
+import { findingsFor } from './repeated.ts';
+import { checkStepNames } from './step-names.ts';
 
 export interface CheckInput {
   content: PlanContent;
@@ -11,9 +16,68 @@ export interface CheckInput {
   inventory: Inventory | null;
 }
 
-/** Advice about a revision. Steps are named by uid. Cycles and bad references are found where it is built. */
-export function runChecks({ content }: CheckInput): Finding[] {
-  if (content.fields.goal) return [];
-  const remedy = 'Add a line "**Goal**: …".';
-  return [{ code: 'no_goal', severity: 'info', message: 'The plan states no goal.', remedy }];
+const MOST_LIGHT_STEPS = 3;
+/** Each has its own button to mark the step, so more of these are shown than of a fault of style. */
+const MOST_DOUBTS = 10;
+
+function checkDoubtfulSteps(steps: readonly StepContent[]): Finding[] {
+  const faults = steps.flatMap((step) => {
+    const judged = step.irreversible || step.marks.reviewer === false ? null : judgeIrreversibility(step);
+    return judged ? { step, message: `Step ${step.id} may be irreversible. ${judged.reason}` } : [];
+  });
+  const remedy = 'If it cannot be undone, mark it irreversible, so that it waits for a confirmation.';
+  return findingsFor(faults, { code: 'possibly_irreversible', severity: 'warning', remedy }, MOST_DOUBTS);
+}
+
+function checkDepth({ depth, risks }: PlanFields, steps: readonly StepContent[]): Finding[] {
+  const tooLow = (because: string, better: string): Finding[] => [
+    {
+      code: 'depth_too_low',
+      severity: 'warning',
+      message: `The plan is ${depth}, yet ${because}.`,
+      remedy: `Set its depth to ${better}.`,
+    },
+  ];
+  const irreversible = steps.find((step) => step.irreversible);
+  if (depth === 'deep') return [];
+  if (irreversible)
+    return tooLow(`step ${irreversible.id} is irreversible`, 'deep, so that it is reviewed before it starts');
+  if (depth === 'standard') return [];
+  if (risks.some((risk) => /high|critical/i.test(risk.severity)))
+    return tooLow('it names a high risk', 'standard or deep');
+  return steps.length > MOST_LIGHT_STEPS ? tooLow(`it has ${steps.length} steps`, 'standard') : [];
+}
+
+function checkPurpose({ goal, doneWhen }: PlanFields, steps: readonly StepContent[]): Finding[] {
+  const findings: Finding[] = [];
+  if (!goal)
+    findings.push({
+      code: 'no_goal',
+      severity: 'info',
+      message: 'The plan states no goal.',
+      remedy: 'Add a line "**Goal**: …".',
+    });
+  if (!doneWhen && !(steps.length > 0 && steps.every((step) => step.doneWhen))) {
+    findings.push({
+      code: 'no_done_when',
+      severity: 'info',
+      message: 'The plan does not say when it is done.',
+      remedy: 'Add a line "**Done when**: …".',
+    });
+  }
+  return findings;
+}
+
+/** Advice about a revision, the most useful first. Steps are named by uid. Cycles and bad references are found where it is built. */
+export function runChecks({ content: { fields, steps: all }, graph, format, inventory }: CheckInput): Finding[] {
+  const steps = all.filter((step) => !step.dropped && !isGroup(graph, step.uid) && !graph.replacedBy.has(step.uid));
+  return [
+    ...checkDoubtfulSteps(steps),
+    ...checkDepth(fields, steps),
+    ...checkFeasibility(steps, fields.depth, inventory),
+    ...checkSize(fields.estimatedLoc),
+    ...(format === 'decompose-json' ? checkDecomposeCounts(steps.length, fields.risks.length) : []),
+    ...checkPurpose(fields, steps),
+    ...(format === 'prose' ? [] : checkStepNames(steps, format)),
+  ];
 }

@@ -1,0 +1,80 @@
+import { checkDecomposeCounts, checkSize } from '../../plan/checks/decompose.ts';
+import type { PlanDraft } from '../../plan/draft.ts';
+import { Problem } from '../../plan/problem.ts';
+import { StepIndex } from '../references.ts';
+import { readPlanMembers } from './plan-members.ts';
+import { readTaskList } from './task-list.ts';
+import { listOf, type Members, textOf } from './values.ts';
+
+type Findings = NonNullable<PlanDraft['findings']>;
+
+const REQUIRED_KEYS = ['sub_problems', 'apis', 'risks', 'files_affected', 'order', 'estimated_loc'];
+
+function orderFinding(message: string, step?: number): Findings[number] {
+  const remedy = 'List every sub-problem once in "order", after those it depends on.';
+  return {
+    code: 'order_not_topological',
+    severity: 'warning',
+    message,
+    remedy,
+    ...(step === undefined ? {} : { step }),
+  };
+}
+
+/** The sub-problems in the sequence that `order` gives. Any that it leaves out come last. */
+function inOrder(tasks: unknown[], order: unknown[], findings: Findings): unknown[] {
+  const steps = tasks.flatMap((task) => readTaskList([task]).slice(0, 1));
+  const index = new StepIndex(steps);
+  const exact = new Map(steps.map((step, at) => [step.title, at] as const).reverse());
+  const positions = new Set<number>();
+  const unknown = order.map(textOf).filter((title) => {
+    const position = exact.get(title) ?? index.byTitle(title) ?? index.byId(title);
+    if (position !== undefined) positions.add(position);
+    return position === undefined;
+  });
+  const omitted = steps.find((_, at) => !positions.has(at));
+  if (unknown.length > 0) findings.push(orderFinding(`"order" names "${unknown[0]}", which is not a sub-problem.`));
+  else if (omitted) findings.push(orderFinding(`"order" leaves out "${omitted.title}".`));
+  for (const at of steps.keys()) positions.add(at);
+  return [...positions].map((at) => tasks[at]);
+}
+
+export function readDecompose(members: Members): PlanDraft {
+  const missing = REQUIRED_KEYS.filter((key) => !members.has(key.replace('_', '')));
+  const findings: Findings = [];
+  if (missing.length > 0) {
+    const message = `The JSON lacks ${missing.map((key) => `"${key}"`).join(', ')}.`;
+    findings.push({
+      code: 'missing_keys',
+      severity: 'warning',
+      message,
+      remedy: 'Give every key, with [] for an empty list.',
+    });
+  }
+  const [tasks, order] = [listOf(members.take('subproblems')), members.take('order')];
+  const steps = readTaskList(order === undefined ? tasks : inOrder(tasks, listOf(order), findings), {
+    titlesFirst: true,
+  });
+  const early = steps.findIndex((step, at) => step.dependsOn?.some((ref) => typeof ref === 'number' && ref > at));
+  if (early !== -1 && order !== undefined) {
+    findings.push(
+      orderFinding(`"order" puts "${steps[early]?.title}" before a sub-problem that it depends on.`, early),
+    );
+  }
+  const draft: PlanDraft = { format: 'decompose-json', native: true, partial: false, steps, findings };
+  readPlanMembers(members, draft);
+  return draft;
+}
+
+export function refuseBrokenRules({ steps, risks = [], estimatedLoc = null, findings = [] }: PlanDraft): void {
+  const unknown = steps.flatMap((step) => step.dependsOn ?? []).find((ref) => typeof ref === 'string');
+  const broken = [
+    ...findings,
+    ...(unknown === undefined ? [] : [orderFinding(`"${unknown}" is a dependency but not a sub-problem.`)]),
+    ...checkDecomposeCounts(steps.length, risks.length),
+    ...checkSize(estimatedLoc),
+  ];
+  if (broken.length === 0) return;
+  const detail = broken.map(({ code, message, remedy }) => `${code}: ${message} ${remedy}`).join('\n');
+  throw new Problem('strict_check_failed', detail, { codes: broken.map(({ code }) => code) });
+}

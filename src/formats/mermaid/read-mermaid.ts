@@ -1,0 +1,61 @@
+import type { PlanDraft } from '../../plan/draft.ts';
+import { appendTo } from '../../plan/graph.ts';
+import { readPlanMembers } from '../json/plan-members.ts';
+import { readTaskList } from '../json/task-list.ts';
+import { isObject, type JsonObject, Members, textOf } from '../json/values.ts';
+import { takeMarks } from '../markdown/status-marks.ts';
+import { StepIndex } from '../references.ts';
+import { statusOf } from '../words.ts';
+import { type Flowchart, parseFlowchart } from './flowchart.ts';
+
+/** The writer keeps what a diagram cannot show in comments: "%% plan {…}" and "%% step NODE {…}". */
+function dataComments({ comments }: Flowchart): Map<string, JsonObject> {
+  const data = new Map<string, JsonObject>();
+  for (const comment of comments) {
+    const [, node = '', json] = /^(?:plan|step (\S+)) (\{.*\})$/s.exec(comment) ?? [];
+    try {
+      const value: unknown = JSON.parse(json ?? 'null');
+      if (isObject(value)) data.set(node, value);
+    } catch {
+      // Any other comment is only a comment.
+    }
+  }
+  return data;
+}
+
+export function flowchartPlan(chart: Flowchart): PlanDraft {
+  const data = dataComments(chart);
+  const nodes = [...new Set([...data.keys(), ...chart.nodes.keys()])].flatMap((id) => chart.nodes.get(id) ?? []);
+  const idOf = (node: string): string => textOf(data.get(node)?.id ?? node);
+  const [stated, implied] = [new Map<string, string[]>(), new Map<string, string[]>()];
+  const budget = new StepIndex([]);
+  for (const { from, to, dotted } of chart.arrows) {
+    budget.spend(from.length * to.length);
+    for (const later of to)
+      for (const earlier of from) appendTo(dotted && data.has('') ? implied : stated, later, idOf(earlier));
+  }
+  const tasks = nodes.map(({ id, label = id, parent, className = '' }) => {
+    const marked = data.has('') ? { text: label, status: undefined } : takeMarks(label);
+    return {
+      id,
+      title: marked.text,
+      status: marked.status ?? statusOf(className),
+      dependsOn: stated.get(id) ?? [],
+      impliedDependsOn: implied.get(id),
+      parent: parent === undefined ? undefined : idOf(parent),
+      ...data.get(id),
+    };
+  });
+  const steps = readTaskList(tasks);
+  for (const [at, { line }] of nodes.entries()) Object.assign(steps[at] ?? {}, { line });
+  const draft: PlanDraft = { format: 'mermaid', native: false, partial: false, steps };
+  readPlanMembers(new Members(data.get('') ?? {}), draft);
+  return draft;
+}
+
+export function readMermaid(text: string): PlanDraft | undefined {
+  const chart = /^\s*(?:---|%%|graph|flowchart)/i.test(text) ? parseFlowchart(text, 1) : undefined;
+  if (!chart || (chart.nodes.size === 0 && chart.comments.length === 0)) return undefined;
+  const title = text.startsWith('---') ? /^title: ?"?(.*?)"?$/m.exec(text.slice(0, 1000))?.[1] : undefined;
+  return { ...(title && { title }), ...flowchartPlan(chart) };
+}

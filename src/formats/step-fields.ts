@@ -1,0 +1,57 @@
+import type { StepDraft } from '../plan/draft.ts';
+import type { StatedDependencies } from './dependencies.ts';
+import { declaresIrreversible } from './flags.ts';
+import type { Field } from './labels.ts';
+import { unquote } from './references.ts';
+import { isNone, isYes, statusOf } from './words.ts';
+
+/** Applies a field to its step. False where the line says more than the field holds, and so stays in the description. */
+export function applyField(
+  step: StepDraft,
+  position: number,
+  { label, value }: Field,
+  stated: StatedDependencies,
+): boolean {
+  const text = (): string | null => (isNone(value) ? null : unquote(value));
+  switch (label) {
+    case 'dependsOn':
+    case 'dependencies':
+      return !stated.read(position, value, label === 'dependencies').saysMore;
+    case 'blocks': {
+      const found = stated.index.read(value);
+      stated.link([position], found.refs);
+      return !found.saysMore;
+    }
+    case 'implied':
+      step.impliedDependsOn = stated.index.read(value).refs;
+      return true;
+    case 'replaces':
+    case 'parent': {
+      const [ref] = stated.index.read(value).refs;
+      if (ref === undefined && !isNone(value)) return false;
+      step[label] = ref ?? null;
+      return true;
+    }
+    case 'risk':
+    case 'tool':
+    case 'doneWhen':
+    case 'waitsFor':
+      if (label === 'risk' && declaresIrreversible(value)) step.irreversible ??= true;
+      if (step[label]) return false;
+      step[label] = text();
+      return true;
+    case 'irreversible':
+      step.irreversible = isYes(value);
+      return value.length <= 5;
+    case 'failure':
+      step.failure = unquote(value);
+      return true;
+    case 'status': {
+      const status = statusOf(value) ?? statusOf(value.split(/[(,;—–]| - /)[0] ?? '');
+      if (status && step.status !== 'completed') step.status = status;
+      return status !== undefined;
+    }
+    default:
+      return false;
+  }
+}

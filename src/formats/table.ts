@@ -1,0 +1,102 @@
+// A table of tasks, whether from a spreadsheet or from Markdown.
+import type { StepDraft } from '../plan/draft.ts';
+import { StatedDependencies } from './dependencies.ts';
+import { paragraphs } from './json/values.ts';
+import { type Label, labelOf } from './labels.ts';
+import { readStepLine, withoutEmphasis } from './markdown/step-line.ts';
+import { StepIndex } from './references.ts';
+import { applyField } from './step-fields.ts';
+import { isYes, statusOf } from './words.ts';
+
+export interface Row {
+  cells: string[];
+  line: number;
+}
+
+export interface Table {
+  header: string[];
+  labels: (Label | undefined)[];
+  rows: Row[];
+}
+
+const BARE_ID = /^[A-Za-z]{0,8}[-_]?\d[\w.-]{0,20}$/;
+
+export function tableOf(header: string[], rows: Row[]): Table {
+  const labels = header.map((name) => (name.length > 60 ? undefined : labelOf(name)));
+  // "Task | Description" often holds the id under "Task".
+  const named = labels.indexOf('title');
+  const holdsIds = rows.length > 0 && rows.every(({ cells }) => BARE_ID.test(withoutEmphasis(cells[named] ?? '')));
+  if (holdsIds && !labels.includes('id')) labels[named] = 'id';
+  const described = labels.indexOf('description');
+  if (!labels.includes('title') && described !== -1) labels[described] = 'title';
+  return { header, rows, labels: labels.map((label, at) => (labels.indexOf(label) === at ? label : undefined)) };
+}
+
+export function cellUnder({ labels }: Table, { cells }: Row, label: Label): string {
+  return cells[labels.indexOf(label)] ?? '';
+}
+
+export function statesDependencies({ labels }: Table): boolean {
+  return labels.includes('dependsOn') || labels.includes('dependencies');
+}
+
+/** A status column, or a "Done" column of ticks, TRUE or dates. */
+function statusIn(cell: string, header: string): StepDraft['status'] {
+  if (!/^\W*(?:done|completed)/i.test(header)) return statusOf(cell);
+  return statusOf(cell) ?? (isYes(cell) ? 'completed' : 'pending');
+}
+
+function readRow(table: Table, row: Row, step: StepDraft, position: number, stated: StatedDependencies): void {
+  const details = row.cells.map((value, column) => {
+    const [label, header = ''] = [table.labels[column], table.header[column]];
+    if (label === 'status') step.status = statusIn(value, header) ?? step.status;
+    if (label === 'id' || label === 'title' || label === 'group' || label === 'status') return undefined;
+    if (label === 'description') return value;
+    // Project tools write "3FS+2d" for a predecessor with a lag.
+    const text =
+      label === 'dependsOn'
+        ? value.replace(/(?<=\d)(?:FS|SS|FF|SF)(?:[+-][\d.]+ ?\w+)?/g, '').replaceAll('\n', ', ')
+        : value;
+    const isList = label === 'dependsOn' || label === 'dependencies';
+    const spaced = isList && /^[A-Z]*[\d.]+(?:[ |][A-Z]*[\d.]+)+$/.test(text) ? text.replace(/[ |]/g, ', ') : text;
+    if (!value && !isList) return undefined;
+    const isHeld =
+      label &&
+      (label !== 'doneWhen' || /done/i.test(header)) &&
+      applyField(step, position, { label, value: spaced }, stated);
+    return isHeld ? undefined : `${header ? `**${withoutEmphasis(header)}:** ` : ''}${value}`;
+  });
+  const description = paragraphs(details);
+  if (description) step.description = description;
+}
+
+/** One step a row, with a group for each value in a "Phase" column. */
+export function readTableSteps(tables: readonly Table[]): StatedDependencies {
+  const steps: StepDraft[] = [];
+  const groups = new Map<string, number>();
+  const positionOfId = new Map<string, number>();
+  const placed = tables.flatMap((table) => {
+    let group = '';
+    return table.rows.map((row) => {
+      // A merged cell is saved with its value in the first row only.
+      group = withoutEmphasis(cellUnder(table, row, 'group')) || group;
+      if (group && !groups.has(group)) groups.set(group, steps.push({ title: group, line: row.line }) - 1);
+      const ownId = withoutEmphasis(cellUnder(table, row, 'id')).replace(/^#|\.$/g, '');
+      const name = cellUnder(table, row, 'title').replace(/\s+/g, ' ');
+      const head = readStepLine({ text: name, number: ownId || undefined });
+      const step: StepDraft = { title: withoutEmphasis(head.text) || name || ownId || 'Untitled step', line: row.line };
+      const id = ownId ? ownId.replace(/^(?:task|step) /i, '') : head.id;
+      const parent = positionOfId.get(/^(.+)\.\d+$/.exec(id ?? '')?.[1] ?? '') ?? groups.get(group);
+      if (id) positionOfId.set(id, steps.length);
+      if (id) step.id = id;
+      if (head.status) step.status = head.status;
+      if (parent !== undefined) step.parent = parent;
+      return { table, row, step, position: steps.push(step) - 1 };
+    });
+  });
+  const index = new StepIndex(steps);
+  if (positionOfId.size === 0) for (const [at, { position }] of placed.entries()) index.alias(String(at + 1), position);
+  const stated = new StatedDependencies(steps, index);
+  for (const { table, row, step, position } of placed) readRow(table, row, step, position, stated);
+  return stated;
+}

@@ -1,0 +1,36 @@
+// A plan's content as plain data, leaving out whatever has its default value.
+import { DEFAULT_MAX_ATTEMPTS } from '../../plan/limits.ts';
+import type { Plan, Step } from '../../plan/schema.ts';
+import { declaresIrreversible } from '../flags.ts';
+import type { JsonObject } from '../json/values.ts';
+
+export function withoutEmpty(object: JsonObject): JsonObject {
+  const isEmpty = (value: unknown): boolean =>
+    value == null || value === '' || (Array.isArray(value) && value.length === 0);
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => !isEmpty(value)));
+}
+
+export function statedDependencies({ dependsOn, impliedDependsOn }: Step): string[] {
+  const implied = new Set(impliedDependsOn);
+  return dependsOn.filter((id) => !implied.has(id));
+}
+
+/** For each step: true, false where its risk or a flag would otherwise mark it, or nothing to write. */
+export function irreversibleMarks({ flags }: Plan): (step: Step) => boolean | undefined {
+  const flagged = new Set(flags.filter((flag) => flag.kind === 'irreversible').map((flag) => flag.step));
+  return (step) =>
+    step.irreversible || (flagged.has(step.id) || declaresIrreversible(step.risk ?? '') ? false : undefined);
+}
+
+export function stepDetails(step: Step, irreversible: boolean | undefined): JsonObject {
+  const { tool, risk, doneWhen, waitsFor, failure } = step;
+  const status = step.status === 'pending' ? null : step.status;
+  return withoutEmpty({ tool, risk, doneWhen, waitsFor, irreversible, status, failure });
+}
+
+export function planDetails(plan: Plan): JsonObject {
+  const { title, goal, doneWhen, assumptions, notes, maxSteps, flags } = plan;
+  const depth = plan.depth === 'standard' ? null : plan.depth;
+  const maxAttempts = plan.maxAttempts === DEFAULT_MAX_ATTEMPTS ? null : plan.maxAttempts;
+  return withoutEmpty({ title, goal, doneWhen, assumptions, depth, maxAttempts, maxSteps, flags, notes });
+}
