@@ -12,7 +12,7 @@ import { faultsOf, irreversibleCounts, relativesOf } from './emphasis.ts';
 import type { Direction, LayoutInput } from './layout/types.ts';
 import { Stage } from './Stage.tsx';
 import { faceOf, MOST_NODES_ALWAYS_SHOWN, type Scene } from './scene.ts';
-import { useScene } from './useScene.ts';
+import { lastShown, useScene } from './useScene.ts';
 import { type View, ViewContext } from './view-store.ts';
 
 export interface GraphViewProps {
@@ -38,6 +38,8 @@ function unfoldedAround(
 
 /** A large plan opens with its groups folded, but for those round the step that matters. */
 function foldedAtFirst(state: PlanState, selected: string | null): ReadonlySet<string> {
+  const before = lastShown(state.id);
+  if (before) return unfoldedAround(state, before.folded, selected);
   if (state.content.steps.length <= MOST_NODES_ALWAYS_SHOWN) return new Set();
   return unfoldedAround(state, new Set(state.graph.children.keys()), selected ?? stepOfInterest(state));
 }
@@ -117,7 +119,7 @@ function PlanGraph(props: GraphViewProps): ReactElement {
     setUnfoldedFor(selected);
     setFolded(unfoldedAround(state, folded, selected));
   }
-  const scene = useScene(state.graph, folded, direction);
+  const scene = useScene(state, folded, direction);
   // While a large revision is being laid out, the picture stays at the last moment of the one before.
   const lastInScene = useRef(state);
   if (state.graph === scene?.graph) lastInScene.current = state;

@@ -112,7 +112,11 @@ export function useCamera(scene: Scene, frame: Frame, selected: string | null): 
       const { width, height } = overlapOf(seen, bounds);
       const refolded = before.scene.graph === scene.graph;
       if (refolded || (outgrown && !memory.byHand) || width * height === 0) controls.move(afresh(), !refolded);
-    } else if (frame !== before.frame && !memory.byHand) controls.move(afresh(), false);
+    } else if (frame !== before.frame && !memory.byHand) {
+      // A banner that comes or goes changes only the height, and should leave the cards where they are.
+      const cutOff = covers(areaSeen(camera, before.frame), bounds) && !covers(seen, bounds);
+      if (cutOff || frame.width !== before.frame.width) controls.move(afresh(), false);
+    }
 
     if (selected && (selected !== before.selected || frame !== before.frame)) controls.reveal(selected);
   }, [controls, memory, store, scene, frame, selected]);

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import type { PlanGraph } from '../../plan/graph.ts';
+import { flushSync } from 'react-dom';
+import type { PlanState } from '../../plan/state.ts';
 import { type Diagram, diagramOf } from './layout/diagram.ts';
 import { layOut } from './layout/index.ts';
 import type { Layout, LayoutInput } from './layout/types.ts';
@@ -33,23 +34,29 @@ function layOutInWorker(input: LayoutInput, previous: Layout | undefined, done: 
   return () => worker.terminate();
 }
 
+/** What was last on show. It outlives the view, so a look at the list and back finds the same picture. */
+let shown: { plan: string; scene: Scene; folded: ReadonlySet<string> } | null = null;
+
+export function lastShown(plan: string): typeof shown {
+  return shown?.plan === plan ? shown : null;
+}
+
 /** The laid-out plan. While a large one is in the worker, this is the scene before it, or at first null. */
 export function useScene(
-  graph: PlanGraph,
+  { id: plan, graph }: PlanState,
   folded: ReadonlySet<string>,
   direction: LayoutInput['direction'],
 ): Scene | null {
-  const shown = useRef<{ scene: Scene; folded: ReadonlySet<string> } | null>(null);
   const job = useMemo(() => {
     const diagram = diagramOf(graph, folded);
-    const last = shown.current?.scene;
+    const last = lastShown(plan)?.scene;
     // Folding never turns the picture, but it does close the gaps, so it starts from nothing.
     const input = {
       nodes: diagram.nodes,
       edges: diagram.edges,
       direction: direction === 'auto' ? (last?.layout.direction ?? direction) : direction,
     };
-    const previous = shown.current?.folded === folded ? last?.layout : undefined;
+    const previous = lastShown(plan)?.folded === folded ? last?.layout : undefined;
     let layout: Layout | null = null;
     if (last?.layout.direction === input.direction && sameShape(last.diagram, diagram)) layout = last.layout;
     // A page opened from disk cannot load a worker.
@@ -57,17 +64,23 @@ export function useScene(
       layout = layOut(input, previous);
     }
     return { graph, diagram, input, previous, scene: layout && sceneOf(graph, diagram, layout) };
-  }, [graph, folded, direction]);
+  }, [plan, graph, folded, direction]);
 
   const [finished, setFinished] = useState<Scene | null>(null);
   useEffect(() => {
     if (job.scene) return;
-    return layOutInWorker(job.input, job.previous, (layout) => setFinished(sceneOf(job.graph, job.diagram, layout)));
+    return layOutInWorker(job.input, job.previous, (layout) => {
+      // At once, or React Flow would paint a frame before it has taken its camera.
+      flushSync(() => setFinished(sceneOf(job.graph, job.diagram, layout)));
+    });
   }, [job]);
 
   const current = job.scene ?? (finished?.diagram === job.diagram ? finished : null);
+  const inThisView = useRef(current);
   useLayoutEffect(() => {
-    if (current) shown.current = { scene: current, folded };
-  }, [current, folded]);
-  return current ?? shown.current?.scene ?? null;
+    if (!current) return;
+    inThisView.current = current;
+    shown = { plan, scene: current, folded };
+  }, [plan, current, folded]);
+  return current ?? inThisView.current;
 }

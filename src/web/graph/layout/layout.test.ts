@@ -125,6 +125,13 @@ describe('a revision', () => {
     }
   });
 
+  test('that inserts a step moves later ones along the flow, and nothing sideways', () => {
+    const before = layOut(plan(8, migration));
+    const after = layOut(plan(9, [...migration.filter(([from]) => from !== 4), [4, 8], [8, 5]]), before);
+    expect(after.nodes.slice(0, 8).map((node) => node.x)).toEqual(before.nodes.map((node) => node.x));
+    for (const index of [0, 1, 2, 3, 4]) expect(after.nodes[index].y).toBe(before.nodes[index].y);
+  });
+
   test.each(['mixed', 'chain'])('that adds a last step to a %s plan leaves the rest in place', (shape) => {
     const input = generated(60, shape);
     const before = layOut(input);

@@ -93,9 +93,10 @@ export function orderLayers(layers: Layers, effort: number): void {
         renumber(layer);
       }
       // A short run spends its swaps where they last: after the final sweep.
-      if (sweeps < SWEEPS_A_TRY && sweep < sweeps - 1) continue;
+      const short = sweeps < SWEEPS_A_TRY;
+      if (short && sweep < sweeps - 1) continue;
       for (const layer of inTurn) swapNeighbours(layer, swapPasses, sweep % 4 >= 2 && sweep < sweeps - 1);
-      keepIfBest();
+      if (!short) keepIfBest();
     }
   }
   best.forEach((layer, index) => {
