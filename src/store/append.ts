@@ -1,0 +1,127 @@
+// Writing events, with everything that must be true together with them, in one transaction.
+import type { PlanState } from '../plan/state.ts';
+import { summaryOf } from '../plan/summary.ts';
+import type { ChainedEvent } from './chain.ts';
+import { searchTextOf } from './listing.ts';
+import type { Database, Tables } from './tables.ts';
+
+/** Proof that a request succeeded, kept under its idempotency key. */
+export type Receipt = Tables['receipts'];
+
+export interface Append {
+  /** The plan as it was decided on, and its last hash. Null for a new plan. */
+  before: { state: PlanState; hash: string } | null;
+  after: PlanState;
+  events: ChainedEvent[];
+  sources: { hash: string; text: string }[];
+  receipts: Receipt[];
+  /** For a new plan with a key: the plan that had the key until now. */
+  takesKeyFrom?: string;
+}
+
+/** Well under both databases' limits on parameters. */
+const ROWS_AN_INSERT = 500;
+
+/** Writes the appends whose plans are as they expect, and says which those were. */
+export async function writeAppends(db: Database, appends: readonly Append[]): Promise<Set<Append>> {
+  return db.transaction().execute(async (transaction) => {
+    const written: Append[] = [];
+    for (const append of appends) if (await advance(transaction, append)) written.push(append);
+
+    const events = written.flatMap(({ after, events }) =>
+      events.map(({ event, body }) => ({ plan_id: after.id, seq: event.seq, body, hash: event.hash })),
+    );
+    for (const rows of inBatches(events)) await transaction.insertInto('events').values(rows).execute();
+    for (const rows of inBatches(written.flatMap((append) => (append.before ? append.receipts : [])))) {
+      await transaction
+        .insertInto('receipts')
+        .values(rows)
+        .onConflict((conflict) => conflict.doNothing())
+        .execute();
+    }
+    for (const append of written) await writeTexts(transaction, append);
+    return new Set(written);
+  });
+}
+
+function* inBatches<Row>(rows: readonly Row[]): Generator<Row[]> {
+  for (let start = 0; start < rows.length; start += ROWS_AN_INSERT) yield rows.slice(start, start + ROWS_AN_INSERT);
+}
+
+function placeInList(state: PlanState): Pick<Tables['plans'], 'status' | 'section' | 'listed_at'> {
+  const { status, section } = summaryOf(state);
+  return { status, section, listed_at: state.outcome ? state.updatedAt : state.createdAt };
+}
+
+async function advance(db: Database, append: Append): Promise<boolean> {
+  const { before, after, events } = append;
+  const summary = summaryOf(after);
+  const head = {
+    seq: after.seq,
+    hash: events.at(-1)?.event.hash ?? before?.hash ?? '',
+    summary: JSON.stringify(summary),
+  };
+  if (!before) {
+    if (!(await claimNames(db, append))) return false;
+    const { id, project, key, agent } = after;
+    await db
+      .insertInto('plans')
+      .values({ id, project, key, agent, ...head, ...placeInList(after) })
+      .execute();
+    return true;
+  }
+  // Setting an indexed column rewrites its indexes even where the value is the same.
+  const was = placeInList(before.state);
+  const moved = was.status !== summary.status || was.section !== summary.section;
+  const result = await db
+    .updateTable('plans')
+    .set(moved ? { ...head, ...placeInList(after) } : head)
+    .where('id', '=', after.id)
+    .where('hash', '=', before.hash)
+    .executeTakeFirst();
+  return result.numUpdatedRows > 0n;
+}
+
+/** A new plan has no head to race on, so its idempotency key and its own key decide who was first. */
+async function claimNames(db: Database, { after, receipts, takesKeyFrom }: Append): Promise<boolean> {
+  const [receipt] = receipts;
+  if (receipt) {
+    const claim = db
+      .insertInto('receipts')
+      .values(receipt)
+      .onConflict((conflict) => conflict.doNothing());
+    if (!(await claim.executeTakeFirst()).numInsertedOrUpdatedRows) return false;
+  }
+  if (after.key === null) return true;
+  const claim = await db
+    .insertInto('plan_keys')
+    .values({ project: after.project ?? '', key: after.key, plan_id: after.id })
+    .onConflict((conflict) =>
+      conflict
+        .columns(['project', 'key'])
+        .doUpdateSet({ plan_id: after.id })
+        .where('plan_keys.plan_id', '=', takesKeyFrom ?? ''),
+    )
+    .executeTakeFirst();
+  if (claim.numInsertedOrUpdatedRows) return true;
+  if (receipt) await db.deleteFrom('receipts').where('key', '=', receipt.key).execute();
+  return false;
+}
+
+async function writeTexts(db: Database, { before, after, sources }: Append): Promise<void> {
+  for (const source of sources) {
+    const row = { plan_id: after.id, ...source };
+    await db
+      .insertInto('sources')
+      .values(row)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+  if (before?.state.content === after.content) return;
+  const text = searchTextOf(after);
+  await db
+    .insertInto('plan_search')
+    .values({ plan_id: after.id, text })
+    .onConflict((conflict) => conflict.column('plan_id').doUpdateSet({ text }))
+    .execute();
+}

@@ -1,0 +1,67 @@
+// The inbox and its search. Rows are written with the events that change them.
+import { sql } from 'kysely';
+import { Problem } from '../plan/problem.ts';
+import type { PlanStatus, PlanSummary } from '../plan/schema.ts';
+import type { PlanState } from '../plan/state.ts';
+import type { Database } from './tables.ts';
+
+export interface ListQuery {
+  status?: PlanStatus;
+  section?: PlanSummary['section'];
+  project?: string;
+  key?: string;
+  q?: string;
+  cursor?: string;
+  limit: number;
+}
+
+export interface ListPage {
+  plans: Omit<PlanSummary, 'url'>[];
+  nextCursor: string | null;
+}
+
+const MOST_SEARCH_CHARACTERS = 20_000;
+
+function folded(text: string): string {
+  return text.normalize('NFKC').toLowerCase().replaceAll('\0', ' ');
+}
+
+export function searchTextOf({ id, key, project, agent, content }: PlanState): string {
+  const parts = [id, key, project, agent, content.fields.title, content.fields.goal];
+  return folded([...parts, ...content.steps.map(({ title }) => title)].join('\n').slice(0, MOST_SEARCH_CHARACTERS));
+}
+
+function positionIn(cursor: string): [listedAt: string, id: string] {
+  const [listedAt, id] = Buffer.from(cursor, 'base64url').toString().split(' ');
+  if (listedAt && id && /^[\w:.-]+$/.test(listedAt + id)) return [listedAt, id];
+  throw new Problem('invalid_request', 'The cursor is not one that this server gave. Start again without it.');
+}
+
+export async function listPlans(db: Database, { q, cursor, limit, ...filters }: ListQuery): Promise<ListPage> {
+  let query = db.selectFrom('plans').select(['id', 'listed_at', 'summary']);
+  for (const column of ['status', 'section', 'project', 'key'] as const) {
+    const value = filters[column];
+    if (value !== undefined) query = query.where(column, '=', value);
+  }
+  for (const word of folded(q ?? '')
+    .split(/\s+/)
+    .filter(Boolean)) {
+    const pattern = `%${word.replace(/[!%_]/g, '!$&')}%`;
+    const matches = sql<boolean>`exists (select 1 from plan_search where plan_id = plans.id and text like ${pattern} escape '!')`;
+    query = query.where(matches);
+  }
+  if (cursor) {
+    const [listedAt, id] = positionIn(cursor);
+    query = query.where(sql<boolean>`(listed_at, id) < (${listedAt}, ${id})`);
+  }
+  const rows = await query
+    .orderBy('listed_at', 'desc')
+    .orderBy('id', 'desc')
+    .limit(limit + 1)
+    .execute();
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    plans: rows.slice(0, limit).map(({ summary }) => JSON.parse(summary)),
+    nextCursor: last ? Buffer.from(`${last.listed_at} ${last.id}`).toString('base64url') : null,
+  };
+}

@@ -1,0 +1,81 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
+import type { Database } from './tables.ts';
+
+/** What `node:sqlite` and better-sqlite3 have in common. */
+interface Driver {
+  exec(sql: string): void;
+  close(): void;
+  prepare(sql: string): {
+    all(...parameters: unknown[]): unknown[];
+    run(...parameters: unknown[]): ReturnType<SqliteStatement['run']>;
+    iterate(...parameters: unknown[]): IterableIterator<unknown>;
+  };
+}
+
+const MOST_CACHED_STATEMENTS = 300;
+
+function builtInDriver(): (new (path: string) => Driver) | undefined {
+  // Node 22 calls its SQLite experimental, on stderr, each time it loads.
+  const { emitWarning } = process;
+  process.emitWarning = () => {};
+  try {
+    const builtIn = process.getBuiltinModule('node:sqlite') as { DatabaseSync: new (path: string) => Driver };
+    return builtIn?.DatabaseSync;
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+async function openDriver(path: string): Promise<Driver> {
+  const BuiltIn = builtInDriver();
+  if (BuiltIn) return new BuiltIn(path);
+  try {
+    const { default: BetterSqlite } = await import('better-sqlite3');
+    return new BetterSqlite(path) as Driver;
+  } catch (cause) {
+    if (String((cause as { code?: string }).code).startsWith('SQLITE_')) throw cause;
+    const remedy = 'Use Node 22.13 or later, or run "npm rebuild better-sqlite3", which needs a C++ compiler.';
+    throw new Error(
+      `Node ${process.versions.node} has no SQLite of its own, and better-sqlite3 did not load. ${remedy}`,
+      {
+        cause,
+      },
+    );
+  }
+}
+
+function withStatementCache(driver: Driver): SqliteDatabase {
+  const statements = new Map<string, SqliteStatement>();
+  return {
+    close: () => driver.close(),
+    prepare(sql) {
+      const cached = statements.get(sql);
+      if (cached) return cached;
+      const prepared = driver.prepare(sql);
+      const statement: SqliteStatement = {
+        reader: /^\s*(select|with|pragma)\b|\breturning\b/i.test(sql),
+        all: (parameters) => prepared.all(...parameters),
+        run: (parameters) => prepared.run(...parameters),
+        iterate: (parameters) => prepared.iterate(...parameters),
+      };
+      if (statements.size >= MOST_CACHED_STATEMENTS) statements.clear();
+      statements.set(sql, statement);
+      return statement;
+    },
+  };
+}
+
+export async function openSqlite(path: string): Promise<Database> {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const driver = await openDriver(path);
+  try {
+    // Full sync: an answer is sent only once its events would outlast a power cut.
+    driver.exec('pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full');
+  } catch (cause) {
+    driver.close();
+    throw new Error(`Cannot open the store ${path}: ${(cause as Error).message}.`, { cause });
+  }
+  return new Kysely({ dialect: new SqliteDialect({ database: withStatementCache(driver) }) });
+}

@@ -1,0 +1,40 @@
+import type { Kysely } from 'kysely';
+
+export interface Tables {
+  settings: { name: string; value: string };
+  /** The head of each plan's log, and its inbox entry. */
+  plans: {
+    id: string;
+    seq: number;
+    hash: string;
+    summary: string;
+    project: string | null;
+    key: string | null;
+    agent: string;
+    status: string;
+    section: string;
+    /** When it was made or, once finished, when it ended. */
+    listed_at: string;
+  };
+  /** `body` is the event's JSON, exactly as it was hashed. */
+  events: { plan_id: string; seq: number; body: string; hash: string };
+  sources: { plan_id: string; hash: string; text: string };
+  /** The newest plan under each key. `project` is empty for none. */
+  plan_keys: { project: string; key: string; plan_id: string };
+  plan_search: { plan_id: string; text: string };
+  receipts: { key: string; request: string; plan_id: string; seq: number; created: number; at: string };
+  presence: { plan_id: string; body: string };
+  credentials: {
+    hash: string;
+    kind: 'code' | 'session';
+    actor_id: string;
+    name: string;
+    role: string;
+    /** The hash of the token that it was traded for. It lasts no longer than that one. */
+    issuer: string | null;
+    created_at: string;
+    expires_at: string;
+  };
+}
+
+export type Database = Kysely<Tables>;
