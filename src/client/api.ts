@@ -1,9 +1,8 @@
 import type { Inventory } from '../plan/draft.ts';
 import type { RecordedEvent, ReviewDecision } from '../plan/events.ts';
+import { SUBMISSION_TYPE } from '../plan/limits.ts';
 import type { Actor, Depth, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/schema.ts';
 import { type Call, type CallOptions, Connection, type ConnectionOptions } from './connection.ts';
-
-export const SUBMISSION_TYPE = 'application/vnd.planhold.submission+json';
 
 /** A plan file as it is, in any format and encoding. */
 export type PlanFile = string | Uint8Array;

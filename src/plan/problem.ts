@@ -53,6 +53,15 @@ export const PROBLEM_STATUS = {
 
 export type ProblemCode = keyof typeof PROBLEM_STATUS;
 
+/** Refusals that end by someone else's act, and so are worth a wait. A request for changes is the agent's to answer. */
+export const HOLD_CODES: ReadonlySet<ProblemCode> = new Set([
+  'awaiting_review',
+  'awaiting_confirmation',
+  'dependencies_open',
+  'paused',
+  'blocked',
+]);
+
 /** A refusal. Agents read the message, so it names the cause and says what to do next. */
 export class Problem extends Error {
   override readonly name = 'Problem';

@@ -1,0 +1,78 @@
+// Waits of any length, made of the server's waits of under a minute. They ride out a restart.
+import { LIMITS } from '../plan/limits.ts';
+import { HOLD_CODES } from '../plan/problem.ts';
+import type { Next } from '../plan/schema.ts';
+import type { NextOptions, PlanholdClient, StartedStep, StartOptions } from './api.ts';
+import { PlanholdError } from './errors.ts';
+
+export interface WaitOptions {
+  /** How long to wait in all. With no limit, it also waits for a server that is away. */
+  seconds?: number;
+  signal?: AbortSignal;
+  /** Told each time that the reason for waiting changes. */
+  onHold?: (reason: string) => void;
+}
+
+/** A server that is stopping answers waits at once; this keeps the loop from spinning on that. */
+const SHORTEST_TURN_MS = 200;
+
+async function* turns({ seconds = Infinity, signal }: WaitOptions): AsyncGenerator<{ wait: number; retryMs?: number }> {
+  const deadline = Date.now() + seconds * 1000;
+  do {
+    signal?.throwIfAborted();
+    const began = Date.now();
+    const left = Math.max(0, deadline - began);
+    yield { wait: Math.min(left / 1000, LIMITS.waitSeconds), ...(left > 0 && { retryMs: left }) };
+    const rest = Math.min(began + SHORTEST_TURN_MS, deadline) - Date.now();
+    if (rest > 0) await new Promise((resolve) => setTimeout(resolve, rest));
+  } while (Date.now() < deadline);
+}
+
+/** The first answer that is not "wait", or the last one if time runs out. */
+export async function waitForNext(
+  client: PlanholdClient,
+  plan: string,
+  { until, ...options }: WaitOptions & Pick<NextOptions, 'until'> = {},
+): Promise<Next> {
+  const { signal } = options;
+  const isOver = ({ action, status }: Next): boolean =>
+    action !== 'wait' || (until === 'released' && status === 'active');
+  let next: Next | undefined;
+  for await (const turn of turns(options)) {
+    next = await client.next(plan, { ...turn, until, signal });
+    if (isOver(next)) break;
+  }
+  return next as Next;
+}
+
+/** Resolves only if the step has started. If time runs out, it throws the hold. */
+export async function waitToStart(
+  client: PlanholdClient,
+  plan: string,
+  step: string,
+  { action, worker, ...options }: WaitOptions & Pick<StartOptions, 'action' | 'worker'> = {},
+): Promise<StartedStep> {
+  const { signal, onHold } = options;
+  let hold: PlanholdError | undefined;
+  let since: number | undefined;
+  const attempt = async (turn: StartOptions): Promise<StartedStep | undefined> => {
+    try {
+      return await client.start(plan, String(hold?.problem.uid ?? step), { ...turn, action, worker, since, signal });
+    } catch (error) {
+      if (!(error instanceof PlanholdError) || !HOLD_CODES.has(error.code)) throw error;
+      if (error.message !== hold?.message && options.seconds !== 0) onHold?.(error.message);
+      hold = error;
+      since ??= Number(error.problem.seq);
+      return undefined;
+    }
+  };
+  // The first call does not wait, so that the hold can be told and a decline during a restart is not missed.
+  const started = await attempt({ retryMs: options.seconds === undefined ? Infinity : undefined });
+  if (started) return started;
+  if (options.seconds === 0) throw hold;
+  for await (const turn of turns(options)) {
+    const startedLater = await attempt(turn);
+    if (startedLater) return startedLater;
+  }
+  throw hold;
+}

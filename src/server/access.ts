@@ -1,0 +1,91 @@
+// Who a token belongs to. No cookie is ever read: browsers send localhost's to every port.
+import { userInfo } from 'node:os';
+import { Problem } from '../plan/problem.ts';
+import type { Actor, Role } from '../plan/schema.ts';
+import { sha256 } from '../store/chain.ts';
+import type { Credential } from '../store/credentials.ts';
+import type { Store } from '../store/store.ts';
+
+/** What a route asks of its caller. */
+export type AccessLevel = 'public' | 'read' | 'work' | 'decide' | 'admin';
+
+export const ROLES_WITH: Record<Exclude<AccessLevel, 'public'>, readonly Role[]> = {
+  read: ['agent', 'reviewer', 'viewer', 'admin'],
+  work: ['agent', 'reviewer', 'admin'],
+  decide: ['reviewer', 'admin'],
+  admin: ['admin'],
+};
+
+export interface FixedTokens {
+  agent: readonly string[];
+  reviewer?: string;
+}
+
+const AGENT: Actor = { id: 'agent', name: 'Agent', role: 'agent' };
+const REVIEWER: Actor = { id: 'reviewer', name: 'Reviewer', role: 'reviewer' };
+
+function ownerName(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container's user may have no entry in the password file.
+    return 'Owner';
+  }
+}
+
+/** A one-time code for whoever can write to the store: its owner. */
+export function issueOwnerCode(store: Store): Promise<string> {
+  return store.credentials.issue('code', { actor: { id: 'owner', name: ownerName(), role: 'admin' }, issuer: null });
+}
+
+export class Access {
+  private readonly store: Store;
+  private readonly fixed = new Map<string, Actor>();
+  private readonly revocationListeners = new Set<(hash: string) => void>();
+
+  constructor(store: Store, { agent, reviewer }: FixedTokens) {
+    if (reviewer && agent.includes(reviewer)) {
+      throw new Error("PLANHOLD_REVIEWER_TOKEN is the same as the agent's token, so an agent could approve itself.");
+    }
+    this.store = store;
+    for (const token of agent) this.fixed.set(sha256(token), AGENT);
+    if (reviewer) this.fixed.set(sha256(reviewer), REVIEWER);
+  }
+
+  onRevoked(listener: (hash: string) => void): void {
+    this.revocationListeners.add(listener);
+  }
+
+  async identify(token: string): Promise<Actor | undefined> {
+    return (await this.credentialOf(sha256(token)))?.actor;
+  }
+
+  /** Trades a one-time code, or a person's token, for a session. */
+  async signIn(secret: string): Promise<{ token: string; actor: Actor }> {
+    const hash = sha256(secret.trim());
+    const credential = (await this.credentialOf(hash)) ?? (await this.store.credentials.take('code', hash));
+    if (!credential) {
+      throw new Problem(
+        'unauthorized',
+        'That token or link is unknown, used or expired. Run "planhold login" for a new link.',
+      );
+    }
+    if (credential.actor.role === 'agent') {
+      throw new Problem('forbidden', 'That is an agent\'s token, which cannot sign in. Run "planhold login".');
+    }
+    return { token: await this.store.credentials.issue('session', credential), actor: credential.actor };
+  }
+
+  async signOut(token: string): Promise<void> {
+    const hash = sha256(token);
+    if (await this.store.credentials.take('session', hash))
+      for (const listener of this.revocationListeners) listener(hash);
+  }
+
+  private async credentialOf(hash: string): Promise<Credential | undefined> {
+    const actor = this.fixed.get(hash);
+    if (actor) return { actor, issuer: hash };
+    const session = await this.store.credentials.session(hash);
+    return session && (session.issuer === null || this.fixed.has(session.issuer)) ? session : undefined;
+  }
+}

@@ -1,0 +1,65 @@
+// Request bodies. The content type is not trusted: curl calls JSON a form unless told otherwise.
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { decodePlanFile, readPlan } from '../formats/index.ts';
+import { fileTooLarge, LIMITS, SUBMISSION_TYPE } from '../plan/limits.ts';
+import { Problem } from '../plan/problem.ts';
+import type { Submission } from '../plan/rules/create.ts';
+import { sha256 } from '../store/chain.ts';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The body is a plan file, and stays as bytes. */
+    takesFile?: boolean;
+  }
+}
+
+/** Room for a file at the limit in base64, and for the two inventory files. */
+const ENVELOPE_BYTES = LIMITS.fileBytes * 1.5;
+const inventoryText = z.string().max(200_000).optional();
+
+const envelopeSchema = z.object({
+  text: z.string().optional(),
+  base64: z.base64().optional(),
+  capabilities: inventoryText,
+  environment: inventoryText,
+});
+
+export const FILE_ROUTE = { bodyLimit: ENVELOPE_BYTES, config: { access: 'work', takesFile: true } } as const;
+
+function parseJson(bytes: Buffer): unknown {
+  const text = bytes.toString().replace(/^\ufeff/, '');
+  try {
+    return text.trim() ? JSON.parse(text) : {};
+  } catch (error) {
+    throw new Problem('bad_request', `The body is not JSON: ${(error as Error).message}.`);
+  }
+}
+
+export function parseBodies(app: FastifyInstance): void {
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, async (request: FastifyRequest, bytes: Buffer) =>
+    request.routeOptions.config.takesFile ? bytes : parseJson(bytes),
+  );
+  app.addHook('preValidation', (request, _reply, done) => {
+    if (request.method !== 'GET') request.body ??= request.routeOptions.config.takesFile ? Buffer.alloc(0) : {};
+    done();
+  });
+}
+
+function unwrap(request: FastifyRequest): { bytes: Buffer } & Pick<Submission, 'inventory'> {
+  const body = request.body as Buffer;
+  if (!request.headers['content-type']?.startsWith(SUBMISSION_TYPE)) return { bytes: body };
+  const envelope = envelopeSchema.safeParse(parseJson(body));
+  if (!envelope.success) throw new Problem('invalid_request', z.prettifyError(envelope.error));
+  const { text = '', base64, ...inventory } = envelope.data;
+  const bytes = base64 === undefined ? Buffer.from(text) : Buffer.from(base64, 'base64');
+  return Object.keys(inventory).length > 0 ? { bytes, inventory } : { bytes };
+}
+
+export function readSubmission(request: FastifyRequest, strict?: boolean): { submission: Submission; text: string } {
+  const { bytes, inventory } = unwrap(request);
+  if (bytes.length > LIMITS.fileBytes) throw fileTooLarge();
+  const text = decodePlanFile(bytes);
+  return { submission: { draft: readPlan(text, { strict }), hash: sha256(text), inventory }, text };
+}

@@ -1,0 +1,149 @@
+// The live stream. It is a WebSocket because browsers allow only six HTTP connections to an origin.
+import type { FastifyRequest } from 'fastify';
+import type { WebSocket } from 'ws';
+import { z } from 'zod';
+import type { RecordedEvent } from '../plan/events.ts';
+import { LIVE_UNAUTHORIZED, type LiveMessage, type LiveRequest } from '../plan/live.ts';
+import { Problem } from '../plan/problem.ts';
+import type { PlanState } from '../plan/state.ts';
+import { summaryOf } from '../plan/summary.ts';
+import { sha256 } from '../store/chain.ts';
+import { planUrl } from './routes/exchange.ts';
+import { nameField } from './routes/fields.ts';
+import { EVENTS_A_PAGE } from './routes/records.ts';
+import type { Api, Services } from './services.ts';
+
+const HELLO_WITHIN_MS = 10_000;
+/** Keeps proxies from closing a quiet stream. */
+const PING_EVERY_MS = 45_000;
+/** A page that falls this far behind is cut off, and catches up from the log when it returns. */
+const MOST_UNSENT_BYTES = 64 * 1024 * 1024;
+
+const requestSchema: z.ZodType<LiveRequest> = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('hello'), token: z.string() }),
+  z.object({ type: z.literal('watch'), plan: nameField, after: z.int32().min(0) }),
+  z.object({ type: z.literal('unwatch'), plan: nameField }),
+]);
+
+class Subscriber {
+  /** Set once the page has shown a valid token. */
+  tokenHash: string | undefined;
+  private readonly socket: WebSocket;
+  private readonly request: FastifyRequest;
+  private readonly services: Services;
+  /** The last event sent, for each watched plan. */
+  private readonly watched = new Map<string, number>();
+  private queue: Promise<void> = Promise.resolve();
+
+  constructor(socket: WebSocket, request: FastifyRequest, services: Services) {
+    this.socket = socket;
+    this.request = request;
+    this.services = services;
+    const unanswered = setTimeout(() => this.tokenHash ?? this.refuse(), HELLO_WITHIN_MS).unref();
+    const ping = setInterval(() => socket.ping(), PING_EVERY_MS).unref();
+    socket.on('message', (data) => this.enqueue(() => this.receive(String(data))));
+    socket.on('close', () => {
+      clearTimeout(unanswered);
+      clearInterval(ping);
+    });
+  }
+
+  refuse(): void {
+    this.tokenHash = undefined;
+    this.socket.close(LIVE_UNAUTHORIZED, 'Sign in again.');
+  }
+
+  committed(state: PlanState, events: RecordedEvent[]): void {
+    const plan = state.id;
+    this.enqueue(async () => {
+      if (!this.tokenHash) return;
+      if (this.watched.get(plan) === (events[0]?.seq ?? 0) - 1) this.sendEvents(plan, events);
+      else if ((this.watched.get(plan) ?? Infinity) < state.seq) await this.catchUp(plan);
+      this.send({ type: 'summary', plan: { ...summaryOf(state), url: planUrl(this.services, this.request, plan) } });
+    });
+  }
+
+  presenceChanged(plan: string): void {
+    if (this.watched.has(plan)) this.enqueue(() => this.sendPresence(plan));
+  }
+
+  private enqueue(task: () => Promise<void>): void {
+    this.queue = this.queue.then(task).catch((error) => {
+      this.request.log.error({ err: error }, 'A live stream failed');
+      this.socket.close(1011);
+    });
+  }
+
+  private async receive(text: string): Promise<void> {
+    const message = parse(text);
+    if (message?.type === 'hello') {
+      if (!(await this.services.access.identify(message.token))) return this.refuse();
+      this.tokenHash = sha256(message.token);
+      return this.send({ type: 'ready' });
+    }
+    if (!this.tokenHash) return this.refuse();
+    if (!message) return this.send({ type: 'problem', code: 'bad_request', detail: 'Send hello, watch or unwatch.' });
+    const { plan } = message;
+    this.watched.delete(plan);
+    if (message.type === 'unwatch') return;
+    try {
+      await this.services.log.state(plan);
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      return this.send({ type: 'problem', plan, code: error.code, detail: error.message });
+    }
+    this.watched.set(plan, message.after);
+    await this.catchUp(plan);
+    await this.sendPresence(plan);
+  }
+
+  private async catchUp(plan: string): Promise<void> {
+    for (let more = true; more; ) {
+      const events = await this.services.store.events(plan, this.watched.get(plan) ?? 0, EVENTS_A_PAGE);
+      if (events.length > 0) this.sendEvents(plan, events);
+      more = events.length === EVENTS_A_PAGE;
+    }
+  }
+
+  private sendEvents(plan: string, events: RecordedEvent[]): void {
+    this.watched.set(plan, events.at(-1)?.seq ?? 0);
+    this.send({ type: 'events', plan, events });
+  }
+
+  private async sendPresence(plan: string): Promise<void> {
+    this.send({ type: 'presence', plan, presence: await this.services.presence.of(plan) });
+  }
+
+  private send(message: LiveMessage): void {
+    if (this.socket.bufferedAmount > MOST_UNSENT_BYTES) this.socket.terminate();
+    else if (this.tokenHash) this.socket.send(JSON.stringify(message));
+  }
+}
+
+function parse(text: string): LiveRequest | undefined {
+  try {
+    return requestSchema.parse(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+export function liveRoute(api: Api, services: Services): void {
+  const subscribers = new Set<Subscriber>();
+  services.log.onCommit((state, events) => {
+    for (const subscriber of subscribers) subscriber.committed(state, events);
+  });
+  services.presence.onChange((plan) => {
+    for (const subscriber of subscribers) subscriber.presenceChanged(plan);
+  });
+  services.access.onRevoked((hash) => {
+    for (const subscriber of subscribers) if (subscriber.tokenHash === hash) subscriber.refuse();
+  });
+
+  // A browser cannot set a header on a WebSocket, so the token comes in its first message.
+  api.get('/live', { websocket: true, config: { access: 'public' }, schema: { hide: true } }, (socket, request) => {
+    const subscriber = new Subscriber(socket, request, services);
+    subscribers.add(subscriber);
+    socket.on('close', () => subscribers.delete(subscriber));
+  });
+}

@@ -1,0 +1,166 @@
+// Folded plans over the store. They are a disposable cache: the log is the truth.
+import type { RecordedEvent } from '../plan/events.ts';
+import { foldAll } from '../plan/fold.ts';
+import { Problem } from '../plan/problem.ts';
+import type { Outcome } from '../plan/rules/decision.ts';
+import type { PlanState } from '../plan/state.ts';
+import { clipped } from '../plan/wording.ts';
+import type { Append } from '../store/append.ts';
+import { chain } from '../store/chain.ts';
+import type { Store } from '../store/store.ts';
+
+interface Head {
+  state: PlanState;
+  hash: string;
+}
+
+interface Entry {
+  /** What is durable. Only this is ever shown. */
+  committed: Head;
+  /** With the events that wait for their flush. Commands build on it, so that many share one flush. */
+  pending: Head;
+  writes: number;
+}
+
+export type CommitListener = (state: PlanState, events: RecordedEvent[]) => void;
+export type Attachments = Pick<Append, 'sources' | 'receipts' | 'takesKeyFrom'>;
+
+const EVENTS_A_READ = 2000;
+/** The cache's budget, counted in steps; a plan counts for a few more than it has. */
+const MOST_CACHED_STEPS = 60_000;
+const PLAN_OVERHEAD = 30;
+
+export class PlanLog {
+  private readonly store: Store;
+  private readonly entries = new Map<string, Entry>();
+  private readonly loading = new Map<string, Promise<Entry>>();
+  private readonly listeners = new Set<CommitListener>();
+  private readonly weights = new Map<string, number>();
+  private weight = 0;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  onCommit(listener: CommitListener): void {
+    this.listeners.add(listener);
+  }
+
+  async state(id: string): Promise<PlanState> {
+    return (await this.entry(id)).committed.state;
+  }
+
+  async stateAt(id: string, seq: number): Promise<PlanState> {
+    const now = await this.state(id);
+    if (seq > now.seq)
+      throw new Problem('invalid_request', `The plan has ${now.seq} events, so none is number ${seq}.`);
+    return seq === now.seq ? now : (await this.replay(id, seq)).state;
+  }
+
+  /** Resolves with false if another writer took the plan's key first. */
+  async create({ state, events }: Outcome, attachments: Attachments): Promise<boolean> {
+    const chained = chain(state.id, events);
+    if (!(await this.store.append({ before: null, after: state, events: chained, ...attachments }))) return false;
+    const head = { state, hash: chained.at(-1)?.event.hash ?? '' };
+    if (!this.entries.has(state.id)) this.remember(state.id, { committed: head, pending: head, writes: 0 });
+    this.announce(
+      state,
+      chained.map(({ event }) => event),
+    );
+    return true;
+  }
+
+  /** Decides on the newest state and makes the result durable. Resolves with nothing if another writer was first. */
+  async change(
+    id: string,
+    decide: (state: PlanState) => Outcome,
+    attach: (outcome: Outcome) => Attachments,
+  ): Promise<Outcome | undefined> {
+    const entry = await this.entry(id);
+    const before = entry.pending;
+    const outcome = decide(before.state);
+    const attachments = attach(outcome);
+    const nothingToWrite = outcome.events.length === 0 && attachments.receipts.length === 0;
+    if (nothingToWrite && before === entry.committed) return outcome;
+
+    const events = chain(before.hash, outcome.events);
+    const head = { state: outcome.state, hash: events.at(-1)?.event.hash ?? before.hash };
+    entry.pending = head;
+    entry.writes += 1;
+    let written = false;
+    try {
+      written = await this.store.append({ before, after: outcome.state, events, ...attachments });
+    } finally {
+      entry.writes -= 1;
+      if (!written && this.entries.get(id) === entry) this.forget(id);
+    }
+    if (!written) return undefined;
+    entry.committed = head;
+    if (this.entries.get(id) !== entry) this.forget(id);
+    else if (head.state.content !== before.state.content) this.remember(id, entry);
+    if (events.length > 0)
+      this.announce(
+        head.state,
+        events.map(({ event }) => event),
+      );
+    return outcome;
+  }
+
+  private announce(state: PlanState, events: RecordedEvent[]): void {
+    for (const listener of this.listeners) listener(state, events);
+  }
+
+  private entry(id: string): Entry | Promise<Entry> {
+    const cached = this.entries.get(id);
+    if (cached) {
+      this.entries.delete(id);
+      this.entries.set(id, cached);
+      return cached;
+    }
+    const loading = this.loading.get(id) ?? this.load(id);
+    this.loading.set(id, loading);
+    return loading;
+  }
+
+  private async load(id: string): Promise<Entry> {
+    try {
+      const head = await this.replay(id, Infinity);
+      const entry = { committed: head, pending: head, writes: 0 };
+      this.remember(id, entry);
+      return entry;
+    } finally {
+      this.loading.delete(id);
+    }
+  }
+
+  private async replay(id: string, until: number): Promise<Head> {
+    let head: Head | undefined;
+    for (let more = true; more; ) {
+      const after = head?.state.seq ?? 0;
+      const events = await this.store.events(id, after, Math.min(EVENTS_A_READ, until - after));
+      const last = events.at(-1);
+      if (last) head = { state: foldAll(events, head?.state), hash: last.hash };
+      more = events.length === EVENTS_A_READ;
+    }
+    if (head) return head;
+    throw new Problem('plan_not_found', `No plan has the id "${clipped(id, 80)}". List the plans to find yours.`);
+  }
+
+  private remember(id: string, entry: Entry): void {
+    this.forget(id);
+    const weight = entry.committed.state.content.steps.length + PLAN_OVERHEAD;
+    this.entries.set(id, entry);
+    this.weights.set(id, weight);
+    this.weight += weight;
+    for (const [other, { writes }] of this.entries) {
+      if (this.weight <= MOST_CACHED_STEPS) break;
+      if (other !== id && writes === 0) this.forget(other);
+    }
+  }
+
+  private forget(id: string): void {
+    this.weight -= this.weights.get(id) ?? 0;
+    this.weights.delete(id);
+    this.entries.delete(id);
+  }
+}

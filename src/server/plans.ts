@@ -1,0 +1,118 @@
+// Carries out a caller's command: once for each idempotency key, and again after losing a race.
+import { randomInt } from 'node:crypto';
+import { Problem } from '../plan/problem.ts';
+import type { CreateCommand } from '../plan/rules/create.ts';
+import { type Command, decide, decideCreation } from '../plan/rules/decide.ts';
+import type { Circumstances, Outcome } from '../plan/rules/decision.ts';
+import { wasSubmitted } from '../plan/rules/revise.ts';
+import type { Actor, Depth } from '../plan/schema.ts';
+import type { PlanState } from '../plan/state.ts';
+import { isClosed } from '../plan/status.ts';
+import type { Store } from '../store/store.ts';
+import { KeyedLock } from './keyed-lock.ts';
+import type { Attachments, PlanLog } from './plan-log.ts';
+
+export interface Caller {
+  actor: Actor;
+  /** The idempotency key, and a hash of what was asked under it. */
+  once?: { key: string; request: string };
+}
+
+export interface Result {
+  state: PlanState;
+  created: boolean;
+}
+
+const MOST_RACES = 50;
+const ID_LETTERS = 'abcdefghjkmnpqrstvwxyz0123456789';
+
+function newPlanId(): string {
+  return `p${Array.from({ length: 11 }, () => ID_LETTERS[randomInt(ID_LETTERS.length)]).join('')}`;
+}
+
+export class Plans {
+  private readonly store: Store;
+  private readonly log: PlanLog;
+  private readonly minDepth: Depth | undefined;
+  private readonly locks = new KeyedLock();
+
+  constructor(store: Store, log: PlanLog, minDepth: Depth | undefined) {
+    this.store = store;
+    this.log = log;
+    this.minDepth = minDepth;
+  }
+
+  /** `text` is the file that a revision was read from. A refusal is thrown, with the plan's `seq` on it. */
+  async execute(id: string, command: Command, caller: Caller, text?: string): Promise<PlanState> {
+    return (await this.once(caller, () => this.change(id, command, caller, text))).state;
+  }
+
+  /** A new plan or, under the key of an unfinished one, its next revision. */
+  submit(command: Omit<CreateCommand, 'id'>, text: string, caller: Caller): Promise<Result> {
+    const { key, project } = command;
+    const attempt = async (): Promise<Result | undefined> => {
+      const holder = key === undefined ? undefined : await this.store.planWithKey(project, key);
+      const state = holder === undefined ? undefined : await this.log.state(holder);
+      if (state && !state.outcome)
+        return this.change(state.id, { ...command, type: 'revise', byKey: true }, caller, text);
+      const followsClosedPlan = command.followsClosedPlan || (state !== undefined && isClosed(state));
+      if (state && isClosed(state) && wasSubmitted(state, command.hash)) return { state, created: false };
+
+      const outcome = decideCreation({ ...command, id: newPlanId(), followsClosedPlan }, this.circumstances(caller));
+      const attachments = { ...attachmentsOf(outcome, caller, text), takesKeyFrom: holder };
+      return (await this.log.create(outcome, attachments)) ? { state: outcome.state, created: true } : undefined;
+    };
+    const lock = key === undefined ? undefined : JSON.stringify([project, key]);
+    return this.once(caller, () => this.locks.run(lock, attempt));
+  }
+
+  private circumstances({ actor }: Caller): Circumstances {
+    return { at: new Date().toISOString(), actor, minDepth: this.minDepth };
+  }
+
+  private async change(id: string, command: Command, caller: Caller, text?: string): Promise<Result | undefined> {
+    const decideOn = (state: PlanState): Outcome => {
+      try {
+        return decide(state, command, this.circumstances(caller));
+      } catch (error) {
+        if (error instanceof Problem && error.status === 409) return { state, events: [], refusal: error };
+        throw error;
+      }
+    };
+    const outcome = await this.log.change(id, decideOn, (decided) => attachmentsOf(decided, caller, text));
+    if (!outcome) return undefined;
+    if (!outcome.refusal) return { state: outcome.state, created: false };
+    outcome.refusal.extra.seq = outcome.state.seq;
+    throw outcome.refusal;
+  }
+
+  private once({ once }: Caller, attempt: () => Promise<Result | undefined>): Promise<Result> {
+    return this.locks.run(once?.key, async () => {
+      for (let races = 0; races < MOST_RACES; races += 1) {
+        const result = (once && (await this.earlierResult(once))) ?? (await attempt());
+        if (result) return result;
+      }
+      throw new Problem('unavailable', 'Too many others are changing this plan at once. Try again.');
+    });
+  }
+
+  private async earlierResult({ key, request }: NonNullable<Caller['once']>): Promise<Result | undefined> {
+    const receipt = await this.store.receipt(key);
+    if (!receipt) return undefined;
+    if (receipt.request !== request) {
+      throw new Problem('idempotency_key_reused', 'This Idempotency-Key was used for another request. Send a new one.');
+    }
+    const state = await this.log.stateAt(receipt.plan_id, receipt.seq);
+    return { state, created: receipt.created === 1 };
+  }
+}
+
+function attachmentsOf({ state, events, refusal }: Outcome, { once }: Caller, text: string | undefined): Attachments {
+  const storesText = events.some(({ type }) => ['plan_created', 'plan_revised', 'plan_resubmitted'].includes(type));
+  const created = events[0]?.type === 'plan_created' ? 1 : 0;
+  const receipt = once && { ...once, plan_id: state.id, seq: state.seq, created, at: new Date().toISOString() };
+  return {
+    sources: text !== undefined && storesText ? [{ hash: state.source.hash, text }] : [],
+    receipts: receipt && !refusal ? [receipt] : [],
+  };
+}

@@ -1,0 +1,98 @@
+// What is known of each plan's agent: whether it waits, what it has heard, when it last gave a sign of life.
+import type { Presence } from '../plan/live.ts';
+import { runOf } from '../plan/runs.ts';
+import type { PlanState } from '../plan/state.ts';
+import type { Store } from '../store/store.ts';
+
+type Kept = Omit<Presence, 'waiting'>;
+
+/** Changes are told and saved in batches; losing the last of them to a crash costs nothing. */
+const TELL_AFTER_MS = 20;
+const SAVE_AFTER_MS = 1000;
+const MOST_REMEMBERED = 5000;
+
+export class PresenceBoard {
+  private readonly store: Store;
+  private readonly onError: (error: unknown) => void;
+  private readonly kept = new Map<string, Promise<Kept>>();
+  private readonly waiting = new Map<string, number>();
+  private readonly listeners = new Set<(plan: string) => void>();
+  private readonly untold = new Set<string>();
+  private readonly unsaved = new Map<string, Kept>();
+  private saveTimer: NodeJS.Timeout | undefined;
+
+  constructor(store: Store, onError: (error: unknown) => void) {
+    this.store = store;
+    this.onError = onError;
+  }
+
+  onChange(listener: (plan: string) => void): void {
+    this.listeners.add(listener);
+  }
+
+  async of(plan: string): Promise<Presence> {
+    return { ...(await this.load(plan)), waiting: this.waiting.get(plan) ?? 0 };
+  }
+
+  setWaiting(plan: string, count: number): void {
+    if (count > 0) this.waiting.set(plan, count);
+    else this.waiting.delete(plan);
+    this.tell(plan);
+  }
+
+  /** The agent has been told of the plan as it was at `seq`. */
+  async markSeen(plan: string, seq: number, lastDecisionSeq = seq): Promise<void> {
+    if (lastDecisionSeq === 0) return;
+    const kept = await this.load(plan);
+    if (kept.seenSeq >= lastDecisionSeq) return;
+    kept.seenSeq = seq;
+    this.changed(plan, kept);
+  }
+
+  async beat(state: PlanState, uid: string, note: string | null): Promise<void> {
+    const kept = await this.load(state.id);
+    const isRunning = (step: string): boolean =>
+      state.graph.positionOf.has(step) && runOf(state, step).status === 'in_progress';
+    const others = Object.entries(kept.heartbeats).filter(([step]) => isRunning(step));
+    kept.heartbeats = { ...Object.fromEntries(others), [uid]: { at: new Date().toISOString(), note } };
+    this.changed(state.id, kept);
+  }
+
+  async save(): Promise<void> {
+    clearTimeout(this.saveTimer);
+    this.saveTimer = undefined;
+    const unsaved = [...this.unsaved];
+    this.unsaved.clear();
+    for (const [plan, kept] of unsaved) await this.store.savePresence(plan, JSON.stringify(kept)).catch(this.onError);
+  }
+
+  private load(plan: string): Promise<Kept> {
+    let kept = this.kept.get(plan);
+    if (kept) return kept;
+    const blank = { seenSeq: 0, heartbeats: {} };
+    kept = this.store.presence(plan).then(
+      (body) => this.unsaved.get(plan) ?? (body ? JSON.parse(body) : blank),
+      () => blank,
+    );
+    if (this.kept.size >= MOST_REMEMBERED) this.kept.clear();
+    this.kept.set(plan, kept);
+    return kept;
+  }
+
+  private changed(plan: string, kept: Kept): void {
+    this.unsaved.set(plan, kept);
+    this.saveTimer ??= setTimeout(() => this.save(), SAVE_AFTER_MS).unref();
+    this.tell(plan);
+  }
+
+  private tell(plan: string): void {
+    if (this.untold.size === 0) {
+      setTimeout(() => {
+        const plans = [...this.untold];
+        this.untold.clear();
+        for (const changed of plans) for (const listener of this.listeners) listener(changed);
+      }, TELL_AFTER_MS).unref();
+    }
+    this.untold.add(plan);
+  }
+}

@@ -1,0 +1,71 @@
+// From a request to a caller, and from a plan to the answer.
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { Problem } from '../../plan/problem.ts';
+import type { Command } from '../../plan/rules/decide.ts';
+import { findStep } from '../../plan/rules/lookup.ts';
+import type { Plan, Step } from '../../plan/schema.ts';
+import type { PlanState } from '../../plan/state.ts';
+import { planView, stepView } from '../../plan/view.ts';
+import { sha256 } from '../../store/chain.ts';
+import type { Caller } from '../plans.ts';
+import type { Services } from '../services.ts';
+import type { Patience } from '../waiting.ts';
+
+type PlanRequest = FastifyRequest & { params: { id: string } };
+
+const LONGEST_IDEMPOTENCY_KEY = 255;
+
+export function planUrl({ publicUrl }: Services, request: FastifyRequest, id: string): string {
+  return `${publicUrl ?? `http://${request.host}`}/plans/${id}`;
+}
+
+export function callerOf(request: FastifyRequest): Caller {
+  const { actor, body } = request;
+  const key = request.headers['idempotency-key'];
+  if (typeof key !== 'string' || key === '') return { actor };
+  if (key.length > LONGEST_IDEMPOTENCY_KEY) {
+    throw new Problem('invalid_request', `An Idempotency-Key has at most ${LONGEST_IDEMPOTENCY_KEY} characters.`);
+  }
+  // How long a caller is willing to wait, and since when, does not make its request another one.
+  const query = { ...(request.query as object), wait: undefined };
+  const content = Buffer.isBuffer(body) ? sha256(body) : { ...(body as object), since: undefined };
+  const asked = JSON.stringify([request.routeOptions.url, request.params, query, content]);
+  return { actor, once: { key: `${actor.id} ${key}`, request: sha256(asked) } };
+}
+
+export function patienceOf(reply: FastifyReply, seconds: number): Patience {
+  const gone = new AbortController();
+  if (reply.raw.destroyed) gone.abort();
+  else reply.raw.once('close', () => reply.raw.writableFinished || gone.abort());
+  return { deadline: performance.now() + seconds * 1000, signal: gone.signal };
+}
+
+/** Lets the page say "the agent has it". A person's own look at the plan does not count. */
+export async function noteHeard({ presence }: Services, { actor }: FastifyRequest, state: PlanState): Promise<void> {
+  if (actor.role === 'agent') await presence.markSeen(state.id, state.seq, state.lastDecisionSeq);
+}
+
+export async function planAnswer(services: Services, request: FastifyRequest, state: PlanState): Promise<Plan> {
+  const sourceText = (await services.store.source(state.id, state.source.hash)) ?? '';
+  await noteHeard(services, request, state);
+  return planView(state, { url: planUrl(services, request, state.id), sourceText });
+}
+
+export async function stepAnswer(
+  services: Services,
+  request: FastifyRequest & { params: { step: string } },
+  reply: FastifyReply,
+  state: PlanState,
+): Promise<Plan | Step> {
+  if (!/\breturn\s*=\s*"?minimal\b/i.test(String(request.headers.prefer))) return planAnswer(services, request, state);
+  reply.header('preference-applied', 'return=minimal');
+  return stepView(state, findStep(state, request.params.step).content.uid);
+}
+
+export function execute({ plans }: Services, request: PlanRequest, command: Command): Promise<PlanState> {
+  return plans.execute(request.params.id, command, callerOf(request));
+}
+
+export async function executeForPlan(services: Services, request: PlanRequest, command: Command): Promise<Plan> {
+  return planAnswer(services, request, await execute(services, request, command));
+}

@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { isHeldBack, nextAction, nextView } from '../../plan/next.ts';
+import { nextSchema } from '../../plan/schema.ts';
+import type { PlanState } from '../../plan/state.ts';
+import type { Api, Services } from '../services.ts';
+import { noteHeard, patienceOf, planUrl } from './exchange.ts';
+import { planParams, waitParameter } from './fields.ts';
+
+export function nextRoute(api: Api, services: Services): void {
+  api.get(
+    '/plans/:id/next',
+    {
+      config: { access: 'read' },
+      schema: {
+        operationId: 'next',
+        tags: ['Agent'],
+        summary: 'Ask what to do now',
+        params: planParams,
+        querystring: z.object({
+          wait: waitParameter,
+          until: z
+            .enum(['action', 'released'])
+            .optional()
+            .describe('"released" ends the wait once no hold is left, even if no step is ready.'),
+        }),
+        response: { 200: nextSchema },
+      },
+    },
+    async (request, reply) => {
+      const { id } = request.params;
+      const { wait = 0, until } = request.query;
+      const patience = patienceOf(reply, wait);
+      const mustWait = (state: PlanState): boolean =>
+        nextAction(state) === 'wait' && (until !== 'released' || isHeldBack(state));
+      let state = await services.log.state(id);
+      while (mustWait(state) && (await services.waiting.changeAfter(id, state.seq, patience))) {
+        state = await services.log.state(id);
+      }
+      if (!patience.signal.aborted) await noteHeard(services, request, state);
+      return nextView(state, planUrl(services, request, id));
+    },
+  );
+}

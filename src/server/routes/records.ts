@@ -1,0 +1,118 @@
+// Reading plans and their logs.
+import { z } from 'zod';
+import { Problem } from '../../plan/problem.ts';
+import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/schema.ts';
+import type { Api, Services } from '../services.ts';
+import { planAnswer, planUrl } from './exchange.ts';
+import { countParameter, nameField, planParams } from './fields.ts';
+
+export const EVENTS_A_PAGE = 1000;
+
+const config = { access: 'read' } as const;
+const tags = ['Records'];
+
+const eventSchema = z
+  .object({
+    seq: z.int(),
+    type: z.string(),
+    at: z.string(),
+    actor: actorSchema,
+    version: z.int(),
+    data: z.unknown(),
+    hash: z.string(),
+  })
+  .meta({ id: 'Event' });
+
+/** A filter that a form left blank is no filter. */
+function blankable<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
+  return z.preprocess((value) => (value === '' ? undefined : value), schema.optional()).optional();
+}
+
+export function recordRoutes(api: Api, services: Services): void {
+  const { store, log } = services;
+
+  api.get(
+    '/plans',
+    {
+      config,
+      schema: {
+        operationId: 'list',
+        tags,
+        summary: 'List plans, newest first',
+        querystring: z.object({
+          status: blankable(planStatusSchema),
+          section: blankable(planSummarySchema.shape.section),
+          project: blankable(nameField),
+          key: blankable(nameField),
+          q: z.string().max(200).optional().describe('Words that must all occur in its names, goal or step titles.'),
+          cursor: z.string().max(200).optional(),
+          limit: z.coerce.number().int().min(1).max(200).default(50),
+        }),
+        response: { 200: z.object({ plans: z.array(planSummarySchema), nextCursor: z.string().nullable() }) },
+      },
+    },
+    async (request) => {
+      const { plans, nextCursor } = await store.list(request.query);
+      return { plans: plans.map((plan) => ({ ...plan, url: planUrl(services, request, plan.id) })), nextCursor };
+    },
+  );
+
+  api.get(
+    '/plans/:id',
+    {
+      config,
+      schema: {
+        operationId: 'show',
+        tags,
+        summary: 'Read a plan, now or as it was',
+        params: planParams,
+        querystring: z.object({ at: countParameter.min(1).optional().describe('The seq of an event.') }),
+        response: { 200: planSchema },
+      },
+    },
+    async (request) => {
+      const { id } = request.params;
+      const { at } = request.query;
+      return planAnswer(services, request, await (at === undefined ? log.state(id) : log.stateAt(id, at)));
+    },
+  );
+
+  api.get(
+    '/plans/:id/events',
+    {
+      config,
+      schema: {
+        operationId: 'events',
+        tags,
+        summary: "Read a plan's log, a page at a time",
+        params: planParams,
+        querystring: z.object({ after: countParameter.default(0) }),
+        response: { 200: z.object({ events: z.array(eventSchema), hasMore: z.boolean() }) },
+      },
+    },
+    async ({ params, query }) => {
+      const events = await store.events(params.id, query.after, EVENTS_A_PAGE + 1);
+      if (events.length === 0) await log.state(params.id);
+      return { events: events.slice(0, EVENTS_A_PAGE), hasMore: events.length > EVENTS_A_PAGE };
+    },
+  );
+
+  api.get(
+    '/plans/:id/sources/:hash',
+    {
+      config,
+      schema: {
+        operationId: 'source',
+        tags,
+        summary: 'Read a submitted text, by the hash that its event names',
+        params: planParams.extend({ hash: nameField }),
+        response: { 200: z.object({ text: z.string() }) },
+      },
+    },
+    async ({ params }) => {
+      const text = await store.source(params.id, params.hash);
+      if (text === undefined) throw new Problem('not_found', 'This plan has no text with that hash.');
+      return { text };
+    },
+  );
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { actorSchema } from '../../plan/schema.ts';
+import { bearerToken } from '../guard.ts';
+import type { Api, Services } from '../services.ts';
+
+const tags = ['Access'];
+const SIGN_INS_A_MINUTE = 120;
+
+export function sessionRoutes(api: Api, { access }: Services): void {
+  api.post(
+    '/sessions',
+    {
+      config: { access: 'public', rateLimit: { max: SIGN_INS_A_MINUTE, timeWindow: 60_000 } },
+      schema: {
+        operationId: 'signIn',
+        tags,
+        summary: "Trade a one-time code, or a person's token, for a session token",
+        body: z.object({ secret: z.string().min(1).max(1000) }),
+        response: { 200: z.object({ token: z.string(), actor: actorSchema }) },
+      },
+    },
+    ({ body }) => access.signIn(body.secret),
+  );
+
+  api.delete(
+    '/sessions/current',
+    { config: { access: 'read' }, schema: { operationId: 'signOut', tags, summary: 'End this session' } },
+    async (request, reply) => {
+      await access.signOut(bearerToken(request) ?? '');
+      return reply.status(204).send();
+    },
+  );
+
+  api.get(
+    '/me',
+    {
+      config: { access: 'read' },
+      schema: { operationId: 'me', tags, summary: 'Whom this token belongs to', response: { 200: actorSchema } },
+    },
+    async ({ actor }) => actor,
+  );
+}

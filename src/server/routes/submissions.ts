@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import { depthSchema, planSchema } from '../../plan/schema.ts';
+import { FILE_ROUTE, readSubmission } from '../bodies.ts';
+import type { Api, Services } from '../services.ts';
+import { callerOf, planAnswer } from './exchange.ts';
+import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
+
+const strict = switchParameter.describe('Refuse a plan that breaks the rules of its format.');
+
+export function submissionRoutes(api: Api, services: Services): void {
+  api.post(
+    '/plans',
+    {
+      ...FILE_ROUTE,
+      schema: {
+        operationId: 'submit',
+        tags: ['Agent'],
+        summary: 'Submit a plan file, in any format',
+        description: 'Under the key of an unfinished plan, a changed text is its next revision, and the answer is 200.',
+        querystring: z.object({
+          depth: depthSchema.optional(),
+          key: nameField.optional(),
+          project: nameField.optional(),
+          agent: nameField.optional().describe("The agent's name, as the inbox shows it."),
+          draft: switchParameter.describe('Reviewers only: hold it as a draft until it is released.'),
+          strict,
+        }),
+        response: { 200: planSchema, 201: planSchema },
+      },
+    },
+    async (request, reply) => {
+      const { strict, draft: asDraft, ...terms } = request.query;
+      const { submission, text } = readSubmission(request, strict);
+      const { state, created } = await services.plans.submit(
+        { ...submission, ...terms, asDraft },
+        text,
+        callerOf(request),
+      );
+      reply.status(created ? 201 : 200);
+      return planAnswer(services, request, state);
+    },
+  );
+
+  api.post(
+    '/plans/:id/revisions',
+    {
+      ...FILE_ROUTE,
+      schema: {
+        operationId: 'revise',
+        tags: ['Agent'],
+        summary: 'Revise a plan with a whole file, or with only its updated steps',
+        params: planParams,
+        querystring: z.object({
+          base: countParameter.optional().describe('The revision that the file was made from.'),
+          partial: switchParameter.describe('Steps and fields that the file omits stay.'),
+          strict,
+        }),
+        response: { 200: planSchema },
+      },
+    },
+    async (request) => {
+      const { strict, ...terms } = request.query;
+      const { submission, text } = readSubmission(request, strict);
+      const command = { type: 'revise', ...submission, ...terms } as const;
+      return planAnswer(
+        services,
+        request,
+        await services.plans.execute(request.params.id, command, callerOf(request), text),
+      );
+    },
+  );
+}

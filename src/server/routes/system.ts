@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { Problem } from '../../plan/problem.ts';
+import type { Api, Services } from '../services.ts';
+import { VERSION } from '../version.ts';
+import { planUrl } from './exchange.ts';
+
+const tags = ['Server'];
+
+export function systemRoutes(api: Api, services: Services): void {
+  api.get(
+    '/health',
+    {
+      config: { access: 'public' },
+      schema: {
+        operationId: 'health',
+        tags,
+        summary: 'Whether the server is up',
+        response: { 200: z.object({ status: z.literal('ok'), version: z.string(), storeId: z.string() }) },
+      },
+    },
+    async () => ({ status: 'ok' as const, version: VERSION, storeId: services.storeId }),
+  );
+
+  api.get(
+    '/openapi.json',
+    { config: { access: 'public' }, schema: { operationId: 'openapi', tags, summary: 'This document' } },
+    async () => api.swagger(),
+  );
+
+  api.post(
+    '/demo',
+    {
+      config: { access: 'decide' },
+      schema: {
+        operationId: 'demo',
+        tags,
+        summary: 'Have the sample agent submit a plan and work through it',
+        response: { 200: z.object({ id: z.string(), url: z.string() }) },
+      },
+    },
+    async (request) => {
+      if (!services.startDemo) throw new Problem('not_found', 'This server has no sample agent. Run "planhold demo".');
+      const id = await services.startDemo();
+      return { id, url: planUrl(services, request, id) };
+    },
+  );
+}

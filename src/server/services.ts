@@ -1,0 +1,40 @@
+import type {
+  FastifyBaseLogger,
+  FastifyInstance,
+  RawReplyDefaultExpression,
+  RawRequestDefaultExpression,
+  RawServerDefault,
+} from 'fastify';
+import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Store } from '../store/store.ts';
+import type { Access } from './access.ts';
+import type { PlanLog } from './plan-log.ts';
+import type { Plans } from './plans.ts';
+import type { PresenceBoard } from './presence.ts';
+import type { WaitingRoom } from './waiting.ts';
+
+/** What the server cannot import, and is handed by the command that starts it. */
+export interface Extensions {
+  /** Sets the sample agent going, and resolves with the id of its plan. */
+  startDemo?: () => Promise<string>;
+}
+
+/** What routes work with. */
+export interface Services extends Extensions {
+  store: Store;
+  storeId: string;
+  access: Access;
+  log: PlanLog;
+  plans: Plans;
+  presence: PresenceBoard;
+  waiting: WaitingRoom;
+  publicUrl?: string;
+}
+
+export type Api = FastifyInstance<
+  RawServerDefault,
+  RawRequestDefaultExpression,
+  RawReplyDefaultExpression,
+  FastifyBaseLogger,
+  ZodTypeProvider
+>;

@@ -1,0 +1,41 @@
+// Serves the built web app, and its one page for every address that is not the API's.
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import staticFiles from '@fastify/static';
+import type { FastifyInstance } from 'fastify';
+import { Problem } from '../plan/problem.ts';
+
+export const WEB_ROOT = fileURLToPath(new URL('../../dist/web', import.meta.url));
+
+async function readPage(basePath: string): Promise<string> {
+  const page = await readFile(join(WEB_ROOT, 'index.html'), 'utf8').catch(() => {
+    throw new Problem('not_found', 'The web app is not built. Run "npm run build".');
+  });
+  return page.replace('<head>', () => `<head>\n    <base href="${basePath}" />`);
+}
+
+export async function serveWebApp(app: FastifyInstance, publicUrl: string | undefined): Promise<void> {
+  const basePath = publicUrl ? new URL(`${publicUrl}/`).pathname : '/';
+  await app.register(staticFiles, {
+    root: WEB_ROOT,
+    index: false,
+    preCompressed: true,
+    allowedPath: (path) => /\.\w+$/.test(path) && !path.endsWith('.html'),
+    // Only what is under assets/ has its content's hash in its name.
+    cacheControl: false,
+    setHeaders: (response, path) => {
+      const hashed = path.startsWith(join(WEB_ROOT, 'assets'));
+      response.setHeader('cache-control', hashed ? 'public, max-age=31536000, immutable' : 'no-cache');
+    },
+  });
+
+  app.setNotFoundHandler(async ({ method, url }, reply) => {
+    const path = url.split('?')[0] ?? '';
+    if ((method !== 'GET' && method !== 'HEAD') || /^\/(api|assets)\//.test(path)) {
+      throw new Problem('not_found', `There is no ${method} at this address. /api/v1/openapi.json lists the routes.`);
+    }
+    const page = await readPage(basePath);
+    return reply.status(200).type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(page);
+  });
+}
