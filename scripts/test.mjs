@@ -1,0 +1,59 @@
+// Lints, type-checks and runs every suite. Each part runs even if an earlier one failed.
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { build, install, runTool } from './setup.mjs';
+import { findOnPath, installSystemPackages } from './system-packages.mjs';
+
+const reports = mkdtempSync(join(tmpdir(), 'planhold-reports-'));
+const total = { passed: 0, failed: 0 };
+
+function check(title, tool, args) {
+  console.log(`\n== ${title}`);
+  total[runTool(tool, args, { stdio: 'inherit' }) ? 'passed' : 'failed'] += 1;
+}
+
+/** A suite that crashes, or leaves no report, counts as a failure. */
+function suite(title, tool, args, { report, env, count }) {
+  console.log(`\n== ${title}`);
+  const succeeded = runTool(tool, args, { stdio: 'inherit', env: { ...process.env, ...env } });
+  let counts = { passed: 0, failed: 1 };
+  try {
+    counts = count(JSON.parse(readFileSync(report, 'utf8')));
+  } catch (error) {
+    console.error(`${title} left no report: ${error.message}`);
+  }
+  total.passed += counts.passed;
+  total.failed += Math.max(counts.failed, succeeded ? 0 : 1);
+}
+
+install();
+if (!process.env.PLANHOLD_CHROMIUM && !findOnPath('chromium', 'chromium-browser', 'google-chrome')) {
+  installSystemPackages(['chromium', 'fonts-dejavu-core']);
+}
+build();
+
+check('Lint', '@biomejs/biome', ['check', '--error-on-warnings', '.']);
+check('Types', 'typescript', ['-p', 'tsconfig.json']);
+
+const unit = join(reports, 'unit.json');
+suite(
+  'Unit and property tests',
+  'vitest',
+  ['run', '--reporter=default', '--reporter=json', `--outputFile.json=${unit}`],
+  {
+    report: unit,
+    count: (result) => ({ passed: result.numPassedTests, failed: result.numFailedTests }),
+  },
+);
+
+const browser = join(reports, 'browser.json');
+suite('Browser tests', 'playwright', ['test', '--reporter=list,json'], {
+  report: browser,
+  env: { PLAYWRIGHT_JSON_OUTPUT_FILE: browser },
+  count: ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky }),
+});
+
+rmSync(reports, { recursive: true });
+console.log(`\n${total.passed} passed, ${total.failed} failed`);
+process.exitCode = total.failed > 0 ? 1 : 0;

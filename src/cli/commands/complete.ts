@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { connectClient } from '../connect-client.ts';
+import { parseCount, planIdIn, withPlanAndStep } from '../options.ts';
+import { printResult } from '../output.ts';
+
+export function define(command: Command): void {
+  withPlanAndStep(command)
+    .description('report that a running step is done')
+    .option('--evidence <text>', 'what shows that its done-when holds')
+    .option('--attempt <number>', 'the attempt that this is about', parseCount)
+    .action(async (plan: string, id: string, report: { evidence?: string; attempt?: number }) => {
+      const step = await (await connectClient()).complete(planIdIn(plan), id, report);
+      printResult(step, () => `Completed step ${step.id}: ${step.title}`);
+    });
+}

@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { connectClient } from '../connect-client.ts';
+import { parseCount, planIdIn, withPlanAndStep } from '../options.ts';
+import { printResult } from '../output.ts';
+
+export function define(command: Command): void {
+  withPlanAndStep(command)
+    .description('mark a step failed')
+    .requiredOption('--reason <text>', 'what went wrong')
+    .option('--attempt <number>', 'the attempt that this is about', parseCount)
+    .action(async (plan: string, id: string, report: { reason: string; attempt?: number }) => {
+      const step = await (await connectClient()).fail(planIdIn(plan), id, report);
+      printResult(step, () => `Marked step ${step.id} failed: ${step.failure}`);
+    });
+}

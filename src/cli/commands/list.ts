@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import type { ListOptions } from '../../client/api.ts';
+import type { PlanSummary } from '../../plan/schema.ts';
+import { connectClient } from '../connect-client.ts';
+import { parseCount } from '../options.ts';
+import { printProgress, printResult } from '../output.ts';
+
+function row({ id, status, progress, project, title }: PlanSummary): string {
+  const done = `${progress.completed}/${progress.total - progress.cancelled - progress.replaced}`;
+  return `${id}  ${status.padEnd(17)}  ${done.padStart(7)}  ${title.replace(/\s+/g, ' ')}${project ? `  (${project})` : ''}`;
+}
+
+export function define(command: Command): void {
+  command
+    .description('list plans, newest first')
+    .argument('[words...]', 'words that must occur in its names, goal or step titles')
+    .option('--status <status>', 'only plans with this status')
+    .option('--project <name>', 'only plans of this project')
+    .option('--limit <count>', 'how many (default: 50)', parseCount)
+    .option('--cursor <cursor>', 'go on from an earlier page')
+    .action(async (words: string[], options: ListOptions) => {
+      const page = await (await connectClient()).list({ ...options, q: words.join(' ') || undefined });
+      printResult(page, () => page.plans.map(row).join('\n') || 'No plans.');
+      if (page.nextCursor) printProgress(`There are more: add --cursor ${page.nextCursor}`);
+    });
+}

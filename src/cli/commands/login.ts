@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { localServer } from '../local-server.ts';
+import { printResult } from '../output.ts';
+
+export function define(command: Command): void {
+  command
+    .description('sign in to the local server, by a one-time link')
+    .option('--no-open', 'only print the link')
+    .action(async ({ open }: { open: boolean }) => {
+      const named = process.env.PLANHOLD_URL;
+      if (named)
+        throw new Error(`PLANHOLD_URL is set. Sign in at ${named}/sign-in, or run this where that server runs.`);
+      const server = await localServer();
+      const { offerSignInTo } = await import('../sign-in.ts');
+      if (!(await offerSignInTo(server, { open }))) {
+        throw new Error('A sign-in link goes only to a browser or a terminal, and here there is neither.');
+      }
+      const url = server.publicUrl ?? server.url;
+      printResult({ url }, () => `Planhold is at ${url}`);
+    });
+}

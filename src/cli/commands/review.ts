@@ -1,0 +1,24 @@
+import type { Command } from 'commander';
+import { parseSeconds } from '../options.ts';
+import { keyOfFile, readBytes, withOrigin, withPlanFile } from '../plan-file.ts';
+import { type SubmissionOptions, submitFile } from '../submission.ts';
+import { awaitVerdict } from '../verdict.ts';
+
+/** Piped text has no name, so only the same text resumes the same wait. */
+async function keyOf(file: string, bytes: Uint8Array): Promise<string> {
+  if (file !== '-' && !file.startsWith('/dev/')) return keyOfFile(file);
+  const { hash } = await import('node:crypto');
+  return `stdin:${hash('sha256', bytes).slice(0, 16)}`;
+}
+
+export function define(command: Command): void {
+  withOrigin(withPlanFile(command))
+    .description('submit a plan for review, wait, and print the verdict')
+    .option('--timeout <seconds>', 'give up waiting after this long, with exit status 5', parseSeconds)
+    .action(async (file: string, options: SubmissionOptions & { timeout?: number }) => {
+      const bytes = await readBytes(file);
+      const key = options.key ?? (await keyOf(file, bytes));
+      const { client, plan } = await submitFile(file, bytes, { ...options, key, depth: 'deep' });
+      await awaitVerdict(client, plan, options.timeout);
+    });
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { connectClient } from '../connect-client.ts';
+import { parseCount, planIdIn, secondsOf, waitOption } from '../options.ts';
+import { type FileOptions, findInventory, readBytes, withPlanFile } from '../plan-file.ts';
+import { printStored } from '../submission.ts';
+import { awaitVerdict } from '../verdict.ts';
+
+interface Options extends FileOptions {
+  base?: number;
+  partial?: boolean;
+  wait?: number | true;
+}
+
+export function define(command: Command): void {
+  withPlanFile(command.argument('<plan>', "the plan's id or address"))
+    .description('revise a plan with a whole file or a re-plan')
+    .option('--base <revision>', 'the revision that the file was made from', parseCount)
+    .option('--partial', 'steps and fields that the file omits stay')
+    .addOption(waitOption('for the verdict'))
+    .action(async (id: string, file: string, options: Options) => {
+      const { base, partial, strict, wait } = options;
+      const bytes = await readBytes(file);
+      const inventory = await findInventory(file, options);
+      const client = await connectClient();
+      const plan = await client.revise(planIdIn(id), bytes, { base, partial, strict, inventory });
+      if (wait === undefined) printStored(plan);
+      else await awaitVerdict(client, plan, secondsOf(wait));
+    });
+}

@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { commentLine } from '../../plan/next-message.ts';
+import { connectClient } from '../connect-client.ts';
+import { describePlan, standingOf } from '../describe.ts';
+import { parseCount, planIdIn } from '../options.ts';
+import { printResult } from '../output.ts';
+
+export function define(command: Command): void {
+  command
+    .description('print a plan and how far it has come')
+    .argument('<plan>', "the plan's id or address")
+    .option('--at <seq>', 'as it was after this event', parseCount)
+    .action(async (id: string, { at }: { at?: number }) => {
+      const plan = await (await connectClient()).plan(planIdIn(id), { at });
+      printResult(
+        plan,
+        () => `${describePlan(plan, standingOf(plan))}\n\n${plan.comments.map(commentLine).join('\n')}`,
+      );
+    });
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { waitToStart } from '../../client/waiting.ts';
+import { connectClient } from '../connect-client.ts';
+import { planIdIn, secondsOf, waitOption, withPlanAndStep } from '../options.ts';
+import { printProgress, printResult } from '../output.ts';
+
+interface Options {
+  action?: string;
+  worker?: string;
+  wait?: number | true;
+}
+
+export function define(command: Command): void {
+  withPlanAndStep(command)
+    .description('start a step; only exit status 0 allows it')
+    .option('--action <command>', 'the exact command or call, which a reviewer confirms')
+    .option('--worker <name>', 'who carries it out')
+    .addOption(waitOption('until it may start'))
+    .action(async (plan: string, id: string, { action, worker, wait }: Options) => {
+      const terms = { action, worker, seconds: secondsOf(wait), onHold: printProgress };
+      const step = await waitToStart(await connectClient(), planIdIn(plan), id, terms);
+      const note = step.confirmations.findLast(({ attempt }) => attempt === step.attempt)?.comment;
+      const lines = [
+        `Started step ${step.id}, attempt ${step.attempt}: ${step.title}`,
+        step.description,
+        step.action && `Action: ${step.action}`,
+        step.doneWhen && `Complete it with evidence that: ${step.doneWhen}`,
+        note && `Note with the confirmation: ${note}`,
+      ];
+      printResult(step, () => lines.filter(Boolean).join('\n'));
+    });
+}

@@ -1,0 +1,13 @@
+import { type Command, Option } from 'commander';
+import { DEPTHS } from '../options.ts';
+import { readBytes, withOrigin, withPlanFile } from '../plan-file.ts';
+import { printStored, type SubmissionOptions, submitFile } from '../submission.ts';
+
+export function define(command: Command): void {
+  withOrigin(withPlanFile(command))
+    .description('submit a plan and print its id; it does not wait')
+    .addOption(new Option('--depth <depth>', 'a deep plan is held until it is approved').choices(DEPTHS))
+    .action(async (file: string, options: SubmissionOptions) => {
+      printStored((await submitFile(file, await readBytes(file), options)).plan);
+    });
+}

@@ -1,0 +1,68 @@
+// The user's Planhold folder: how clients on this machine find the server, and the agent's token.
+import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+/** The last server that was started. It stays after the server has gone, so that the next one takes its place. */
+export interface ServerRecord {
+  url: string;
+  publicUrl?: string;
+  host: string;
+  port: number;
+  data: string;
+  storeId: string;
+  pid: number;
+}
+
+export function homePath(name: string): string {
+  return join(resolve(process.env.PLANHOLD_HOME || join(homedir(), '.planhold')), name);
+}
+
+export function makeHome(): void {
+  mkdirSync(homePath(''), { recursive: true, mode: 0o700 });
+}
+
+export function readHomeFile(name: string): string | undefined {
+  try {
+    return readFileSync(homePath(name), 'utf8').trim();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+function writeAside(name: string, text: string): string {
+  makeHome();
+  const aside = homePath(`${name}.${process.pid}.tmp`);
+  writeFileSync(aside, `${text}\n`, { mode: 0o600 });
+  return aside;
+}
+
+/** Writes the file whole unless it exists. Of several processes, one gets true. */
+export function createHomeFile(name: string, text: string): boolean {
+  const aside = writeAside(name, text);
+  try {
+    linkSync(aside, homePath(name));
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    throw error;
+  } finally {
+    rmSync(aside);
+  }
+}
+
+export function readServerRecord(): ServerRecord | undefined {
+  try {
+    const record = JSON.parse(readHomeFile('server.json') ?? '');
+    return typeof record.url === 'string' && typeof record.data === 'string' ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeServerRecord(record: ServerRecord): void {
+  renameSync(writeAside('server.json', JSON.stringify(record, null, 2)), homePath('server.json'));
+}
+
+export const AGENT_TOKEN_FILE = 'agent-token';

@@ -1,0 +1,56 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { EXIT, reportError } from './exit.ts';
+
+interface CommandModule {
+  define: (command: Command) => void;
+}
+
+// Only the command that is run is loaded: scripts and hooks call this on every step.
+const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  serve: () => import('./commands/serve.ts'),
+  login: () => import('./commands/login.ts'),
+  demo: () => import('./commands/demo.ts'),
+  review: () => import('./commands/review.ts'),
+  submit: () => import('./commands/submit.ts'),
+  revise: () => import('./commands/revise.ts'),
+  next: () => import('./commands/next.ts'),
+  start: () => import('./commands/start.ts'),
+  complete: () => import('./commands/complete.ts'),
+  fail: () => import('./commands/fail.ts'),
+  list: () => import('./commands/list.ts'),
+  show: () => import('./commands/show.ts'),
+  check: () => import('./commands/check.ts'),
+};
+
+const EXIT_HELP = `
+Exit status: 0 go ahead, 1 other error, 2 bad input or a plan with errors, 3 changes requested,
+4 rejected, declined or cancelled, 5 still waiting.`;
+
+async function main(args: string[]): Promise<void> {
+  const program = new Command('planhold')
+    .description('See, change and approve what an AI agent is about to do.')
+    .option('--json', 'print results as JSON')
+    .configureHelp({ showGlobalOptions: true })
+    .addHelpText('after', EXIT_HELP)
+    .exitOverride();
+  const wanted = args.find((arg) => !arg.startsWith('-')) ?? '';
+  const isKnown = Object.hasOwn(COMMANDS, wanted);
+  if (!isKnown) program.version((await import('../server/version.ts')).VERSION);
+  for (const [name, load] of Object.entries(COMMANDS)) {
+    if (!isKnown || name === wanted) (await load()).define(program.command(name));
+  }
+  await program.parseAsync(args, { from: 'user' });
+}
+
+// A reader such as `head` may leave before the end. That changes no verdict, so the exit status stays.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await main(process.argv.slice(2));
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.go : EXIT.badInput;
+  else process.exitCode = reportError(error);
+}

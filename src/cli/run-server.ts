@@ -1,0 +1,110 @@
+// What `serve` does: the store, the server, and the parts that the server may not import.
+import { resolve } from 'node:path';
+import { playStory, submitStory } from '../agents/demo/sample-agent.ts';
+import { SEARCH_UPGRADE } from '../agents/demo/story.ts';
+import { PlanholdClient } from '../client/api.ts';
+import type { Depth } from '../plan/schema.ts';
+import { buildApp } from '../server/app.ts';
+import { listen } from '../server/listen.ts';
+import { newSecret } from '../store/credentials.ts';
+import { openStore } from '../store/store.ts';
+import {
+  AGENT_TOKEN_FILE,
+  createHomeFile,
+  homePath,
+  readHomeFile,
+  readServerRecord,
+  type ServerRecord,
+  writeServerRecord,
+} from './home.ts';
+import { runningServer } from './local-server.ts';
+import { printProgress, printResult } from './output.ts';
+import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo } from './sign-in.ts';
+import { nodeTransport } from './transport.ts';
+
+export interface ServeOptions {
+  port?: number;
+  host?: string;
+  data?: string;
+  publicUrl?: string;
+  minDepth?: Depth;
+  open: boolean;
+  /** Started by a client, in the place of the last server. */
+  background?: boolean;
+}
+
+const DEFAULT_PORT = 4820;
+
+function agentToken(): string {
+  createHomeFile(AGENT_TOKEN_FILE, newSecret('agent'));
+  const token = readHomeFile(AGENT_TOKEN_FILE);
+  if (token) return token;
+  throw new Error(`${homePath(AGENT_TOKEN_FILE)} is empty. Delete it, and a new token is made.`);
+}
+
+function announce(server: ServerRecord, verb: string): void {
+  const { url, data, pid } = server;
+  printResult({ url, data, pid }, () => `Planhold ${verb} at ${server.publicUrl ?? url} (data in ${data})`);
+}
+
+export async function runServer(options: ServeOptions): Promise<void> {
+  const last = readServerRecord();
+  const inherited = options.background ? last : undefined;
+  const data = resolve(options.data ?? inherited?.data ?? homePath('data'));
+  const running = await runningServer();
+  if (running?.data === data) return joinRunning(running, options);
+
+  const host = options.host ?? inherited?.host ?? '127.0.0.1';
+  const publicUrl = options.publicUrl ?? inherited?.publicUrl;
+  const store = await openStore({ data });
+  const token = agentToken();
+  const stopping = new AbortController();
+  let url = '';
+  const { PLANHOLD_AGENT_TOKEN, PLANHOLD_REVIEWER_TOKEN, PLANHOLD_LOG } = process.env;
+  const app = await buildApp({
+    store,
+    host,
+    publicUrl,
+    minDepth: options.minDepth,
+    tokens: { agent: [token, PLANHOLD_AGENT_TOKEN || token], reviewer: PLANHOLD_REVIEWER_TOKEN || undefined },
+    logger: { level: PLANHOLD_LOG || 'warn', stream: process.stderr },
+    startDemo: async () => {
+      const client = new PlanholdClient({ url, token, transport: nodeTransport });
+      const { id } = await submitStory(client, SEARCH_UPGRADE);
+      playStory(client, SEARCH_UPGRADE, id, { signal: stopping.signal }).catch((err) => {
+        if (!stopping.signal.aborted) app.log.error({ err }, 'The sample agent stopped');
+      });
+      return id;
+    },
+  });
+
+  // The last port comes first: a browser's sign-in belongs to its address, and waiting agents look there.
+  const usual = last?.data === data ? last.port : DEFAULT_PORT;
+  const listening = await listen(app, host, options.port === undefined ? [usual, 0] : [options.port]);
+  url = listening.url;
+  const storeId = (await store.setting('store_id')) ?? '';
+  const server = { ...listening, publicUrl, host, data, storeId, pid: process.pid };
+  const open = options.open && !(options.background && (await store.credentials.hasSessions()));
+  writeServerRecord(server);
+
+  const stop = async (): Promise<void> => {
+    if (stopping.signal.aborted) process.exit(1);
+    stopping.abort();
+    await app.close();
+    await store.close();
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  announce(server, 'is running');
+  if (!(await offerSignIn(store, server, { open }))) printProgress(HOW_TO_SIGN_IN);
+}
+
+async function joinRunning(running: ServerRecord, options: ServeOptions): Promise<void> {
+  const { port = running.port, host = running.host, publicUrl = running.publicUrl } = options;
+  const differs = port !== running.port || host !== running.host || publicUrl !== running.publicUrl;
+  if (differs || options.minDepth) {
+    const where = `at ${running.url} (process ${running.pid})`;
+    throw new Error(`A server already runs on ${running.data} ${where}. Stop it to start one with other settings.`);
+  }
+  announce(running, 'is already running');
+  if (!(await offerSignInTo(running, { open: options.open && !options.background }))) printProgress(HOW_TO_SIGN_IN);
+}

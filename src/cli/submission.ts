@@ -1,0 +1,28 @@
+import type { PlanholdClient } from '../client/api.ts';
+import type { Depth, Plan } from '../plan/schema.ts';
+import { connectClient } from './connect-client.ts';
+import { describeFinding, standingOf } from './describe.ts';
+import { exitForFindings } from './exit.ts';
+import { printProgress, printResult } from './output.ts';
+import { type FileOptions, findInventory, type OriginOptions, projectName } from './plan-file.ts';
+
+export type SubmissionOptions = FileOptions & OriginOptions & { depth?: Depth };
+
+export async function submitFile(
+  file: string,
+  bytes: Uint8Array,
+  options: SubmissionOptions,
+): Promise<{ client: PlanholdClient; plan: Plan }> {
+  const { key, depth, strict, project = projectName(), agent = process.env.PLANHOLD_AGENT_NAME || undefined } = options;
+  const inventory = await findInventory(file, options);
+  const client = await connectClient();
+  return { client, plan: await client.submit(bytes, { key, depth, strict, project, agent, inventory }) };
+}
+
+/** The id alone goes to stdout, for `id=$(planhold submit plan.md)`. */
+export function printStored(plan: Plan): void {
+  printProgress(`"${plan.title}" is ${standingOf(plan)}`);
+  for (const finding of plan.findings) if (finding.severity !== 'info') printProgress(describeFinding(finding));
+  printResult(plan, () => plan.id);
+  process.exitCode = exitForFindings(plan.findings);
+}
