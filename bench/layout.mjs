@@ -6,7 +6,8 @@ import dagre from '@dagrejs/dagre';
 import { readPlan } from '../src/formats/index.ts';
 import { previewState } from '../src/plan/preview.ts';
 import { diagramOf } from '../src/web/graph/layout/diagram.ts';
-import { layOut } from '../src/web/graph/layout/index.ts';
+import { layOut, layOutLines } from '../src/web/graph/layout/index.ts';
+import { withJunctions } from '../src/web/graph/layout/junctions.ts';
 import {
   countCrossings,
   countEdgesThroughNodes,
@@ -31,7 +32,7 @@ function timed(work) {
 }
 
 function drawOurs(input) {
-  const { result, ms } = timed(() => layOut(input));
+  const { result, ms } = timed(() => layOutLines(input));
   return { ms, boxes: result.nodes, lines: result.routes.map((route) => flatten(route, result.direction)) };
 }
 
@@ -61,9 +62,10 @@ function drawDagre({ nodes, edges }) {
 }
 
 function compare(inputs) {
-  const total = (draw) => {
+  const joined = inputs.map(withJunctions);
+  const total = (draw, graphs) => {
     const sum = { ms: 0, overlaps: 0, through: 0, crossings: 0 };
-    for (const input of inputs) {
+    for (const input of graphs) {
       const { ms, boxes, lines } = draw(input);
       sum.ms += ms;
       sum.overlaps += countOverlaps(input, boxes);
@@ -72,7 +74,8 @@ function compare(inputs) {
     }
     return sum;
   };
-  const [ours, theirs] = [total(drawOurs), total(drawDagre)];
+  const [ours, theirs] = [total(drawOurs, joined), total(drawDagre, inputs)];
+  const level = total(drawDagre, joined);
   const both = (key) => `${Math.round(ours[key])} / ${Math.round(theirs[key])}`;
   return {
     ms: both('ms'),
@@ -80,6 +83,7 @@ function compare(inputs) {
     'edges through nodes': both('through'),
     crossings: both('crossings'),
     ratio: Number((ours.crossings / theirs.crossings).toFixed(2)),
+    'if dagre has our junctions': `${level.crossings}: ${(ours.crossings / level.crossings).toFixed(2)}`,
   };
 }
 

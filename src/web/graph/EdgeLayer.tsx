@@ -6,7 +6,7 @@ import { svgPath, traceArrow, traceRoute } from './layout/trace.ts';
 import type { Box, Direction, Route } from './layout/types.ts';
 import { indexesIn, type Scene } from './scene.ts';
 
-/** An edge that goes further across the flow than this mostly passes by, so it is drawn lighter. */
+/** In a large plan, an edge that goes further across the flow than this mostly passes by, so it is drawn lighter. */
 const FAR = 1200;
 
 interface EdgeProps extends EdgeLook {
@@ -73,7 +73,8 @@ export function EdgeLayer({ scene, emphasis, area }: { scene: Scene; emphasis: E
       {edges.map(({ index, route, look }) => {
         const edge = diagram.edges[index];
         const [from = '', to = ''] = [edge?.from, edge?.to].map((node) => diagram.nodes[node ?? -1]?.id);
-        const far = (scene.routeBounds[index]?.[layout.direction === 'down' ? 'width' : 'height'] ?? 0) > FAR;
+        const far =
+          scene.isLarge && (scene.routeBounds[index]?.[layout.direction === 'down' ? 'width' : 'height'] ?? 0) > FAR;
         const key = `${look.kind} ${edgeKey(from, to)}`;
         return (
           <Edge

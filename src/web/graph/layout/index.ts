@@ -1,6 +1,7 @@
 // A layered layout for plans, in time near linear in their size. Pure, and nothing in it recurses.
 import { blocksOf } from './blocks.ts';
 import { connectedSets, layOutComponent, type Setting } from './component.ts';
+import { withJunctions } from './junctions.ts';
 import { type Item, type Point, present, type Scope, type Size, type Wire } from './model.ts';
 import { pack } from './pack.ts';
 import { laneKey, type Nesting, nest } from './scopes.ts';
@@ -129,6 +130,7 @@ function layOutTowards(input: LayoutInput, direction: Direction, previous?: Layo
       const wire = wires[index];
       return wire ? follow(wire, direction) : bridge(present(items[from]), present(items[to]), direction);
     }),
+    junctions: [],
     lanes: new Map(),
   };
   input.edges.forEach((edge, index) => {
@@ -148,8 +150,8 @@ function mostlyKnown({ nodes }: LayoutInput, previous: Layout): boolean {
   return nodes.filter((node) => known.has(node.id)).length * 2 >= nodes.length;
 }
 
-/** Places every node and routes every edge. Given the layout of the revision before, it keeps what it can in place. */
-export function layOut(input: LayoutInput, previous?: Layout): Layout {
+/** Lays out exactly these nodes and edges. */
+export function layOutLines(input: LayoutInput, previous?: Layout): Layout {
   const direction = input.direction === 'auto' ? previous?.direction : input.direction;
   if (direction) {
     const continues = previous?.direction === direction && mostlyKnown(input, previous);
@@ -159,4 +161,15 @@ export function layOut(input: LayoutInput, previous?: Layout): Layout {
   if (input.nodes.length > MOST_NODES_TRIED_BOTH_WAYS || scaleOnScreen(down) * SIDEWAYS_HANDICAP >= 1) return down;
   const right = layOutTowards(input, 'right');
   return scaleOnScreen(right) > scaleOnScreen(down) * SIDEWAYS_HANDICAP ? right : down;
+}
+
+/** Places every node and routes every edge. Given the layout of the revision before, it keeps what it can in place. */
+export function layOut(input: LayoutInput, previous?: Layout): Layout {
+  const joined = withJunctions(input);
+  const layout = layOutLines(joined, previous);
+  const junctions = layout.nodes.splice(input.nodes.length);
+  const routes = joined.legs.map((legs) =>
+    legs.map((leg) => present(layout.routes[leg])).reduce((first, second) => first.concat(second)),
+  );
+  return { ...layout, junctions, routes };
 }

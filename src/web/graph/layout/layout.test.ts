@@ -51,9 +51,10 @@ const anyPlan = fc
     nesting: fc.nat(8),
     chaining: fc.nat(10),
     fan: fc.boolean(),
+    wave: fc.tuple(fc.uniqueArray(fc.nat(44), { maxLength: 4 }), fc.uniqueArray(fc.nat(44), { maxLength: 9 })),
     direction: fc.constantFrom('down', 'right', 'auto'),
   })
-  .map(({ steps, extra, nesting, chaining, fan, direction }) => {
+  .map(({ steps, extra, nesting, chaining, fan, wave, direction }) => {
     const parents = steps.map((step, index) =>
       index > 0 && step.nested < nesting ? step.parent % Math.min(index, 5) : -1,
     );
@@ -61,7 +62,12 @@ const anyPlan = fc
       index > 0 && step.chained < chaining ? [[fan ? 0 : index - 1, index]] : [],
     );
     for (const [from, to, kind] of extra) edges.push([from % steps.length, to % steps.length, Number(kind === 0)]);
-    return plan(steps.length, edges, { parents, direction });
+    const [sources, targets] = wave.map((members) => members.filter((member) => member < steps.length));
+    const waved = [
+      ...edges.filter(([, to]) => !targets.includes(to)),
+      ...sources.flatMap((from) => targets.map((to) => [from, to])),
+    ];
+    return plan(steps.length, waved, { parents, direction });
   });
 
 describe('any plan', () => {
@@ -152,6 +158,19 @@ describe('shapes', () => {
     expect(layout.bounds.width / layout.bounds.height).toBeGreaterThan(1);
     expect(layout.bounds.width / layout.bounds.height).toBeLessThan(2.2);
     expect(countCrossings(input, linesOf(layout))).toBe(0);
+  });
+
+  test('two waves of parallel steps are joined through one point', () => {
+    const input = plan(
+      7,
+      [0, 1, 2].flatMap((from) => [3, 4, 5, 6].map((to) => [from, to])),
+    );
+    const layout = layOut(input);
+    expectSound(input, layout);
+    expect(layout.junctions).toHaveLength(1);
+    const { x, y } = layout.junctions[0];
+    for (const line of linesOf(layout))
+      expect(line.some((point) => Math.hypot(point.x - x, point.y - y) < 3)).toBe(true);
   });
 
   test('a plan with more long edges than there are lanes for is still sound', () => {

@@ -78,17 +78,31 @@ function roomFor(vertex: Vertex, layers: Layers, spacing: Spacing): { least: num
   };
 }
 
+/** Moves a vertex to `v` if only lanes are in the way, and pushes those ahead of it. */
+function shove(vertex: Vertex, v: number, layers: Layers, spacing: Spacing): boolean {
+  const side = Math.sign(v - vertex.v);
+  const moves = [{ vertex, v }];
+  for (const move of moves) {
+    const next = side === 0 ? undefined : layers[vertex.layer]?.[move.vertex.order + side];
+    if (!next) break;
+    const clear =
+      move.v + side * (gapBetween(move.vertex, next, spacing) + (side > 0 ? move.vertex.across : next.across));
+    if ((next.v - clear) * side >= 0) break;
+    if (next.block || next.anchor !== null) return false;
+    moves.push({ vertex: next, v: clear });
+  }
+  for (const move of moves) move.vertex.v = move.v;
+  return true;
+}
+
 /** Puts a step exactly under the one before it, where it nearly is or where the two are a plain chain. */
 function alignBlock(vertex: Vertex, layers: Layers, spacing: Spacing): void {
   if (vertex.anchor !== null) return;
-  const { least, most } = roomFor(vertex, layers, spacing);
   const fromSteps = vertex.ups.filter((link) => link.upper.block);
   for (const { upper, upperOffset, lowerOffset } of fromSteps) {
     const v = upper.v + upperOffset - lowerOffset;
     const chained = fromSteps.length === 1 && upper.downs.every((link) => link.lower === vertex || !link.lower.block);
-    if (v < least || v > most || !(chained || Math.abs(v - vertex.v) < SNAP)) continue;
-    vertex.v = v;
-    return;
+    if ((chained || Math.abs(v - vertex.v) < SNAP) && shove(vertex, v, layers, spacing)) return;
   }
 }
 

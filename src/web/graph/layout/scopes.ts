@@ -22,7 +22,7 @@ function newScope(): Scope {
 }
 
 export function nest({ nodes, edges }: LayoutInput, direction: Direction, previous: Layout | undefined): Nesting {
-  const before = new Map(previous?.nodes.map((node) => [node.id, node]));
+  const before = new Map(previous?.nodes.concat(previous.junctions).map((node) => [node.id, node]));
   const items = nodes.map(
     ({ id, width, height }, index): Item => ({
       index,

@@ -51,6 +51,8 @@ export interface Layout {
   /** In the order of the input's nodes and edges. */
   nodes: PlacedNode[];
   routes: Route[];
+  /** For the next layout: where edges meet. */
+  junctions: PlacedNode[];
   /** For the next layout: by `laneKey`, where each long edge passes the layers between its ends. */
   lanes: Map<string, number[]>;
 }
