@@ -77,7 +77,7 @@ function InboxContent({ search, onAdd }: { search: string; onAdd: () => void }):
     if (!search) return <EmptyInbox onAdd={onAdd} />;
     return (
       <Screen icon={SearchX} title="No plan matches">
-        Nothing was found for “{search}”. Try a word from the plan's title.
+        Nothing was found for “{search}”. Try a word from a title, goal, steps, agent or project.
       </Screen>
     );
   }

@@ -1,0 +1,19 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome', 'chrome.exe'];
+
+/** Throws where there is no browser: tests that cannot run must fail, not be skipped. */
+export function findChromium(): string {
+  const chosen = process.env.PLANHOLD_CHROMIUM;
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = (chosen ? [chosen] : [...onPath, chromium.executablePath()]).find((path) => existsSync(path));
+  if (found) return found;
+  throw new Error(
+    chosen
+      ? `PLANHOLD_CHROMIUM names ${chosen}, which does not exist.`
+      : 'No Chromium found. Put one on PATH, name one in PLANHOLD_CHROMIUM, or run `npx playwright install chromium`.',
+  );
+}
