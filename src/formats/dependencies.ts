@@ -11,6 +11,9 @@ export class StatedDependencies {
   readonly steps: StepDraft[];
   private readonly stated = new Map<number, Set<StepRef>>();
 
+  /** Steps that wait for something like "all features". */
+  private readonly vague = new Set<number>();
+
   constructor(steps: StepDraft[], index: StepIndex) {
     this.steps = steps;
     this.index = index;
@@ -38,7 +41,8 @@ export class StatedDependencies {
     const found = this.index.read(value, position);
     const outside: string[] = [];
     for (const name of found.rest) {
-      if (found.byTitle && !OUTSIDE_WAIT.test(name) && !VAGUE.test(name) && !loose) found.refs.push(name);
+      if (VAGUE.test(name) && !OUTSIDE_WAIT.test(name)) this.vague.add(position);
+      else if (found.byTitle && !OUTSIDE_WAIT.test(name) && !loose) found.refs.push(name);
       else if (!loose || OUTSIDE_WAIT.test(name.replace(/\S*[-@/_.]\S*/g, ''))) outside.push(name);
     }
     const step = this.steps[position];
@@ -53,5 +57,19 @@ export class StatedDependencies {
       const step = this.steps[position];
       if (step) step.dependsOn = [...refs];
     }
+    if (this.vague.size > 0) this.implyVagueWaits();
+  }
+
+  /** "All features" is taken as the earlier steps that nothing waits for yet. */
+  private implyVagueWaits(): void {
+    const loose = new Set<StepRef>();
+    this.steps.forEach((step, position) => {
+      for (const ref of [...(step.dependsOn ?? []), step.parent ?? -1]) loose.delete(ref);
+      if (this.vague.has(position)) {
+        step.impliedDependsOn = [...loose];
+        loose.clear();
+      }
+      loose.add(position);
+    });
   }
 }

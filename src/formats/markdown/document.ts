@@ -1,3 +1,4 @@
+import { unquote } from '../references.ts';
 import { type Fence, type Line, scanLines } from './lines.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { withoutMarks } from './status-marks.ts';
@@ -34,8 +35,13 @@ export function proseOf({ lines }: MarkdownDocument, numbers: readonly number[])
   return kept.slice(0, contentEnd).join('\n');
 }
 
-/** The lines from `start` that are all quoted with ">", unquoted and otherwise untouched. */
+/** The text quoted from this line on, with ">" or as one JSON string, exactly as it stands. */
 export function takeQuotation(document: MarkdownDocument, start: number): string | undefined {
+  const first = document.lines[start]?.text ?? '';
+  if (unquote(first) !== first) {
+    document.taken[start] = 1;
+    return unquote(first);
+  }
   const quoted: string[] = [];
   for (let at = start; document.lines[at]?.raw.trimStart().startsWith('>'); at++) {
     quoted.push(document.lines[at]?.raw.trimStart().replace(/^> ?/, '') ?? '');

@@ -46,12 +46,17 @@ function scanLine(raw: string): Line {
   return { ...line, kind: 'item', number: bold[2], text: reopened + text.slice(bold[0].length) };
 }
 
+/** A bare mark inside a Markdown sample opens a fence where it follows a gap or a colon and text follows it. */
+function opensBareFence(lines: Line[], at: number): boolean {
+  return /^$|:\**$/.test(lines[at - 1]?.text.slice(-3) ?? '') && !!lines[at + 1]?.text;
+}
+
 function closingLine(lines: Line[], open: number, mark: string, nests: boolean): number {
   let depth = 1;
   for (let at = open + 1; at < lines.length; at++) {
     const text = lines[at]?.text ?? '';
     if (!text.startsWith(mark) || lines[at]?.kind === 'item') continue;
-    if (/^[`~]+$/.test(text)) depth--;
+    if (/^[`~]+$/.test(text) && !(nests && depth === 1 && opensBareFence(lines, at))) depth--;
     else if (nests) depth++;
     if (depth === 0) return at;
   }

@@ -34,13 +34,12 @@ function setField(draft: PlanDraft, label: Field['label'], values: string[]): bo
   return true;
 }
 
-/** Marks these lines as taken, and gives the text of each. */
-function take({ lines, taken }: MarkdownDocument, numbers: readonly number[]): void {
-  for (const at of numbers) if (lines[at]) taken[at] = 1;
+function take({ taken }: MarkdownDocument, numbers: readonly number[]): void {
+  for (const at of numbers) taken[at] = 1;
 }
 
 function textsOf({ lines }: MarkdownDocument, numbers: readonly number[]): string[] {
-  return numbers.map((at) => takeMarks(lines[at]?.text ?? '').text);
+  return numbers.map((at) => lines[at]?.text ?? '').map((text) => (text.endsWith('"') ? text : takeMarks(text).text));
 }
 
 function readTitle(document: MarkdownDocument, draft: PlanDraft): void {

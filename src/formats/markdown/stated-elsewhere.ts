@@ -9,7 +9,7 @@ import { readStepLine, splitTitle } from './step-line.ts';
 
 const ORDER_HEADING = /depend|order|parallel|sequenc|critical path|依赖|依存|顺序|順序|의존/i;
 const FORWARD =
-  '→|-{1,2}>|=>|⇒|\\b(?:blocks?|unblocks?|enables?|before|precedes?|prerequisites? (?:for|of)|(?:required|needed) (?:for|by))\\b';
+  '→|-{1,2}>|=>|⇒|\\b(?:blocks?|unblocks?|enables?|feeds|before|precedes?|prerequisites? (?:for|of)|(?:required|needed) (?:for|by))\\b';
 const BACKWARD =
   '←|\\b(?:depends?(?: on)?|dependent on|blocked by|requires?|needs?|after|waits? for|follows)\\b|依赖于?';
 const OPERATOR = new RegExp(`[(（][^()（）]*[)）]|(${FORWARD})|(${BACKWARD})`, 'gi');
@@ -35,7 +35,7 @@ function namedIn(side: string, index: StepIndex, allowsNumbers: boolean): StepRe
   if (mentioned.length > 0) return mentioned;
   const listed =
     allowsNumbers || !/^\d/.test(outside) ? index.read(outside).refs.filter((ref) => typeof ref === 'number') : [];
-  const bracketed = /[(（]([^()（）]*)[)）]/.exec(side)?.[1] ?? '';
+  const bracketed = side.match(/[(（][^()（）]*[)）]/g)?.join(' ') ?? '';
   return listed.length > 0 || NO_ORDER.test(bracketed) ? listed : index.mentionedIn(bracketed);
 }
 

@@ -20,7 +20,7 @@ const DATE = '(?: \\(?\\d{4}-\\d\\d-\\d\\d\\)?)?';
 const CHECKBOX = /^\[([ xX✓✔~/>!-]?)\](?![(])(?:\\?\*(?=\s))?\s*/;
 const LEADING = new RegExp(`^(?:(${STATUS_SYMBOL})|[[(](${WORD})[\\])])\\s*`, 'iu');
 const TRAILING = new RegExp(
-  `(?:^|\\s|(?=[✅✔✓（]))(?:[-–—] )?(?:[*_([]{0,3}(${STATUS_SYMBOL})(?: ?[*_([]{0,3}(${WORD})[*_)\\]]{0,3})?[*_)\\]]{0,3}|[*_]{0,2}[([（](${WORD})${DATE}[)\\]）][*_]{0,2}|(?<=[-–—] )[*_]{0,2}(${WORD})[*_]{0,2}|\\*\\*(${WORD})\\*\\*)${DATE}$`,
+  `(?:^|\\s|(?=[✅✔✓（]))(?:[-–—] )?(?:[*_([]{0,3}(${STATUS_SYMBOL})(?: ?[*_([]{0,3}(${WORD})[*_)\\]]{0,3})?[*_)\\]]{0,3}|[*_]{0,2}[([（](${WORD})${DATE}[)\\]）][*_]{0,2}|(?<=[-–—] )[*_]{0,2}(${WORD})[*_]{0,2}(?: \\((?:PR )?#\\d+\\))?|\\*\\*(${WORD})\\*\\*)${DATE}$`,
   'iu',
 );
 const MAY_TRAIL = /[^\p{L}\d.]$|(?:ed|te|done|progress|wip|ing|-\d\d|[成了中])$/iu;
@@ -79,7 +79,10 @@ export function takeMarks(text: string): Marked {
   takeFailure(marked);
   // Conductor adds a commit hash to each task and phase that it finishes.
   if (marked.status === 'completed' || text.endsWith(']')) {
-    marked.text = marked.text.replace(/ (?:\[checkpoint: \w{7,40}\]|[[(]?(?=[a-f]*\d)[\da-f]{7}[\])]?)$/, '');
+    marked.text = marked.text.replace(
+      / (?:\[checkpoint: \w{7,40}\]|[[(]?(?=[a-f]*\d)[\da-f]{7}[\])]?)$|^\((?=[a-f]*\d)[\da-f]{7}\) /,
+      '',
+    );
   }
   if (takeTrailing(marked)) takeTrailing(marked);
   const struck = /^~~([^~]+)~~(.*)$/s.exec(marked.text);

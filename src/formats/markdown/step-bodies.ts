@@ -15,7 +15,7 @@ export interface Reading extends StepTree {
 }
 
 const INLINE_DEPENDENCY =
-  /(?:\b(depends? (?:up)?on|depends:|blocked by|依赖于?|依存)|[([（][*_]?(after|requires|needs|deps?|dependenc(?:y|ies)|依赖|依存))[*_]{0,2}[:：]?[*_]{0,2} ?([^()（）[\]|]{1,300})/gi;
+  /(?:\b(depends? (?:up)?on|depends:|blocked by|依赖于?|依存)|[([（][*_]?(after|requires|needs|deps?|dependenc(?:y|ies)|依赖|依存)(?![a-z]))[*_]{0,2}[:：]?[*_]{0,2} ?([^()（）[\]|]{1,300})/gi;
 const SEVERAL_FIELDS = / [|·] (?=[*_]{0,2}\p{L}[\p{L} ]{1,20}[*_]{0,2}[:：])/u;
 
 /** "(depends on steps 1-2)" in a step's own line. Only words that name a step count. */
@@ -74,8 +74,7 @@ export function readStepBodies(reading: Reading): void {
     if (!step || !line || document.taken[at]) return;
     document.taken[at] = 1;
     if (blocks[position]?.at === at) {
-      if (!native || document.fields[at + 1]?.label !== 'dependsOn')
-        readInlineDependencies(line.text, position, stated);
+      if (!native || !blocks[position].statesOrder) readInlineDependencies(line.text, position, stated);
       if (/[([]\W{0,3}irreversible\W{0,3}[)\]]|⚠\ufe0f? ?\**irreversible/i.test(line.text)) step.irreversible ??= true;
       return;
     }

@@ -91,6 +91,7 @@ export function readStepLine(line: Pick<Line, 'text' | 'number'>): StepLine {
     step.parallel = true;
     step.text = step.text.replace(/\*\*\[P\]\*\* ?|\[P\] ?/, '').trim();
   }
+  step.parallel ||= /[([][*_]?(?:can run )?(?:in )?parallel(?: with\b|[*_]?[)\]])/i.test(step.text);
   if (step.checkbox) step.text = step.text.replace(/^(\*\*)?(?:sub-?)?task: ?/i, '$1');
   return step;
 }
@@ -120,7 +121,9 @@ export function splitTitle(text: string): { title: string; description: string }
     title: withoutEmphasis(title).trim(),
     description: description.trim(),
   });
-  const bold = /^(\*\*|__)(.{1,200}?)(?:[:：]\1|\1(?:\s?[:：]|\s?[-–—]{1,2}\s|\s?—|(?= \()|$)|(?<=\.)\1)/.exec(text);
+  const bold = /^(\*\*|__|\*(?=\w))(.{1,200}?)(?:[:：]\1|\1(?:\s?[:：]|\s?[-–—]{1,2}\s|\s?—|(?= \()|$)|(?<=\.)\1)/.exec(
+    text,
+  );
   if (bold && !bold[2]?.includes(bold[1] ?? '')) return parts(bold[2] ?? '', text.slice(bold[0].length));
   const dash = dashOutsideBrackets(text);
   if (dash) return parts(text.slice(0, dash.index), text.slice(dash.index + dash[0].length));

@@ -65,9 +65,13 @@ function addGroups({ blocks, title }: Outline, chosen: Set<Block>): void {
   }
 }
 
-function draftOf(block: Block, isGroup: boolean): StepDraft {
+function draftOf(block: Block, isGroup: boolean, native: boolean): StepDraft {
   const { id, style, keyword, text, status, failure } = block.head;
-  const name = block.kind === 'heading' ? { title: withoutEmphasis(text), description: '' } : splitTitle(text);
+  const split = splitTitle(text);
+  // In "Backend - add the route" the word before the dash is a category, not a name.
+  const isCategory = !native && /^\w+ [-–—] /.test(text) && text.length < 140;
+  const isWhole = !native && (block.kind === 'heading' || isCategory);
+  const name = isWhole ? { title: withoutEmphasis(text), description: '' } : split;
   const label = `${keyword.charAt(0).toUpperCase()}${keyword.slice(1)} ${id ?? ''}`.trim();
   const step: StepDraft = { title: name.title || name.description || label || 'Untitled step', line: block.at + 1 };
   if (id !== undefined)
@@ -106,7 +110,7 @@ export function stepTreeOf(outline: Outline, picked: readonly Block[], native: b
   const hasPhaseGroups = [...around].some(
     ([block, holder]) => holder.head.style === 'phase' && chosen.has(block) && block.head.style !== 'phase',
   );
-  const steps = blocks.map((block) => draftOf(block, hasPhaseGroups));
+  const steps = blocks.map((block) => draftOf(block, hasPhaseGroups, native));
   const positionOf = new Map(blocks.map((block, position) => [block, position]));
   const latest = new Map<string | undefined, number>();
   blocks.forEach((block, position) => {

@@ -62,12 +62,20 @@ function firstLine(step: Step): { line: string; details: string[] } {
   return { line: line ?? 'Step', details };
 }
 
+/** The status as a re-plan marks it, or `undefined` where the reader would not get it back from this line. */
+function marksAfter(line: string, { status, failure, replacedBy }: Step, ownIds: boolean): string | undefined {
+  if (status === 'pending') return '';
+  const reason = status === 'failed' ? failure : null;
+  const pivot = status === 'failed' && ownIds && replacedBy[0] ? ` → pivoted to step ${replacedBy[0]}` : '';
+  const marks = (reason ? ` [FAILED: ${reason}]` : STATUS_MARKS[status]) + pivot;
+  const read = takeMarks(line + marks);
+  const isSame = read.text === line && read.status === status && (read.failure ?? null) === reason;
+  return isSame && (!reason || (isPlain(reason) && !/irreversible/i.test(reason))) ? marks : undefined;
+}
+
 function stepLines(step: Step, position: number, irreversible: boolean | undefined, ownIds: boolean): string[] {
   const { line, details } = firstLine(step);
-  const isReasonPlain =
-    step.status === 'failed' && !!step.failure && isPlain(step.failure) && !/irreversible/i.test(step.failure);
-  const [pivot] = step.status === 'failed' && ownIds ? step.replacedBy : [];
-  const mark = isReasonPlain ? ` [FAILED: ${step.failure}]` : STATUS_MARKS[step.status];
+  const marks = marksAfter(line, step, ownIds);
   const field = (label: string, text: string | null): string[] => (text ? [`- ${label}: ${value(text)}`] : []);
   const link = (label: string, ids: (string | null)[]): string[] =>
     ids[0] ? [`- ${label}: ${references(ids as string[])}`] : [];
@@ -84,9 +92,10 @@ function stepLines(step: Step, position: number, irreversible: boolean | undefin
     ...field('Done when', step.doneWhen),
     ...field('Waits for', step.waitsFor),
     ...(irreversible === undefined ? [] : [`- Irreversible: ${irreversible ? 'yes' : 'no'}`]),
-    ...field('Failure', isReasonPlain ? null : step.failure),
+    ...field('Status', marks === undefined ? step.status : null),
+    ...field('Failure', marks && step.status === 'failed' ? null : step.failure),
   ];
-  const head = `${ownIds ? step.id : position + 1}. ${line}${mark}${pivot ? ` → pivoted to step ${pivot}` : ''}`;
+  const head = `${ownIds ? step.id : position + 1}. ${line}${marks ?? ''}`;
   return [head, ...[...fields, ...details].map((text) => `   ${text}`)];
 }
 

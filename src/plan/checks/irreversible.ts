@@ -134,12 +134,15 @@ const BUILDS =
   /^(?:\[\w+\] )*(?:implement|add|write|create|build|design|define|document|test|refactor|support|handle|fix|draft|prepare|extend|wire up|develop|author|update|integrate|review|plan|describe|explain)\b/i;
 const NEGATED =
   /\b(?:not|never|avoid|without|instead of|prevent|block|reject|refuse|rollback|roll back|if|should)\b|n['’]t\b/i;
+/** A line that says how the work is judged, not what is done. */
+const DESCRIBES =
+  /^[\s*_>-]{0,12}(?:\w+ )?(?:tests?|verify|verification|goal|purpose|acceptance|expected|checkpoint|example|scenario)(?: \w+)?[*_]{0,2}:/i;
 const LONGEST_CLAUSE = 300;
 
 function clausesOf(text: string): string[] {
   return text
     .split('\n')
-    .filter((line) => RISKY_WORD.test(line))
+    .filter((line) => RISKY_WORD.test(line) && !DESCRIBES.test(line))
     .flatMap((line) => line.split(/[.;!] |, (?:and |then )?| and (?:then )?| then | [-–—] |: /))
     .map((clause) => clause.slice(0, LONGEST_CLAUSE).toLowerCase().replace(/[*`]/g, '').trim().replace(LEAD_IN, ''));
 }
