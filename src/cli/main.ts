@@ -21,6 +21,7 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   list: () => import('./commands/list.ts'),
   show: () => import('./commands/show.ts'),
   check: () => import('./commands/check.ts'),
+  convert: () => import('./commands/convert.ts'),
 };
 
 const EXIT_HELP = `

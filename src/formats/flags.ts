@@ -1,5 +1,5 @@
 // What a file itself says about flags and irreversible steps. Inference is in plan/checks.
-import type { PlanDraft, StepDraft } from '../plan/draft.ts';
+import type { PlanDraft, StepDraft, StepRef } from '../plan/draft.ts';
 import type { Flag } from '../plan/schema.ts';
 import type { StepIndex } from './references.ts';
 
@@ -32,12 +32,21 @@ export function flagKindOf(text: string): Flag['kind'] {
     : 'other';
 }
 
+/** The steps that "Irreversible: 6, 8" or '"Send the notice" is irreversible' names without a keyword. */
+function listedIn(clause: string, index: StepIndex): StepRef[] {
+  return clause
+    .split(/[:"“”()]| [-–—] | (?:is|are) /)
+    .flatMap((part) => index.read(part).refs)
+    .filter((ref) => typeof ref === 'number');
+}
+
 /** Reads a flag's kind and step from its words, and marks each step that it calls irreversible. */
 export function readFlag(text: string, steps: StepDraft[], index: StepIndex): FlagDraft {
   const kind = flagKindOf(text);
   const clauses = kind === 'irreversible' ? text.split(/;|\.\s|,? but /).filter(declaresIrreversible) : [];
   const inClauses = clauses.flatMap((clause) => index.mentionedIn(clause));
-  const named = inClauses.length > 0 ? inClauses : index.mentionedIn(text);
+  const mentioned = inClauses.length > 0 ? inClauses : index.mentionedIn(text);
+  const named = mentioned.length > 0 ? mentioned : clauses.flatMap((clause) => listedIn(clause, index));
   for (const ref of kind === 'irreversible' ? named : []) {
     const step = typeof ref === 'number' ? steps[ref] : undefined;
     if (step) step.irreversible ??= true;

@@ -57,7 +57,7 @@ export interface Field {
 
 /** Reads "Label: value", whichever side of the colon the bold or italic marks fall. */
 export function fieldOf(text: string): Field | undefined {
-  const match = /^([^:：]{1,40})[:：](?:[*_]{1,3}(?=\s|$|[^\p{sc=Latin}]))?/u.exec(text);
+  const match = /^(?!["`])([^:：]{1,40})[:：](?:[*_]{1,3}(?=\s|$|[^\p{sc=Latin}]))?/u.exec(text);
   const label = match && labelOf(match[1] ?? '');
   if (!match || !label) return undefined;
   const value = text.slice(match[0].length).trim();

@@ -52,7 +52,8 @@ function readStep(members: Members): StepDraft {
   else if (declaresIrreversible(step.risk ?? '')) step.irreversible = true;
   const status = statusOf(members.text('status', 'state') ?? '');
   const done = members.take('done', 'completed', 'passes') === true;
-  if (status || done) step.status = status ?? 'completed';
+  // A group's status in an export only follows its steps.
+  if ((status || done) && members.take('isgroup') !== true) step.status = status ?? 'completed';
   const failure = members.text('failure');
   if (failure) step.failure = failure;
   return step;

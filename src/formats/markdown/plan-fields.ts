@@ -45,11 +45,11 @@ function textsOf({ lines }: MarkdownDocument, numbers: readonly number[]): strin
 function readTitle(document: MarkdownDocument, draft: PlanDraft): void {
   const planHeading = (block: Block): boolean =>
     block.kind === 'heading' && /^\W*plan\W{0,2}[:：]/i.test(block.head.text);
-  const title = (draft.native && document.blocks.find(planHeading)) || document.title;
+  const title = (draft.native && document.blocks.find(planHeading)) || (draft.partial ? undefined : document.title);
   if (!title || document.taken[title.at]) return;
   const [text = ''] = textsOf(document, [title.at]);
   const name = draft.native
-    ? text.replace(/^(\W*?)plan(\W{0,2})[:：]\s*/i, (_, open, close) => (close ? '' : open))
+    ? text.replace(/^(\W*?)plan([*_]{0,2})[:：]\s*/i, (_, open, close) => (close ? '' : open))
     : text;
   draft.title = name.startsWith('"') && draft.native ? unquote(name) : withoutEmphasis(name).trim();
   take(document, [title.at]);
@@ -92,7 +92,11 @@ export function notesOf(document: MarkdownDocument): string {
   const bare = (at: number): boolean => !!taken[at] || lines[at]?.kind === 'blank' || lines[at]?.kind === 'rule';
   for (const block of blocks.toReversed()) {
     if (block.kind === 'item' || block.role !== 'work' || taken[block.at]) continue;
-    if (block.head.text.length < 30 && lineNumbers(block.at + 1, block.end).every(bare)) taken[block.at] = 1;
+    if (
+      /^(?:steps|tasks|task list|to-?dos?)$/.test(headingKey(block.head.text)) &&
+      lineNumbers(block.at + 1, block.end).every(bare)
+    )
+      taken[block.at] = 1;
   }
   return proseOf(
     document,

@@ -24,7 +24,7 @@ export function irreversibleMarks({ flags }: Plan): (step: Step) => boolean | un
 
 export function stepDetails(step: Step, irreversible: boolean | undefined): JsonObject {
   const { tool, risk, doneWhen, waitsFor, failure } = step;
-  const status = step.status === 'pending' ? null : step.status;
+  const status = step.status === 'pending' || step.isGroup ? null : step.status;
   return withoutEmpty({ tool, risk, doneWhen, waitsFor, irreversible, status, failure });
 }
 

@@ -3,6 +3,7 @@
 import { DEFAULT_MAX_ATTEMPTS } from '../../plan/limits.ts';
 import type { Flag, Plan, Step, StepStatus } from '../../plan/schema.ts';
 import { flagKindOf } from '../flags.ts';
+import { fieldOf } from '../labels.ts';
 import { takeMarks } from '../markdown/status-marks.ts';
 import { readStepLine, splitTitle, withoutEmphasis } from '../markdown/step-line.ts';
 import { StepIndex } from '../references.ts';
@@ -24,7 +25,7 @@ function quote(text: string): string {
 
 function isPlain(text: string): boolean {
   const hasSyntax = /^[\s"*_`~#>|=+-]|^\d+\w?[.)]|[\s}#]$|[\p{Cc}\u2028\u2029]|<!--|-->/u.test(text);
-  return !hasSyntax && !isNone(text) && takeMarks(text).text === text;
+  return !hasSyntax && !fieldOf(text) && !isNone(text) && takeMarks(text).text === text;
 }
 
 function value(text: string): string {
@@ -63,8 +64,8 @@ function firstLine(step: Step): { line: string; details: string[] } {
 }
 
 /** The status as a re-plan marks it, or `undefined` where the reader would not get it back from this line. */
-function marksAfter(line: string, { status, failure, replacedBy }: Step, ownIds: boolean): string | undefined {
-  if (status === 'pending') return '';
+function marksAfter(line: string, { status, failure, replacedBy, isGroup }: Step, ownIds: boolean): string | undefined {
+  if (status === 'pending' || isGroup) return '';
   const reason = status === 'failed' ? failure : null;
   const pivot = status === 'failed' && ownIds && replacedBy[0] ? ` → pivoted to step ${replacedBy[0]}` : '';
   const marks = (reason ? ` [FAILED: ${reason}]` : STATUS_MARKS[status]) + pivot;
@@ -101,8 +102,10 @@ function stepLines(step: Step, position: number, irreversible: boolean | undefin
 
 function flagLine({ kind, text, step }: Flag, index: StepIndex): string {
   const named = index.mentionedIn(text);
+  const isFindable = kind !== 'irreversible' || named.length === 1;
   const speaksForItself =
     isPlain(text) &&
+    isFindable &&
     flagKindOf(text) === kind &&
     named.length <= 1 &&
     named[0] === (step === undefined ? undefined : index.byId(step));

@@ -5,7 +5,7 @@ import type { Finding } from '../schema.ts';
 import { checkDecomposeCounts, checkSize } from './decompose.ts';
 import { checkFeasibility } from './feasibility.ts';
 import { judgeIrreversibility } from './irreversible.ts';
-import { findingsFor } from './repeated.ts';
+import { excerpt, findingsFor } from './repeated.ts';
 import { checkStepNames } from './step-names.ts';
 
 export interface CheckInput {
@@ -27,6 +27,21 @@ function checkDoubtfulSteps(steps: readonly StepContent[]): Finding[] {
   });
   const remedy = 'If it cannot be undone, mark it irreversible, so that it waits for a confirmation.';
   return findingsFor(faults, { code: 'possibly_irreversible', severity: 'warning', remedy }, MOST_DOUBTS);
+}
+
+/** A flag that calls something irreversible holds nothing until it names a step. */
+function checkLooseFlags({ flags }: PlanFields, steps: readonly StepContent[]): Finding[] {
+  const loose = flags.find((flag) => flag.kind === 'irreversible' && flag.step === undefined);
+  if (!loose || steps.some((step) => step.irreversible)) return [];
+  const message = `The flag ${excerpt(loose.text)} names no step, so no step waits for a confirmation.`;
+  return [
+    {
+      code: 'flag_names_no_step',
+      severity: 'warning',
+      message,
+      remedy: 'Mark the step that it means as irreversible.',
+    },
+  ];
 }
 
 function checkDepth({ depth, risks }: PlanFields, steps: readonly StepContent[]): Finding[] {
@@ -73,6 +88,7 @@ export function runChecks({ content: { fields, steps: all }, graph, format, inve
   const steps = all.filter((step) => !step.dropped && !isGroup(graph, step.uid) && !graph.replacedBy.has(step.uid));
   return [
     ...checkDoubtfulSteps(steps),
+    ...checkLooseFlags(fields, steps),
     ...checkDepth(fields, steps),
     ...checkFeasibility(steps, fields.depth, inventory),
     ...checkSize(fields.estimatedLoc),

@@ -1,0 +1,24 @@
+import { type Command, Option } from 'commander';
+import { WRITE_FORMATS, type WriteFormat, writePlan } from '../../formats/index.ts';
+import { exitForFindings } from '../exit.ts';
+import { printProgress, printResult, wantsJson } from '../output.ts';
+import { type FileOptions, withPlanFile } from '../plan-file.ts';
+import { readOffline } from '../read-offline.ts';
+
+export function define(command: Command): void {
+  withPlanFile(command)
+    .description('write a plan file in another format; needs no server')
+    .addOption(new Option('--to <format>', 'the format to write').choices(WRITE_FORMATS).makeOptionMandatory())
+    .action(async (file: string, { to, ...options }: FileOptions & { to: WriteFormat }) => {
+      const plan = await readOffline(file, options);
+      const text = writePlan(plan, to);
+      // A terminal gets control characters made visible; a file or pipe gets the text as it is.
+      if (wantsJson() || process.stdout.isTTY)
+        printResult(to.endsWith('json') ? JSON.parse(text) : { format: to, text }, () => text);
+      else process.stdout.write(text);
+      for (const { severity, code, message } of plan.findings) {
+        if (severity === 'error' || code === 'unknown_dependency') printProgress(`${severity}: ${message} [${code}]`);
+      }
+      process.exitCode = exitForFindings(plan.findings);
+    });
+}
