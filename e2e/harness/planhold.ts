@@ -69,12 +69,15 @@ export class Planhold {
   }
 
   /** Started again, it has the same port and data. */
-  async start(): Promise<void> {
+  async start(...options: string[]): Promise<void> {
     const port = this.url ? new URL(this.url).port : '0';
-    this.server = this.command(['serve', '--port', port, '--data', join(this.home, 'data'), '--no-open', '--json'], {
-      PLANHOLD_AGENT_TOKEN: this.agentToken,
-      PLANHOLD_REVIEWER_TOKEN: this.reviewerToken,
-    });
+    this.server = this.command(
+      ['serve', '--port', port, '--data', join(this.home, 'data'), '--no-open', '--json', ...options],
+      {
+        PLANHOLD_AGENT_TOKEN: this.agentToken,
+        PLANHOLD_REVIEWER_TOKEN: this.reviewerToken,
+      },
+    );
     this.url = JSON.parse(await this.server.printed(/^\{.*\}(?=\r?\n)/)).url.replace(/\/$/, '');
   }
 

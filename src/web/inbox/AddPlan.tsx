@@ -56,8 +56,11 @@ export function AddPlan({ open, onOpenChange }: { open: boolean; onOpenChange: (
     if (event.type === 'drop') addFiles(event.dataTransfer.files);
   });
 
-  const onPaste = useEffectEvent(({ target, clipboardData }: ClipboardEvent) => {
+  const onPaste = useEffectEvent((event: ClipboardEvent) => {
+    const { target, clipboardData } = event;
     if (!clipboardData || (target instanceof Element && target.matches('input, textarea'))) return;
+    // The dialog's field takes the focus at once, and would get the text a second time.
+    event.preventDefault();
     const pasted = clipboardData.getData('text/plain');
     if (clipboardData.files.length > 0) addFiles(clipboardData.files);
     else if (pasted.trim()) {

@@ -22,10 +22,10 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
   const { state } = usePlanPage();
   const { content, graph, comments } = state;
   const { goal, doneWhen, assumptions, flags, depth, estimatedLoc } = content.fields;
-  const findings = useMemo(
-    () => gravestFirst([...state.runFindings, ...state.findings]),
-    [state.runFindings, state.findings],
-  );
+  const [findings, hints] = useMemo(() => {
+    const all = gravestFirst([...state.runFindings, ...state.findings]);
+    return [all.filter(({ severity }) => severity !== 'info'), all.filter(({ severity }) => severity === 'info')];
+  }, [state.runFindings, state.findings]);
   const irreversible = useMemo(
     () => graph.steps.filter((step) => step.irreversible && !step.dropped && !graph.children.has(step.uid)),
     [graph],
@@ -74,6 +74,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
       </PanelSection>
       <PanelSection title="Comments">{comments.length > 0 && <Comments comments={comments} />}</PanelSection>
       <Background fields={content.fields} notes={besideDocument ? '' : content.fields.notes} />
+      <PanelSection title="Good to know">{hints.length > 0 && <Findings findings={hints} linked />}</PanelSection>
       <PanelSection title="About">
         <Facts>
           <Fact name="Agent">{state.agent}</Fact>

@@ -1,0 +1,115 @@
+import { gzipSync } from 'node:zlib';
+import { expect, test } from './harness/fixtures.ts';
+import { button, decide, decisionBar, details, expectPlanStatus, showView, step } from './harness/gestures.ts';
+import { approvedOrders, ORDERS_REPLAN, submitOrders } from './harness/plans.ts';
+
+test('graph, list and document share one selection, which the address keeps', async ({ page, planhold }) => {
+  await page.goto((await submitOrders(planhold)).url);
+  await step(page, '3').click();
+  await expect(details(page).getByRole('heading', { level: 2 })).toHaveText('Copy the order rows');
+  await showView(page, 'List');
+  await expect(step(page, '3')).toHaveAttribute('aria-pressed', 'true');
+  await step(page, '3').press('ArrowDown');
+  await showView(page, 'Document');
+  await expect(button(page, 'Step 4')).toHaveAttribute('aria-pressed', 'true');
+  await button(page, 'Step 6').click();
+
+  await page.reload();
+  await expect(button(page, 'Step 6')).toHaveAttribute('aria-pressed', 'true');
+  await expect(details(page)).toContainText('irreversible once sent');
+  await button(page, 'Step 6').press('Escape');
+  await expect(details(page)).toContainText('Serve all order reads and writes');
+});
+
+test('the document says when it holds only part of the plan, and offers the earlier text', async ({
+  page,
+  planhold,
+}) => {
+  const plan = await approvedOrders(planhold, '1', '2');
+  await planhold.agent.revise(plan.id, ORDERS_REPLAN);
+  await page.goto(`${plan.url}?view=document`);
+  await expect(page.getByText('This text holds only the steps that changed.')).toBeVisible();
+  await expect(button(page, 'Step 3b')).toBeVisible();
+  await page.getByLabel('Text submitted for').selectOption('1');
+  await expect(page.getByRole('article')).toContainText('Retire the old cluster');
+});
+
+test('a running step that has gone quiet says so', async ({ page, planhold }) => {
+  const plan = await approvedOrders(planhold);
+  await planhold.agent.start(plan.id, '1');
+  await page.clock.install();
+  await page.goto(`${plan.url}?step=1`);
+  await expect(details(page)).toContainText('Started just now');
+  await page.clock.fastForward('10:00');
+  await expect(details(page)).toContainText('Silent for 10 min');
+});
+
+test('the list draws only the steps in view, and opens on the chosen one', async ({ page, planhold }) => {
+  const steps = Array.from({ length: 5000 }, (_, position) => `${position + 1}. Check shelf ${position + 1}`);
+  const plan = await planhold.agent.submit(`# Stocktaking\n\n${steps.join('\n')}`);
+  await page.goto(`${plan.url}?view=list&step=4000`);
+  await expect(step(page, '4000')).toBeInViewport();
+  expect(await page.locator('[data-step-id]').count()).toBeLessThan(50);
+});
+
+test('an unknown plan or page says so', async ({ page, planhold }) => {
+  await page.goto(`${planhold.url}/plans/missing`);
+  await expect(page.getByRole('heading', { name: 'No such plan' })).toBeVisible();
+  await page.goto(`${planhold.url}/nowhere`);
+  await expect(page.getByRole('heading', { name: 'No such page' })).toBeVisible();
+});
+
+test('a review can be done by keyboard alone', async ({ page, planhold }) => {
+  const tabTo = async (target) => {
+    await target.waitFor();
+    for (let presses = 0; presses < 60; presses += 1) {
+      if (await target.evaluate((element) => element === document.activeElement)) return;
+      await page.keyboard.press('Tab');
+    }
+    throw new Error('The keyboard cannot reach it');
+  };
+  const plan = await submitOrders(planhold);
+  await tabTo(page.getByRole('link', { name: /Move orders/ }));
+  await page.keyboard.press('Enter');
+  await tabTo(button(page, 'Approve'));
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('Note for the agent')).toBeFocused();
+  await page.keyboard.type('Go ahead.');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expectPlanStatus(page, 'active');
+  expect((await planhold.agent.next(plan.id)).comments).toMatchObject([{ text: 'Go ahead.' }]);
+});
+
+test('the inbox and a plan stay within their script budgets', async ({ page, planhold }) => {
+  const kilobytesLoaded = async () => {
+    const addresses = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
+    const scripts = [...new Set(addresses)].filter((address) => address.endsWith('.js'));
+    const bodies = await Promise.all(scripts.map(async (address) => (await page.request.get(address)).body()));
+    return bodies.reduce((sum, body) => sum + gzipSync(body).length / 1000, 0);
+  };
+  const plan = await submitOrders(planhold);
+  const inbox = await kilobytesLoaded();
+  expect(inbox).toBeGreaterThan(0);
+  expect(inbox).toBeLessThan(200);
+  await page.goto(plan.url);
+  await step(page, '1').waitFor();
+  expect(await kilobytesLoaded()).toBeLessThan(450);
+});
+
+test.describe('on a phone', () => {
+  test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
+
+  test('a plan opens as a list, and can be read and decided', async ({ page, planhold }) => {
+    await submitOrders(planhold);
+    await page.getByRole('link', { name: /Move orders/ }).tap();
+    await expect(page.getByRole('tab', { name: 'List' })).toHaveAttribute('aria-selected', 'true');
+    await step(page, '6').tap();
+    await expect(details(page)).toContainText('48,000 addresses');
+    await expect(decisionBar(page)).toBeInViewport({ ratio: 1 });
+    await showView(page, 'Overview');
+    await expect(page.getByText('Serve all order reads and writes')).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+    await decide(page, 'Approve');
+    await expectPlanStatus(page, 'active');
+  });
+});

@@ -1,0 +1,60 @@
+// Makes docs/images/*.png from the built app: `npm run build && node scripts/screenshots.mjs`.
+import { join } from 'node:path';
+import { chromium } from 'playwright';
+import { register } from 'tsx/esm/api';
+
+register();
+const { findChromium } = await import('../e2e/harness/chromium.ts');
+const { button, signIn, step } = await import('../e2e/harness/gestures.ts');
+const { example, Planhold, ROOT } = await import('../e2e/harness/planhold.ts');
+const plans = await import('../e2e/harness/plans.ts');
+
+const planhold = new Planhold();
+const browser = await chromium.launch({ executablePath: findChromium() });
+const page = await browser.newPage({
+  viewport: { width: 1360, height: 820 },
+  deviceScaleFactor: 1.5,
+  reducedMotion: 'reduce',
+});
+
+async function capture(name) {
+  await page.mouse.move(0, 0);
+  await page.waitForLoadState('networkidle');
+  await page.screenshot({ path: join(ROOT, 'docs/images', `${name}.png`), animations: 'disabled' });
+  console.log(`docs/images/${name}.png`);
+}
+
+try {
+  await planhold.start();
+  const { agent, reviewer } = planhold;
+  await page.goto(planhold.url);
+  await signIn(page, planhold.reviewerToken);
+
+  const orders = await plans.approvedOrders(planhold, '1', '2', '4');
+  await agent.start(orders.id, '3');
+  await reviewer.fail(orders.id, '3', { reason: 'order_notes has no primary key' });
+  const { revision } = await agent.revise(orders.id, plans.ORDERS_REPLAN);
+  await page.goto(orders.url);
+  await step(page, '3b').waitFor();
+  await capture('plan');
+
+  await reviewer.review(orders.id, { revision, decision: 'approve' });
+  await plans.work(planhold, orders.id, '3b', '5');
+  await plans.askToStart(planhold, orders.id, '6', plans.SEND_NOTICE);
+  await page.reload();
+  await step(page, '6').waitFor();
+  await button(page, 'Confirm').click();
+  await capture('confirm');
+
+  await agent.submit(example('rate-limit.answer.txt'), { depth: 'deep', agent: 'coding-agent', project: 'api' });
+  const mission = await agent.submit(example('kitchen.mission.json'), { agent: 'robot', project: 'kitchen' });
+  await agent.start(mission.id, mission.steps[0].id);
+  const summary = await agent.submit(plans.smallPlan("Summarise last night's errors"), { agent: 'ops-agent' });
+  await plans.work(planhold, summary.id, '1', '2');
+  await page.goto(planhold.url);
+  await page.getByRole('region', { name: 'Finished' }).waitFor();
+  await capture('inbox');
+} finally {
+  await browser.close();
+  await planhold.dispose();
+}
