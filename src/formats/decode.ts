@@ -58,7 +58,7 @@ export function decodePlanFile(bytes: Uint8Array): string {
   const known = SIGNATURES.find(([signature]) => start.startsWith(signature));
   if (known) throw binaryFile(known[1]);
   const text = decodeText(bytes);
-  if (looksBinary(text)) throw binaryFile('binary');
+  if (looksBinary(text)) throw binaryFile('binary (it holds NUL or other control bytes)');
   if (!text.trim()) throw emptyFile();
   return text;
 }

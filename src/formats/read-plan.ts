@@ -18,6 +18,9 @@ export interface ReadOptions {
   strict?: boolean;
 }
 
+/** Left in text that was copied or piped from a terminal. */
+const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}m`, 'g');
+
 /** A chat answer may hold the whole plan in a fence. */
 function readFencedPlan({ fences, lines }: MarkdownDocument): PlanDraft | undefined {
   const [fence] = fences.toSorted((a, b) => b.close - b.open - (a.close - a.open));
@@ -60,7 +63,10 @@ function readWithFrontMatter(text: string): PlanDraft | undefined {
 
 /** Reads a plan in any format. */
 export function readPlan(source: string, { strict = false }: ReadOptions = {}): PlanDraft {
-  const text = source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+  const text = source
+    .replace(/^\ufeff/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(COLOUR_CODES, '');
   if (!text.trim()) throw emptyFile();
   const draft =
     readJsonFile(text) ?? readMermaid(text) ?? readWithFrontMatter(text) ?? readCsv(text) ?? readMarkdown(text);

@@ -10,13 +10,18 @@ export const PHASE_WORD = 'phase|stage|milestone|chunk|part|wave|sprint|epic|wee
 const KEYWORD = `(?:(${STEP_WORD})|(${PHASE_WORD}))s?`;
 const ID = '[a-z]{0,12}-?\\d{1,9}[a-z]?(?:\\.\\d{1,9}[a-z]?){0,15}';
 const LEADING_KEYWORD = new RegExp(`^${KEYWORD}(?![a-z-])[ :#]{0,3}`, 'i');
+/** "Requires Step 1", "the schema from Task 2"; but not "parallel with Task 3". */
+const LEAD_IN = new RegExp(
+  `^(?:(?!parallel|concurrent|alongside|independent|no |not |blocks |before |except |unlike )[\\p{L}'-]{1,20} ){1,6}?(?=(?:${STEP_WORD}|${PHASE_WORD})s? #?\\d|T\\d{3})`,
+  'iu',
+);
 const RANGE = new RegExp(
   `^(${ID}) ?(?:[-–—~〜～]|\\.\\.\\.?|to |through |thru |至|到|から) ?(?:(?:${STEP_WORD}|${PHASE_WORD}) ?)?(${ID})(?![\\w-])`,
   'i',
 );
 const LEADING_ID = new RegExp(`^(?:[a-z]{1,12}\\d{0,9}(?:-\\d{1,9}){1,4}|${ID})(?![a-z\\d])`, 'i');
 const MENTION = new RegExp(
-  `(?:(?<![a-z])${KEYWORD}[ :#]{0,3}${ID}|\\b[a-z]{1,6}-?\\d{1,9}(?:[.-]\\d{1,4})?\\b)(?:(?:, and |, ?| and | & | ?[-–/、] ?| to | through )${ID}\\b){0,200}`,
+  `(?:(?<![a-z])${KEYWORD}[ :#]{0,3}${ID}|\\b[a-z]{1,6}-?\\d{1,9}[a-z]?(?:[.-]\\d{1,4})?\\b)(?:(?:, and |, ?| and | & | ?[-–/、] ?| to | through )${ID}\\b){0,200}`,
   'gi',
 );
 const ALL_ABOVE =
@@ -142,9 +147,10 @@ export class StepIndex {
   }
 
   private readName(text: string, context: Context, found: References): boolean {
-    const keyword = LEADING_KEYWORD.exec(text.replace(/^(?:after|all of|completion of) /i, ''));
+    const named = text.replace(LEAD_IN, '');
+    const keyword = LEADING_KEYWORD.exec(named);
     if (keyword) Object.assign(context, { phase: keyword[2] ?? '', keyed: true });
-    const name = (keyword ? keyword.input.slice(keyword[0].length) : text).replace(/^#/, '');
+    const name = named.slice(keyword?.[0].length).replace(/^#/, '');
     const exact = this.find(name, context);
     const refs = exact === undefined ? (this.range(name, context) ?? this.relative(text, context.from)) : [exact];
     if (refs) {

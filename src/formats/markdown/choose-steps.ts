@@ -50,6 +50,10 @@ function namedSteps(blocks: readonly Block[]): Block[] | undefined {
   const named: Test = ({ head }) => head.style === 'keyword' || head.style === 'coded';
   const boxes = outermost(blocks, (block) => named(block) && block.head.checkbox && inPlan(block));
   const headings = outermost(blocks, (block) => block.kind === 'heading' && named(block) && placedInPlan(block));
+  const withIds = outermost(blocks, (block) => block.head.checkbox && !!block.head.id && block.head.style !== 'phase');
+  // Numbered tasks may close with a few coded ones, such as "F1. Final review".
+  const numbered = withIds.filter((block) => block.head.style === 'number' && inPlan(block));
+  if (headings.length < 2 && boxes.length > 0 && numbered.length > boxes.length) return withIds.filter(inPlan);
   const codedBoxes = boxes.filter((block) => block.head.style === 'coded');
   if (codedBoxes.length > 1 && (headings.length < 2 || mostlyHold(headings, codedBoxes))) return codedBoxes;
   if (headings.length > 1 || (headings.length === 1 && headings[0]?.head.keyword === 'task')) return headings;
@@ -120,6 +124,15 @@ function listsBySection(blocks: readonly Block[], test: Test): Block[] {
     : best;
 }
 
+/** In a file that is little but checkboxes, those under "Tests" or "Known issues" are work too. */
+function taskBoxes(blocks: readonly Block[], lines: readonly Line[]): Block[] {
+  const body = lines.filter((line) => line.text && line.kind !== 'heading');
+  const isChecklist = blocks.filter(({ head }) => head.checkbox).length > body.length * 0.8;
+  const isCriterion: Test = ({ parent }) =>
+    /criteria|accept|success|done|verif|validat|checklist|scope/i.test(parent?.head.text ?? '');
+  return outermost(blocks, (block) => block.head.checkbox && (inPlan(block) || (isChecklist && !isCriterion(block))));
+}
+
 /** The steps where the file gives them a clear shape: ids, checkboxes, phases, numbered headings. */
 export function shapedSteps({ blocks: all, title }: Outline, lines: readonly Line[]): Block[] | undefined {
   const blocks = all.filter((block) => block !== title);
@@ -127,7 +140,7 @@ export function shapedSteps({ blocks: all, title }: Outline, lines: readonly Lin
   if (named) return named;
   const ordering = outermost(blocks, (block) => block.statesOrder && block.head.style === 'number' && inPlan(block));
   const headings = numberedHeadings(blocks);
-  const boxes = outermost(blocks, (block) => block.head.checkbox && inPlan(block));
+  const boxes = taskBoxes(blocks, lines);
   const numberedBoxes = boxes.filter((block) => block.head.id);
   if (ordering.length > 1 && !mostlyHold(ordering, numberedBoxes)) {
     if (ordering[0]?.kind === 'heading') return headings.length >= ordering.length ? headings : ordering;

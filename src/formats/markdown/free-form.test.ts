@@ -24,6 +24,10 @@ describe('dependencies', () => {
     ['Dependencies: lodash, vite 2, es2 shims', ''],
     ['Depends on: None (can start after 1 day)', ''],
     ['Parallel with: Task 3', ''],
+    ['Dependencies: Requires Step 1 and the index from Task 3, parallel with Task 2', '1,3'],
+    ['### Dependencies\n- Task 2', '2'],
+    ['### Depends on\n\nTasks 1, 2', '1,2'],
+    ['| Field | Value |\n|--|--|\n| **Depends on** | Task 3 |', '3'],
     ['## Dependencies\n- Task 1 → Task 4', '1'],
     ['## Order\n- Task 4 depends on Tasks 2-3 but can run in parallel with Task 1', '2,3'],
     ['## Matrix\n| Task | Depends on |\n|--|--|\n| 4 (Ship) | 1, 3 |', '1,3'],
@@ -80,6 +84,10 @@ describe('choosing the steps', () => {
     ],
     ['bold lines', '**Step 1: Bump it**\nText.\n\n**Step 2: Build it**\nText.'],
     ['a table', '| # | Task | Owner |\n|---|---|---|\n| 1 | Bump it | ops |\n| 2 | Build it | ops |'],
+    [
+      'numbered boxes that close with a coded one',
+      '- [ ] 1 Bump it\n  - [ ] passes\n- [ ] 2. Build it\n## Done when\n- [ ] F1. Green\n- [ ] F2. Merged',
+    ],
     ['plain bullets', '- Bump it\n- Build it'],
     [
       'a list in a numbered document',
@@ -93,6 +101,13 @@ describe('choosing the steps', () => {
     expect(shapeOf('## Phase 1: A\n1. Add a\n2. Add b\n## Phase 2: B\n1. Add c\n## Phase 3: C\nCheck it.')).toBe(
       'phase-1 1.1@phase-1 1.2<~1.1@phase-1 phase-2<~phase-1 2.1@phase-2 phase-3<~phase-2',
     );
+  });
+
+  it('keeps every section of a to-do list', () => {
+    expect(titlesOf('- [ ] Bump it\n## Known issues\n- [ ] Fix it\n## Success criteria\n- [ ] Green')).toEqual([
+      'Bump it',
+      'Fix it',
+    ]);
   });
 
   it('reviews prose as one step', () => {

@@ -1,6 +1,6 @@
 // The headings and list items of a file as a tree, each with the kind of section that it lies in.
 import { type Field, fieldOf } from '../labels.ts';
-import type { Line } from './lines.ts';
+import { cellsOf, type Line } from './lines.ts';
 import { roleOfHeading, type SectionRole } from './section-roles.ts';
 import { readStepLine, type StepLine } from './step-line.ts';
 
@@ -49,6 +49,19 @@ function holdsItem(open: Block, line: Line, head: StepLine | undefined): boolean
   return head ? open.numbered : true;
 }
 
+/** A field is also given as a row of two cells, or as a heading with its value below. */
+function fieldOn(line: Line, next: Line | undefined): Field | undefined {
+  if (line.kind === 'item' || line.kind === 'text') return fieldOf(line.text);
+  if (line.kind === 'heading')
+    return /^(?:depend\w+(?: on)?|blocked by):?$/i.test(line.text) ? fieldOf(`${line.text}:`) : undefined;
+  const isRecord =
+    line.kind === 'row' &&
+    /^\|\W{0,4}(?:depend|blocked|blocks|status)/i.test(line.text) &&
+    !/^[|:\s]{1,5}-/.test(next?.text ?? '');
+  const cells = isRecord ? cellsOf(line) : [];
+  return cells.length === 2 ? fieldOf(`${cells[0]?.replace(/[*:]/g, '')}: ${cells[1]}`) : undefined;
+}
+
 export function outlineOf(lines: readonly Line[]): Outline {
   const blocks: Block[] = [];
   const fields: Outline['fields'] = new Array(lines.length);
@@ -68,7 +81,7 @@ export function outlineOf(lines: readonly Line[]): Outline {
 
   lines.forEach((line, at) => {
     if (line.kind === 'blank') return;
-    const field = line.kind === 'item' || line.kind === 'text' ? fieldOf(line.text) : undefined;
+    const field = fieldOn(line, lines[at + 1]);
     const isStepField = !!field?.value && STEP_FIELD.test(field.label) && !line.number;
     fields[at] = field;
     if (line.kind === 'heading') {

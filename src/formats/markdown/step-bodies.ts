@@ -45,10 +45,17 @@ function readField(reading: Reading, step: StepDraft, position: number, at: numb
     return false;
   if (field.value) {
     const [value = '', ...others] = native ? [field.value] : field.value.split(SEVERAL_FIELDS);
-    return applyField(step, position, { ...field, value }, stated) && others.length === 0;
+    return (
+      applyField(step, position, { ...field, value }, stated) &&
+      others.length === 0 &&
+      document.lines[at]?.kind !== 'row'
+    );
   }
   if (!/^(?:depend|blocks|doneWhen)/.test(field.label)) return false;
-  const values = listUnder(document, at).map((item) => takeMarks(document.lines[item]?.text ?? '').text);
+  const below = [at + 1, at + 2].filter(
+    (next) => document.lines[at]?.kind === 'heading' && document.lines[next]?.kind === 'text',
+  );
+  const values = [...below, ...listUnder(document, at)].map((item) => takeMarks(document.lines[item]?.text ?? '').text);
   if (values.length > 0) applyField(step, position, { ...field, value: values.join('; ') }, stated);
   return false;
 }

@@ -62,7 +62,7 @@ function takeName(step: StepLine, listNumber: string | undefined): void {
   const opening = OPENING.exec(step.text);
   const emphasis = opening?.[1] ?? '';
   const inner = step.text.slice(opening?.[0].length);
-  const name = nameAtStart(inner);
+  const name = nameAtStart(step.checkbox ? inner.replace(/^(\d{1,3}) (?=[A-Z][a-z])/, '$1.') : inner);
   if (!name) return;
   let rest = inner.slice(name.length);
   // In a numbered list, "1. S4 upload" and "2. Phase 1 review" start with words of the title.

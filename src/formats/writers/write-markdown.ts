@@ -32,6 +32,10 @@ function value(text: string): string {
   return isPlain(text) ? text : quote(text);
 }
 
+function isQuotable(text: string): boolean {
+  return !/(?![\n\t])\p{Cc}|<!--|-->/u.test(text);
+}
+
 function block(label: string, text: string, margin: string): string[] {
   return [label, ...text.split('\n').map((line) => `${margin}>${line && ` ${line}`}`)];
 }
@@ -57,7 +61,7 @@ function firstLine(step: Step): { line: string; details: string[] } {
   if (description && fitsOneLine(whole, title, description)) return { line: whole, details: [] };
   const line = [title, `**${title}**`].find((candidate) => fitsOneLine(candidate, title, ''));
   const details = line ? [] : [`- Title: ${quote(title)}`];
-  if (/\r|<!--|-->/.test(description)) details.push(`- Description: ${quote(description)}`);
+  if (!isQuotable(description)) details.push(`- Description: ${quote(description)}`);
   else if (description)
     return { line: line ?? 'Step', details: details.concat(block('- Description:', description, '  ')) };
   return { line: line ?? 'Step', details };
@@ -165,7 +169,7 @@ export function writeMarkdown(plan: Plan): string {
       'Files',
       plan.files.flatMap((file) => record(file.path, { Change: file.changeType })),
     ),
-    notes ? ['', ...(notes.includes('\r') ? ['### Notes', quote(notes)] : block('### Notes', notes, ''))] : [],
+    notes ? ['', ...(!isQuotable(notes) ? ['### Notes', quote(notes)] : block('### Notes', notes, ''))] : [],
   ];
   return `${lines.flat().join('\n')}\n`;
 }
