@@ -18,6 +18,7 @@ interface EdgeProps extends EdgeLook {
 }
 
 const Edge = memo(function Edge({ route, direction, kind, tone, far, from, to }: EdgeProps): ReactElement {
+  const line = svgPath((pen) => traceRoute(route, direction, pen));
   return (
     <g
       className="graph-edge"
@@ -27,16 +28,18 @@ const Edge = memo(function Edge({ route, direction, kind, tone, far, from, to }:
       data-kind={kind}
       data-tone={tone}
     >
-      <path d={svgPath((pen) => traceRoute(route, direction, pen))} />
+      {kind === 'implied' && <path className="graph-edge-bed" d={line} />}
+      <path d={line} />
       <path d={svgPath((pen) => traceArrow(route, direction, pen))} />
     </g>
   );
 });
 
 /** Edges share lanes, so those that matter are drawn last. */
-function heightOf({ tone }: EdgeLook): number {
-  if (tone === 'plain' || tone === 'faded') return 0;
-  return tone === 'lit' ? 1 : 2;
+function heightOf({ tone, kind }: EdgeLook): number {
+  const stated = kind === 'implied' ? 0 : 1;
+  if (tone === 'plain' || tone === 'faded') return stated;
+  return stated + (tone === 'lit' ? 2 : 4);
 }
 
 /** In a large fan thousands of edges cross the view along a few lanes. Each different line is drawn once. */

@@ -35,18 +35,21 @@ export function withJunctions(input: LayoutInput): Joined {
   const nodes = [...input.nodes];
   const edges: LayoutEdge[] = [];
   const addEdge = (from: number, to: number): number => edges.push({ from, to, replaces: false }) - 1;
-  const joins = new Map<number, { legsIn: Map<number, number>; legOut: number }>();
+  const joins = new Map<number, { parent: number; legsIn: Map<number, number>; legOut: number }>();
   for (const targets of waves.values()) {
     const sources = present(sourcesOf.get(present(targets[0])));
     if (sources.length * targets.length <= sources.length + targets.length) continue;
     const id = `junction before ${nodes[present(targets[0])]?.id}`;
-    const junction = nodes.push({ id, ...JUNCTION, parent: innermostGroupOf(nodes, [...sources, ...targets]) }) - 1;
+    const parent = innermostGroupOf(nodes, [...sources, ...targets]);
+    const junction = nodes.push({ id, ...JUNCTION, parent }) - 1;
     const legsIn = new Map(sources.map((source) => [source, addEdge(source, junction)]));
-    for (const target of targets) joins.set(target, { legsIn, legOut: addEdge(junction, target) });
+    for (const target of targets) joins.set(target, { parent, legsIn, legOut: addEdge(junction, target) });
   }
   const legs = input.edges.map((edge) => {
     const join = edge.replaces ? undefined : joins.get(edge.to);
-    return join ? [present(join.legsIn.get(edge.from)), join.legOut] : [edges.push(edge) - 1];
+    // An edge within a group stays inside it, and so still orders the group's steps.
+    const passes = join && innermostGroupOf(nodes, [edge.from, edge.to]) === join.parent;
+    return passes ? [present(join.legsIn.get(edge.from)), join.legOut] : [edges.push(edge) - 1];
   });
   return { direction: input.direction, nodes, edges, legs };
 }

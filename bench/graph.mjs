@@ -1,0 +1,157 @@
+// The built app's graph against React Flow with a layout library, in Chromium. `npm run build` comes first.
+// Run: npx tsx bench/graph.mjs [open-500] [open-5000] [frames] [status] [--shape mixed|chain|fan]
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { chromium } from 'playwright';
+import { findChromium } from '../e2e/harness/chromium.ts';
+import { signIn } from '../e2e/harness/gestures.ts';
+import { Planhold } from '../e2e/harness/planhold.ts';
+import { serveBaseline } from './graph-baseline/serve.mjs';
+import { frameTime, mainThreadClock, nodePlaces, timeToGraph } from './graph-probes.mjs';
+import { makeSteps, toMarkdown } from './make-plan.mjs';
+
+const VIEWPORT = { width: 1440, height: 900 };
+const SETTLE_MS = 500;
+const STEPS_CHANGED = 15;
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { shape: { type: 'string', default: 'mixed' } },
+});
+const planhold = new Planhold();
+const browser = await chromium.launch({ executablePath: findChromium() });
+let baseline;
+let storageState;
+
+const rounded = (value) => Number(value.toPrecision(3));
+const median = (all) => all.toSorted((a, b) => a - b)[all.length >> 1];
+const submit = (count) => planhold.agent.submit(toMarkdown(makeSteps(count, values.shape), 'standard'));
+const addressOf = ({ id }) => `${planhold.url}/plans/${id}`;
+
+/** Every page is a first visit: signed in, with an empty cache. */
+async function inNewPage(work) {
+  const context = await browser.newContext({ viewport: VIEWPORT, storageState });
+  try {
+    return await work(await context.newPage());
+  } finally {
+    await context.close();
+  }
+}
+
+async function openTime(url, runs) {
+  const times = [];
+  while (times.length < runs) times.push(await inNewPage((page) => timeToGraph(page, url)));
+  return rounded(median(times));
+}
+
+function framesAt(url, prepare) {
+  return inNewPage(async (page) => {
+    if (url) await timeToGraph(page, url);
+    await prepare?.(page);
+    const times = {};
+    for (const gesture of ['zoom', 'pan']) {
+      await page.waitForTimeout(SETTLE_MS);
+      times[gesture] = rounded(await frameTime(page, gesture));
+    }
+    return times;
+  });
+}
+
+/** Each step is chosen first, so that it is in view and in the panel when it starts and completes. */
+async function statusCost(count) {
+  const plan = await submit(count);
+  return inNewPage(async (page) => {
+    await timeToGraph(page, addressOf(plan));
+    const clock = await mainThreadClock(page);
+    const costs = [];
+    let moved = 0;
+    for (const { id } of plan.steps.slice(0, STEPS_CHANGED)) {
+      await page.evaluate((step) => history.replaceState(null, '', `${location.pathname}?step=${step}`), id);
+      await page.waitForTimeout(SETTLE_MS);
+      const places = await nodePlaces(page);
+      for (const [call, status] of [
+        ['start', 'in_progress'],
+        ['complete', 'completed'],
+      ]) {
+        const before = await clock();
+        await planhold.agent[call](plan.id, id);
+        await page.waitForTimeout(150);
+        costs.push((await clock()) - before);
+        const shown = await page.locator(`.graph [data-step-id="${id}"]`).getAttribute('data-status');
+        if (shown !== status) throw new Error(`Step ${id} shows ${shown}, not ${status}`);
+      }
+      if ((await nodePlaces(page)) !== places) moved += 1;
+    }
+    return { ms: rounded(median(costs)), moved };
+  });
+}
+
+const BENCHMARKS = {
+  async 'open-500'() {
+    const ours = await openTime(addressOf(await submit(500)), 5);
+    const dagre = await openTime(`${baseline.url}?steps=500&layout=dagre`, 3);
+    return [
+      { 'Planhold, ms': ours, 'React Flow and dagre, ms': dagre, 'times faster (goal 10)': rounded(dagre / ours) },
+    ];
+  },
+
+  async 'open-5000'() {
+    const small = await openTime(addressOf(await submit(50)), 5);
+    const ours = await openTime(addressOf(await submit(5000)), 5);
+    const elk = await openTime(`${baseline.url}?steps=5000&layout=elk`, 1);
+    const ratios = { 'times faster (goal 20)': rounded(elk / ours), 'against 50 (goal 3)': rounded(ours / small) };
+    return [{ 'Planhold, ms': ours, 'at 50, ms': small, 'React Flow and ELK, ms': elk, ...ratios }];
+  },
+
+  async frames() {
+    const address = addressOf(await submit(5000));
+    const given = `${baseline.url}?steps=5000&layout=given`;
+    const showAll = (page) => page.getByRole('button', { name: 'Show the whole plan' }).click();
+    const empty = await framesAt(null);
+    const views = {
+      whole: [await framesAt(address, showAll), await framesAt(given)],
+      close: [await framesAt(address), await framesAt(`${given}&zoom=1`)],
+    };
+    return Object.entries(views).flatMap(([view, [ours, theirs]]) =>
+      ['pan', 'zoom'].map((gesture) => ({
+        gesture: `${gesture}, ${view}`,
+        'Planhold, ms': ours[gesture],
+        'React Flow, ms': theirs[gesture],
+        'empty, ms': empty[gesture],
+        'times faster (goal 6)': rounded(theirs[gesture] / ours[gesture]),
+        'against empty (goal 1.3)': rounded(ours[gesture] / empty[gesture]),
+      })),
+    );
+  },
+
+  async status() {
+    const [small, large] = [await statusCost(50), await statusCost(5000)];
+    const ratio = rounded(large.ms / small.ms);
+    return [
+      {
+        'at 50, ms': small.ms,
+        'at 5,000, ms': large.ms,
+        'ratio (goal 1.5)': ratio,
+        'moved a node': small.moved + large.moved,
+      },
+    ];
+  },
+};
+
+try {
+  const unknown = positionals.find((name) => !Object.hasOwn(BENCHMARKS, name));
+  if (unknown) throw new Error(`No benchmark is called ${unknown}. Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
+  await planhold.start();
+  baseline = await serveBaseline(join(planhold.home, 'baseline'), values.shape);
+  storageState = await inNewPage(async (page) => {
+    await page.goto(planhold.url);
+    await signIn(page, planhold.reviewerToken);
+    return page.context().storageState();
+  });
+  for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
+    console.log(`${name}, ${values.shape}`);
+    console.table(await BENCHMARKS[name]());
+  }
+} finally {
+  await Promise.all([browser.close(), baseline?.close(), planhold.dispose()]);
+}
