@@ -1,18 +1,15 @@
 import { QueryClientProvider } from '@tanstack/react-query';
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Redirect, Route, Router, Switch, useLocation } from 'wouter';
 import { InboxPage } from './inbox/InboxPage.tsx';
 import { queries } from './live/queries.ts';
 import { stream } from './live/stream.ts';
+import { PlanRoute } from './review/PlanRoute.tsx';
 import { BASE_PATH, signInPath } from './session/address.ts';
 import { SignInPage } from './session/SignInPage.tsx';
 import { useSession } from './session/session.ts';
 import { CrashGuard } from './shell/CrashGuard.tsx';
 import { NotFoundPage } from './shell/NotFoundPage.tsx';
-import { Page } from './shell/Page.tsx';
-import { Loading } from './ui/Screen.tsx';
-
-const PlanPage = lazy(async () => ({ default: (await import('./review/PlanPage.tsx')).PlanPage }));
 
 export function App(): ReactNode {
   return (
@@ -35,20 +32,13 @@ function SignedInRoutes(): ReactNode {
   useEffect(() => (token ? stream.open(token) : undefined), [token]);
   if (!token) return <Redirect to={signInPath(path + location.search)} replace />;
 
-  const loading = (
-    <Page>
-      <Loading label="Loading the plan" />
-    </Page>
-  );
   return (
-    <Suspense fallback={loading}>
-      <Switch>
-        <Route path="/" component={InboxPage} />
-        <Route path="/plans/:id">{({ id }) => <PlanPage key={id} id={id} />}</Route>
-        <Route>
-          <NotFoundPage what="page" />
-        </Route>
-      </Switch>
-    </Suspense>
+    <Switch>
+      <Route path="/" component={InboxPage} />
+      <Route path="/plans/:id">{({ id }) => <PlanRoute id={id} />}</Route>
+      <Route>
+        <NotFoundPage what="page" />
+      </Route>
+    </Switch>
   );
 }

@@ -5,6 +5,7 @@ import { PlanholdError } from '../../client/index.ts';
 import { DecisionBar } from '../decisions/DecisionBar.tsx';
 import { DecisionDialog } from '../decisions/DecisionDialog.tsx';
 import { useDecisions } from '../decisions/useDecisions.ts';
+import { GraphView } from '../graph/GraphView.tsx';
 import { StepList } from '../list/StepList.tsx';
 import { type LivePlan, useLivePlan } from '../live/plan-feed.ts';
 import { Overview } from '../panel/Overview.tsx';
@@ -18,9 +19,6 @@ import { PlanPageContext } from './context.ts';
 import { PlanHeader } from './PlanHeader.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
 
-// Fetched at once, while the plan's events load, yet the header and the list do not wait for it.
-const graphModule = import('../graph/GraphView.tsx');
-const GraphView = lazy(async () => ({ default: (await graphModule).GraphView }));
 const DocumentView = lazy(async () => ({ default: (await import('../document/DocumentView.tsx')).DocumentView }));
 
 const VIEWS = {

@@ -1,0 +1,28 @@
+import { type ReactNode, useEffect, useState } from 'react';
+import { Page } from '../shell/Page.tsx';
+import { Loading } from '../ui/Screen.tsx';
+
+let loaded: typeof import('./PlanPage.tsx') | undefined;
+
+/** Loads the plan page on demand. Not by `lazy`: React keeps a Suspense fallback up for at least 300 ms. */
+export function PlanRoute({ id }: { id: string }): ReactNode {
+  const [module, setModule] = useState(loaded);
+  useEffect(() => {
+    import('./PlanPage.tsx').then(
+      (page) => {
+        loaded = page;
+        setModule(page);
+      },
+      (error: unknown) =>
+        setModule(() => {
+          throw error;
+        }),
+    );
+  }, []);
+  if (module) return <module.PlanPage key={id} id={id} />;
+  return (
+    <Page>
+      <Loading label="Loading the plan" />
+    </Page>
+  );
+}
