@@ -40,7 +40,7 @@ for (const [colorScheme, width] of [
       await failUntilBlocked(planhold, blocked.id, '1', 'No access');
       const coding = await planhold.agent.submit(example('rate-limit.answer.txt'), { depth: 'deep' });
       await page.reload();
-      await page.getByText('Blocked at step 1').waitFor();
+      await page.getByText('No access').waitFor();
       await expectNoViolation(page, 'inbox');
 
       await page.goto(`${orders.url}?view=graph`);

@@ -113,12 +113,23 @@ test('a confirmation given ahead can be revoked', async ({ page, planhold }) => 
 test('a blocked plan is handed to the reviewer, who allows more attempts', async ({ page, planhold }) => {
   const plan = await approvedOrders(planhold);
   await failUntilBlocked(planhold, plan.id, '1', 'The disk is full');
-  await page.getByRole('link', { name: /Blocked at step 1.*The disk is full/ }).click();
+  await page.getByRole('link', { name: /Blocked.*Step 1.*The disk is full/ }).click();
   await button(page, 'Lift the block').click();
   await page.getByLabel('Attempts allowed').fill('5');
   await submitDialog(page, 'Resume', 'There is room now.');
   expect(await planhold.agent.plan(plan.id)).toMatchObject({ status: 'active', maxAttempts: 5 });
   expect(await planhold.agent.start(plan.id, '1')).toMatchObject({ attempt: 4 });
+});
+
+test('a plan that has used its step starts is handed over too', async ({ page, planhold }) => {
+  const plan = await approvedOrders(planhold, '1');
+  await planhold.reviewer.resume(plan.id, { maxSteps: 1 });
+  await expect(planhold.agent.start(plan.id, '2')).rejects.toMatchObject({ code: 'blocked' });
+  await page.getByRole('link', { name: /Blocked.*step 2/i }).click();
+  await button(page, 'Lift the block').click();
+  await expect(page.getByLabel('Step starts allowed')).toHaveValue('8');
+  await submitDialog(page, 'Resume');
+  expect(await planhold.agent.plan(plan.id)).toMatchObject({ status: 'active', maxSteps: 8 });
 });
 
 test('pause holds the agent, resume frees it, and cancel stops it', async ({ page, planhold }) => {

@@ -36,6 +36,8 @@ try {
   const { revision } = await agent.revise(orders.id, plans.ORDERS_REPLAN);
   await page.goto(orders.url);
   await step(page, '3b').waitFor();
+  planhold.spawn('next', orders.id, '--wait');
+  await page.getByText('is waiting, and will hear you').waitFor();
   await capture('plan');
 
   await reviewer.review(orders.id, { revision, decision: 'approve' });

@@ -2,7 +2,6 @@ import { Ban, Check, CheckCheck, Ellipsis, Pause, PencilLine, Play } from 'lucid
 import type { ReactNode } from 'react';
 import type { PlanState } from '../../plan/state.ts';
 import { errorsOf } from '../../plan/status.ts';
-import { counted } from '../../plan/wording.ts';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
 import { useMayDecide } from '../session/session.ts';
@@ -50,8 +49,7 @@ function Delivery({ savedAfter }: { savedAfter: number | null }): ReactNode {
     );
   }
   if (state.outcome) return 'This plan has ended. Its record stays here.';
-  if (errors > 0)
-    return `It cannot be approved until its ${counted(errors, 'error')} ${errors > 1 ? 'are' : 'is'} mended.`;
+  if (errors > 0) return `It cannot be approved until its ${errors > 1 ? 'errors are' : 'error is'} mended.`;
   const listening = presence.waiting > 0;
   return (
     <>

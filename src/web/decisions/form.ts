@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { PlanholdClient } from '../../client/index.ts';
 import type { ButtonVariant } from '../ui/Button.tsx';
 
-export interface Answers {
+interface Answers {
   /** Undefined where nothing was typed. */
   text: string | undefined;
   limit: number;

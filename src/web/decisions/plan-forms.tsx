@@ -3,7 +3,7 @@ import type { ReviewDecision } from '../../plan/events.ts';
 import { openCount, runOf } from '../../plan/runs.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { blockView } from '../../plan/view.ts';
-import { counted, stepsNamed } from '../../plan/wording.ts';
+import { stepsNamed } from '../../plan/wording.ts';
 import { Changes, unapprovedRevisions } from '../panel/Changes.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import type { PlanAct } from './decision.ts';
@@ -36,9 +36,7 @@ function unblockForm(state: PlanState): DecisionForm {
   const steps = state.maxSteps ?? state.starts;
   return {
     title: 'Lift the block',
-    description: byAttempts
-      ? `Step ${block.step} has used its ${counted(state.maxAttempts, 'attempt')}, so the agent has handed the plan to you.`
-      : `The plan has used its ${counted(steps, 'step start')}, so the agent has handed it to you.`,
+    description: 'The agent has reached a limit and handed the plan to you. It goes on only if you let it.',
     body: block && (
       <Notice tone="danger" still>
         {block.reason}

@@ -18,7 +18,7 @@ const ASK_LOOKS = {
 function standingOf({ asks, status, progress }: PlanSummary): string {
   const [ask] = asks;
   if (ask) {
-    const text = ask.kind === 'blocked' ? `Blocked${ask.step ? ` at step ${ask.step}` : ''}: ${ask.text}` : ask.text;
+    const text = ask.kind === 'blocked' ? `Blocked. ${ask.text}` : ask.text;
     return asks.length > 1 ? `${text} (and ${asks.length - 1} more)` : text;
   }
   if (status !== 'active') return PLAN_STATUS[status].label;

@@ -9,7 +9,7 @@ import { callServer } from '../session/session.ts';
 import { stream } from './stream.ts';
 
 /** Look-ups into the log, so that no view searches the plan. They only grow, and in place. */
-export interface LogIndex {
+interface LogIndex {
   eventsOfStep: Map<string, RecordedEvent[]>;
   /** Every step that has ever failed or been flagged. */
   troubled: Set<string>;

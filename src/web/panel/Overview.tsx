@@ -16,6 +16,8 @@ import { PanelBody, PanelSection } from './PanelSection.tsx';
 import { Findings, Flags, gravestFirst } from './Remarks.tsx';
 
 const LONGEST_NOTES = 40_000;
+/** The rest of the page says these already. */
+const PLAIN_REASONS = ['deep', 'changes_requested', 'errors'];
 
 /** The plan apart from its steps: first what bears on the decision, then its own account of itself. */
 export function Overview({ besideDocument = false }: { besideDocument?: boolean }): ReactNode {
@@ -33,7 +35,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
   const unapproved = unapprovedRevisions(state);
   const revisions = unapproved.length > 0 ? unapproved : state.revisions.slice(1).slice(-1);
   const reasons = state.outcome ? [] : (state.review?.reasons ?? []);
-  const unusualReasons = reasons.filter((reason) => reason !== 'deep' && reason !== 'changes_requested');
+  const unusualReasons = reasons.filter((reason) => !PLAIN_REASONS.includes(reason));
 
   return (
     <PanelBody label="Overview">
@@ -53,6 +55,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           </Notice>
         )}
       </PanelSection>
+      <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
       <PanelSection title="What changed">{revisions.length > 0 && <Changes revisions={revisions} />}</PanelSection>
       <PanelSection title="Goal">{goal && <Prose text={goal} />}</PanelSection>
       <PanelSection title="Done when">{doneWhen && <Prose text={doneWhen} />}</PanelSection>
@@ -63,7 +66,6 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           </Capped>
         )}
       </PanelSection>
-      <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
       <PanelSection title="Flags">{flags.length > 0 && <Flags flags={flags} linked />}</PanelSection>
       <PanelSection title="Assumptions">
         {assumptions.length > 0 && (

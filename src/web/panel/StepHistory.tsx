@@ -47,6 +47,8 @@ function entryOf({ type, data }: RecordedEvent): Entry {
       return { deed: 'Confirmation revoked', tone: 'neutral', said: data.comment };
     case 'confirmations_lapsed':
       return { deed: 'Confirmation lapsed', tone: 'neutral', said: data.because };
+    case 'plan_blocked':
+      return { deed: 'The plan was blocked here', tone: 'danger' };
     default:
       return { deed: type.replaceAll('_', ' '), tone: 'neutral' };
   }

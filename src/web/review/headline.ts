@@ -34,7 +34,7 @@ export function headlineOf(state: PlanState, troubled: ReadonlySet<string>): Hea
   const asked = state.graph.uidOf.get(ask?.step ?? '');
   switch (ask?.kind) {
     case 'blocked':
-      return { text: `Decide how to go on: ${ask.text}`, tone: 'danger', step: asked };
+      return { text: `Decide how to go on. ${ask.text}`, tone: 'danger', step: asked };
     case 'review':
       if (errors > 0) return { text: `${ask.text}: it has ${counted(errors, 'error')}`, tone: 'danger' };
       return { text: ask.text, tone: 'caution' };

@@ -3,7 +3,7 @@ import { useSearchParams } from 'wouter';
 import type { PlanGraph } from '../../plan/graph.ts';
 
 /** `overview` is the side panel, as a view of its own where there is no room beside the others. */
-export type ViewName = 'graph' | 'list' | 'document' | 'overview';
+type ViewName = 'graph' | 'list' | 'document' | 'overview';
 
 interface PlanAddress {
   views: ViewName[];
