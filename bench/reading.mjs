@@ -36,14 +36,17 @@ const SHAPES = {
 };
 const NOT_MARKDOWN = ['json', 'csv'];
 
-/** Each result is kept until its batch ends, so that ten small reads hold as much memory as one large one. */
-function fastest(work, repeats = 1) {
-  const times = Array.from({ length: RUNS }, () => {
-    const start = performance.now();
-    Array.from({ length: repeats }, work);
-    return (performance.now() - start) / repeats;
-  });
-  return Math.min(...times);
+/** The best time of each, taken in turns so that a busy moment slows them all alike. */
+function fastest(works) {
+  const best = works.map(() => Infinity);
+  for (let run = 0; run < RUNS; run++) {
+    works.forEach((work, at) => {
+      const start = performance.now();
+      work();
+      best[at] = Math.min(best[at], performance.now() - start);
+    });
+  }
+  return best;
 }
 
 const [only, mode] = process.argv.slice(2);
@@ -58,9 +61,13 @@ const rows = Object.keys(SHAPES)
   .filter((shape) => !only || shape === only)
   .map((shape) => {
     const [small, large] = [SHAPES[shape](STEPS / 10), SHAPES[shape](STEPS)];
-    const ms = fastest(() => readPlan(large));
-    const smallMs = fastest(() => readPlan(small), 10);
-    const baseline = NOT_MARKDOWN.includes(shape) ? undefined : fastest(() => parser.parse(large, {}));
+    const [ms, tenSmall, baseline] = fastest([
+      () => readPlan(large),
+      // The results are kept, so that ten small reads hold as much memory as one large one.
+      () => Array.from({ length: 10 }, () => readPlan(small)),
+      ...(NOT_MARKDOWN.includes(shape) ? [] : [() => parser.parse(large, {})]),
+    ]);
+    const smallMs = tenSmall / 10;
     const megabytes = Number(
       execFileSync(process.execPath, [...process.execArgv, fileURLToPath(import.meta.url), shape, 'memory']),
     );

@@ -46,7 +46,7 @@ export class StatedDependencies {
       else if (!loose || OUTSIDE_WAIT.test(name.replace(/\S*[-@/_.]\S*/g, ''))) outside.push(name);
     }
     const step = this.steps[position];
-    if (step && outside.length > 0) step.waitsFor = [step.waitsFor ?? [], outside].flat().join(', ');
+    if (step && outside.length > 0) step.waitsFor = (step.waitsFor ? `${step.waitsFor}, ` : '') + outside.join(', ');
     if (found.refs.length > 0 || found.rest.length === 0 || !loose) this.add(position, found.refs);
     return found;
   }

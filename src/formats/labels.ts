@@ -43,6 +43,7 @@ export function labelOf(name: string): Label | undefined {
     LABEL_OF.get(lower) ??
     LABEL_OF.get(
       lower
+        .normalize('NFKC')
         .replace(/\([^()]*\)|[^\p{L}\d#/\s_-]/gu, '')
         .replace(/[\s_-]+/g, ' ')
         .trim(),

@@ -52,6 +52,10 @@ export function readCsv(text: string): PlanDraft | undefined {
   const start = above.reduce((length, line) => length + line.length + 1, 0);
   const [header, ...rows] = parseRows(text.slice(start), separator, headerAt + 1);
   if (!header || !rows.some(({ cells }) => cells.length > 1)) return undefined;
+  // Data tools save a column of whole numbers as "1.0"; beside "1.1" that is an id of its own.
+  if (!rows.some(({ cells }) => cells.some((cell) => /^\d+\.[1-9]$/.test(cell)))) {
+    for (const row of rows) row.cells = row.cells.map((cell) => cell.replace(/^(\d+)\.0$/, '$1'));
+  }
   const stated = readTableSteps([tableOf(header.cells, rows)]);
   stated.apply();
   const { steps } = stated;

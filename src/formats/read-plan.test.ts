@@ -131,6 +131,7 @@ describe('the other formats', () => {
     ],
     ['csv', 'ID,Task,Depends on\n1,Add a,\n2,"Add ""b""\nnow",1\n3,Add c,"1, 2"\n,,\n', '1 2<1 3<1,2'],
     ['csv', 'Launch;;\n;;\nTask Name;Predecessors;Done\nAdd a;;TRUE\nAdd b;1FS+2d;FALSE', '1 2<1'],
+    ['csv', 'ID,Task,Depends on\n1.0,Add a,\n2.0,Add b,1', '1 2<1'],
     ['csv', 'Phase\tTask\nBuild\tAdd a\n\tAdd b', '1 2@1 3<~2@1'],
   ])('reads %s', (format, text, shape) => {
     expect([readPlan(text).format, shapeOf(text)]).toEqual([format, shape]);

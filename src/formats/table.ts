@@ -49,8 +49,9 @@ function statusIn(cell: string, header: string): StepDraft['status'] {
 function readRow(table: Table, row: Row, step: StepDraft, position: number, stated: StatedDependencies): void {
   const details = row.cells.map((value, column) => {
     const [label, header = ''] = [table.labels[column], table.header[column]];
-    if (label === 'status') step.status = statusIn(value, header) ?? step.status;
-    if (label === 'id' || label === 'title' || label === 'group' || label === 'status') return undefined;
+    const status = label === 'status' ? statusIn(value, header) : undefined;
+    if (status) step.status = status;
+    if (label === 'id' || label === 'title' || label === 'group' || status) return undefined;
     if (label === 'description') return value;
     // Project tools write "3FS+2d" for a predecessor with a lag.
     const text =

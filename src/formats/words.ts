@@ -28,6 +28,7 @@ export function statusOf(text: string): StepStatus | undefined {
   if (text.length > 60) return undefined;
   if (/^\[[ xX]?\]$/.test(text)) return /x/i.test(text) ? 'completed' : 'pending';
   const word = text
+    .normalize('NFKC')
     .toLowerCase()
     .replace(/\([^()]*\d[^()]*\)/, '')
     .replace(/[^\p{L}']+/gu, ' ')

@@ -95,10 +95,8 @@ export function readFlags(reading: Reading, draft: PlanDraft): void {
       taken[at] = 1;
     }
     taken[section.at] = 1;
-    draft.flags = [
-      ...(draft.flags ?? []),
-      ...texts.filter((text) => !isNone(text)).map((text) => flagOf(text, reading)),
-    ];
+    draft.flags ??= [];
+    for (const text of texts) if (!isNone(text)) draft.flags.push(flagOf(text, reading));
   }
 }
 

@@ -175,7 +175,8 @@ function commandsIn(text: string): string[] {
       // English such as "Delete from the list" or "Truncate long names" is not SQL.
       const isEnglish =
         /^\s*(?:drop|truncate|delete|update|alter|mail|shred)\b/i.test(spoken) && !/^[A-Z]{4,} [A-Z]{4}/.test(spoken);
-      for (const command of spans.length > 0 || isEnglish ? spans : [spoken]) commands.push(command);
+      const isSentence = /^[A-Z][a-z]+ /.test(spoken) || !spoken.includes(' ');
+      for (const command of spans.length > 0 || isEnglish || isSentence ? spans : [spoken]) commands.push(command);
     }
   }
   return commands;

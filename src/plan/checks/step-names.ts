@@ -25,6 +25,7 @@ function wordsOf(title: string): string {
 }
 
 function namesAnAction(words: string): boolean {
+  if (words.includes('checkpoint')) return true;
   // The verbs are English, so a title in another script is not judged.
   if (/[^\p{sc=Latin}\P{L}]|[à-ÿ]/u.test(words)) return true;
   return [words, words.replace(/^[^:,]{1,40}[:,] /, '')].some((text) => {
