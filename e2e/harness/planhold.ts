@@ -120,7 +120,8 @@ export class Planhold {
     rmSync(this.home, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  private command(args: string[], settings: NodeJS.ProcessEnv): Command {
+  /** Starts a command with no settings but the home, as on a person's own machine. */
+  command(args: string[], settings: NodeJS.ProcessEnv = {}): Command {
     const inherited = Object.entries(process.env).filter(([name]) => !/^(PLANHOLD_|FORCE_COLOR)/.test(name));
     const env = { ...Object.fromEntries(inherited), PLANHOLD_HOME: this.home, BROWSER: 'none', ...settings };
     const command = new Command(args, this.home, env);
