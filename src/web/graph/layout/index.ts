@@ -9,7 +9,7 @@ import { GROUP_HEADER, GROUP_PADDING, SCREEN, SPACING } from './spacing.ts';
 import type { Direction, Layout, LayoutInput, PlacedNode, Route } from './types.ts';
 
 /** Sweeps times nodes and edges: what a layout may spend on fewer crossings and straighter lines. */
-const EFFORT_BUDGET = 18_000;
+const EFFORT_BUDGET = 12_000;
 const MOST_NODES_TRIED_BOTH_WAYS = 80;
 /** Downward reads like the plan's text and scrolls like a page, so sideways has to fit clearly better. */
 const SIDEWAYS_HANDICAP = 1.15;
