@@ -99,6 +99,7 @@ describe('a step', () => {
   it.each([
     'Remove the unused import',
     'Delete the dead code',
+    'Rewrite the guide — Never:\n- Force-push without asking',
     'Drop support for Node 16',
     'Add a delete account button',
     'Draft the email to customers',

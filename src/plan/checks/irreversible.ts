@@ -39,7 +39,7 @@ function order(verbs: string, objects: string): RegExp {
 
 const RULES: Rule[] = [
   {
-    order: /^force[- ]?push(?:$| (?!protection|guard|detection))|^push .{0,40}with --force/,
+    order: /^force[- ]?push(?:$| (?!protection|guard|detection|without))|^push .{0,40}with --force/,
     reason: 'It force-pushes, which overwrites history on the remote.',
   },
   {
@@ -131,7 +131,7 @@ const LEAD_IN =
   /^(?:(?:[-*+>#]+|\d+[.)]|\[\w{1,4}\]|then|finally|now|first|next|and|also|please|manually|permanently|bulk|step \d+:) )+/;
 /** The step builds or describes a behaviour; what its details order is the program's doing, not the agent's. */
 const BUILDS =
-  /^(?:\[\w+\] )*(?:implement|add|write|create|build|design|define|document|test|refactor|support|handle|fix|draft|prepare|extend|wire up|develop|author|update|integrate|review|plan|describe|explain)\b/i;
+  /^(?:\[\w+\] )*(?:implement|add|(?:re)?write(?! (?:the )?(?:git )?history)|create|build|design|define|document|test|refactor|support|handle|fix|draft|prepare|extend|wire up|develop|author|update|integrate|review|plan|describe|explain)\b/i;
 const NEGATED =
   /\b(?:not|never|avoid|without|instead of|prevent|block|reject|refuse|rollback|roll back|if|should)\b|n['’]t\b/i;
 /** A line that says how the work is judged, not what is done. */
