@@ -3,6 +3,7 @@ import type { StepContent } from './content.ts';
 import { sha256Hex } from './hash.ts';
 import type { Confirmation } from './schema.ts';
 import type { StepRun, StepState } from './state.ts';
+import type { Policy } from './team.ts';
 
 /** Everything that makes a step the step it is. Its id is left out, because renumbering is no edit. */
 export function substanceOf(step: StepContent): string {
@@ -30,4 +31,16 @@ export function validConfirmation(run: StepRun): Confirmation | undefined {
 export function needsConfirmation({ content, run }: StepState): boolean {
   const mayStart = !run.progress && (run.status === 'pending' || run.status === 'failed');
   return content.irreversible && mayStart && !validConfirmation(run);
+}
+
+/** Given and not yet used, though it may still lack a second reviewer. */
+export function openConfirmation(run: StepRun): Confirmation | undefined {
+  const last = run.confirmations.at(-1);
+  return last?.state === 'valid' || last?.state === 'awaiting_second' ? last : undefined;
+}
+
+/** Whether this action may start now. A policy that asks for two reviewers also binds what one confirmed before it. */
+export function isConfirmed(step: StepState, action: string | null, { twoReviewers }: Policy): boolean {
+  const isSeconded = step.run.confirmations.at(-2)?.state === 'seconded';
+  return validConfirmation(step.run)?.fingerprint === fingerprintOf(step, action) && (isSeconded || !twoReviewers);
 }

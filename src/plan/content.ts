@@ -24,6 +24,8 @@ export interface IrreversibleMarks {
   /** The id of the group, whole or failed step that passed it on. */
   inheritedFrom?: string;
   reviewer?: boolean;
+  /** The reason, where a policy asks for a confirmation. Not even a reviewer clears that. */
+  policy?: string;
 }
 
 export interface StepContent {

@@ -64,6 +64,9 @@ export interface EventData {
   review_lifted: { revision: number };
   review_decided: { revision: number; decision: ReviewDecision; comment: string | null };
 
+  /** What has waited for a person for longer than the policy likes. */
+  reminder_sent: { asks: string[] };
+
   plan_released: Record<string, never>;
   plan_paused: { comment: string | null };
   plan_blocked: Block;
@@ -82,7 +85,8 @@ export interface EventData {
   report_ignored: { step: string; attempt: number; outcome: 'completed' | 'failed'; text: string | null };
 
   confirmation_requested: { step: string; fingerprint: string; action: string | null; worker: string | null };
-  confirmation_given: ConfirmationData;
+  /** `first`: the policy wants a second reviewer, so this one alone allows nothing. */
+  confirmation_given: ConfirmationData & { first?: true };
   confirmation_declined: ConfirmationData;
   confirmation_revoked: { step: string; comment: string | null };
   /** Open requests for these steps end with it. */

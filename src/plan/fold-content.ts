@@ -42,6 +42,7 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     declinePending: false,
     requests: [],
     flaggedSince: null,
+    remindedAt: null,
     comments: [],
     lastDecisionSeq: 0,
   };

@@ -1,3 +1,4 @@
+import { openConfirmation, validConfirmation } from './confirmation.ts';
 import type { EventOf, EventType } from './events.ts';
 import { runOf, withRun } from './runs.ts';
 import type { Confirmation } from './schema.ts';
@@ -10,7 +11,8 @@ export function foldStepEvent(state: PlanState, event: StepEvent): PlanState {
   switch (event.type) {
     case 'step_started': {
       const { step, attempt, action, worker, reported } = event.data;
-      const used = endConfirmation(withoutRequest(state, step), step, { state: 'used' });
+      const wasValid = validConfirmation(runOf(state, step)) !== undefined;
+      const used = endConfirmation(withoutRequest(state, step), step, { state: wasValid ? 'used' : 'lapsed' });
       return withRun({ ...used, starts: state.starts + 1 }, step, {
         status: 'in_progress',
         attempts: attempt,
@@ -54,13 +56,15 @@ export function foldStepEvent(state: PlanState, event: StepEvent): PlanState {
       const requests = [...withoutRequest(state, step).requests, { step, by: actor, worker, since: at }];
       return withRun({ ...state, requests }, step, { action });
     }
-    case 'confirmation_given':
+    case 'confirmation_given': {
+      const { step, first, ...given } = event.data;
+      const seconded = endConfirmation(state, step, { state: 'seconded' });
+      const confirmation: Confirmation = { ...given, state: first ? 'awaiting_second' : 'valid', by: actor, at };
+      return withConfirmation(first ? seconded : withoutRequest(seconded, step), step, confirmation);
+    }
     case 'confirmation_declined': {
       const { step, ...given } = event.data;
-      const outcome = event.type === 'confirmation_given' ? 'valid' : 'declined';
-      const confirmation: Confirmation = { ...given, state: outcome, by: actor, at };
-      const confirmations = [...runOf(state, step).confirmations, confirmation];
-      return withRun(withoutRequest(state, step), step, { confirmations });
+      return withConfirmation(withoutRequest(state, step), step, { ...given, state: 'declined', by: actor, at });
     }
     case 'confirmation_revoked':
       return endConfirmation(state, event.data.step, { state: 'revoked' });
@@ -78,9 +82,12 @@ function withoutRequest(state: PlanState, uid: string): PlanState {
   return { ...state, requests: state.requests.filter(({ step }) => step !== uid) };
 }
 
+function withConfirmation(state: PlanState, uid: string, confirmation: Confirmation): PlanState {
+  return withRun(state, uid, { confirmations: [...runOf(state, uid).confirmations, confirmation] });
+}
+
 function endConfirmation(state: PlanState, uid: string, end: Partial<Confirmation>): PlanState {
-  const { confirmations } = runOf(state, uid);
-  const last = confirmations.at(-1);
-  if (last?.state !== 'valid') return state;
-  return withRun(state, uid, { confirmations: confirmations.with(-1, { ...last, ...end }) });
+  const run = runOf(state, uid);
+  const open = openConfirmation(run);
+  return open ? withRun(state, uid, { confirmations: run.confirmations.with(-1, { ...open, ...end }) }) : state;
 }

@@ -19,7 +19,7 @@ export function fold(state: PlanState | null, event: PlanEvent): PlanState {
     seq: event.seq,
     updatedAt: event.at,
     comments: comment ? [...state.comments, comment] : state.comments,
-    lastDecisionSeq: event.actor.role === 'agent' ? state.lastDecisionSeq : event.seq,
+    lastDecisionSeq: event.actor.role === 'agent' || event.type === 'reminder_sent' ? state.lastDecisionSeq : event.seq,
   };
 }
 
@@ -50,6 +50,8 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
       return { ...state, review: null };
     case 'review_decided':
       return { ...foldDecision(state, event), lastReviewSeq: event.seq };
+    case 'reminder_sent':
+      return { ...state, remindedAt: event.at };
     case 'plan_released':
       return { ...state, isDraft: false };
     case 'plan_paused':

@@ -24,6 +24,8 @@ export const PROBLEM_STATUS = {
   not_held: 409,
   not_irreversible: 409,
   not_flagged: 409,
+  second_reviewer_needed: 409,
+  plan_not_finished: 409,
   not_confirmed: 409,
   step_is_group: 409,
   step_failed: 409,
@@ -34,6 +36,7 @@ export const PROBLEM_STATUS = {
   stale_attempt: 409,
   stale_confirmation: 409,
 
+  plan_deleted: 410,
   file_too_large: 413,
   invalid_request: 422,
   empty_file: 422,

@@ -40,7 +40,7 @@ export const findingSchema = z.object({
 });
 
 export const confirmationSchema = z.object({
-  state: z.enum(['valid', 'used', 'lapsed', 'revoked', 'declined']),
+  state: z.enum(['valid', 'used', 'lapsed', 'revoked', 'declined', 'awaiting_second', 'seconded']),
   fingerprint: z.string(),
   action: z.string().nullable(),
   attempt: z.int(),

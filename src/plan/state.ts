@@ -133,6 +133,7 @@ export interface PlanState {
   requests: readonly ConfirmationRequest[];
   /** When completed steps were last flagged. */
   flaggedSince: string | null;
+  remindedAt: string | null;
   comments: readonly Comment[];
   /** The last event that a person caused; an agent that has seen it has heard every decision. */
   lastDecisionSeq: number;

@@ -1,5 +1,7 @@
 // A plan's inbox entry. It is rewritten with every event, so nothing here may walk the steps.
+import { openConfirmation } from './confirmation.ts';
 import { contentOf, findContent } from './graph.ts';
+import { runOf } from './runs.ts';
 import type { Ask, PlanSummary } from './schema.ts';
 import type { PlanState, ReviewReason } from './state.ts';
 import { holdsOf, statusOf } from './status.ts';
@@ -33,7 +35,9 @@ export function asksOf(state: PlanState): Ask[] {
   }
   for (const request of state.requests) {
     const { id, title } = contentOf(state.graph, request.step);
-    asks.push({ kind: 'confirmation', since: request.since, step: id, text: `Confirm step ${id}: ${title}` });
+    const first = openConfirmation(runOf(state, request.step));
+    const text = `Confirm step ${id}${first ? `, as second to ${first.by.name}` : ''}: ${title}`;
+    asks.push({ kind: 'confirmation', since: request.since, step: id, text });
   }
   if (progress.flagged > 0) {
     const text = `Keep or fail ${counted(progress.flagged, 'step')} built on a failed one`;

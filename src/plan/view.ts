@@ -32,6 +32,7 @@ export function blockView(state: PlanState): Block | null {
 
 export function irreversibleReasonOf({ irreversible, marks }: StepContent): string | null {
   if (!irreversible) return null;
+  if (marks.policy) return marks.policy;
   if (marks.reviewer) return 'A reviewer marked it irreversible.';
   if (marks.declared) return 'The plan declares it irreversible.';
   return marks.inferred ?? `It carries on the work of irreversible step ${marks.inheritedFrom}.`;

@@ -19,10 +19,16 @@ export const ROLES_WITH: Record<Exclude<AccessLevel, 'public'>, readonly Role[]>
 export interface FixedTokens {
   agent: readonly string[];
   reviewer?: string;
+  admin?: string;
 }
+
+/** Whose access has ended: all of a member's, or one session's, by its hash. */
+export type Revocation = { actor?: string; session?: string };
 
 const AGENT: Actor = { id: 'agent', name: 'Agent', role: 'agent' };
 const REVIEWER: Actor = { id: 'reviewer', name: 'Reviewer', role: 'reviewer' };
+
+const ADMIN: Actor = { id: 'admin', name: 'Admin', role: 'admin' };
 
 function ownerName(): string {
   try {
@@ -41,29 +47,47 @@ export function issueOwnerCode(store: Store): Promise<string> {
 export class Access {
   private readonly store: Store;
   private readonly fixed = new Map<string, Actor>();
-  private readonly revocationListeners = new Set<(hash: string) => void>();
+  private readonly revocationListeners = new Set<(revocation: Revocation) => void>();
 
-  constructor(store: Store, { agent, reviewer }: FixedTokens) {
-    if (reviewer && agent.includes(reviewer)) {
-      throw new Error("PLANHOLD_REVIEWER_TOKEN is the same as the agent's token, so an agent could approve itself.");
+  constructor(store: Store, { agent, reviewer, admin }: FixedTokens) {
+    if ([reviewer, admin].some((token) => token && agent.includes(token))) {
+      throw new Error("A reviewer's or admin's token is the same as the agent's, so an agent could approve itself.");
     }
     this.store = store;
     for (const token of agent) this.fixed.set(sha256(token), AGENT);
+    if (admin) this.fixed.set(sha256(admin), ADMIN);
     if (reviewer) this.fixed.set(sha256(reviewer), REVIEWER);
   }
 
-  onRevoked(listener: (hash: string) => void): void {
+  onRevoked(listener: (revocation: Revocation) => void): void {
     this.revocationListeners.add(listener);
   }
 
-  async identify(token: string): Promise<Actor | undefined> {
-    return (await this.credentialOf(sha256(token)))?.actor;
+  identify(token: string): Promise<Credential | undefined> {
+    return this.credentialOf(sha256(token));
+  }
+
+  async revoke(member: string): Promise<void> {
+    await this.store.members.revoke(member);
+    this.announce({ actor: member });
+  }
+
+  revokedElsewhere(revocation: Revocation): void {
+    for (const listener of this.revocationListeners) listener(revocation);
+  }
+
+  private announce(revocation: Revocation): void {
+    this.store.tell({ kind: 'revoked', ...revocation });
+    this.revokedElsewhere(revocation);
   }
 
   /** Trades a one-time code, or a person's token, for a session. */
   async signIn(secret: string): Promise<{ token: string; actor: Actor }> {
     const hash = sha256(secret.trim());
-    const credential = (await this.credentialOf(hash)) ?? (await this.store.credentials.take('code', hash));
+    // A session cannot be traded for another, or it would never have to end.
+    const { credentials } = this.store;
+    const credential =
+      this.fixedCredential(hash) ?? (await credentials.find(hash, ['token'])) ?? (await credentials.take('code', hash));
     if (!credential) {
       throw new Problem(
         'unauthorized',
@@ -78,14 +102,18 @@ export class Access {
 
   async signOut(token: string): Promise<void> {
     const hash = sha256(token);
-    if (await this.store.credentials.take('session', hash))
-      for (const listener of this.revocationListeners) listener(hash);
+    if (await this.store.credentials.take('session', hash)) this.announce({ session: hash });
+  }
+
+  private fixedCredential(hash: string): Credential | undefined {
+    const actor = this.fixed.get(hash);
+    return actor && { actor, issuer: hash };
   }
 
   private async credentialOf(hash: string): Promise<Credential | undefined> {
-    const actor = this.fixed.get(hash);
-    if (actor) return { actor, issuer: hash };
-    const session = await this.store.credentials.session(hash);
+    const fixed = this.fixedCredential(hash);
+    if (fixed) return fixed;
+    const session = await this.store.credentials.find(hash);
     return session && (session.issuer === null || this.fixed.has(session.issuer)) ? session : undefined;
   }
 }

@@ -1,24 +1,31 @@
 // Builds the server. It does not listen, so that tests need no port.
 import helmet from '@fastify/helmet';
-import rateLimit from '@fastify/rate-limit';
 import websocket from '@fastify/websocket';
 import fastify, { type FastifyInstance, type FastifyServerOptions } from 'fastify';
 import { validatorCompiler } from 'fastify-type-provider-zod';
-import { Problem } from '../plan/problem.ts';
-import { type Depth, depthSchema } from '../plan/schema.ts';
+import type { Depth } from '../plan/schema.ts';
 import type { Store } from '../store/store.ts';
 import { Access, type FixedTokens } from './access.ts';
 import { parseBodies } from './bodies.ts';
 import { type Addresses, guardRequests } from './guard.ts';
 import { liveRoute } from './live.ts';
+import type { OidcSettings } from './oidc.ts';
 import { describeApi } from './openapi.ts';
+import { Peers } from './peers.ts';
 import { PlanLog } from './plan-log.ts';
 import { Plans } from './plans.ts';
+import { PolicyBook } from './policy-book.ts';
+import { PolicyTimers } from './policy-timers.ts';
 import { PresenceBoard } from './presence.ts';
 import { sendProblem } from './problems.ts';
+import { limitRates } from './rate-limits.ts';
+import { adminRoutes } from './routes/admin.ts';
 import { decisionRoutes } from './routes/decisions.ts';
 import { exportRoute } from './routes/export.ts';
+import { memberRoutes } from './routes/members.ts';
+import { monitoringRoutes } from './routes/monitoring.ts';
 import { nextRoute } from './routes/next.ts';
+import { oidcRoutes } from './routes/oidc.ts';
 import { recordRoutes } from './routes/records.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { submissionRoutes } from './routes/submissions.ts';
@@ -33,10 +40,13 @@ export interface AppOptions extends Addresses, Extensions {
   tokens: FixedTokens;
   /** Kept in the store, so that it outlasts a restart without the flag. */
   minDepth?: Depth;
+  oidc?: OidcSettings;
+  writesAMinute?: number;
   logger?: FastifyServerOptions['logger'];
 }
 
 const ROUTES = [
+  monitoringRoutes,
   submissionRoutes,
   nextRoute,
   workRoutes,
@@ -44,6 +54,9 @@ const ROUTES = [
   recordRoutes,
   exportRoute,
   sessionRoutes,
+  oidcRoutes,
+  memberRoutes,
+  adminRoutes,
   systemRoutes,
   liveRoute,
 ];
@@ -59,16 +72,35 @@ const CONTENT_SECURITY = {
 };
 
 async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<Services> {
-  const { store, tokens, publicUrl, startDemo } = options;
+  const { store, tokens, minDepth } = options;
+  const warn = (what: string) => (err: unknown) => app.log.warn({ err }, what);
   const access = new Access(store, tokens);
-  if (options.minDepth) await store.saveSetting('min_depth', options.minDepth);
-  const minDepth = depthSchema.optional().parse(await store.setting('min_depth'));
+  const policies = new PolicyBook(store);
+  await policies.reload();
+  if (minDepth) await policies.save(null, { ...policies.all().server, minDepth });
   const log = new PlanLog(store);
-  const presence = new PresenceBoard(store, (err) => app.log.warn({ err }, 'Could not save presence'));
-  const plans = new Plans(store, log, minDepth);
+  const presence = new PresenceBoard(store, warn('Could not save presence'));
+  const plans = new Plans(store, log, policies);
   const waiting = new WaitingRoom(log, presence);
+  access.onRevoked(({ actor }) => actor && waiting.evict(actor));
   const storeId = (await store.setting('store_id')) ?? '';
-  return { store, storeId, access, log, plans, presence, waiting, publicUrl, startDemo };
+  const peers = new Peers({ log, presence, waiting, access, policies }, warn('Could not follow another server'));
+  const services = { ...options, storeId, access, log, plans, presence, waiting, policies, peers };
+  const timers = new PolicyTimers(services, warn('A policy could not act'));
+  await store.listen((notice) => peers.hear(notice));
+  app.addHook('preClose', async () => {
+    timers.stop();
+    waiting.close();
+  });
+  app.addHook('onClose', () => presence.save());
+  return services;
+}
+
+/** A proxy may or may not strip the path under which it serves Planhold. */
+function withoutBasePath(publicUrl: string | undefined): FastifyServerOptions['rewriteUrl'] {
+  const base = publicUrl ? new URL(publicUrl).pathname : '/';
+  if (base === '/') return undefined;
+  return ({ url = '/' }) => (url === base || url.startsWith(`${base}/`) ? url.slice(base.length) || '/' : url);
 }
 
 export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
@@ -77,10 +109,14 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
     exposeHeadRoutes: false,
     routerOptions: { maxParamLength: 2000 },
     frameworkErrors: sendProblem,
+    disableRequestLogging: true,
+    rewriteUrl: withoutBasePath(options.publicUrl),
+    // Only for the address that a sign-in try is counted against.
+    trustProxy: options.publicUrl ? 'loopback, uniquelocal' : false,
+    // A stopping server finishes what it was asked, and its refusals stay problem documents.
+    return503OnClosing: false,
   });
   const services = await servicesFor(app, options);
-  app.addHook('preClose', async () => services.waiting.close());
-  app.addHook('onClose', () => services.presence.save());
 
   app.setValidatorCompiler(validatorCompiler);
   // Answers are typed where they are made. Checking each again would cost more than making it.
@@ -93,12 +129,8 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
     strictTransportSecurity: false,
   });
   await app.register(websocket, { options: { maxPayload: 16 * 1024 } });
-  guardRequests(app, services.access, options);
-  await app.register(rateLimit, {
-    global: false,
-    errorResponseBuilder: (_request, { max, after }) =>
-      new Problem('rate_limited', `The limit of ${max} such calls a minute is reached. Try again in ${after}.`),
-  });
+  guardRequests(app, services, options);
+  await limitRates(app, options.writesAMinute);
   await describeApi(app);
   await app.register(
     async (api) => {

@@ -3,15 +3,21 @@ import { isIP } from 'node:net';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Problem } from '../plan/problem.ts';
 import type { Actor } from '../plan/schema.ts';
+import type { Credential } from '../store/credentials.ts';
 import { type Access, type AccessLevel, ROLES_WITH } from './access.ts';
+import { type PlanLog, planNotFound } from './plan-log.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
     access?: AccessLevel;
+    /** The route keeps to `request.project` by itself. Without this, only a plan's own routes take such a token. */
+    keepsToProject?: boolean;
   }
   interface FastifyRequest {
     /** Set on every route that is not public. */
     actor: Actor;
+    /** The only project that the caller's token reaches, if it is limited to one. */
+    project: string | undefined;
   }
 }
 
@@ -45,20 +51,41 @@ function checkOrigin({ headers, host }: FastifyRequest, { publicUrl }: Addresses
   throw new Problem('foreign_origin', 'A page on another origin cannot call Planhold. Use its own page.');
 }
 
-async function authenticate(request: FastifyRequest, access: Access, level: keyof typeof ROLES_WITH): Promise<Actor> {
+async function authenticate(
+  request: FastifyRequest,
+  access: Access,
+  level: keyof typeof ROLES_WITH,
+): Promise<Credential> {
   const token = bearerToken(request);
-  const actor = token === undefined ? undefined : await access.identify(token);
-  if (!actor) {
+  const credential = token === undefined ? undefined : await access.identify(token);
+  if (!credential) {
     const cause = token === undefined ? 'The request has no token.' : 'The token is unknown, expired or revoked.';
     throw new Problem('unauthorized', `${cause} Send a valid one as "Authorization: Bearer TOKEN".`);
   }
-  if (ROLES_WITH[level].includes(actor.role)) return actor;
+  const { actor } = credential;
+  if (ROLES_WITH[level].includes(actor.role)) return credential;
   const detail = `Only ${level === 'admin' ? 'an admin' : 'a reviewer'} can do this, and this token's role is ${actor.role}.`;
   throw new Problem('forbidden', actor.role === 'viewer' ? 'A viewer can change nothing.' : detail);
 }
 
-export function guardRequests(app: FastifyInstance, access: Access, addresses: Addresses): void {
+/** To a token that is limited to a project, other plans do not exist. */
+async function checkProject(request: FastifyRequest, log: PlanLog): Promise<void> {
+  const { url, config } = request.routeOptions;
+  if (config.keepsToProject) return;
+  if (!url?.includes('/plans/:id'))
+    throw new Problem('forbidden', `This token reaches only the plans of ${request.project}.`);
+  const { id } = request.params as { id: string };
+  const state = await log.state(id).catch((error) => (error instanceof Problem ? undefined : Promise.reject(error)));
+  if (state?.project !== request.project) throw planNotFound(id);
+}
+
+export function guardRequests(
+  app: FastifyInstance,
+  { access, log }: { access: Access; log: PlanLog },
+  addresses: Addresses,
+): void {
   app.decorateRequest('actor');
+  app.decorateRequest('project');
   app.addHook('onRoute', ({ url, config }) => {
     if (url.startsWith('/api/') && !config?.access) throw new Error(`The route ${url} names no access level`);
   });
@@ -67,6 +94,10 @@ export function guardRequests(app: FastifyInstance, access: Access, addresses: A
     const level = request.routeOptions.config.access;
     if (level === undefined) return;
     checkOrigin(request, addresses);
-    if (level !== 'public') request.actor = await authenticate(request, access, level);
+    if (level === 'public') return;
+    const { actor, project } = await authenticate(request, access, level);
+    request.actor = actor;
+    request.project = project ?? undefined;
+    if (project) await checkProject(request, log);
   });
 }

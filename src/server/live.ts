@@ -8,6 +8,8 @@ import { Problem } from '../plan/problem.ts';
 import type { PlanState } from '../plan/state.ts';
 import { summaryOf } from '../plan/summary.ts';
 import { sha256 } from '../store/chain.ts';
+import type { Revocation } from './access.ts';
+import { planNotFound } from './plan-log.ts';
 import { planUrl } from './routes/exchange.ts';
 import { nameField } from './routes/fields.ts';
 import { EVENTS_A_PAGE } from './routes/records.ts';
@@ -27,7 +29,7 @@ const requestSchema: z.ZodType<LiveRequest> = z.discriminatedUnion('type', [
 
 class Subscriber {
   /** Set once the page has shown a valid token. */
-  tokenHash: string | undefined;
+  private holder: { session: string; actor: string; project?: string | null } | undefined;
   private readonly socket: WebSocket;
   private readonly request: FastifyRequest;
   private readonly services: Services;
@@ -39,7 +41,7 @@ class Subscriber {
     this.socket = socket;
     this.request = request;
     this.services = services;
-    const unanswered = setTimeout(() => this.tokenHash ?? this.refuse(), HELLO_WITHIN_MS).unref();
+    const unanswered = setTimeout(() => this.holder ?? this.refuse(), HELLO_WITHIN_MS).unref();
     const ping = setInterval(() => socket.ping(), PING_EVERY_MS).unref();
     socket.on('message', (data) => this.enqueue(() => this.receive(String(data))));
     socket.on('close', () => {
@@ -48,15 +50,28 @@ class Subscriber {
     });
   }
 
-  refuse(): void {
-    this.tokenHash = undefined;
+  revoked({ actor, session }: Revocation): void {
+    if (this.holder && (this.holder.actor === actor || this.holder.session === session)) this.refuse();
+  }
+
+  /** The page comes back, shows its token again and catches up. */
+  restart(): void {
+    this.socket.close(1012);
+  }
+
+  private maySee({ project }: PlanState): boolean {
+    return this.holder !== undefined && (this.holder.project ?? project) === project;
+  }
+
+  private refuse(): void {
+    this.holder = undefined;
     this.socket.close(LIVE_UNAUTHORIZED, 'Sign in again.');
   }
 
   committed(state: PlanState, events: RecordedEvent[]): void {
     const plan = state.id;
     this.enqueue(async () => {
-      if (!this.tokenHash) return;
+      if (!this.maySee(state)) return;
       if (this.watched.get(plan) === (events[0]?.seq ?? 0) - 1) this.sendEvents(plan, events);
       else if ((this.watched.get(plan) ?? Infinity) < state.seq) await this.catchUp(plan);
       this.send({ type: 'summary', plan: { ...summaryOf(state), url: planUrl(this.services, this.request, plan) } });
@@ -77,17 +92,19 @@ class Subscriber {
   private async receive(text: string): Promise<void> {
     const message = parse(text);
     if (message?.type === 'hello') {
-      if (!(await this.services.access.identify(message.token))) return this.refuse();
-      this.tokenHash = sha256(message.token);
+      const credential = await this.services.access.identify(message.token);
+      this.watched.clear();
+      if (!credential) return this.refuse();
+      this.holder = { session: sha256(message.token), actor: credential.actor.id, project: credential.project };
       return this.send({ type: 'ready' });
     }
-    if (!this.tokenHash) return this.refuse();
+    if (!this.holder) return this.refuse();
     if (!message) return this.send({ type: 'problem', code: 'bad_request', detail: 'Send hello, watch or unwatch.' });
     const { plan } = message;
     this.watched.delete(plan);
     if (message.type === 'unwatch') return;
     try {
-      await this.services.log.state(plan);
+      if (!this.maySee(await this.services.log.state(plan))) throw planNotFound(plan);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       return this.send({ type: 'problem', plan, code: error.code, detail: error.message });
@@ -116,7 +133,7 @@ class Subscriber {
 
   private send(message: LiveMessage): void {
     if (this.socket.bufferedAmount > MOST_UNSENT_BYTES) this.socket.terminate();
-    else if (this.tokenHash) this.socket.send(JSON.stringify(message));
+    else if (this.holder) this.socket.send(JSON.stringify(message));
   }
 }
 
@@ -130,14 +147,17 @@ function parse(text: string): LiveRequest | undefined {
 
 export function liveRoute(api: Api, services: Services): void {
   const subscribers = new Set<Subscriber>();
-  services.log.onCommit((state, events) => {
+  services.log.onChange((state, events) => {
     for (const subscriber of subscribers) subscriber.committed(state, events);
   });
   services.presence.onChange((plan) => {
     for (const subscriber of subscribers) subscriber.presenceChanged(plan);
   });
-  services.access.onRevoked((hash) => {
-    for (const subscriber of subscribers) if (subscriber.tokenHash === hash) subscriber.refuse();
+  services.access.onRevoked((revocation) => {
+    for (const subscriber of subscribers) subscriber.revoked(revocation);
+  });
+  services.peers.onMissed(() => {
+    for (const subscriber of subscribers) subscriber.restart();
   });
 
   // A browser cannot set a header on a WebSocket, so the token comes in its first message.

@@ -30,11 +30,16 @@ const EVENTS_A_READ = 2000;
 const MOST_CACHED_STEPS = 60_000;
 const PLAN_OVERHEAD = 30;
 
+export function planNotFound(id: string): Problem {
+  return new Problem('plan_not_found', `No plan has the id "${clipped(id, 80)}". List the plans to find yours.`);
+}
+
 export class PlanLog {
   private readonly store: Store;
   private readonly entries = new Map<string, Entry>();
   private readonly loading = new Map<string, Promise<Entry>>();
   private readonly listeners = new Set<CommitListener>();
+  private readonly changeListeners = new Set<CommitListener>();
   private readonly weights = new Map<string, number>();
   private weight = 0;
 
@@ -42,12 +47,24 @@ export class PlanLog {
     this.store = store;
   }
 
+  /** Told of what this server writes, so of each event once among all servers. */
   onCommit(listener: CommitListener): void {
     this.listeners.add(listener);
   }
 
+  /** Told of what any server writes. `events` is empty where another one wrote them. */
+  onChange(listener: CommitListener): void {
+    this.changeListeners.add(listener);
+  }
+
+  /** Another server has written to this plan. */
+  async changedElsewhere(id: string): Promise<void> {
+    const state = await this.state(id);
+    for (const listener of this.changeListeners) listener(state, []);
+  }
+
   async state(id: string): Promise<PlanState> {
-    return (await this.entry(id)).committed.state;
+    return (await this.current(id)).committed.state;
   }
 
   async stateAt(id: string, seq: number): Promise<PlanState> {
@@ -76,7 +93,7 @@ export class PlanLog {
     decide: (state: PlanState) => Outcome,
     attach: (outcome: Outcome) => Attachments,
   ): Promise<Outcome | undefined> {
-    const entry = await this.entry(id);
+    const entry = await this.current(id);
     const before = entry.pending;
     const outcome = decide(before.state);
     const attachments = attach(outcome);
@@ -92,10 +109,12 @@ export class PlanLog {
       written = await this.store.append({ before, after: outcome.state, events, ...attachments });
     } finally {
       entry.writes -= 1;
-      if (!written && this.entries.get(id) === entry) this.forget(id);
+      // What was decided on top of a lost write is lost with it, as its expected hash is in no log.
+      if (!written) entry.pending = entry.committed;
+      if (!written && !this.store.isShared) this.forget(id);
     }
     if (!written) return undefined;
-    entry.committed = head;
+    if (head.state.seq > entry.committed.state.seq) entry.committed = head;
     if (this.entries.get(id) !== entry) this.forget(id);
     else if (head.state.content !== before.state.content) this.remember(id, entry);
     if (events.length > 0)
@@ -107,7 +126,26 @@ export class PlanLog {
   }
 
   private announce(state: PlanState, events: RecordedEvent[]): void {
-    for (const listener of this.listeners) listener(state, events);
+    for (const listener of [...this.listeners, ...this.changeListeners]) listener(state, events);
+  }
+
+  /** With other servers about, a cached plan is first brought up to date. */
+  private current(id: string): Entry | Promise<Entry> {
+    return this.store.isShared ? this.caughtUp(id) : this.entry(id);
+  }
+
+  private async caughtUp(id: string): Promise<Entry> {
+    const entry = await this.entry(id);
+    const seq = await this.store.lastSeq(id);
+    if (seq === undefined) {
+      this.forget(id);
+      throw await this.missing(id);
+    }
+    if (seq <= entry.committed.state.seq) return entry;
+    const head = await this.replay(id, Infinity, entry.committed);
+    if (head.state.seq > entry.committed.state.seq) entry.committed = head;
+    if (head.state.seq >= entry.pending.state.seq) entry.pending = entry.committed;
+    return entry;
   }
 
   private entry(id: string): Entry | Promise<Entry> {
@@ -133,8 +171,8 @@ export class PlanLog {
     }
   }
 
-  private async replay(id: string, until: number): Promise<Head> {
-    let head: Head | undefined;
+  private async replay(id: string, until: number, from?: Head): Promise<Head> {
+    let head = from;
     for (let more = true; more; ) {
       const after = head?.state.seq ?? 0;
       const events = await this.store.events(id, after, Math.min(EVENTS_A_READ, until - after));
@@ -143,7 +181,17 @@ export class PlanLog {
       more = events.length === EVENTS_A_READ;
     }
     if (head) return head;
-    throw new Problem('plan_not_found', `No plan has the id "${clipped(id, 80)}". List the plans to find yours.`);
+    throw await this.missing(id);
+  }
+
+  private async missing(id: string): Promise<Problem> {
+    const tombstone = await this.store.retention.tombstone(id);
+    if (!tombstone) return planNotFound(id);
+    const { deleted_by: by, deleted_at: at, seq, hash } = tombstone;
+    return new Problem('plan_deleted', `${by} deleted this plan on ${at.slice(0, 10)}. Stop work on it.`, {
+      seq,
+      hash,
+    });
   }
 
   private remember(id: string, entry: Entry): void {
@@ -158,7 +206,7 @@ export class PlanLog {
     }
   }
 
-  private forget(id: string): void {
+  forget(id: string): void {
     this.weight -= this.weights.get(id) ?? 0;
     this.weights.delete(id);
     this.entries.delete(id);

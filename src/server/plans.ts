@@ -5,12 +5,13 @@ import type { CreateCommand } from '../plan/rules/create.ts';
 import { type Command, decide, decideCreation } from '../plan/rules/decide.ts';
 import type { Circumstances, Outcome } from '../plan/rules/decision.ts';
 import { wasSubmitted } from '../plan/rules/revise.ts';
-import type { Actor, Depth } from '../plan/schema.ts';
+import type { Actor } from '../plan/schema.ts';
 import type { PlanState } from '../plan/state.ts';
 import { isClosed } from '../plan/status.ts';
 import type { Store } from '../store/store.ts';
 import { KeyedLock } from './keyed-lock.ts';
 import type { Attachments, PlanLog } from './plan-log.ts';
+import type { PolicyBook } from './policy-book.ts';
 
 export interface Caller {
   actor: Actor;
@@ -33,13 +34,13 @@ function newPlanId(): string {
 export class Plans {
   private readonly store: Store;
   private readonly log: PlanLog;
-  private readonly minDepth: Depth | undefined;
+  private readonly policies: PolicyBook;
   private readonly locks = new KeyedLock();
 
-  constructor(store: Store, log: PlanLog, minDepth: Depth | undefined) {
+  constructor(store: Store, log: PlanLog, policies: PolicyBook) {
     this.store = store;
     this.log = log;
-    this.minDepth = minDepth;
+    this.policies = policies;
   }
 
   /** `text` is the file that a revision was read from. A refusal is thrown, with the plan's `seq` on it. */
@@ -58,7 +59,10 @@ export class Plans {
       const followsClosedPlan = command.followsClosedPlan || (state !== undefined && isClosed(state));
       if (state && isClosed(state) && wasSubmitted(state, command.hash)) return { state, created: false };
 
-      const outcome = decideCreation({ ...command, id: newPlanId(), followsClosedPlan }, this.circumstances(caller));
+      const outcome = decideCreation(
+        { ...command, id: newPlanId(), followsClosedPlan },
+        this.circumstances(caller, project),
+      );
       const attachments = { ...attachmentsOf(outcome, caller, text), takesKeyFrom: holder };
       return (await this.log.create(outcome, attachments)) ? { state: outcome.state, created: true } : undefined;
     };
@@ -66,14 +70,14 @@ export class Plans {
     return this.once(caller, () => this.locks.run(lock, attempt));
   }
 
-  private circumstances({ actor }: Caller): Circumstances {
-    return { at: new Date().toISOString(), actor, minDepth: this.minDepth };
+  private circumstances({ actor }: Caller, project: string | null | undefined): Circumstances {
+    return { at: new Date().toISOString(), actor, policy: this.policies.of(project) };
   }
 
   private async change(id: string, command: Command, caller: Caller, text?: string): Promise<Result | undefined> {
     const decideOn = (state: PlanState): Outcome => {
       try {
-        return decide(state, command, this.circumstances(caller));
+        return decide(state, command, this.circumstances(caller, state.project));
       } catch (error) {
         if (error instanceof Problem && error.status === 409) return { state, events: [], refusal: error };
         throw error;
@@ -88,6 +92,7 @@ export class Plans {
 
   private once({ once }: Caller, attempt: () => Promise<Result | undefined>): Promise<Result> {
     return this.locks.run(once?.key, async () => {
+      if (this.store.isShared) await this.policies.reload();
       for (let races = 0; races < MOST_RACES; races += 1) {
         const result = (once && (await this.earlierResult(once))) ?? (await attempt());
         if (result) return result;

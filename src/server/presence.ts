@@ -1,4 +1,5 @@
 // What is known of each plan's agent: whether it waits, what it has heard, when it last gave a sign of life.
+import { LIMITS } from '../plan/limits.ts';
 import type { Presence } from '../plan/live.ts';
 import { runOf } from '../plan/runs.ts';
 import type { PlanState } from '../plan/state.ts';
@@ -11,11 +12,19 @@ const TELL_AFTER_MS = 20;
 const SAVE_AFTER_MS = 1000;
 const MOST_REMEMBERED = 5000;
 
+function newestOf(one: Kept, other: Kept): Kept {
+  const beats = [one, other].flatMap(({ heartbeats }) => Object.entries(heartbeats));
+  const heartbeats = Object.fromEntries(beats.sort(([, a], [, b]) => a.at.localeCompare(b.at)));
+  return { seenSeq: Math.max(one.seenSeq, other.seenSeq), heartbeats };
+}
+
 export class PresenceBoard {
   private readonly store: Store;
   private readonly onError: (error: unknown) => void;
   private readonly kept = new Map<string, Promise<Kept>>();
   private readonly waiting = new Map<string, number>();
+  /** Waits at other servers, by plan and server. One that died counts for as long as a wait can last. */
+  private readonly elsewhere = new Map<string, Map<string, { count: number; until: number }>>();
   private readonly listeners = new Set<(plan: string) => void>();
   private readonly untold = new Set<string>();
   private readonly unsaved = new Map<string, Kept>();
@@ -31,12 +40,29 @@ export class PresenceBoard {
   }
 
   async of(plan: string): Promise<Presence> {
-    return { ...(await this.load(plan)), waiting: this.waiting.get(plan) ?? 0 };
+    const others = [...(this.elsewhere.get(plan)?.values() ?? [])].filter(({ until }) => until > Date.now());
+    const waiting = others.reduce((sum, { count }) => sum + count, this.waiting.get(plan) ?? 0);
+    return { ...(await this.load(plan)), waiting };
   }
 
   setWaiting(plan: string, count: number): void {
     if (count > 0) this.waiting.set(plan, count);
     else this.waiting.delete(plan);
+    this.store.tell({ kind: 'waiting', plan, count });
+    this.tell(plan);
+  }
+
+  waitingElsewhere(plan: string, server: string, count: number): void {
+    const servers = this.elsewhere.get(plan) ?? new Map();
+    if (count > 0) servers.set(server, { count, until: Date.now() + LIMITS.waitSeconds * 1000 });
+    else servers.delete(server);
+    if (servers.size > 0) this.elsewhere.set(plan, servers);
+    else this.elsewhere.delete(plan);
+    this.tell(plan);
+  }
+
+  savedElsewhere(plan: string): void {
+    this.kept.delete(plan);
     this.tell(plan);
   }
 
@@ -63,7 +89,13 @@ export class PresenceBoard {
     this.saveTimer = undefined;
     const unsaved = [...this.unsaved];
     this.unsaved.clear();
-    for (const [plan, kept] of unsaved) await this.store.savePresence(plan, JSON.stringify(kept)).catch(this.onError);
+    for (const [plan, kept] of unsaved) await this.saveOne(plan, kept).catch(this.onError);
+  }
+
+  private async saveOne(plan: string, kept: Kept): Promise<void> {
+    const stored = this.store.isShared ? await this.store.presence(plan) : undefined;
+    await this.store.savePresence(plan, JSON.stringify(stored ? newestOf(kept, JSON.parse(stored)) : kept));
+    this.store.tell({ kind: 'presence', plan });
   }
 
   private load(plan: string): Promise<Kept> {

@@ -4,6 +4,7 @@ import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { fileTooLarge } from '../plan/limits.ts';
 import { PROBLEM_STATUS, Problem } from '../plan/problem.ts';
+import { StoreError } from '../store/store-error.ts';
 
 export const problemSchema = z
   .looseObject({
@@ -13,10 +14,6 @@ export const problemSchema = z
     detail: z.string().describe('The cause, and what to do next.'),
   })
   .meta({ id: 'Problem' });
-
-function isStoreFailure({ code }: FastifyError): boolean {
-  return /^(ERR_)?SQLITE_/.test(String(code));
-}
 
 function asProblem(error: FastifyError, request: FastifyRequest): Problem {
   if (error instanceof Problem) return error;
@@ -32,13 +29,14 @@ function asProblem(error: FastifyError, request: FastifyRequest): Problem {
   }
   if (error.statusCode && error.statusCode < 500) return new Problem('bad_request', `${error.message}.`);
   request.log.error({ err: error }, 'A request failed');
-  return isStoreFailure(error)
+  return error instanceof StoreError
     ? new Problem('unavailable', `The store cannot be used (${error.message}). Nothing is allowed by this; try again.`)
     : new Problem('internal_error', 'The server failed, and its log says why. Nothing is allowed by this.');
 }
 
 export function sendProblem(error: FastifyError | Problem, request: FastifyRequest, reply: FastifyReply): void {
   const { status, code, message, extra } = asProblem(error as FastifyError, request);
+  if (status === 503) reply.header('retry-after', '1');
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   const document = { ...extra, status, title: STATUS_CODES[status], code, detail: message };
   reply.status(status).type('application/problem+json').send(JSON.stringify(document));

@@ -8,8 +8,11 @@ import type {
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Store } from '../store/store.ts';
 import type { Access } from './access.ts';
+import type { OidcSettings } from './oidc.ts';
+import type { Peers } from './peers.ts';
 import type { PlanLog } from './plan-log.ts';
 import type { Plans } from './plans.ts';
+import type { PolicyBook } from './policy-book.ts';
 import type { PresenceBoard } from './presence.ts';
 import type { WaitingRoom } from './waiting.ts';
 
@@ -28,6 +31,9 @@ export interface Services extends Extensions {
   plans: Plans;
   presence: PresenceBoard;
   waiting: WaitingRoom;
+  policies: PolicyBook;
+  peers: Peers;
+  oidc?: OidcSettings;
   publicUrl?: string;
 }
 

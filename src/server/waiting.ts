@@ -1,4 +1,5 @@
 // Calls that wait for a plan to change. A commit wakes them; nothing polls.
+import { Problem } from '../plan/problem.ts';
 import type { PlanLog } from './plan-log.ts';
 import type { PresenceBoard } from './presence.ts';
 
@@ -7,9 +8,11 @@ export interface Patience {
   deadline: number;
   /** Aborts when the caller is gone. */
   signal: AbortSignal;
+  /** Who waits. The wait ends with their access. */
+  actor: string;
 }
 
-type Wake = (changed: boolean) => void;
+type Wake = ((outcome: boolean | Problem) => void) & { actor?: string };
 
 export class WaitingRoom {
   private readonly log: PlanLog;
@@ -20,26 +23,28 @@ export class WaitingRoom {
   constructor(log: PlanLog, presence: PresenceBoard) {
     this.log = log;
     this.presence = presence;
-    log.onCommit(({ id }) => {
+    log.onChange(({ id }) => {
       for (const wake of [...(this.waiters.get(id) ?? [])]) wake(true);
     });
   }
 
   /** True once the plan is past `seq`; false if time ran out, the caller left or the server is stopping. */
-  changeAfter(plan: string, seq: number, { deadline, signal }: Patience): Promise<boolean> {
+  changeAfter(plan: string, seq: number, { deadline, signal, actor }: Patience): Promise<boolean> {
     const left = deadline - performance.now();
     if (left <= 0 || signal.aborted || this.closed) return Promise.resolve(false);
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       const waiters = this.waiters.get(plan) ?? new Set();
       const giveUp = (): void => wake(false);
-      const wake: Wake = (changed) => {
+      const wake: Wake = (outcome) => {
         if (!waiters.delete(wake)) return;
         if (waiters.size === 0) this.waiters.delete(plan);
         clearTimeout(timer);
         signal.removeEventListener('abort', giveUp);
         this.presence.setWaiting(plan, waiters.size);
-        resolve(changed);
+        if (outcome instanceof Problem) reject(outcome);
+        else resolve(outcome);
       };
+      wake.actor = actor;
       const timer = setTimeout(giveUp, left);
       signal.addEventListener('abort', giveUp);
       this.waiters.set(plan, waiters.add(wake));
@@ -49,8 +54,26 @@ export class WaitingRoom {
     });
   }
 
+  get size(): number {
+    return this.everyone().length;
+  }
+
+  evict(actor: string): void {
+    const revoked = new Problem('unauthorized', 'The token was revoked. Nothing is allowed by this.');
+    for (const wake of this.everyone()) if (wake.actor === actor) wake(revoked);
+  }
+
+  /** Ends each wait as if its time had run out. Callers ask again, and are checked and answered afresh. */
+  dismissAll(): void {
+    for (const wake of this.everyone()) wake(false);
+  }
+
   close(): void {
     this.closed = true;
-    for (const waiters of [...this.waiters.values()]) for (const wake of [...waiters]) wake(false);
+    this.dismissAll();
+  }
+
+  private everyone(): Wake[] {
+    return [...this.waiters.values()].flatMap((waiters) => [...waiters]);
   }
 }

@@ -3,6 +3,7 @@ import type { PlanState } from '../plan/state.ts';
 import { summaryOf } from '../plan/summary.ts';
 import type { ChainedEvent } from './chain.ts';
 import { searchTextOf } from './listing.ts';
+import type { NoticeLine } from './notices.ts';
 import type { Database, Tables } from './tables.ts';
 
 /** Proof that a request succeeded, kept under its idempotency key. */
@@ -23,10 +24,12 @@ export interface Append {
 const ROWS_AN_INSERT = 500;
 
 /** Writes the appends whose plans are as they expect, and says which those were. */
-export async function writeAppends(db: Database, appends: readonly Append[]): Promise<Set<Append>> {
+export async function writeAppends(db: Database, appends: readonly Append[], line?: NoticeLine): Promise<Set<Append>> {
   return db.transaction().execute(async (transaction) => {
     const written: Append[] = [];
-    for (const append of appends) if (await advance(transaction, append)) written.push(append);
+    // In one order on every server, so that two groups cannot each hold what the other needs.
+    const ordered = appends.toSorted((one, other) => one.after.id.localeCompare(other.after.id, 'en'));
+    for (const append of ordered) if (await advance(transaction, append)) written.push(append);
 
     const events = written.flatMap(({ after, events }) =>
       events.map(({ event, body }) => ({ plan_id: after.id, seq: event.seq, body, hash: event.hash })),
@@ -40,6 +43,10 @@ export async function writeAppends(db: Database, appends: readonly Append[]): Pr
         .execute();
     }
     for (const append of written) await writeTexts(transaction, append);
+    await line?.send(
+      transaction,
+      written.map(({ after }) => ({ kind: 'plan', plan: after.id })),
+    );
     return new Set(written);
   });
 }
@@ -48,9 +55,9 @@ function* inBatches<Row>(rows: readonly Row[]): Generator<Row[]> {
   for (let start = 0; start < rows.length; start += ROWS_AN_INSERT) yield rows.slice(start, start + ROWS_AN_INSERT);
 }
 
-function placeInList(state: PlanState): Pick<Tables['plans'], 'status' | 'section' | 'listed_at'> {
+function placeInList(state: PlanState): Pick<Tables['plans'], 'status' | 'section' | 'listed_at' | 'archived'> {
   const { status, section } = summaryOf(state);
-  return { status, section, listed_at: state.outcome ? state.updatedAt : state.createdAt };
+  return { status, section, listed_at: state.outcome ? state.updatedAt : state.createdAt, archived: 0 };
 }
 
 async function advance(db: Database, append: Append): Promise<boolean> {

@@ -1,25 +1,27 @@
-// Sign-in codes and sessions. Only hashes are kept, so a copy of the store lets nobody in.
+// Sign-in codes, sessions and named tokens. Only hashes are kept, so a copy of the store lets nobody in.
 import { randomBytes } from 'node:crypto';
 import type { Actor, Role } from '../plan/schema.ts';
 import { sha256 } from './chain.ts';
 import type { Database, Tables } from './tables.ts';
 
-type Row = Tables['credentials'];
+type Kind = Tables['credentials']['kind'];
 
 export interface Credential {
   actor: Actor;
   issuer: string | null;
+  /** The only project that it reaches. */
+  project?: string | null;
 }
 
-const LIFETIME_MS: Record<Row['kind'], number> = { code: 15 * 60_000, session: 90 * 24 * 3_600_000 };
+const HOUR_MS = 3_600_000;
+const LIFETIME_MS: Record<Kind, number> = {
+  code: HOUR_MS / 4,
+  session: 90 * 24 * HOUR_MS,
+  token: 100 * 365 * 24 * HOUR_MS,
+};
 
 export function newSecret(kind: string): string {
   return `ph_${kind}_${randomBytes(24).toString('base64url')}`;
-}
-
-function credentialIn(row: Row | undefined): Credential | undefined {
-  if (!row || row.expires_at <= new Date().toISOString()) return undefined;
-  return { actor: { id: row.actor_id, name: row.name, role: row.role as Role }, issuer: row.issuer };
 }
 
 export class Credentials {
@@ -30,14 +32,11 @@ export class Credentials {
   }
 
   /** Returns the secret, which is not kept. */
-  async issue(kind: Row['kind'], { actor, issuer }: Credential): Promise<string> {
+  async issue(kind: Kind, { actor, issuer }: Credential, lifetimeMs: number = LIFETIME_MS[kind]): Promise<string> {
     const secret = newSecret(kind);
     const now = new Date();
     await this.db.deleteFrom('credentials').where('expires_at', '<=', now.toISOString()).execute();
-    const times = {
-      created_at: now.toISOString(),
-      expires_at: new Date(now.getTime() + LIFETIME_MS[kind]).toISOString(),
-    };
+    const times = { created_at: now.toISOString(), expires_at: new Date(now.getTime() + lifetimeMs).toISOString() };
     const row = {
       hash: sha256(secret),
       kind,
@@ -51,9 +50,19 @@ export class Credentials {
     return secret;
   }
 
-  async session(hash: string): Promise<Credential | undefined> {
-    const query = this.db.selectFrom('credentials').selectAll().where('hash', '=', hash).where('kind', '=', 'session');
-    return credentialIn(await query.executeTakeFirst());
+  /** A member's record outranks what was true of them when the credential was issued. */
+  async find(hash: string, kinds: readonly Kind[] = ['session', 'token']): Promise<Credential | undefined> {
+    const row = await this.db
+      .selectFrom('credentials')
+      .leftJoin('members', 'members.id', 'credentials.actor_id')
+      .selectAll('credentials')
+      .select(['members.name as memberName', 'members.role as memberRole', 'project', 'revoked_at'])
+      .where('hash', '=', hash)
+      .executeTakeFirst();
+    if (!row || !kinds.includes(row.kind) || row.revoked_at || row.expires_at <= new Date().toISOString())
+      return undefined;
+    const actor = { id: row.actor_id, name: row.memberName ?? row.name, role: (row.memberRole ?? row.role) as Role };
+    return { actor, issuer: row.issuer, project: row.project };
   }
 
   async hasSessions(): Promise<boolean> {
@@ -62,8 +71,10 @@ export class Credentials {
   }
 
   /** Removes a credential and returns it. Of two callers, one gets it. */
-  async take(kind: Row['kind'], hash: string): Promise<Credential | undefined> {
-    const query = this.db.deleteFrom('credentials').where('hash', '=', hash).where('kind', '=', kind).returningAll();
-    return credentialIn(await query.executeTakeFirst());
+  async take(kind: Kind, hash: string): Promise<Credential | undefined> {
+    const credential = await this.find(hash, [kind]);
+    if (!credential) return undefined;
+    const { numDeletedRows } = await this.db.deleteFrom('credentials').where('hash', '=', hash).executeTakeFirst();
+    return numDeletedRows > 0n ? credential : undefined;
   }
 }

@@ -1,5 +1,6 @@
 // One flush to disk serves every append that arrived while the last one was under way.
 import { type Append, writeAppends } from './append.ts';
+import type { NoticeLine } from './notices.ts';
 import type { Database } from './tables.ts';
 
 interface Waiter {
@@ -14,10 +15,12 @@ interface Queued {
 
 export class GroupCommit {
   private readonly db: Database;
+  private readonly line: NoticeLine | undefined;
   private queue: Queued[] = [];
   private draining: Promise<void> | undefined;
 
-  constructor(db: Database) {
+  constructor(db: Database, line: NoticeLine | undefined) {
+    this.line = line;
     this.db = db;
   }
 
@@ -58,6 +61,7 @@ export class GroupCommit {
         const written = await writeAppends(
           this.db,
           group.map(({ append }) => append),
+          this.line,
         );
         for (const { append, waiters } of group) for (const waiter of waiters) waiter.resolve(written.has(append));
       } catch (error) {

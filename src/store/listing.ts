@@ -3,6 +3,7 @@ import { sql } from 'kysely';
 import { Problem } from '../plan/problem.ts';
 import type { PlanStatus, PlanSummary } from '../plan/schema.ts';
 import type { PlanState } from '../plan/state.ts';
+import type { Dialect } from './migrations.ts';
 import type { Database } from './tables.ts';
 
 export interface ListQuery {
@@ -11,6 +12,7 @@ export interface ListQuery {
   project?: string;
   key?: string;
   q?: string;
+  archived?: boolean;
   cursor?: string;
   limit: number;
 }
@@ -37,15 +39,37 @@ function positionIn(cursor: string): [listedAt: string, id: string] {
   throw new Problem('invalid_request', 'The cursor is not one that this server gave. Start again without it.');
 }
 
-export async function listPlans(db: Database, { q, cursor, limit, ...filters }: ListQuery): Promise<ListPage> {
+/** Past this many matches, reading plans in order finds a page sooner than sorting the matches would. */
+const MOST_INDEXED_MATCHES = 300;
+
+/** The few plans that may hold all the words, or nothing if the index cannot narrow it down. */
+async function candidatesFor(db: Database, words: readonly string[]): Promise<string[] | undefined> {
+  const phrases = words.filter((word) => [...word].length >= 3).map((word) => `"${word.replaceAll('"', '""')}"`);
+  if (phrases.length === 0) return undefined;
+  const { rows } = await sql<{ plan_id: string }>`
+    select plan_id from plan_search where search_id in
+      (select rowid from search_index where search_index match ${phrases.join(' ')} limit ${MOST_INDEXED_MATCHES})`.execute(
+    db,
+  );
+  return rows.length < MOST_INDEXED_MATCHES ? rows.map((row) => row.plan_id) : undefined;
+}
+
+export async function listPlans(db: Database, dialect: Dialect, asked: ListQuery): Promise<ListPage> {
+  const { q, cursor, limit, archived, ...filters } = asked;
+  const words = folded(q ?? '')
+    .split(/\s+/)
+    .filter(Boolean);
+  const candidates = dialect === 'sqlite' ? await candidatesFor(db, words) : undefined;
   let query = db.selectFrom('plans').select(['id', 'listed_at', 'summary']);
+  if (candidates) query = query.where(sql<boolean>`id in (select value from json_each(${JSON.stringify(candidates)}))`);
+  // The sum keeps the planner from an index on `archived` where the ids or the key say far more.
+  const isNarrow = candidates !== undefined || filters.key !== undefined;
+  query = query.where(sql.raw(isNarrow ? 'archived + 0' : 'archived'), '=', archived ? 1 : 0);
   for (const column of ['status', 'section', 'project', 'key'] as const) {
     const value = filters[column];
     if (value !== undefined) query = query.where(column, '=', value);
   }
-  for (const word of folded(q ?? '')
-    .split(/\s+/)
-    .filter(Boolean)) {
+  for (const word of words) {
     const pattern = `%${word.replace(/[!%_]/g, '!$&')}%`;
     const matches = sql<boolean>`exists (select 1 from plan_search where plan_id = plans.id and text like ${pattern} escape '!')`;
     query = query.where(matches);

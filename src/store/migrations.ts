@@ -1,26 +1,61 @@
 // A store's version is the count of migrations it has had. A released migration never changes.
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
+import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
 
-const MIGRATIONS: readonly (readonly string[])[] = [
+export type Dialect = 'sqlite' | 'postgres';
+
+/** SQL for both databases, or for each its own. */
+type Statement = string | Partial<Record<Dialect, string>>;
+
+const INDEX_NEW = 'insert into search_index (rowid, text) values (new.search_id, new.text)';
+const UNINDEX_OLD = "insert into search_index (search_index, rowid, text) values ('delete', old.search_id, old.text)";
+
+// A table with a column `plan_id` is emptied of a plan when that is deleted. Every table is backed up.
+const MIGRATIONS: readonly (readonly Statement[])[] = [
   [
     `create table plans (
       id text primary key, seq integer not null, hash text not null, summary text not null, project text, key text,
-      agent text not null, status text not null, section text not null, listed_at text not null)`,
-    'create index plans_by_time on plans (listed_at, id)',
-    'create index plans_by_section on plans (section, listed_at, id)',
-    'create index plans_by_status on plans (status, listed_at, id)',
-    'create index plans_by_project on plans (project, listed_at, id)',
+      agent text not null, status text not null, section text not null, listed_at text not null,
+      archived integer not null)`,
+    'create index plans_by_time on plans (archived, listed_at, id)',
+    'create index plans_by_section on plans (archived, section, listed_at, id)',
+    'create index plans_by_status on plans (archived, status, listed_at, id)',
+    'create index plans_by_project on plans (archived, project, listed_at, id)',
     'create index plans_by_key on plans (key)',
     `create table events (
       plan_id text not null, seq integer not null, body text not null, hash text not null, primary key (plan_id, seq))`,
     'create table sources (plan_id text not null, hash text not null, text text not null, primary key (plan_id, hash))',
     'create table plan_keys (project text not null, key text not null, plan_id text not null, primary key (project, key))',
-    'create table plan_search (plan_id text primary key, text text not null)',
+    'create index plan_keys_by_plan on plan_keys (plan_id)',
+    {
+      sqlite:
+        'create table plan_search (search_id integer primary key, plan_id text unique not null, text text not null)',
+      postgres: 'create table plan_search (plan_id text primary key, text text not null)',
+    },
+    {
+      sqlite: `create virtual table search_index using fts5(
+        text, content = plan_search, content_rowid = search_id, tokenize = 'trigram case_sensitive 1')`,
+      // Where the extension is missing or not allowed, a search reads every plan.
+      postgres: `do $$ begin
+        create extension if not exists pg_trgm;
+        create index search_index on plan_search using gin (text gin_trgm_ops);
+        exception when others then null; end $$`,
+    },
+    { sqlite: `create trigger search_added after insert on plan_search begin ${INDEX_NEW}; end` },
+    { sqlite: `create trigger search_changed after update on plan_search begin ${UNINDEX_OLD}; ${INDEX_NEW}; end` },
+    { sqlite: `create trigger search_removed after delete on plan_search begin ${UNINDEX_OLD}; end` },
     `create table receipts (
       key text primary key, request text not null, plan_id text not null, seq integer not null,
       created integer not null, at text not null)`,
+    'create index receipts_by_plan on receipts (plan_id)',
+    `create table tombstones (
+      id text primary key, seq integer not null, hash text not null, deleted_at text not null,
+      deleted_by text not null, deleted_by_id text not null)`,
+    `create table members (
+      id text primary key, name text not null, role text not null, kind text not null, project text,
+      created_at text not null, created_by text not null, revoked_at text)`,
     'create table presence (plan_id text primary key, body text not null)',
     `create table credentials (
       hash text primary key, kind text not null, actor_id text not null, name text not null, role text not null,
@@ -30,20 +65,43 @@ const MIGRATIONS: readonly (readonly string[])[] = [
 
 export const STORE_VERSION = MIGRATIONS.length;
 
-async function versionOf(db: Database): Promise<number> {
-  const row = await db.selectFrom('settings').select('value').where('name', '=', 'version').executeTakeFirst();
-  return Number(row?.value ?? 0);
+/** The tables that hold a store's content, and so not its indexes or another program's tables. */
+export async function contentTables(db: Database): Promise<{ name: string; columns: string[] }[]> {
+  const statements = MIGRATIONS.flat().flatMap((statement) =>
+    typeof statement === 'string' ? statement : Object.values(statement),
+  );
+  const own = new Set([
+    'settings',
+    ...statements.flatMap((statement) => statement.match(/^create table (\w+)/)?.[1] ?? []),
+  ]);
+  const tables = new Map((await db.introspection.getTables()).map((table) => [table.name, table]));
+  return [...own].flatMap((name) => {
+    const columns = tables.get(name)?.columns.map((column) => column.name);
+    return columns ? [{ name, columns }] : [];
+  });
 }
 
-export async function migrate(db: Database): Promise<void> {
-  await sql`create table if not exists settings (name text primary key, value text not null)`.execute(db);
-  const found = await versionOf(db);
-  if (found > STORE_VERSION) {
-    throw new Error(`The store is of version ${found}, and this Planhold knows ${STORE_VERSION}. Upgrade Planhold.`);
-  }
+async function versionOf(db: Database): Promise<number> {
+  const row = await db.selectFrom('settings').select('value').where('name', '=', 'version').executeTakeFirst();
+  const found = Number(row?.value ?? 0);
+  if (found <= STORE_VERSION) return found;
+  throw new Error(`The store is of version ${found}, and this Planhold knows ${STORE_VERSION}. Upgrade Planhold.`);
+}
+
+/** Any number that no other program on the database is likely to lock. */
+const MIGRATION_LOCK = 7_526_465;
+
+function isMissingTable(error: unknown): boolean {
+  return error instanceof StoreError && (/no such table/.test(error.message) || error.code === '42P01');
+}
+
+export async function migrate(db: Database, dialect: Dialect): Promise<void> {
+  const found = await versionOf(db).catch((error) => (isMissingTable(error) ? 0 : Promise.reject(error)));
   if (found === STORE_VERSION) return;
   await db.transaction().execute(async (transaction) => {
-    // Writing first takes the lock, so that of two servers starting together one migrates and one waits.
+    // Of two servers that start together, one migrates and one waits. SQLite locks at the first write.
+    if (dialect === 'postgres') await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
+    await sql`create table if not exists settings (name text primary key, value text not null)`.execute(transaction);
     const initial = [
       { name: 'version', value: '0' },
       { name: 'store_id', value: randomUUID() },
@@ -53,9 +111,9 @@ export async function migrate(db: Database): Promise<void> {
       .values(initial)
       .onConflict((conflict) => conflict.doNothing())
       .execute();
-    await sql`update settings set value = value where name = 'version'`.execute(transaction);
     for (const statement of MIGRATIONS.slice(await versionOf(transaction)).flat()) {
-      await sql.raw(statement).execute(transaction);
+      const text = typeof statement === 'string' ? statement : statement[dialect];
+      if (text) await sql.raw(text).execute(transaction);
     }
     await transaction
       .updateTable('settings')

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
+import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
 
 /** What `node:sqlite` and better-sqlite3 have in common. */
@@ -46,6 +47,27 @@ async function openDriver(path: string): Promise<Driver> {
   }
 }
 
+function guarded<Result>(use: () => Result): Result {
+  try {
+    return use();
+  } catch (error) {
+    throw new StoreError(error);
+  }
+}
+
+/** On a full disk SQLite rolls back by itself, and its complaint about a second rollback would hide that cause. */
+function rollback(driver: Driver): SqliteStatement {
+  const run = (): ReturnType<SqliteStatement['run']> => {
+    try {
+      driver.exec('rollback');
+    } catch (error) {
+      if (!/no transaction is active/.test(String(error))) throw new StoreError(error);
+    }
+    return { changes: 0, lastInsertRowid: 0 };
+  };
+  return { reader: false, run, all: () => [], iterate: () => [].values() };
+}
+
 function withStatementCache(driver: Driver): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>();
   return {
@@ -53,11 +75,12 @@ function withStatementCache(driver: Driver): SqliteDatabase {
     prepare(sql) {
       const cached = statements.get(sql);
       if (cached) return cached;
-      const prepared = driver.prepare(sql);
+      if (sql === 'rollback') return rollback(driver);
+      const prepared = guarded(() => driver.prepare(sql));
       const statement: SqliteStatement = {
         reader: /^\s*(select|with|pragma)\b|\breturning\b/i.test(sql),
-        all: (parameters) => prepared.all(...parameters),
-        run: (parameters) => prepared.run(...parameters),
+        all: (parameters) => guarded(() => prepared.all(...parameters)),
+        run: (parameters) => guarded(() => prepared.run(...parameters)),
         iterate: (parameters) => prepared.iterate(...parameters),
       };
       if (statements.size >= MOST_CACHED_STATEMENTS) statements.clear();
@@ -72,7 +95,9 @@ export async function openSqlite(path: string): Promise<Database> {
   const driver = await openDriver(path);
   try {
     // Full sync: an answer is sent only once its events would outlast a power cut.
-    driver.exec('pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full');
+    driver.exec(
+      'pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on',
+    );
   } catch (cause) {
     driver.close();
     throw new Error(`Cannot open the store ${path}: ${(cause as Error).message}.`, { cause });

@@ -4,35 +4,77 @@ import type { Append, Receipt } from './append.ts';
 import { Credentials } from './credentials.ts';
 import { GroupCommit } from './group-commit.ts';
 import { type ListPage, type ListQuery, listPlans } from './listing.ts';
-import { migrate } from './migrations.ts';
+import { Members } from './members.ts';
+import { type Dialect, migrate } from './migrations.ts';
+import type { HeardNotice, Notice, NoticeLine } from './notices.ts';
+import { Retention } from './retention.ts';
 import { openSqlite } from './sqlite.ts';
+import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
+
+export const DATABASE_FILE = 'planhold.db';
 
 export interface StoreLocation {
   /** The folder of the embedded database. */
   data: string;
+  /** A PostgreSQL address, to be used in its place. */
+  database?: string;
 }
 
-export async function openStore({ data }: StoreLocation): Promise<Store> {
-  const db = await openSqlite(join(data, 'planhold.db'));
+export async function openStore({ data, database }: StoreLocation): Promise<Store> {
+  if (database === undefined) return openStoreFile(join(data, DATABASE_FILE));
+  const { db, line } = (await import('./postgres.ts')).openPostgres(database);
+  return migrated(new Store(db, line));
+}
+
+export async function openStoreFile(path: string): Promise<Store> {
+  return migrated(new Store(await openSqlite(path)));
+}
+
+async function migrated(store: Store): Promise<Store> {
   try {
-    await migrate(db);
+    await migrate(store.db, store.dialect);
+    return store;
   } catch (error) {
-    await db.destroy();
-    throw error;
+    await store.close();
+    throw error instanceof StoreError
+      ? new Error(`Cannot use the database: ${error.message}.`, { cause: error })
+      : error;
   }
-  return new Store(db);
 }
 
 export class Store {
+  /** For the parts of the store that have files of their own. Nothing outside this folder may use it. */
+  readonly db: Database;
+  readonly dialect: Dialect;
+  /** Other servers may be writing, so what was read a moment ago may be out of date. */
+  readonly isShared: boolean;
   readonly credentials: Credentials;
-  private readonly db: Database;
+  readonly members: Members;
+  readonly retention: Retention;
   private readonly commits: GroupCommit;
+  private readonly line: NoticeLine | undefined;
+  private readonly unsent: Notice[] = [];
 
-  constructor(db: Database) {
+  constructor(db: Database, line?: NoticeLine) {
     this.db = db;
+    this.line = line;
+    this.isShared = line !== undefined;
+    this.dialect = line ? 'postgres' : 'sqlite';
     this.credentials = new Credentials(db);
-    this.commits = new GroupCommit(db);
+    this.members = new Members(db);
+    this.retention = new Retention(db);
+    this.commits = new GroupCommit(db, line);
+  }
+
+  /** Tells the other servers, soon. If it cannot be sent, their line is most likely down too, and they catch up. */
+  tell(notice: Notice): void {
+    if (!this.line || this.unsent.push(notice) > 1) return;
+    setImmediate(() => this.line?.send(this.db, this.unsent.splice(0)).catch(() => {}));
+  }
+
+  async listen(hear: (notice: HeardNotice) => void): Promise<void> {
+    await this.line?.listen(hear);
   }
 
   /** Resolves once the events are durable, or with false if another writer got there first. */
@@ -50,6 +92,10 @@ export class Store {
       .limit(limit)
       .execute();
     return rows.map(({ body, hash }) => Object.assign(JSON.parse(body), { hash }));
+  }
+
+  async lastSeq(plan: string): Promise<number | undefined> {
+    return (await this.db.selectFrom('plans').select('seq').where('id', '=', plan).executeTakeFirst())?.seq;
   }
 
   async source(plan: string, hash: string): Promise<string | undefined> {
@@ -71,7 +117,7 @@ export class Store {
   }
 
   list(query: ListQuery): Promise<ListPage> {
-    return listPlans(this.db, query);
+    return listPlans(this.db, this.dialect, query);
   }
 
   async presence(plan: string): Promise<string | undefined> {
@@ -90,6 +136,16 @@ export class Store {
     return (await this.db.selectFrom('settings').select('value').where('name', '=', name).executeTakeFirst())?.value;
   }
 
+  async settingsStartingWith(prefix: string): Promise<{ name: string; value: string }[]> {
+    return this.db.selectFrom('settings').selectAll().where('name', 'like', `${prefix}%`).orderBy('name').execute();
+  }
+
+  async countByStatus(): Promise<{ status: string; count: number }[]> {
+    const query = this.db.selectFrom('plans').select(({ fn }) => ['status', fn.countAll().as('count')]);
+    const rows = await query.where('archived', '=', 0).groupBy('status').execute();
+    return rows.map(({ status, count }) => ({ status, count: Number(count) }));
+  }
+
   async saveSetting(name: string, value: string): Promise<void> {
     await this.db
       .insertInto('settings')
@@ -100,6 +156,7 @@ export class Store {
 
   async close(): Promise<void> {
     await this.commits.settled();
+    await this.line?.close();
     await this.db.destroy();
   }
 }

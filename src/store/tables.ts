@@ -15,6 +15,7 @@ export interface Tables {
     section: string;
     /** When it was made or, once finished, when it ended. */
     listed_at: string;
+    archived: number;
   };
   /** `body` is the event's JSON, exactly as it was hashed. */
   events: { plan_id: string; seq: number; body: string; hash: string };
@@ -24,9 +25,21 @@ export interface Tables {
   plan_search: { plan_id: string; text: string };
   receipts: { key: string; request: string; plan_id: string; seq: number; created: number; at: string };
   presence: { plan_id: string; body: string };
+  /** What is left of a deleted plan: the head of its chain, and who deleted it. */
+  tombstones: { id: string; seq: number; hash: string; deleted_at: string; deleted_by: string; deleted_by_id: string };
+  members: {
+    id: string;
+    name: string;
+    role: string;
+    kind: string;
+    project: string | null;
+    created_at: string;
+    created_by: string;
+    revoked_at: string | null;
+  };
   credentials: {
     hash: string;
-    kind: 'code' | 'session';
+    kind: 'code' | 'session' | 'token';
     actor_id: string;
     name: string;
     role: string;

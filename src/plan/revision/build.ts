@@ -4,11 +4,13 @@ import type { Inventory, PlanDraft } from '../draft.ts';
 import { NO_REVIEWER_EDITS } from '../fold-content.ts';
 import { findContent, indexSteps, type PlanGraph } from '../graph.ts';
 import { LIMITS } from '../limits.ts';
+import { policyReason } from '../policy.ts';
 import { Problem } from '../problem.ts';
 import { runOf } from '../runs.ts';
 import type { Depth, Finding, StepStatus } from '../schema.ts';
 import type { PlanState, ReviewerEdits } from '../state.ts';
 import { errorsOf, isFreshFailureMark } from '../status.ts';
+import type { Policy } from '../team.ts';
 import { findingsOf, gravestFirst } from './findings.ts';
 import { settleIds } from './ids.ts';
 import { markIrreversible } from './irreversibility.ts';
@@ -26,6 +28,9 @@ export interface RevisionTerms {
   seen: boolean;
   depth: Depth;
   inventory: Inventory | null;
+  policy: Policy;
+  /** An action that is about to be asked for, which the policy may want confirmed. */
+  asked?: { uid: string; action: string | null };
 }
 
 export interface Revision {
@@ -76,7 +81,13 @@ export function buildRevision(state: PlanState | null, draft: PlanDraft, terms: 
   const content = finish(merged?.layout ?? proposed);
   checkSize(content.steps);
   const graph = indexSteps(content.steps);
-  markIrreversible(graph, wiring, edit);
+  const actionOf = (uid: string): string | null => {
+    if (terms.asked?.uid === uid) return terms.asked.action;
+    return state?.graph.positionOf.has(uid) ? runOf(state, uid).action : null;
+  };
+  const policyOn = ({ uid, tool }: StepContent): string | undefined =>
+    policyReason(terms.policy, { tool, action: actionOf(uid) });
+  markIrreversible(graph, wiring, { edit, policyOn });
 
   let reviewerEdits = NO_REVIEWER_EDITS;
   const unseen = edits.added.filter((uid) => edit || !inFile.has(uid));

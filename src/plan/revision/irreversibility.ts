@@ -1,15 +1,26 @@
 // Rule 12: which steps need a confirmation, and why.
 import { inferIrreversibility } from '../checks/irreversible.ts';
-import { type IrreversibleMarks, sameWording } from '../content.ts';
+import { type IrreversibleMarks, type StepContent, sameWording } from '../content.ts';
 import { contentOf, descendantsOf, type PlanGraph } from '../graph.ts';
 import { hasStarted, type Standing } from './nesting.ts';
 
-function isIrreversible({ reviewer, declared, inferred, inheritedFrom }: IrreversibleMarks): boolean {
+function isIrreversible({ policy, reviewer, declared, inferred, inheritedFrom }: IrreversibleMarks): boolean {
+  if (policy !== undefined) return true;
   return reviewer ?? (declared === true || inferred !== undefined || inheritedFrom !== undefined);
 }
 
+export interface MarkTerms {
+  edit: boolean;
+  /** Why the policy wants this step confirmed, if it does. */
+  policyOn: (step: StepContent) => string | undefined;
+}
+
 /** Sets `marks` and `irreversible` on the steps of a revision that is being built. */
-export function markIrreversible(graph: PlanGraph, { currentOf, standingOf }: Standing, edit: boolean): void {
+export function markIrreversible(
+  graph: PlanGraph,
+  { currentOf, standingOf }: Standing,
+  { edit, policyOn }: MarkTerms,
+): void {
   const isOpen = (uid: string): boolean => !currentOf(uid) || !hasStarted(standingOf(uid));
   for (const step of graph.steps) {
     const current = currentOf(step.uid);
@@ -17,6 +28,9 @@ export function markIrreversible(graph: PlanGraph, { currentOf, standingOf }: St
     const reworded = !current || !sameWording(current, step);
     const newlyDeclared = step.marks.declared && !current?.marks.declared;
     if (!edit && step.marks.reviewer === false && (reworded || newlyDeclared)) delete step.marks.reviewer;
+    const policy = isOpen(step.uid) ? policyOn(step) : step.marks.policy;
+    if (policy) step.marks.policy = policy;
+    else delete step.marks.policy;
     if (!reworded) continue;
     const reason = inferIrreversibility(step);
     if (reason) step.marks.inferred = reason;

@@ -1,5 +1,5 @@
 // Rule 11: confirming an irreversible step.
-import { currentAttempt, fingerprintOf, validConfirmation } from '../confirmation.ts';
+import { currentAttempt, fingerprintOf, openConfirmation } from '../confirmation.ts';
 import { Problem } from '../problem.ts';
 import type { Decision } from './decision.ts';
 import { recordFailure } from './failure.ts';
@@ -29,7 +29,7 @@ export function confirm(decision: Decision, command: ConfirmCommand): void {
   if (run.status !== 'pending' && run.status !== 'failed') throw stale('has already started.');
 
   const comment = command.comment?.trim() || null;
-  const given = validConfirmation(run);
+  const given = openConfirmation(run);
   if (command.decision === 'revoke') {
     if (!given) throw new Problem('not_confirmed', `Step ${content.id} has no confirmation to take back.`);
     decision.emit('confirmation_revoked', { step: content.uid, comment });
@@ -41,7 +41,15 @@ export function confirm(decision: Decision, command: ConfirmCommand): void {
   }
   const answer = { step: content.uid, fingerprint, action: run.action, attempt: currentAttempt(run), comment };
   if (command.decision === 'confirm') {
-    if (!given) decision.emit('confirmation_given', answer);
+    if (given?.state === 'valid') return;
+    const needsTwo = decision.policy.twoReviewers === true;
+    if (needsTwo && given?.by.id === decision.circumstances.actor.id) {
+      throw new Problem(
+        'second_reviewer_needed',
+        `You have confirmed step ${content.id}. The policy asks for another reviewer too.`,
+      );
+    }
+    decision.emit('confirmation_given', needsTwo && !given ? { ...answer, first: true } : answer);
     return;
   }
   if (given) decision.emit('confirmation_revoked', { step: content.uid, comment: null });

@@ -2,6 +2,7 @@
 import { deepest } from '../content.ts';
 import type { Inventory, PlanDraft } from '../draft.ts';
 import { DEFAULT_MAX_ATTEMPTS } from '../limits.ts';
+import { POLICY } from '../policy.ts';
 import { buildRevision } from '../revision/build.ts';
 import type { Depth, Finding } from '../schema.ts';
 import type { ReviewReason } from '../state.ts';
@@ -38,15 +39,16 @@ const REPLAN_WITHOUT_PLAN: Finding = {
 
 export function create(decision: Decision, command: CreateCommand): void {
   const { draft, inventory = null } = command;
-  const { actor, minDepth } = decision.circumstances;
-  const depth = deepest(draft.depth ?? command.depth ?? 'standard', command.depth, minDepth);
-  const terms = { partial: false, edit: false, seen: true, depth, inventory };
+  const { policy } = decision;
+  const asked = deepest(draft.depth ?? command.depth ?? 'standard', command.depth);
+  const depth = deepest(asked, policy.minDepth);
+  const terms = { partial: false, edit: false, seen: true, depth, inventory, policy };
   const { content, findings, uids } = buildRevision(null, draft, terms);
   decision.emit('plan_created', {
     id: command.id,
     key: command.key ?? null,
     project: command.project ?? null,
-    agent: command.agent ?? actor.name,
+    agent: command.agent ?? decision.circumstances.actor.name,
     draft: command.asDraft === true,
     maxAttempts: draft.maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
     maxSteps: draft.maxSteps ?? null,
@@ -61,6 +63,7 @@ export function create(decision: Decision, command: CreateCommand): void {
   const reasons: ReviewReason[] = [];
   if (depth === 'deep') reasons.push('deep');
   if (command.followsClosedPlan) reasons.push('follows_closed_plan');
-  openReview(decision, reasons);
+  if (depth === asked) openReview(decision, reasons);
+  else decision.inTheNameOf(POLICY, () => openReview(decision, reasons));
   followErrors(decision);
 }

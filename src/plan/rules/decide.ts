@@ -9,6 +9,7 @@ import { cancel, followCompletion, pause, type ResumeCommand, release, resume } 
 import { type ReviewCommand, review } from './review.ts';
 import { type MarkCommand, mark, type ReviseCommand, revise } from './revise.ts';
 import { type StartCommand, start } from './start.ts';
+import { enforceTimers } from './timers.ts';
 
 export type Command =
   | ReviseCommand
@@ -22,7 +23,8 @@ export type Command =
   | { type: 'skip'; step: string; reason: string }
   | { type: 'keep'; step: string }
   | { type: 'pause' | 'cancel'; comment?: string }
-  | { type: 'release' };
+  | { type: 'release' }
+  | { type: 'timers' };
 
 /** A list of what is allowed, so that a new command is closed to agents until it is named here. */
 const OPEN_TO_AGENTS: ReadonlySet<string> = new Set([
@@ -102,6 +104,9 @@ function carryOut(decision: Decision, command: Command): void {
       break;
     case 'release':
       release(decision);
+      break;
+    case 'timers':
+      enforceTimers(decision);
       break;
     default:
       command satisfies never;

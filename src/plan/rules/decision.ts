@@ -1,15 +1,16 @@
 import { EVENT_VERSION, type EventData, type EventType, type PlanEvent } from '../events.ts';
 import { fold } from '../fold.ts';
 import type { Problem } from '../problem.ts';
-import type { Actor, Depth } from '../schema.ts';
+import type { Actor } from '../schema.ts';
 import type { PlanState } from '../state.ts';
+import type { Policy } from '../team.ts';
 
 /** All that a rule may know of the world beyond the plan. */
 export interface Circumstances {
   at: string;
   actor: Actor;
-  /** The server's floor (rule 1). */
-  minDepth?: Depth;
+  /** The server's and the project's together. */
+  policy?: Policy;
 }
 
 export interface Outcome {
@@ -22,7 +23,7 @@ export interface Outcome {
 /** The events of one command so far, and the plan as they leave it. */
 export class Decision implements Outcome {
   readonly events: PlanEvent[] = [];
-  readonly circumstances: Circumstances;
+  circumstances: Circumstances;
   refusal?: Problem;
   private current: PlanState | null;
 
@@ -38,6 +39,18 @@ export class Decision implements Outcome {
 
   get byAgent(): boolean {
     return this.circumstances.actor.role === 'agent';
+  }
+
+  get policy(): Policy {
+    return this.circumstances.policy ?? {};
+  }
+
+  /** Records what `act` emits as another's doing. */
+  inTheNameOf(actor: Actor, act: () => void): void {
+    const { circumstances } = this;
+    this.circumstances = { ...circumstances, actor };
+    act();
+    this.circumstances = circumstances;
   }
 
   emit<Type extends EventType>(type: Type, data: EventData[Type]): void {

@@ -3,6 +3,8 @@ import { Problem } from '../problem.ts';
 import { openCount } from '../runs.ts';
 import type { PlanState } from '../state.ts';
 import { isClosed } from '../status.ts';
+import { idOf } from '../view.ts';
+import { counted } from '../wording.ts';
 import type { Decision } from './decision.ts';
 import { planClosed, refuseIfFinished } from './lookup.ts';
 
@@ -30,6 +32,12 @@ export function holdOn(state: PlanState): Problem | undefined {
     ? 'The plan has errors and is held in review. Send a revision that mends them.'
     : `Revision ${state.revision} awaits review. Wait until a reviewer approves it.`;
   return new Problem('awaiting_review', detail);
+}
+
+export function blockForStarts(decision: Decision, uid: string): void {
+  const { state } = decision;
+  const reason = `Step ${idOf(state, uid)} would pass the limit of ${counted(state.maxSteps ?? 0, 'step')}.`;
+  if (!state.block) decision.emit('plan_blocked', { cause: 'max_steps', step: uid, reason });
 }
 
 export function pause(decision: Decision, comment?: string): void {

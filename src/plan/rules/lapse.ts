@@ -1,4 +1,4 @@
-import { validConfirmation } from '../confirmation.ts';
+import { openConfirmation } from '../confirmation.ts';
 import { runOf } from '../runs.ts';
 import type { Decision } from './decision.ts';
 
@@ -7,7 +7,7 @@ export function lapseConfirmations(decision: Decision, uids: Iterable<string>, b
   const { state } = decision;
   const requested = new Set(state.requests.map(({ step }) => step));
   const steps = [...new Set(uids)].filter(
-    (uid) => state.graph.positionOf.has(uid) && (requested.has(uid) || validConfirmation(runOf(state, uid))),
+    (uid) => state.graph.positionOf.has(uid) && (requested.has(uid) || openConfirmation(runOf(state, uid))),
   );
   if (steps.length > 0) decision.emit('confirmations_lapsed', { steps, because });
 }

@@ -1,7 +1,8 @@
 // Rule 9: the statuses in a submitted file.
-import { fingerprintOf, validConfirmation } from '../confirmation.ts';
+import { isConfirmed } from '../confirmation.ts';
 import type { PlanDraft } from '../draft.ts';
 import { isGroup } from '../graph.ts';
+import { policyReason } from '../policy.ts';
 import { runOf, stepOf } from '../runs.ts';
 import type { Finding, StepStatus } from '../schema.ts';
 import type { PlanState, StepRun } from '../state.ts';
@@ -10,8 +11,8 @@ import { idOf } from '../view.ts';
 import { stepsNamed } from '../wording.ts';
 import type { Decision } from './decision.ts';
 import { recordFailure } from './failure.ts';
+import { blockForStarts } from './holds.ts';
 import { openReview } from './review.ts';
-import { blockForStarts } from './start.ts';
 
 export interface Report {
   uid: string;
@@ -72,8 +73,9 @@ export function applyReports(decision: Decision, all: readonly Report[], held: b
     const step = stepOf(decision.state, uid);
     if (status === 'failed' || decision.state.graph.replacedBy.has(uid)) continue;
     if (step.run.status === 'pending' || (step.run.status === 'failed' && isRetry(step.run, status))) {
-      const confirmed = validConfirmation(step.run)?.fingerprint === fingerprintOf(step);
-      if (held || (step.content.irreversible && !confirmed)) unallowed.add(uid);
+      const confirmed = isConfirmed(step, step.run.action, decision.policy);
+      const gated = step.content.irreversible || policyReason(decision.policy, step.content) !== undefined;
+      if (held || (gated && !confirmed)) unallowed.add(uid);
       started.push(uid);
       emitStart(decision, uid);
     }

@@ -5,7 +5,9 @@ import { describeDiff, diffContent, isEmptyDiff, type PlanDiff } from '../diff.t
 import type { PlanDraft } from '../draft.ts';
 import { sameData } from '../equality.ts';
 import { descendantsOf, downstreamOf, findContent, isGroup, type PlanGraph } from '../graph.ts';
-import { buildRevision, type Revision } from '../revision/build.ts';
+import { POLICY, policyReason } from '../policy.ts';
+import { Problem } from '../problem.ts';
+import { buildRevision, type Revision, type RevisionTerms } from '../revision/build.ts';
 import { findingsOf } from '../revision/findings.ts';
 import { frozenStep, hasStarted } from '../revision/nesting.ts';
 import { runOf } from '../runs.ts';
@@ -40,13 +42,14 @@ export function revise(decision: Decision, command: ReviseCommand): void {
   const { draft, hash } = command;
   refuseIfClosed(state);
   if (command.base !== undefined) refuseIfStale(state, command.base);
-  const { minDepth } = decision.circumstances;
+  const { policy } = decision;
+  const { minDepth } = policy;
   const partial = command.partial === true || draft.partial;
   const inventory = command.inventory ?? state.inventory;
   const source = { format: draft.format, hash };
   if (!decision.byAgent && !command.byKey) {
     const depth = deepest(draft.depth ?? state.content.fields.depth, minDepth);
-    const revision = buildRevision(state, draft, { partial, edit: true, seen: true, depth, inventory });
+    const revision = buildRevision(state, draft, { partial, edit: true, seen: true, depth, inventory, policy });
     applyEdit(decision, revision, { source, partial });
     const { maxAttempts = state.maxAttempts, maxSteps = state.maxSteps } = draft;
     changeLimits(decision, maxAttempts, maxSteps);
@@ -58,8 +61,8 @@ export function revise(decision: Decision, command: ReviseCommand): void {
   if (repeated && depth === state.content.fields.depth) return;
   const seen = command.base !== undefined;
   const revision = repeated
-    ? buildRevision(state, unchanged(state), { partial: true, edit: false, seen, depth, inventory })
-    : buildRevision(state, draft, { partial, edit: false, seen, depth, inventory });
+    ? buildRevision(state, unchanged(state), { partial: true, edit: false, seen, depth, inventory, policy })
+    : buildRevision(state, draft, { partial, edit: false, seen, depth, inventory, policy });
   applySubmission(decision, revision, repeated ? [] : reportsIn(draft, revision.uids), {
     source,
     partial,
@@ -84,14 +87,22 @@ export function mark(decision: Decision, command: MarkCommand): void {
   refuseIfStale(state, command.revision);
   const { content, run } = findStep(state, command.step);
   if (!run.progress && hasStarted(run.status)) throw frozenStep(content, run.status, 'changes it');
-  const steps = [{ uid: content.uid, title: content.title, irreversible: command.irreversible }];
-  const terms = {
-    partial: true,
-    edit: true,
-    seen: true,
-    depth: state.content.fields.depth,
-    inventory: state.inventory,
-  };
+  if (content.marks.policy && !command.irreversible) {
+    const stands = policyReason(decision.policy, { tool: content.tool, action: run.action });
+    if (stands) throw new Problem('forbidden', `${stands} Only a change to the policy ends that.`);
+  }
+  editInPlace(decision, [{ uid: content.uid, title: content.title, irreversible: command.irreversible }]);
+}
+
+/** Marks a step that the policy turns out to cover: by the action that it states, or by a policy newer than it. */
+export function markForPolicy(decision: Decision, asked: RevisionTerms['asked']): void {
+  decision.inTheNameOf(POLICY, () => editInPlace(decision, [], asked));
+}
+
+function editInPlace(decision: Decision, steps: PlanDraft['steps'], asked?: RevisionTerms['asked']): void {
+  const { state, policy } = decision;
+  const { content, inventory } = state;
+  const terms = { partial: true, edit: true, seen: true, depth: content.fields.depth, inventory, policy, asked };
   applyEdit(decision, buildRevision(state, { ...unchanged(state), steps }, terms), { source: null, partial: true });
 }
 

@@ -1,14 +1,17 @@
 // Rule 10: the one door through which a step starts.
-import { fingerprintOf, validConfirmation } from '../confirmation.ts';
+import { fingerprintOf, isConfirmed, openConfirmation, validConfirmation } from '../confirmation.ts';
+import { policyReason } from '../policy.ts';
 import { Problem } from '../problem.ts';
+import { stepOf } from '../runs.ts';
 import type { PlanState, StepState } from '../state.ts';
 import { openDependencies } from '../status.ts';
 import { idOf } from '../view.ts';
-import { counted, sentence, stepsNamed } from '../wording.ts';
+import { sentence, stepsNamed } from '../wording.ts';
 import type { Decision } from './decision.ts';
-import { holdOn } from './holds.ts';
+import { blockForStarts, holdOn } from './holds.ts';
 import { lapseConfirmations } from './lapse.ts';
 import { alreadyFinished, findLeaf, refuseIfFinished, refuseIfReplaced } from './lookup.ts';
+import { markForPolicy } from './revise.ts';
 
 export interface StartCommand {
   type: 'start';
@@ -24,7 +27,7 @@ export interface StartCommand {
 export function start(decision: Decision, command: StartCommand): void {
   const { state } = decision;
   const step = findLeaf(state, command.step);
-  const { uid, id, irreversible } = step.content;
+  const { uid, id, tool, irreversible } = step.content;
   refuseIfFinished(state);
   refuseUnlessStartable(state, step, command.since);
   const hold = holdOn(state);
@@ -42,17 +45,13 @@ export function start(decision: Decision, command: StartCommand): void {
 
   const worker = command.worker ?? null;
   const action = command.action ?? (irreversible ? step.run.action : null);
-  if (irreversible && validConfirmation(step.run)?.fingerprint !== fingerprintOf(step, action)) {
-    requestConfirmation(decision, step, action, command);
+  if (!irreversible && policyReason(decision.policy, { tool, action })) markForPolicy(decision, { uid, action });
+  const marked = stepOf(decision.state, uid);
+  if (marked.content.irreversible && !isConfirmed(marked, action, decision.policy)) {
+    requestConfirmation(decision, marked, action, command);
     return;
   }
   decision.emit('step_started', { step: uid, attempt: step.run.attempts + 1, action, worker });
-}
-
-export function blockForStarts(decision: Decision, uid: string): void {
-  const { state } = decision;
-  const reason = `Step ${idOf(state, uid)} would pass the limit of ${counted(state.maxSteps ?? 0, 'step')}.`;
-  if (!state.block) decision.emit('plan_blocked', { cause: 'max_steps', step: uid, reason });
 }
 
 function refuseUnlessStartable(state: PlanState, step: StepState, since: number | undefined): void {
@@ -73,10 +72,11 @@ function refuseUnlessStartable(state: PlanState, step: StepState, since: number 
 function requestConfirmation(decision: Decision, step: StepState, action: string | null, command: StartCommand): void {
   const { uid, id } = step.content;
   const requested = decision.state.requests.some((request) => request.step === uid);
-  const anotherIsOpen = step.run.action !== action && (requested || validConfirmation(step.run) !== undefined);
+  const anotherIsOpen = step.run.action !== action && (requested || openConfirmation(step.run) !== undefined);
   const fingerprint = fingerprintOf(step, action);
   if (anotherIsOpen ? !command.patient : !requested) {
-    lapseConfirmations(decision, [uid], 'Another action was asked for.');
+    if (anotherIsOpen) lapseConfirmations(decision, [uid], 'Another action was asked for.');
+    else if (validConfirmation(step.run)) lapseConfirmations(decision, [uid], 'The policy now asks for two reviewers.');
     decision.emit('confirmation_requested', { step: uid, fingerprint, action, worker: command.worker ?? null });
   }
   const detail = `Step ${id} is irreversible and awaits a reviewer's confirmation. Do not run it; call start again, with wait.`;

@@ -25,13 +25,19 @@ export function step(id, dependsOn = '', more = {}) {
 export class Scene {
   state: PlanState;
   events: PlanEvent[];
-  minDepth;
+  policy;
+  /** The clock, in minutes. */
+  minute = 0;
 
-  constructor(file, { minDepth, actor = AGENT, ...terms }: any = {}) {
-    this.minDepth = minDepth;
-    const outcome = decideCreation({ id: 'plan', ...submission(file), ...terms }, { at: 't0', actor, minDepth });
+  constructor(file, { minDepth, policy = { minDepth }, actor = AGENT, ...terms }: any = {}) {
+    this.policy = policy;
+    const outcome = decideCreation({ id: 'plan', ...submission(file), ...terms }, this.circumstances(actor));
     this.state = outcome.state;
     this.events = outcome.events;
+  }
+
+  circumstances(actor) {
+    return { at: new Date(this.minute * 60_000).toISOString(), actor, policy: this.policy };
   }
 
   get plan() {
@@ -57,7 +63,7 @@ export class Scene {
   /** "ok", or the code of the refusal. */
   as(actor, command): string {
     try {
-      const outcome = decide(this.state, command, { at: `t${this.state.seq}`, actor, minDepth: this.minDepth });
+      const outcome = decide(this.state, command, this.circumstances(actor));
       this.state = outcome.state;
       this.events.push(...outcome.events);
       return outcome.refusal?.code ?? 'ok';

@@ -15,8 +15,13 @@ type PlanRequest = FastifyRequest & { params: { id: string } };
 
 const LONGEST_IDEMPOTENCY_KEY = 255;
 
-export function planUrl({ publicUrl }: Services, request: FastifyRequest, id: string): string {
-  return `${publicUrl ?? `http://${request.host}`}/plans/${id}`;
+/** The server's address as this caller knows it, which through a tunnel is not the one it listens on. */
+export function siteUrl({ publicUrl }: Services, request: FastifyRequest): string {
+  return publicUrl ?? `http://${request.host}`;
+}
+
+export function planUrl(services: Services, request: FastifyRequest, id: string): string {
+  return `${siteUrl(services, request)}/plans/${id}`;
 }
 
 export function callerOf(request: FastifyRequest): Caller {
@@ -37,7 +42,7 @@ export function patienceOf(reply: FastifyReply, seconds: number): Patience {
   const gone = new AbortController();
   if (reply.raw.destroyed) gone.abort();
   else reply.raw.once('close', () => reply.raw.writableFinished || gone.abort());
-  return { deadline: performance.now() + seconds * 1000, signal: gone.signal };
+  return { deadline: performance.now() + seconds * 1000, signal: gone.signal, actor: reply.request.actor.id };
 }
 
 /** Lets the page say "the agent has it". A person's own look at the plan does not count. */

@@ -4,7 +4,7 @@ import { Problem } from '../../plan/problem.ts';
 import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/schema.ts';
 import type { Api, Services } from '../services.ts';
 import { planAnswer, planUrl } from './exchange.ts';
-import { countParameter, nameField, planParams } from './fields.ts';
+import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
 
 export const EVENTS_A_PAGE = 1000;
 
@@ -34,7 +34,7 @@ export function recordRoutes(api: Api, services: Services): void {
   api.get(
     '/plans',
     {
-      config,
+      config: { ...config, keepsToProject: true },
       schema: {
         operationId: 'list',
         tags,
@@ -45,6 +45,7 @@ export function recordRoutes(api: Api, services: Services): void {
           project: blankable(nameField),
           key: blankable(nameField),
           q: z.string().max(200).optional().describe('Words that must all occur in its names, goal or step titles.'),
+          archived: switchParameter.describe('List archived plans, in place of the others.'),
           cursor: z.string().max(200).optional(),
           limit: z.coerce.number().int().min(1).max(200).default(50),
         }),
@@ -52,7 +53,10 @@ export function recordRoutes(api: Api, services: Services): void {
       },
     },
     async (request) => {
-      const { plans, nextCursor } = await store.list(request.query);
+      const { plans, nextCursor } = await store.list({
+        ...request.query,
+        project: request.project ?? request.query.project,
+      });
       return { plans: plans.map((plan) => ({ ...plan, url: planUrl(services, request, plan.id) })), nextCursor };
     },
   );

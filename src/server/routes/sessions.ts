@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { actorSchema } from '../../plan/schema.ts';
 import { bearerToken } from '../guard.ts';
+import { SIGN_IN_ROUTE } from '../rate-limits.ts';
 import type { Api, Services } from '../services.ts';
 
 const tags = ['Access'];
-const SIGN_INS_A_MINUTE = 120;
 
 export function sessionRoutes(api: Api, { access }: Services): void {
   api.post(
     '/sessions',
     {
-      config: { access: 'public', rateLimit: { max: SIGN_INS_A_MINUTE, timeWindow: 60_000 } },
+      config: SIGN_IN_ROUTE,
       schema: {
         operationId: 'signIn',
         tags,
@@ -24,7 +24,10 @@ export function sessionRoutes(api: Api, { access }: Services): void {
 
   api.delete(
     '/sessions/current',
-    { config: { access: 'read' }, schema: { operationId: 'signOut', tags, summary: 'End this session' } },
+    {
+      config: { access: 'read', keepsToProject: true },
+      schema: { operationId: 'signOut', tags, summary: 'End this session' },
+    },
     async (request, reply) => {
       await access.signOut(bearerToken(request) ?? '');
       return reply.status(204).send();
@@ -34,7 +37,7 @@ export function sessionRoutes(api: Api, { access }: Services): void {
   api.get(
     '/me',
     {
-      config: { access: 'read' },
+      config: { access: 'read', keepsToProject: true },
       schema: { operationId: 'me', tags, summary: 'Whom this token belongs to', response: { 200: actorSchema } },
     },
     async ({ actor }) => actor,

@@ -12,6 +12,7 @@ export function submissionRoutes(api: Api, services: Services): void {
     '/plans',
     {
       ...FILE_ROUTE,
+      config: { ...FILE_ROUTE.config, keepsToProject: true },
       schema: {
         operationId: 'submit',
         tags: ['Agent'],
@@ -32,7 +33,7 @@ export function submissionRoutes(api: Api, services: Services): void {
       const { strict, draft: asDraft, ...terms } = request.query;
       const { submission, text } = readSubmission(request, strict);
       const { state, created } = await services.plans.submit(
-        { ...submission, ...terms, asDraft },
+        { ...submission, ...terms, asDraft, project: request.project ?? terms.project },
         text,
         callerOf(request),
       );

@@ -1,0 +1,69 @@
+// What a team's policy asks of a plan, beyond the rules.
+import { deepest } from './content.ts';
+import type { Actor, Ask } from './schema.ts';
+import type { Policy } from './team.ts';
+
+/** Events that a policy causes carry this actor, never the person or agent whose call set it off. */
+export const POLICY: Actor = { id: 'policy', name: 'Policy', role: 'admin' };
+
+const MOST_REMINDERS = 3;
+
+/** A project's policy can only add to the server's. */
+export function strictest(one: Policy, other: Policy = {}): Policy {
+  const soonest = (...minutes: (number | undefined)[]): number | undefined =>
+    minutes.filter((value) => value !== undefined).sort((a, b) => a - b)[0];
+  return {
+    minDepth: deepest(one.minDepth, other.minDepth),
+    confirmTools: [...(one.confirmTools ?? []), ...(other.confirmTools ?? [])],
+    confirmCommands: [...(one.confirmCommands ?? []), ...(other.confirmCommands ?? [])],
+    twoReviewers: one.twoReviewers || other.twoReviewers,
+    remindAfterMinutes: soonest(one.remindAfterMinutes, other.remindAfterMinutes),
+    deadlineMinutes: soonest(one.deadlineMinutes, other.deadlineMinutes),
+  };
+}
+
+const plain = (text: string): string =>
+  text
+    .toLowerCase()
+    .replace(/["'\\]/g, '')
+    .replace(/\s+/g, ' ');
+const isWordy = (character: string | undefined): boolean => /[\p{L}\p{N}_]/u.test(character ?? '');
+
+/** Whether the pattern's parts occur in order, each end on a word's edge unless a * stands there. */
+function mentions(text: string, pattern: string): boolean {
+  const parts = plain(pattern).trim().split('*');
+  let from = 0;
+  return parts.every((part, index) => {
+    for (let at = text.indexOf(part, from); at !== -1; at = text.indexOf(part, at + 1)) {
+      const startsInWord = index === 0 && isWordy(part[0]) && isWordy(text[at - 1]);
+      const endsInWord = index === parts.length - 1 && isWordy(part.at(-1)) && isWordy(text[at + part.length]);
+      from = at + part.length;
+      if (!startsInWord && !endsInWord) return true;
+    }
+    return false;
+  });
+}
+
+/** Why the policy wants this confirmed, if it does. An action that calls a listed tool counts as using it. */
+export function policyReason(
+  policy: Policy,
+  { tool, action }: { tool?: string | null; action?: string | null },
+): string | undefined {
+  const { confirmTools = [], confirmCommands = [] } = policy;
+  if (confirmTools.length + confirmCommands.length === 0) return undefined;
+  const texts = [tool, action].flatMap((text) => (text ? [plain(text)] : []));
+  const found = [...confirmTools, ...confirmCommands].find((pattern) => texts.some((text) => mentions(text, pattern)));
+  return found && `The policy has "${found}" confirmed every time.`;
+}
+
+/** When the policy next acts on something that waits for a person, in epoch milliseconds. */
+export function timersFor(policy: Policy, ask: Ask, remindedAt: string | null): { remind: number; expire: number } {
+  const since = Date.parse(ask.since);
+  const every = (policy.remindAfterMinutes ?? Infinity) * 60_000;
+  const sent = Math.max(0, Math.floor((Date.parse(remindedAt ?? ask.since) - since) / every));
+  const expires = ask.kind === 'review' || ask.kind === 'confirmation';
+  return {
+    remind: sent < MOST_REMINDERS ? since + (sent + 1) * every : Infinity,
+    expire: since + (expires ? (policy.deadlineMinutes ?? Infinity) * 60_000 : Infinity),
+  };
+}

@@ -1,0 +1,37 @@
+// What a policy does when nobody answers. It reminds, and in the end says no; it never says yes.
+import { fingerprintOf } from '../confirmation.ts';
+import { timersFor } from '../policy.ts';
+import type { Ask } from '../schema.ts';
+import type { PlanState } from '../state.ts';
+import { asksOf } from '../summary.ts';
+import type { Policy } from '../team.ts';
+import { counted } from '../wording.ts';
+import { confirm } from './confirm.ts';
+import type { Decision } from './decision.ts';
+import { findStep } from './lookup.ts';
+import { review } from './review.ts';
+
+/** When `enforceTimers` next has something to do, in epoch milliseconds. */
+export function nextTimer(state: PlanState, policy: Policy): number {
+  if (policy.remindAfterMinutes === undefined && policy.deadlineMinutes === undefined) return Infinity;
+  return Math.min(...asksOf(state).flatMap((ask) => Object.values(timersFor(policy, ask, state.remindedAt))));
+}
+
+export function enforceTimers(decision: Decision): void {
+  const { policy } = decision;
+  const now = Date.parse(decision.circumstances.at);
+  const due = (timer: 'remind' | 'expire'): Ask[] =>
+    asksOf(decision.state).filter((ask) => timersFor(policy, ask, decision.state.remindedAt)[timer] <= now);
+
+  const comment = `Nobody answered within the deadline of ${counted(policy.deadlineMinutes ?? 0, 'minute')}.`;
+  for (let [ask] = due('expire'); ask; [ask] = due('expire')) {
+    if (ask.step === undefined) {
+      review(decision, { type: 'review', revision: decision.state.revision, decision: 'reject', comment });
+    } else {
+      const fingerprint = fingerprintOf(findStep(decision.state, ask.step));
+      confirm(decision, { type: 'confirm', step: ask.step, fingerprint, decision: 'decline', comment });
+    }
+  }
+  const asks = due('remind').map(({ text }) => text);
+  if (asks.length > 0) decision.emit('reminder_sent', { asks });
+}

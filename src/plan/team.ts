@@ -1,0 +1,40 @@
+// People, tokens and policies, as the API gives them. Import with `import type` where zod must not load.
+import { z } from 'zod';
+import { depthSchema, roleSchema } from './schema.ts';
+
+export const memberSchema = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    role: roleSchema,
+    kind: z.enum(['token', 'invited', 'oidc']),
+    project: z.string().nullable().describe('The only project that it reaches.'),
+    createdAt: z.string(),
+    createdBy: z.string(),
+    revokedAt: z.string().nullable(),
+  })
+  .meta({ id: 'Member' });
+
+const patterns = z.array(z.string().trim().min(1).max(500)).max(200).optional();
+const minutes = z.number().positive().max(525_600).optional();
+
+// Strict, because a misspelt rule that was ignored would look like protection.
+export const policySchema = z
+  .strictObject({
+    minDepth: depthSchema.optional(),
+    confirmTools: patterns.describe('Steps that use one of these tools always need a confirmation.'),
+    confirmCommands: patterns.describe('So do actions that contain one of these. * stands for anything.'),
+    twoReviewers: z.boolean().optional().describe('A confirmation takes two different people.'),
+    remindAfterMinutes: minutes,
+    deadlineMinutes: minutes.describe('After this long unanswered, a review is rejected and a confirmation declined.'),
+  })
+  .meta({ id: 'Policy' });
+
+export const policiesSchema = z.object({
+  server: policySchema,
+  projects: z.array(z.object({ project: z.string(), policy: policySchema })),
+});
+
+export type Member = z.infer<typeof memberSchema>;
+export type Policy = z.infer<typeof policySchema>;
+export type Policies = z.infer<typeof policiesSchema>;

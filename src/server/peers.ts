@@ -1,0 +1,52 @@
+// Acts on what other servers on the same database have done.
+import type { HeardNotice } from '../store/notices.ts';
+import type { Services } from './services.ts';
+
+type Parts = Pick<Services, 'log' | 'presence' | 'waiting' | 'access' | 'policies'>;
+
+export class Peers {
+  private readonly parts: Parts;
+  private readonly onError: (error: unknown) => void;
+  private readonly missedListeners = new Set<() => void>();
+
+  constructor(parts: Parts, onError: (error: unknown) => void) {
+    this.parts = parts;
+    this.onError = onError;
+  }
+
+  /** Told when notices may have been lost, so that whatever rests on them must start afresh. */
+  onMissed(listener: () => void): void {
+    this.missedListeners.add(listener);
+  }
+
+  hear(notice: HeardNotice): void {
+    this.follow(notice).catch((error) => {
+      this.onError(error);
+      this.startAfresh();
+    });
+  }
+
+  private async follow(notice: HeardNotice): Promise<void> {
+    const { log, presence, access, policies } = this.parts;
+    switch (notice.kind) {
+      case 'plan':
+        return log.changedElsewhere(notice.plan);
+      case 'presence':
+        return presence.savedElsewhere(notice.plan);
+      case 'waiting':
+        return presence.waitingElsewhere(notice.plan, notice.server, notice.count);
+      case 'revoked':
+        return access.revokedElsewhere(notice);
+      case 'policy':
+        return policies.changed();
+      case 'missed':
+        this.startAfresh();
+        return policies.changed();
+    }
+  }
+
+  private startAfresh(): void {
+    this.parts.waiting.dismissAll();
+    for (const listener of this.missedListeners) listener();
+  }
+}

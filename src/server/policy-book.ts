@@ -1,0 +1,48 @@
+// The server's policy and each project's. They live in the store, where no client's flags can change them.
+import { strictest } from '../plan/policy.ts';
+import type { Policies, Policy } from '../plan/team.ts';
+import type { Store } from '../store/store.ts';
+
+/** A setting's name is this and the project's, or this alone for the server. */
+const PREFIX = 'policy:';
+
+export class PolicyBook {
+  private readonly store: Store;
+  private readonly listeners = new Set<() => void>();
+  private policies = new Map<string, Policy>();
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  onChange(listener: () => void): void {
+    this.listeners.add(listener);
+  }
+
+  of(project: string | null | undefined): Policy {
+    const server = this.policies.get('') ?? {};
+    const own = project ? this.policies.get(project) : undefined;
+    return own ? strictest(server, own) : server;
+  }
+
+  all(): Policies {
+    const projects = [...this.policies].filter(([project, policy]) => project && Object.keys(policy).length > 0);
+    return { server: this.of(null), projects: projects.map(([project, policy]) => ({ project, policy })) };
+  }
+
+  async save(project: string | null, policy: Policy): Promise<void> {
+    await this.store.saveSetting(PREFIX + (project ?? ''), JSON.stringify(policy));
+    this.store.tell({ kind: 'policy' });
+    await this.changed();
+  }
+
+  async changed(): Promise<void> {
+    await this.reload();
+    for (const listener of this.listeners) listener();
+  }
+
+  async reload(): Promise<void> {
+    const rows = await this.store.settingsStartingWith(PREFIX);
+    this.policies = new Map(rows.map(({ name, value }) => [name.slice(PREFIX.length), JSON.parse(value)]));
+  }
+}

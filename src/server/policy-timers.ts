@@ -1,0 +1,67 @@
+// Wakes a policy when a reminder or a deadline falls due. Each waiting plan has one timer; nothing polls.
+import { POLICY } from '../plan/policy.ts';
+import { Problem } from '../plan/problem.ts';
+import { nextTimer } from '../plan/rules/timers.ts';
+import type { PlanState } from '../plan/state.ts';
+import type { Services } from './services.ts';
+
+const RETRY_MS = 5000;
+/** The longest that `setTimeout` can wait. */
+const LONGEST_MS = 2 ** 31 - 1;
+/** The timer of the search for waiting plans, among those of the plans. */
+const SURVEY = '';
+
+export class PolicyTimers {
+  private readonly services: Services;
+  private readonly onError: (error: unknown) => void;
+  private readonly timers = new Map<string, NodeJS.Timeout>();
+  private stopped = false;
+
+  constructor(services: Services, onError: (error: unknown) => void) {
+    this.services = services;
+    this.onError = onError;
+    const survey = (): void => this.later(SURVEY, 0, () => this.survey());
+    services.log.onChange((state) => this.watch(state));
+    services.policies.onChange(survey);
+    survey();
+  }
+
+  stop(): void {
+    this.stopped = true;
+    for (const timer of this.timers.values()) clearTimeout(timer);
+  }
+
+  private async survey(): Promise<void> {
+    const { policies, store, log } = this.services;
+    const { server, projects } = policies.all();
+    if (![server, ...projects.map(({ policy }) => policy)].some((one) => one.remindAfterMinutes ?? one.deadlineMinutes))
+      return;
+    for (let cursor: string | undefined | null; cursor !== null && !this.stopped; ) {
+      const page = await store.list({ section: 'waiting', limit: 200, cursor });
+      for (const { id } of page.plans) this.watch(await log.state(id));
+      cursor = page.nextCursor;
+    }
+  }
+
+  private watch(state: PlanState): void {
+    const { policies, plans } = this.services;
+    const due = nextTimer(state, policies.of(state.project));
+    // Every server may do this at the same moment; the log lets one of them write.
+    this.later(state.id, due - Date.now(), async () => {
+      this.watch(await plans.execute(state.id, { type: 'timers' }, { actor: POLICY }));
+    });
+  }
+
+  private later(name: string, ms: number, task: () => Promise<void>): void {
+    clearTimeout(this.timers.get(name));
+    this.timers.delete(name);
+    if (this.stopped || ms === Infinity) return;
+    const run = (): Promise<void> =>
+      task().catch((error) => {
+        if (this.stopped || error instanceof Problem) return;
+        this.onError(error);
+        this.later(name, RETRY_MS, task);
+      });
+    this.timers.set(name, setTimeout(run, Math.min(Math.max(ms, 1), LONGEST_MS)).unref());
+  }
+}

@@ -1,0 +1,38 @@
+// Limits that stop a runaway loop or a guesser, and that no busy agent comes near. Each server counts for itself.
+import rateLimit from '@fastify/rate-limit';
+import type { FastifyInstance } from 'fastify';
+import { Problem } from '../plan/problem.ts';
+
+const MINUTE_MS = 60_000;
+const SIGN_INS_A_MINUTE = 60;
+const WRITES_A_MINUTE = 120_000;
+
+export const SIGN_IN_ROUTE = {
+  access: 'public',
+  rateLimit: { max: SIGN_INS_A_MINUTE, timeWindow: MINUTE_MS },
+} as const;
+
+function limitReached(max: number, what: string): Problem {
+  const detail = `The limit of ${max.toLocaleString('en')} ${what} a minute is reached. Try again in a minute.`;
+  return new Problem('rate_limited', detail, { limit: max });
+}
+
+/** Comes after the guard, which says whose request it is. */
+export async function limitRates(app: FastifyInstance, writesAMinute: number = WRITES_A_MINUTE): Promise<void> {
+  await app.register(rateLimit, {
+    global: false,
+    errorResponseBuilder: (_request, { max }) => limitReached(max, 'sign-in tries'),
+  });
+  const countWrite = app.createRateLimit({
+    max: writesAMinute,
+    timeWindow: MINUTE_MS,
+    keyGenerator: ({ actor }) => actor.id,
+  });
+  app.addHook('onRequest', async (request, reply) => {
+    if (request.method === 'GET' || !request.actor) return;
+    const count = await countWrite(request);
+    if (count.isAllowed || !count.isExceeded) return;
+    reply.header('retry-after', count.ttlInSeconds);
+    throw limitReached(writesAMinute, 'writes');
+  });
+}

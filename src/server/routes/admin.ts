@@ -1,0 +1,115 @@
+// Policies, and what becomes of old plans.
+import { z } from 'zod';
+import { Problem } from '../../plan/problem.ts';
+import type { Actor } from '../../plan/schema.ts';
+import { policiesSchema, policySchema } from '../../plan/team.ts';
+import type { Api, Services } from '../services.ts';
+import { nameField, planParams } from './fields.ts';
+
+const config = { access: 'admin' } as const;
+const tags = ['Admin'];
+const PLANS_A_DELETION = 200;
+const count = { 200: z.object({ count: z.int() }) };
+const olderThan = z.object({
+  days: z.number().min(0).max(36_500).describe('Plans that finished more than this long ago.'),
+});
+
+function daysAgo(days: number): string {
+  return new Date(Date.now() - days * 86_400_000).toISOString();
+}
+
+export function adminRoutes(api: Api, { store, policies, log }: Services): void {
+  const erase = async (ids: readonly string[], by: Actor): Promise<number> => {
+    const gone = await store.retention.delete(ids, by);
+    for (const id of gone) log.forget(id);
+    return gone.length;
+  };
+
+  api.get(
+    '/policies',
+    {
+      config: { access: 'decide' },
+      schema: {
+        operationId: 'policies',
+        tags,
+        summary: "The server's policy and each project's",
+        response: { 200: policiesSchema },
+      },
+    },
+    async () => {
+      await policies.reload();
+      return policies.all();
+    },
+  );
+
+  api.put(
+    '/policies',
+    {
+      config,
+      schema: {
+        operationId: 'setPolicy',
+        tags,
+        summary: "Replace the server's policy, or a project's",
+        querystring: z.object({ project: nameField.optional() }),
+        body: policySchema,
+        response: { 200: policiesSchema },
+      },
+    },
+    async ({ query, body, actor, log: logger }) => {
+      await policies.save(query.project ?? null, body);
+      logger.warn({ actor: actor.id, project: query.project }, 'A policy was changed');
+      return policies.all();
+    },
+  );
+
+  api.post(
+    '/archive',
+    {
+      config,
+      schema: {
+        operationId: 'archive',
+        tags,
+        summary: 'Take old plans out of the inbox',
+        body: olderThan,
+        response: count,
+      },
+    },
+    async ({ body }) => ({ count: await store.retention.archive(daysAgo(body.days)) }),
+  );
+
+  api.post(
+    '/purge',
+    {
+      config,
+      schema: { operationId: 'purge', tags, summary: 'Delete old plans for good', body: olderThan, response: count },
+    },
+    async ({ body, actor }) => {
+      const before = daysAgo(body.days);
+      let total = 0;
+      for (let last = 1; last > 0; total += last) {
+        last = await erase(await store.retention.finishedBefore(before, PLANS_A_DELETION), actor);
+        // SQLite answers at once, so without this no agent would be heard until the end.
+        await new Promise(setImmediate);
+      }
+      return { count: total };
+    },
+  );
+
+  api.delete(
+    '/plans/:id',
+    {
+      config,
+      schema: {
+        operationId: 'delete',
+        tags,
+        summary: 'Delete a finished plan for good',
+        params: planParams,
+        response: count,
+      },
+    },
+    async ({ params, actor }) => {
+      if (await erase([(await log.state(params.id)).id], actor)) return { count: 1 };
+      throw new Problem('plan_not_finished', 'Only a finished plan can be deleted. Cancel it first.');
+    },
+  );
+}

@@ -1,0 +1,19 @@
+// What servers on one database tell each other. A notice is only a hint to look at the store.
+
+import type { Database } from './tables.ts';
+
+export type Notice =
+  | { kind: 'plan' | 'presence'; plan: string }
+  | { kind: 'waiting'; plan: string; count: number }
+  | { kind: 'revoked'; actor?: string; session?: string }
+  | { kind: 'policy' };
+
+/** `missed`: the line was down, so anything may have happened. */
+export type HeardNotice = (Notice & { server: string }) | { kind: 'missed' };
+
+export interface NoticeLine {
+  /** In a transaction, the notices go out with its commit. */
+  send(db: Database, notices: readonly Notice[]): Promise<void>;
+  listen(hear: (notice: HeardNotice) => void): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { Kysely, PostgresDialect, type PostgresPool, sql } from 'kysely';
+import pg from 'pg';
+import type { HeardNotice, Notice, NoticeLine } from './notices.ts';
+import { StoreError } from './store-error.ts';
+import type { Database } from './tables.ts';
+
+const CHANNEL = 'planhold';
+/** A payload may have 8,000 bytes. */
+const NOTICES_A_PAYLOAD = 50;
+const RECONNECT_MS = 250;
+/** A line that died without a word is found by asking it something. */
+const PROBE_EVERY_MS = 30_000;
+
+function settingsFor(connectionString: string): pg.ClientConfig {
+  // An answer is sent only once its events are durable, whatever the database's default.
+  const options = '-c synchronous_commit=on';
+  return { connectionString, options, connectionTimeoutMillis: 5000, query_timeout: 25_000, keepAlive: true };
+}
+
+function failing(error: unknown): never {
+  throw new StoreError(error);
+}
+
+/** A pool whose every failure is a `StoreError`, and which never hands out a connection that has failed. */
+function guardedPool(connectionString: string): PostgresPool {
+  const pool = new pg.Pool({ ...settingsFor(connectionString), max: 10 });
+  // The query that was under way fails by itself; unheard, the same error would end the process.
+  pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  const connect = async (): Promise<unknown> => {
+    const client = await pool.connect().catch(failing);
+    let broken = false;
+    const query = (text: string, values: unknown[]): Promise<unknown> =>
+      client.query(text, values).catch((error) => {
+        broken = true;
+        failing(error);
+      });
+    return { query, release: () => client.release(broken) };
+  };
+  return { connect, end: () => pool.end() } as PostgresPool;
+}
+
+class PostgresLine implements NoticeLine {
+  private readonly server = randomUUID();
+  private readonly url: string;
+  private client: pg.Client | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private closed = false;
+
+  constructor(url: string) {
+    this.url = url;
+  }
+
+  async send(db: Database, notices: readonly Notice[]): Promise<void> {
+    for (let start = 0; start < notices.length; start += NOTICES_A_PAYLOAD) {
+      const payload = JSON.stringify([this.server, notices.slice(start, start + NOTICES_A_PAYLOAD)]);
+      await sql`select pg_notify(${CHANNEL}, ${payload})`.execute(db);
+    }
+  }
+
+  async listen(hear: (notice: HeardNotice) => void): Promise<void> {
+    const client = new pg.Client(settingsFor(this.url));
+    this.client = client;
+    const lost = (): void => {
+      if (this.client !== client) return;
+      this.hangUp();
+      const again = (): Promise<void> =>
+        this.listen(hear).then(
+          () => hear({ kind: 'missed' }),
+          () => {},
+        );
+      if (!this.closed) this.timer = setTimeout(again, RECONNECT_MS);
+    };
+    client.on('error', lost).on('end', lost);
+    client.on('notification', ({ payload }) => {
+      const [server, notices] = parsePayload(payload);
+      if (server !== this.server) for (const notice of notices) hear({ ...notice, server });
+    });
+    try {
+      await client.connect();
+      await client.query(`listen ${CHANNEL}`);
+    } catch (error) {
+      lost();
+      failing(error);
+    }
+    if (this.client === client) this.timer = setInterval(() => client.query('select 1').catch(lost), PROBE_EVERY_MS);
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await this.hangUp();
+  }
+
+  private async hangUp(): Promise<void> {
+    const { client } = this;
+    this.client = undefined;
+    clearTimeout(this.timer);
+    await client?.end().catch(() => {});
+  }
+}
+
+function parsePayload(payload = ''): [server: string, notices: Notice[]] {
+  try {
+    const [server, notices] = JSON.parse(payload);
+    return [String(server), [...notices]];
+  } catch {
+    return ['', []];
+  }
+}
+
+export function openPostgres(url: string): { db: Database; line: NoticeLine } {
+  const db: Database = new Kysely({ dialect: new PostgresDialect({ pool: guardedPool(url) }) });
+  return { db, line: new PostgresLine(url) };
+}

@@ -1,0 +1,12 @@
+/** The database failed or could not be reached. Whether a write took effect is unknown, so nothing may rest on it. */
+export class StoreError extends Error {
+  override readonly name = 'StoreError';
+  /** The database's own code for it. */
+  readonly code: string | undefined;
+
+  constructor(cause: unknown) {
+    const { message, code } = cause as { message?: string; code?: string };
+    super(message || code || 'unknown cause', { cause });
+    this.code = code;
+  }
+}
