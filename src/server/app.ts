@@ -1,7 +1,7 @@
 // Builds the server. It does not listen, so that tests need no port.
 import helmet from '@fastify/helmet';
 import websocket from '@fastify/websocket';
-import fastify, { type FastifyInstance, type FastifyServerOptions } from 'fastify';
+import fastify, { type FastifyInstance, type FastifyServerOptions, LogController } from 'fastify';
 import { validatorCompiler } from 'fastify-type-provider-zod';
 import type { Depth } from '../plan/schema.ts';
 import type { Store } from '../store/store.ts';
@@ -109,7 +109,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
     exposeHeadRoutes: false,
     routerOptions: { maxParamLength: 2000 },
     frameworkErrors: sendProblem,
-    disableRequestLogging: true,
+    logController: new LogController({ disableRequestLogging: true }),
     rewriteUrl: withoutBasePath(options.publicUrl),
     // Only for the address that a sign-in try is counted against.
     trustProxy: options.publicUrl ? 'loopback, uniquelocal' : false,

@@ -203,7 +203,7 @@ test('the promise holds, the plan can always move on, and the log folds to the l
     }
     for (const name of Object.keys(totals)) totals[name] += watcher.seen[name];
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 20_261_225), numRuns: Number(process.env.RUNS ?? 150) });
+  fc.assert(property, { seed: Number(process.env.SEED ?? 20_261_225), numRuns: Number(process.env.RUNS ?? 300) });
   // A run in which nothing risky happened would prove nothing.
-  for (const count of Object.values(totals)) expect(count).toBeGreaterThan(15);
+  for (const count of Object.values(totals)) expect(count).toBeGreaterThan(30);
 }, 600_000);
