@@ -1,11 +1,15 @@
-import { ChevronRight, WifiOff } from 'lucide-react';
+import { ChevronRight, Command, Inbox, Monitor, Moon, Sun, WifiOff } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { Link } from 'wouter';
+import { Link, useLocation } from 'wouter';
+import { CommandLayer, openPalette } from '../commands/CommandLayer.tsx';
+import { useCommands } from '../commands/registry.ts';
 import { useSection } from '../live/sections.ts';
 import { useConnection } from '../live/stream.ts';
 import { Badge } from '../ui/Badge.tsx';
+import { Button } from '../ui/Button.tsx';
 import { Logo } from '../ui/Logo.tsx';
 import { AccountMenu } from './AccountMenu.tsx';
+import { chooseTheme } from './theme.ts';
 
 interface PageProps {
   /** For the tab. */
@@ -20,6 +24,21 @@ export function Page({ title, trail, children }: PageProps): ReactNode {
   const { plans = [], hasMore } = useSection('waiting');
   const waiting = plans.length > 0 ? `${plans.length}${hasMore ? '+' : ''}` : '';
   const offline = useConnection() === 'offline';
+
+  const [path, navigate] = useLocation();
+  useCommands([
+    {
+      label: 'Go to the inbox',
+      group: 'General',
+      icon: Inbox,
+      shortcut: 'Shift+I',
+      available: path !== '/',
+      run: () => navigate('/'),
+    },
+    { label: 'Light theme', group: 'General', icon: Sun, run: () => chooseTheme('light') },
+    { label: 'Dark theme', group: 'General', icon: Moon, run: () => chooseTheme('dark') },
+    { label: 'System theme', group: 'General', icon: Monitor, run: () => chooseTheme('system') },
+  ]);
 
   useEffect(() => {
     document.title = `${waiting && `(${waiting}) `}${title ? `${title} · ` : ''}Planhold`;
@@ -57,9 +76,13 @@ export function Page({ title, trail, children }: PageProps): ReactNode {
             </Badge>
           )}
         </div>
+        <Button variant="quiet" size="icon" aria-label="Command palette" title="Command palette" onClick={openPalette}>
+          <Command />
+        </Button>
         <AccountMenu />
       </header>
       <main className="flex min-h-0 flex-1 flex-col">{children}</main>
+      <CommandLayer />
     </div>
   );
 }

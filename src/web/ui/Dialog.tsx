@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
+import { isComposing } from '../commands/keys.ts';
 import { Button } from './Button.tsx';
 
 interface DialogProps {
@@ -32,7 +33,7 @@ export function Dialog({ title, description, onClose, children }: DialogProps): 
               event.preventDefault();
               if (opener instanceof HTMLElement) opener.focus();
             }}
-            onEscapeKeyDown={(event) => event.isComposing && event.preventDefault()}
+            onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
             // The second half of a double click on the button that opened it.
             onPointerDownOutside={(event) => event.preventDefault()}
           >
