@@ -1,6 +1,8 @@
 import type { Inventory } from '../plan/draft.ts';
+import type { PlanEdit } from '../plan/edit/editable.ts';
 import type { RecordedEvent, ReviewDecision } from '../plan/events.ts';
 import { SUBMISSION_TYPE } from '../plan/limits.ts';
+import type { EditCommand } from '../plan/rules/edit.ts';
 import type { Actor, Depth, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/schema.ts';
 import { type Call, type CallOptions, Connection, type ConnectionOptions } from './connection.ts';
 
@@ -180,6 +182,25 @@ export class PlanholdClient {
   /** Marks a step irreversible, or clears it, as a reviewer's edit of `revision`. */
   mark(plan: string, step: string, mark: { irreversible: boolean; revision: number }): Promise<Plan> {
     return this.post(stepPath(plan, step, 'mark'), { json: mark });
+  }
+
+  /** Saves a reviewer's edit of `revision`, and with it, or not at all, the `decision`. */
+  edit(plan: string, terms: Omit<EditCommand, 'type' | 'edit'> & { edit: Partial<PlanEdit> }): Promise<Plan> {
+    return this.post(planPath(plan, '/edit'), { json: terms });
+  }
+
+  /** The caller's unsaved edits. */
+  draft(plan: string): Promise<{ version: number; draft: unknown }> {
+    return this.get(planPath(plan, '/draft'), {});
+  }
+
+  /** Replaces the draft of this `version`. If another is there, nothing is saved and the answer holds that one. */
+  saveDraft(
+    plan: string,
+    version: number,
+    draft: unknown,
+  ): Promise<{ saved: boolean; version: number; draft?: unknown }> {
+    return this.connection.json({ method: 'PUT', path: planPath(plan, '/draft'), json: { version, draft } });
   }
 
   pause(plan: string, comment?: string): Promise<Plan> {

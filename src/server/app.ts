@@ -21,6 +21,7 @@ import { sendProblem } from './problems.ts';
 import { limitRates } from './rate-limits.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { decisionRoutes } from './routes/decisions.ts';
+import { editRoutes } from './routes/edits.ts';
 import { exportRoute } from './routes/export.ts';
 import { memberRoutes } from './routes/members.ts';
 import { monitoringRoutes } from './routes/monitoring.ts';
@@ -51,6 +52,7 @@ const ROUTES = [
   nextRoute,
   workRoutes,
   decisionRoutes,
+  editRoutes,
   recordRoutes,
   exportRoute,
   sessionRoutes,

@@ -56,6 +56,9 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
     `create table members (
       id text primary key, name text not null, role text not null, kind text not null, project text,
       created_at text not null, created_by text not null, revoked_at text)`,
+    `create table edit_drafts (
+      plan_id text not null, actor_id text not null, version integer not null, body text not null,
+      primary key (plan_id, actor_id))`,
     'create table presence (plan_id text primary key, body text not null)',
     `create table credentials (
       hash text primary key, kind text not null, actor_id text not null, name text not null, role text not null,

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { RecordedEvent } from '../plan/events.ts';
 import type { Append, Receipt } from './append.ts';
 import { Credentials } from './credentials.ts';
+import { EditDrafts } from './edit-drafts.ts';
 import { GroupCommit } from './group-commit.ts';
 import { type ListPage, type ListQuery, listPlans } from './listing.ts';
 import { Members } from './members.ts';
@@ -51,6 +52,7 @@ export class Store {
   readonly isShared: boolean;
   readonly credentials: Credentials;
   readonly members: Members;
+  readonly editDrafts: EditDrafts;
   readonly retention: Retention;
   private readonly commits: GroupCommit;
   private readonly line: NoticeLine | undefined;
@@ -63,6 +65,7 @@ export class Store {
     this.dialect = line ? 'postgres' : 'sqlite';
     this.credentials = new Credentials(db);
     this.members = new Members(db);
+    this.editDrafts = new EditDrafts(db);
     this.retention = new Retention(db);
     this.commits = new GroupCommit(db, line);
   }

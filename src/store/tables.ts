@@ -24,6 +24,8 @@ export interface Tables {
   plan_keys: { project: string; key: string; plan_id: string };
   plan_search: { plan_id: string; text: string };
   receipts: { key: string; request: string; plan_id: string; seq: number; created: number; at: string };
+  /** Each reviewer's unsaved edits. `body` is JSON that only the page reads. */
+  edit_drafts: { plan_id: string; actor_id: string; version: number; body: string };
   presence: { plan_id: string; body: string };
   /** What is left of a deleted plan: the head of its chain, and who deleted it. */
   tombstones: { id: string; seq: number; hash: string; deleted_at: string; deleted_by: string; deleted_by_id: string };

@@ -31,6 +31,8 @@ export interface RevisionTerms {
   policy: Policy;
   /** An action that is about to be asked for, which the policy may want confirmed. */
   asked?: { uid: string; action: string | null };
+  /** The steps as an editor has laid them, in place of the file's. */
+  layout?: Layout;
 }
 
 export interface Revision {
@@ -62,15 +64,17 @@ export function buildRevision(state: PlanState | null, draft: PlanDraft, terms: 
   const references = referencesIn(draft.steps, uids, base.steps, partial);
   const wiring = wireTermsOf(state, draft, uids, terms);
   const retained = new Set(merging ? edits.added : []);
-  const proposed = layDraft(base, draft, {
-    ...wiring,
-    partial,
-    edit,
-    native: draft.native,
-    references,
-    uids,
-    retained,
-  });
+  const proposed =
+    terms.layout ??
+    layDraft(base, draft, {
+      ...wiring,
+      partial,
+      edit,
+      native: draft.native,
+      references,
+      uids,
+      retained,
+    });
 
   const finish = (layout: Layout): PlanContent => {
     const steps = wire(layout, wiring);

@@ -4,6 +4,7 @@ import type { PlanState } from '../state.ts';
 import { type ConfirmCommand, confirm } from './confirm.ts';
 import { type CreateCommand, create } from './create.ts';
 import { type Circumstances, Decision, type Outcome } from './decision.ts';
+import { type EditCommand, editPlan } from './edit.ts';
 import { type CompleteCommand, complete, type FailCommand, fail, keep, skip } from './finish.ts';
 import { cancel, followCompletion, pause, type ResumeCommand, release, resume } from './holds.ts';
 import { type ReviewCommand, review } from './review.ts';
@@ -13,6 +14,7 @@ import { enforceTimers } from './timers.ts';
 
 export type Command =
   | ReviseCommand
+  | EditCommand
   | ReviewCommand
   | StartCommand
   | CompleteCommand
@@ -68,6 +70,9 @@ function carryOut(decision: Decision, command: Command): void {
   switch (command.type) {
     case 'revise':
       revise(decision, command);
+      break;
+    case 'edit':
+      editPlan(decision, command);
       break;
     case 'mark':
       mark(decision, command);

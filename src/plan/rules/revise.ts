@@ -107,7 +107,7 @@ function editInPlace(decision: Decision, steps: PlanDraft['steps'], asked?: Revi
 }
 
 /** A partial file that says nothing, and so keeps what the last reader found. */
-function unchanged(state: PlanState): PlanDraft {
+export function unchanged(state: PlanState): PlanDraft {
   const { content, graph, inventory, source } = state;
   const derived = new Set(findingsOf({ content, graph, inventory, format: source.format }).map(({ code }) => code));
   const findings = state.findings.filter(({ code }) => !derived.has(code)).map((found) => withStepId(state, found));
@@ -119,7 +119,7 @@ interface Provenance extends Pick<Submission, 'inventory'> {
   partial: boolean;
 }
 
-function applyEdit(decision: Decision, revision: Revision, provenance: Provenance): void {
+export function applyEdit(decision: Decision, revision: Revision, provenance: Provenance): void {
   const diff = diffContent(decision.state.content, revision.content);
   if (!changesAnything(decision.state, revision, diff)) return;
   recordRevision(decision, revision, diff, { ...provenance, edit: true });

@@ -1,0 +1,121 @@
+// A plan as far as a person can change it, and the difference that their changes make.
+import { type PlanFields, STEP_TEXT_FIELDS, type StepContent } from '../content.ts';
+import { sameData, sameMembers } from '../equality.ts';
+import { appendTo } from '../graph.ts';
+import type { PlanState } from '../state.ts';
+
+export type EditableFields = PlanFields & Pick<PlanState, 'maxAttempts' | 'maxSteps'>;
+
+export interface EditableStep extends Omit<StepContent, 'ownId' | 'irreversible' | 'marks' | 'faults'> {
+  /** The reviewer's word on whether it is irreversible; null leaves that to the file and the checks. */
+  mark: boolean | null;
+  /** Its file named something wrongly. Setting this to false accepts the step as it stands. */
+  faulty: boolean;
+  /** What the rules made of it. An edit reads this, and never sets it. */
+  irreversible?: boolean;
+}
+
+export interface Editable {
+  fields: EditableFields;
+  steps: readonly EditableStep[];
+}
+
+export type StepPatch = Partial<EditableStep> & { uid: string };
+
+/** Names only what changed, so whatever it leaves out cannot be damaged. */
+export interface PlanEdit {
+  fields: Partial<EditableFields>;
+  changed: StepPatch[];
+  /** `after` is the step, not itself added, that it follows in the list. */
+  added: (EditableStep & { after: string | null })[];
+  removed: string[];
+  /** Every uid, where steps were put in another order. */
+  order: string[] | null;
+}
+
+export const NO_EDIT: PlanEdit = { fields: {}, changed: [], added: [], removed: [], order: null };
+
+export const EDGE_FIELDS = ['dependsOn', 'impliedDependsOn'] as const;
+export const VALUE_FIELDS = [...STEP_TEXT_FIELDS, 'id', 'parent', 'replaces', 'dropped', 'mark', 'faulty'] as const;
+export type ValueField = (typeof VALUE_FIELDS)[number];
+
+export function editableStep({ ownId: _, marks, faults, ...step }: StepContent): EditableStep {
+  return { ...step, mark: marks.reviewer ?? null, faulty: faults.length > 0 };
+}
+
+export function editableOf(state: Pick<PlanState, 'content' | 'maxAttempts' | 'maxSteps'>): Editable {
+  const { content, maxAttempts, maxSteps } = state;
+  return { fields: { ...content.fields, maxAttempts, maxSteps }, steps: content.steps.map(editableStep) };
+}
+
+export function byUid<Step extends { uid: string }>(steps: readonly Step[]): Map<string, Step> {
+  return new Map(steps.map((step) => [step.uid, step]));
+}
+
+export function sizeOf({ fields, changed, added, removed, order }: PlanEdit): number {
+  return Object.keys(fields).length + changed.length + added.length + removed.length + (order ? 1 : 0);
+}
+
+export function patchBetween(before: EditableStep, after: EditableStep): StepPatch | null {
+  const differing = [
+    ...VALUE_FIELDS.filter((field) => before[field] !== after[field]),
+    ...EDGE_FIELDS.filter((field) => !sameMembers(before[field], after[field])),
+  ];
+  if (differing.length === 0) return null;
+  return { uid: after.uid, ...Object.fromEntries(differing.map((field) => [field, after[field]])) };
+}
+
+export function editBetween(before: Editable, after: Editable): PlanEdit {
+  const [earlier, later] = [byUid(before.steps), byUid(after.steps)];
+  const changed: StepPatch[] = [];
+  const added: PlanEdit['added'] = [];
+  const kept: string[] = [];
+  for (const step of after.steps) {
+    const old = earlier.get(step.uid);
+    const patch = old && patchBetween(old, step);
+    if (patch) changed.push(patch);
+    if (old) kept.push(step.uid);
+    else added.push({ ...step, irreversible: undefined, after: kept.at(-1) ?? null });
+  }
+  const uids = [...earlier.keys()];
+  const reordered = uids.filter((uid) => later.has(uid)).some((uid, at) => uid !== kept[at]);
+  const fields = Object.entries(after.fields).filter(
+    ([name, value]) => !sameData(value, before.fields[name as keyof EditableFields]),
+  );
+  return {
+    fields: Object.fromEntries(fields),
+    changed,
+    added,
+    removed: uids.filter((uid) => !later.has(uid)),
+    order: reordered ? [...later.keys()] : null,
+  };
+}
+
+/** Lays the edit on as it is written: it heals no chain, and looks for no conflict. */
+export function withEdit(plan: Editable, { fields, changed, added, removed, order }: PlanEdit): Editable {
+  const [patches, known, gone] = [byUid(changed), byUid(plan.steps), new Set(removed)];
+  const following = new Map<string | null | undefined, EditableStep[]>();
+  for (const { after, ...step } of added) {
+    appendTo(following, after === null || known.has(after) ? after : undefined, step);
+  }
+  const steps = [
+    ...(following.get(null) ?? []),
+    ...plan.steps.flatMap((step) => {
+      const patch = patches.get(step.uid);
+      const itself = gone.has(step.uid) ? [] : [patch ? { ...step, ...patch } : step];
+      return itself.concat(following.get(step.uid) ?? []);
+    }),
+    ...(following.get(undefined) ?? []),
+  ];
+  if (order) {
+    const rank = new Map(order.map((uid, position) => [uid, position]));
+    // A step that the order does not name stays behind the one that it follows.
+    let last = -1;
+    for (const { uid } of steps) {
+      last = rank.get(uid) ?? last;
+      rank.set(uid, last);
+    }
+    steps.sort((a, b) => (rank.get(a.uid) ?? 0) - (rank.get(b.uid) ?? 0));
+  }
+  return { fields: { ...plan.fields, ...fields }, steps };
+}

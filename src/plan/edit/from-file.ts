@@ -1,0 +1,53 @@
+// A file as an edit: the source view, pasted text and proposed plans all come in here.
+import type { PlanDraft } from '../draft.ts';
+import { DEFAULT_MAX_ATTEMPTS } from '../limits.ts';
+import { buildRevision } from '../revision/build.ts';
+import type { Finding } from '../schema.ts';
+import type { PlanState } from '../state.ts';
+import { type Editable, editableOf } from './editable.ts';
+
+export interface FileEdit {
+  plan: Editable;
+  /** The uid of each of the file's steps. */
+  uids: string[];
+  /** Where the file names things wrongly. */
+  faults: Finding[];
+}
+
+/** Lays a whole or partial file over `state` by rules 6 and 7. `uidFor` names the nth new step. */
+export function editFromFile(state: PlanState, draft: PlanDraft, uidFor: (nth: number) => string): FileEdit {
+  const { partial, depth = state.content.fields.depth } = draft;
+  const terms = { partial, edit: true, seen: true, depth, inventory: state.inventory, policy: {} };
+  const { content, uids } = buildRevision(state, draft, terms);
+  const fresh = uids.filter((uid) => !state.graph.positionOf.has(uid));
+  const names = new Map(fresh.map((uid, nth) => [uid, uidFor(nth)]));
+  const named = (uid: string): string => names.get(uid) ?? uid;
+  const unstated = partial ? state : { maxAttempts: DEFAULT_MAX_ATTEMPTS, maxSteps: null };
+  const { maxAttempts = unstated.maxAttempts, maxSteps = unstated.maxSteps } = draft;
+  const { fields, steps } = editableOf({ content, maxAttempts, maxSteps });
+  const inFile = new Set(uids);
+  return {
+    plan: {
+      fields: {
+        ...fields,
+        flags: fields.flags.map((flag) => (flag.step ? { ...flag, step: named(flag.step) } : flag)),
+      },
+      steps: steps.map((step, position) => {
+        const known = state.content.steps[state.graph.positionOf.get(step.uid) ?? -1];
+        const isInherited = !known && content.steps[position]?.marks.inheritedFrom;
+        return {
+          ...step,
+          uid: named(step.uid),
+          dependsOn: step.dependsOn.map(named),
+          impliedDependsOn: step.impliedDependsOn.map(named),
+          parent: step.parent && named(step.parent),
+          mark: step.mark ?? (isInherited ? true : null),
+          // A written plan leaves out the references that named nothing, which does not mend them.
+          faulty: (known?.faults.length ?? 0) > 0,
+        };
+      }),
+    },
+    uids: uids.map(named),
+    faults: content.steps.flatMap(({ uid, faults }) => (inFile.has(uid) ? faults.filter(({ line }) => line) : [])),
+  };
+}

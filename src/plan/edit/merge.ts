@@ -1,0 +1,154 @@
+// Unsaved edits, and how they move onto a plan that changed beneath them: a three-way merge, field by field.
+import { STEP_TEXT_FIELDS } from '../content.ts';
+import { sameData, sameMembers } from '../equality.ts';
+import {
+  byUid,
+  EDGE_FIELDS,
+  type Editable,
+  type EditableFields,
+  type EditableStep,
+  editBetween,
+  type PlanEdit,
+  patchBetween,
+  type StepPatch,
+  VALUE_FIELDS,
+  type ValueField,
+  withEdit,
+} from './editable.ts';
+import { idMaker, insertAfter, updateStep, withoutSteps } from './operations.ts';
+
+/** An edit with the values that it replaced, which is all that a merge needs of the plan it was made on. */
+export interface Changes {
+  edit: PlanEdit;
+  was: { fields: Partial<EditableFields>; steps: EditableStep[] };
+}
+
+/** Of two values the plan shows mine until this is settled. For the other kinds it shows their version. */
+export type Conflict =
+  | { kind: 'field'; field: keyof EditableFields; mine: unknown; theirs: unknown }
+  | { kind: 'value'; step: EditableStep; field: ValueField; mine: unknown; theirs: unknown }
+  /** `removed`, `started`: by them, after I edited it. `changed`: by them, after I removed it. */
+  | { kind: 'removed' | 'started' | 'changed'; step: EditableStep }
+  /** I removed a step that has since run, or tied one to a step that is gone. Nothing is left to choose. */
+  | { kind: 'ran' | 'unlinked'; step: EditableStep };
+
+export interface Standing {
+  isFrozen: (uid: string) => boolean;
+  hasRun: (uid: string) => boolean;
+}
+
+export function changesBetween(before: Editable, after: Editable): Changes {
+  const edit = editBetween(before, after);
+  const touched = new Set([...edit.removed, ...edit.changed.map(({ uid }) => uid)]);
+  const fields = Object.entries(before.fields).filter(([name]) => name in edit.fields);
+  return {
+    edit,
+    was: { fields: Object.fromEntries(fields), steps: before.steps.filter(({ uid }) => touched.has(uid)) },
+  };
+}
+
+/** What a running step may still have changed: its number and its group. */
+export function touchesFrozen(patch: StepPatch): boolean {
+  return [...STEP_TEXT_FIELDS, 'dependsOn', 'replaces', 'dropped', 'mark'].some((field) => field in patch);
+}
+
+function mergedEdges(was: readonly string[], mine: readonly string[], theirs: readonly string[]): string[] {
+  const kept = theirs.filter((uid) => mine.includes(uid) || !was.includes(uid));
+  return [...new Set([...kept, ...mine.filter((uid) => !was.includes(uid))])];
+}
+
+function mergedStep(was: EditableStep, patch: StepPatch, theirs: EditableStep, conflicts: Conflict[]): EditableStep {
+  const step = { ...theirs, ...patch };
+  for (const field of EDGE_FIELDS) step[field] = mergedEdges(was[field], patch[field] ?? was[field], theirs[field]);
+  for (const field of VALUE_FIELDS) {
+    if (!(field in patch) || theirs[field] === was[field] || theirs[field] === step[field]) continue;
+    conflicts.push({ kind: 'value', step, field, mine: step[field], theirs: theirs[field] });
+  }
+  return step;
+}
+
+/** Ids that both sides gave out stay with their step; references to steps that are gone end. */
+function tidied(plan: Editable, theirs: ReadonlyMap<string, EditableStep>, conflicts: Conflict[]): Editable {
+  const uids = byUid(plan.steps);
+  const isTheirs = ({ uid, id }: EditableStep): boolean => theirs.get(uid)?.id === id;
+  const taken = new Set(plan.steps.filter(isTheirs).map(({ id }) => id));
+  const nextId = idMaker(plan.steps);
+  const steps = plan.steps.map((step) => {
+    const id = isTheirs(step) || !taken.has(step.id) ? step.id : nextId();
+    taken.add(id);
+    const known = (uid: string | null): string | null => (uid && uids.has(uid) ? uid : null);
+    const dependsOn = step.dependsOn.filter(known);
+    const [parent, replaces] = [known(step.parent), known(step.replaces)];
+    if (!sameMembers(dependsOn, step.dependsOn) || parent !== step.parent || replaces !== step.replaces) {
+      conflicts.push({ kind: 'unlinked', step });
+    }
+    const impliedDependsOn = step.impliedDependsOn.filter((uid) => dependsOn.includes(uid));
+    return { ...step, id, dependsOn, impliedDependsOn, parent, replaces };
+  });
+  return { ...plan, steps };
+}
+
+export function merge(
+  { edit, was }: Changes,
+  onto: Editable,
+  standing: Standing,
+): { plan: Editable; conflicts: Conflict[] } {
+  const conflicts: Conflict[] = [];
+  const [before, now] = [byUid(was.steps), byUid(onto.steps)];
+  for (const field of Object.keys(edit.fields) as (keyof EditableFields)[]) {
+    const [mine, theirs] = [edit.fields[field], onto.fields[field]];
+    if (!sameData(theirs, was.fields[field]) && !sameData(theirs, mine))
+      conflicts.push({ kind: 'field', field, mine, theirs });
+  }
+
+  const gone = new Set<string>();
+  for (const uid of edit.removed) {
+    const [old, step] = [before.get(uid), now.get(uid)];
+    if (!old || !step) continue;
+    if (standing.hasRun(uid)) conflicts.push({ kind: 'ran', step });
+    else if (STEP_TEXT_FIELDS.some((field) => old[field] !== step[field])) conflicts.push({ kind: 'changed', step });
+    else gone.add(uid);
+  }
+  // Where a step stays after all, so do the dependencies on it.
+  const staying = new Set(edit.removed.filter((uid) => now.has(uid) && !gone.has(uid)));
+
+  const changed = edit.changed.flatMap((patch): StepPatch[] => {
+    const [old, theirs] = [before.get(patch.uid), now.get(patch.uid)];
+    if (!old) return [];
+    const mine = { ...old, ...patch };
+    if (!theirs) {
+      const isOnlyHealing = Object.keys(patch).every((field) => ['uid', ...EDGE_FIELDS].includes(field));
+      if (!isOnlyHealing) conflicts.push({ kind: 'removed', step: mine });
+      return [];
+    }
+    const ofValues: Conflict[] = [];
+    const step = mergedStep(old, patch, theirs, ofValues);
+    step.dependsOn = [...new Set([...step.dependsOn, ...theirs.dependsOn.filter((uid) => staying.has(uid))])];
+    const rest = patchBetween(theirs, step);
+    const isTooLate = rest && standing.isFrozen(step.uid) && touchesFrozen(rest);
+    conflicts.push(...(isTooLate ? [{ kind: 'started', step: mine } as const] : ofValues));
+    return rest && !isTooLate ? [rest] : [];
+  });
+
+  // A step that is there already was saved from this very draft.
+  const added = edit.added.filter(({ uid }) => !now.has(uid));
+  const laid = withEdit(onto, { ...edit, changed, added, removed: [] });
+  return { plan: tidied(withoutSteps(laid, gone), now, conflicts), conflicts };
+}
+
+/** The plan with one conflict settled for one side. */
+export function settle(plan: Editable, conflict: Conflict, side: 'mine' | 'theirs', newUid: () => string): Editable {
+  if (conflict.kind === 'field') {
+    return side === 'mine' ? plan : { ...plan, fields: { ...plan.fields, [conflict.field]: conflict.theirs } };
+  }
+  const { step } = conflict;
+  if (conflict.kind === 'value') {
+    return side === 'mine' ? plan : updateStep(plan, step.uid, { [conflict.field]: conflict.theirs });
+  }
+  if (side === 'theirs' || conflict.kind === 'ran' || conflict.kind === 'unlinked') return plan;
+  if (conflict.kind === 'changed') return withoutSteps(plan, new Set([step.uid]));
+  const dependsOn = conflict.kind === 'started' ? [...new Set([step.uid, ...step.dependsOn])] : step.dependsOn;
+  const again = { ...step, uid: newUid(), dependsOn, mark: step.irreversible ? true : step.mark };
+  const anchor = conflict.kind === 'started' ? step.uid : (dependsOn.at(-1) ?? null);
+  return tidied(insertAfter(plan, anchor, [again]), byUid(plan.steps), []);
+}
