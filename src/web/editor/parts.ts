@@ -1,0 +1,5 @@
+import type { Parts } from './slots.tsx';
+
+export { EditSession } from './session.ts';
+
+export const parts: Parts = {};

@@ -1,0 +1,39 @@
+// The editor's places in the plan page. This file and useEditor.ts are all of it that a page loads at first.
+import type { ComponentType, ReactNode } from 'react';
+import { create } from 'zustand';
+import type { EditableFields } from '../../plan/edit/editable.ts';
+import type { Finding } from '../../plan/schema.ts';
+import type { EditSession } from './session.ts';
+
+/** A section of the overview: one field, or the plan's title and limits together. */
+export type PlanSectionName = keyof Pick<EditableFields, 'goal' | 'doneWhen' | 'assumptions' | 'flags' | 'risks' | 'apis' | 'files' | 'notes'> | 'about';
+
+export interface SlotProps {
+  /** Commands, dialogs and messages. */
+  Page: object;
+  /** Inside the graph's stage. */
+  Canvas: object;
+  Toolbar: object;
+  Source: object;
+  Bar: object;
+  /** At the top of the overview. */
+  Pending: object;
+  PlanSection: { field: PlanSectionName; title: string; isEmpty: boolean };
+  StepMenu: { uid: string };
+  StepTitle: { uid: string };
+  StepFields: { uid: string };
+  StepNeeds: { uid: string };
+  Fix: { finding: Finding };
+}
+
+/** `children` are what the page shows in that place to someone who cannot edit. */
+export type PartProps<Name extends keyof SlotProps> = SlotProps[Name] & { session: EditSession; children?: ReactNode };
+export type Parts = { [Name in keyof SlotProps]?: ComponentType<PartProps<Name>> };
+
+export const useLoadedEditor = create<{ session: EditSession; parts: Parts } | null>(() => null);
+
+export function EditorSlot<Name extends keyof SlotProps>(props: { name: Name; children?: ReactNode } & SlotProps[Name]): ReactNode {
+  const editor = useLoadedEditor();
+  const Part = editor?.parts[props.name] as ComponentType<typeof props & { session: EditSession }> | undefined;
+  return editor && Part ? <Part {...props} session={editor.session} /> : props.children;
+}
