@@ -203,6 +203,40 @@ export class PlanholdClient {
     return this.connection.json({ method: 'PUT', path: planPath(plan, '/draft'), json: { version, draft } });
   }
 
+  /** Makes a failed step pending again. */
+  retry(plan: string, step: string, comment?: string): Promise<Plan> {
+    return this.post(stepPath(plan, step, 'retry'), { json: { comment } });
+  }
+
+  handBack(plan: string, step: string, comment?: string): Promise<Plan> {
+    return this.post(stepPath(plan, step, 'hand-back'), { json: { comment } });
+  }
+
+  /** Replaces a failed step with a new one, which its dependents then wait for. */
+  pivot(
+    plan: string,
+    step: string,
+    to: { revision: number; title: string; description?: string; tool?: string },
+  ): Promise<Plan> {
+    return this.post(stepPath(plan, step, 'pivot'), { json: to });
+  }
+
+  /** Sets a new goal, and asks the agent to re-plan for it. */
+  redirect(plan: string, to: { revision: number; goal: string; comment?: string }): Promise<Plan> {
+    return this.post(planPath(plan, '/redirect'), { json: to });
+  }
+
+  comment(
+    plan: string,
+    comment: { text: string; kind?: 'comment' | 'answer' | 'unexpected'; step?: string; quote?: string },
+  ): Promise<Plan> {
+    return this.post(planPath(plan, '/comments'), { json: comment });
+  }
+
+  settleComment(plan: string, seq: number, as: 'addressed' | 'open' | 'withdrawn'): Promise<Plan> {
+    return this.post(planPath(plan, `/comments/${seq}`), { json: { as } });
+  }
+
   pause(plan: string, comment?: string): Promise<Plan> {
     return this.post(planPath(plan, '/pause'), { json: { comment } });
   }

@@ -67,6 +67,16 @@ export interface EventData {
   /** What has waited for a person for longer than the policy likes. */
   reminder_sent: { asks: string[] };
 
+  comment_added: {
+    kind: 'comment' | 'answer' | 'unexpected';
+    text: string;
+    step?: string;
+    stepTitle?: string;
+    quote?: string;
+  };
+  /** Comments are named by their `seq`. `revision` is set where a revision did this, and not a reviewer's hand. */
+  comments_settled: { comments: number[]; as: 'open' | 'addressed' | 'orphaned' | 'withdrawn'; revision?: number };
+
   plan_released: Record<string, never>;
   plan_paused: { comment: string | null };
   plan_blocked: Block;
@@ -79,6 +89,9 @@ export interface EventData {
   step_completed: { step: string; attempt: number; evidence: string | null; unverified?: true; reported?: true };
   step_failed: { step: string; attempt: number; reason: string; declined?: true; reported?: true };
   step_skipped: { step: string; reason: string };
+  /** A reviewer wants the failed step tried again: it is pending once more. */
+  step_reset: { step: string; comment: string | null };
+  step_handed_back: { step: string; comment: string | null };
   steps_flagged: { steps: string[]; because: string };
   step_kept: { step: string };
   /** A report about an earlier attempt. */

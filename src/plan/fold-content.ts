@@ -27,6 +27,7 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     inventory: data.inventory,
     revisions: [{ revision: 1, seq, at, by: actor, source: data.source, partial: false, edit: false, changes: [] }],
     reviewerEdits: NO_REVIEWER_EDITS,
+    originalGoal: null,
     uidCount: data.steps.length,
     isDraft: data.draft,
     outcome: null,
@@ -55,6 +56,8 @@ export function foldRevised(state: PlanState, { data, seq, at, actor }: EventOf<
   const graph = indexSteps(steps);
   const edited = new Set(data.edited);
   const { revision, source, partial, edit, changes } = data;
+  const { goal } = state.content.fields;
+  const goalChanged = data.fields.goal !== undefined && goal !== '' && !state.isDraft;
   return {
     ...state,
     revision,
@@ -70,6 +73,7 @@ export function foldRevised(state: PlanState, { data, seq, at, actor }: EventOf<
     inventory: data.inventory ?? state.inventory,
     revisions: [...state.revisions, { revision, seq, at, by: actor, source, partial, edit, changes }],
     reviewerEdits: data.reviewerEdits,
+    originalGoal: state.originalGoal ?? (goalChanged ? { goal, revision: state.revision } : null),
     uidCount: data.uidCount,
     requests: state.requests.filter(({ step }) => graph.positionOf.has(step) && !edited.has(step)),
   };

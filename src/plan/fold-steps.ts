@@ -44,6 +44,8 @@ export function foldStepEvent(state: PlanState, event: StepEvent): PlanState {
       const { step } = event.data;
       return withRun(withoutRequest(state, step), step, { status: 'cancelled', skippedBy: actor, endedAt: at });
     }
+    case 'step_reset':
+      return withRun(state, event.data.step, { status: 'pending', endedAt: null });
     case 'steps_flagged':
       return event.data.steps.reduce<PlanState>((plan, step) => withRun(plan, step, { flagged: true }), {
         ...state,
@@ -72,6 +74,7 @@ export function foldStepEvent(state: PlanState, event: StepEvent): PlanState {
       const lapsed = { state: 'lapsed', lapsedBecause: event.data.because } as const;
       return event.data.steps.reduce((plan, step) => endConfirmation(withoutRequest(plan, step), step, lapsed), state);
     }
+    case 'step_handed_back':
     case 'report_ignored':
       return state;
   }

@@ -1,4 +1,5 @@
 // The server, the live page and every replay build a plan with this one function. It runs no rule.
+import { foldCommentAdded, foldCommentsSettled, sentWith } from './comments.ts';
 import type { EventOf, PlanEvent } from './events.ts';
 import { foldCreated, foldRevised } from './fold-content.ts';
 import { foldStepEvent } from './fold-steps.ts';
@@ -14,11 +15,12 @@ export function fold(state: PlanState | null, event: PlanEvent): PlanState {
   if (!state) throw new RangeError(`A plan cannot begin with ${event.type}`);
 
   const comment = commentIn(event, state.revision);
+  const next = apply(state, event);
   return {
-    ...apply(state, event),
+    ...next,
     seq: event.seq,
     updatedAt: event.at,
-    comments: comment ? [...state.comments, comment] : state.comments,
+    comments: comment ? [...next.comments, comment] : next.comments,
     lastDecisionSeq: event.actor.role === 'agent' || event.type === 'reminder_sent' ? state.lastDecisionSeq : event.seq,
   };
 }
@@ -49,7 +51,11 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
     case 'review_lifted':
       return { ...state, review: null };
     case 'review_decided':
-      return { ...foldDecision(state, event), lastReviewSeq: event.seq };
+      return { ...foldDecision(state, event), lastReviewSeq: event.seq, comments: sentWith(state.comments, event.seq) };
+    case 'comment_added':
+      return foldCommentAdded(state, event);
+    case 'comments_settled':
+      return foldCommentsSettled(state, event);
     case 'reminder_sent':
       return { ...state, remindedAt: event.at };
     case 'plan_released':
@@ -90,6 +96,10 @@ function commentIn(event: PlanEvent, revision: number): Comment | null {
     case 'step_failed':
       if (event.data.reported) return null;
       return said(event.data.declined ? 'decline' : 'fail', event.data.reason, event.data.step);
+    case 'step_reset':
+      return said('retry', event.data.comment ?? 'Try this step again.', event.data.step);
+    case 'step_handed_back':
+      return said('hand_back', event.data.comment ?? 'Find a way on from this step.', event.data.step);
     case 'step_skipped':
       return said('skip', event.data.reason, event.data.step);
     case 'plan_paused':

@@ -16,10 +16,13 @@ export type LiveRequest =
   | { type: 'hello'; token: string }
   /** Sends every event after `after`, then each new one, in order and without gaps. */
   | { type: 'watch'; plan: string; after: number }
-  | { type: 'unwatch'; plan: string };
+  | { type: 'unwatch'; plan: string }
+  /** A browser cannot see the protocol's own pings, so a page asks for a `pong` to learn that the line is alive. */
+  | { type: 'ping' };
 
 export type LiveMessage =
   | { type: 'ready' }
+  | { type: 'pong' }
   /** A plan's inbox entry changed. Sent for every plan, watched or not. */
   | { type: 'summary'; plan: PlanSummary }
   | { type: 'events'; plan: string; events: RecordedEvent[] }

@@ -18,10 +18,17 @@ const COMMENT_LABELS: Record<Comment['kind'], string> = {
   pause: 'Paused',
   resume: 'Resumed',
   cancel: 'Cancelled',
+  retry: 'Sent back for a retry',
+  hand_back: 'Handed back to you',
+  comment: 'Comment',
+  answer: 'Answer',
+  unexpected: 'Unexpected result; check the steps after it, and revise only if they are affected',
 };
 
-export function commentLine({ kind, step, text }: Comment): string {
-  return `${COMMENT_LABELS[kind]}${step ? ` (step ${step})` : ''}: ${text}`;
+export function commentLine({ kind, step, stepTitle, quote, text }: Comment): string {
+  const about = step ? ` (step ${step})` : stepTitle ? ` (on the removed step "${stepTitle}")` : '';
+  const passage = quote ? ` ${kind === 'answer' ? 'to' : 'on'} "${clipped(quote, 300)}"` : '';
+  return `${COMMENT_LABELS[kind]}${about}${passage}: ${text}`;
 }
 
 /** What reviewers changed since the agent last sent the plan. */
@@ -32,9 +39,11 @@ export function reviewerChanges({ revisions }: PlanState): string[] {
 export function nextMessage(state: PlanState, answer: Answer): string {
   const { title, goal, doneWhen } = state.content.fields;
   const { completed, total, cancelled, replaced } = state.progress;
+  const original = state.originalGoal;
   const position = [
     `Plan "${title}" (${state.id}), revision ${state.revision}: ${completed} of ${counted(total - cancelled - replaced, 'step')} done.`,
     goal && `Goal: ${goal}`,
+    original && original.goal !== goal && `Original goal (until revision ${original.revision}): ${original.goal}`,
     doneWhen && `Done when: ${doneWhen}`,
   ];
   return [

@@ -1,7 +1,8 @@
 // Rule 18: what an agent is to do now.
+import { standingComments } from './comments.ts';
 import { nextMessage } from './next-message.ts';
 import { allSteps } from './runs.ts';
-import type { Comment, Next, Step } from './schema.ts';
+import type { Next, Step } from './schema.ts';
 import type { PlanState } from './state.ts';
 import { errorsOf, holdsOf, isClosed, isReady, isUnansweredFailure, statusOf } from './status.ts';
 import { findingView, stepView, withStepId } from './view.ts';
@@ -17,11 +18,6 @@ export function nextAction(state: PlanState): Next['action'] {
   if (isHeldBack(state)) return 'wait';
   if (state.progress.pending > 0 && state.content.steps.some(({ uid }) => isReady(state, uid))) return 'run';
   return state.progress.failed > 0 ? 'replan' : 'wait';
-}
-
-/** Notes given with an approval hold for the whole run. Other comments count until a later decision settles them. */
-function standingComments({ comments, lastReviewSeq }: PlanState): Comment[] {
-  return comments.filter(({ kind, seq }) => kind === 'approve' || seq >= lastReviewSeq);
 }
 
 export function nextView(state: PlanState, url: string): Next {

@@ -24,6 +24,7 @@ export const PROBLEM_STATUS = {
   not_held: 409,
   not_irreversible: 409,
   not_flagged: 409,
+  not_failed: 409,
   second_reviewer_needed: 409,
   plan_not_finished: 409,
   not_confirmed: 409,

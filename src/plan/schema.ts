@@ -66,9 +66,22 @@ export const commentSchema = z.object({
     'pause',
     'resume',
     'cancel',
+    'retry',
+    'hand_back',
+    'comment',
+    'answer',
+    'unexpected',
   ]),
   text: z.string(),
   step: z.string().optional(),
+  stepTitle: z.string().optional().describe("The step's title when the comment was made."),
+  quote: z.string().optional().describe('The passage that it is about, or the question that it answers.'),
+  state: z
+    .enum(['open', 'addressed', 'orphaned'])
+    .optional()
+    .describe('Absent on answers and on notes with a decision.'),
+  sentAt: z.int().optional().describe('The seq of the latest decision that took it along.'),
+  settledIn: z.int().optional().describe('The revision that addressed or orphaned it.'),
 });
 
 export const progressSchema = z
@@ -188,7 +201,11 @@ export const planSummarySchema = planSchema
     updatedAt: true,
     progress: true,
   })
-  .extend({ asks: z.array(askSchema), section: z.enum(['waiting', 'running', 'finished']) })
+  .extend({
+    asks: z.array(askSchema),
+    remindedAt: z.string().nullish(),
+    section: z.enum(['waiting', 'running', 'finished']),
+  })
   .meta({ id: 'PlanSummary' });
 
 export const nextSchema = z

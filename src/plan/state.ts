@@ -112,6 +112,8 @@ export interface PlanState {
   inventory: Inventory | null;
   revisions: readonly RevisionRecord[];
   reviewerEdits: ReviewerEdits;
+  /** The goal before it first changed, and the last revision that had it. */
+  originalGoal: { goal: string; revision: number } | null;
   /** How many uids have been given out. */
   uidCount: number;
 

@@ -66,6 +66,7 @@ export function summaryOf(state: PlanState): Omit<PlanSummary, 'url'> {
     updatedAt,
     progress,
     asks,
+    remindedAt: state.remindedAt,
     section: state.outcome ? 'finished' : asks.length > 0 ? 'waiting' : 'running',
   };
 }

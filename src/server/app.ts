@@ -1,4 +1,5 @@
 // Builds the server. It does not listen, so that tests need no port.
+
 import helmet from '@fastify/helmet';
 import websocket from '@fastify/websocket';
 import fastify, { type FastifyInstance, type FastifyServerOptions, LogController } from 'fastify';
@@ -20,6 +21,7 @@ import { PresenceBoard } from './presence.ts';
 import { sendProblem } from './problems.ts';
 import { limitRates } from './rate-limits.ts';
 import { adminRoutes } from './routes/admin.ts';
+import { commentRoutes } from './routes/comments.ts';
 import { decisionRoutes } from './routes/decisions.ts';
 import { editRoutes } from './routes/edits.ts';
 import { exportRoute } from './routes/export.ts';
@@ -53,6 +55,7 @@ const ROUTES = [
   workRoutes,
   decisionRoutes,
   editRoutes,
+  commentRoutes,
   recordRoutes,
   exportRoute,
   sessionRoutes,

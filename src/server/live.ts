@@ -24,6 +24,7 @@ const MOST_UNSENT_BYTES = 64 * 1024 * 1024;
 const requestSchema: z.ZodType<LiveRequest> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), token: z.string() }),
   z.object({ type: z.literal('watch'), plan: nameField, after: z.int32().min(0) }),
+  z.object({ type: z.literal('ping') }),
   z.object({ type: z.literal('unwatch'), plan: nameField }),
 ]);
 
@@ -99,7 +100,9 @@ class Subscriber {
       return this.send({ type: 'ready' });
     }
     if (!this.holder) return this.refuse();
-    if (!message) return this.send({ type: 'problem', code: 'bad_request', detail: 'Send hello, watch or unwatch.' });
+    if (!message)
+      return this.send({ type: 'problem', code: 'bad_request', detail: 'Send hello, watch, unwatch or ping.' });
+    if (message.type === 'ping') return this.send({ type: 'pong' });
     const { plan } = message;
     this.watched.delete(plan);
     if (message.type === 'unwatch') return;

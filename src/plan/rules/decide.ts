@@ -1,12 +1,22 @@
 // Whether a command is allowed, and which events it makes. Every door leads here.
+
 import { Problem } from '../problem.ts';
 import type { PlanState } from '../state.ts';
+import { addComment, type CommentCommand, followComments, type SettleCommand, settleComment } from './comments.ts';
 import { type ConfirmCommand, confirm } from './confirm.ts';
 import { type CreateCommand, create } from './create.ts';
 import { type Circumstances, Decision, type Outcome } from './decision.ts';
 import { type EditCommand, editPlan } from './edit.ts';
 import { type CompleteCommand, complete, type FailCommand, fail, keep, skip } from './finish.ts';
 import { cancel, followCompletion, pause, type ResumeCommand, release, resume } from './holds.ts';
+import {
+  type FollowUpCommand,
+  followUp,
+  type PivotCommand,
+  pivot,
+  type RedirectCommand,
+  redirect,
+} from './recovery.ts';
 import { type ReviewCommand, review } from './review.ts';
 import { type MarkCommand, mark, type ReviseCommand, revise } from './revise.ts';
 import { type StartCommand, start } from './start.ts';
@@ -22,6 +32,11 @@ export type Command =
   | ConfirmCommand
   | MarkCommand
   | ResumeCommand
+  | CommentCommand
+  | SettleCommand
+  | FollowUpCommand
+  | PivotCommand
+  | RedirectCommand
   | { type: 'skip'; step: string; reason: string }
   | { type: 'keep'; step: string }
   | { type: 'pause' | 'cancel'; comment?: string }
@@ -63,6 +78,7 @@ export function decide(state: PlanState, command: Command, circumstances: Circum
   authorise(circumstances, command.type);
   const decision = new Decision(state, circumstances);
   carryOut(decision, command);
+  if (decision.state.revision !== state.revision) followComments(decision, state);
   return concluded(decision);
 }
 
@@ -97,6 +113,22 @@ function carryOut(decision: Decision, command: Command): void {
       break;
     case 'keep':
       keep(decision, command.step);
+      break;
+    case 'comment':
+      addComment(decision, command);
+      break;
+    case 'settle':
+      settleComment(decision, command);
+      break;
+    case 'retry':
+    case 'hand-back':
+      followUp(decision, command);
+      break;
+    case 'pivot':
+      pivot(decision, command);
+      break;
+    case 'redirect':
+      redirect(decision, command);
       break;
     case 'pause':
       pause(decision, command.comment);

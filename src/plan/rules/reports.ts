@@ -72,7 +72,8 @@ export function applyReports(decision: Decision, all: readonly Report[], held: b
   for (const { uid, status } of reports) {
     const step = stepOf(decision.state, uid);
     if (status === 'failed' || decision.state.graph.replacedBy.has(uid)) continue;
-    if (step.run.status === 'pending' || (step.run.status === 'failed' && isRetry(step.run, status))) {
+    const mayStart = step.run.status === 'pending' || step.run.status === 'failed';
+    if (mayStart && (!step.run.failure || isRetry(step.run, status))) {
       const confirmed = isConfirmed(step, step.run.action, decision.policy);
       const gated = step.content.irreversible || policyReason(decision.policy, step.content) !== undefined;
       if (held || (gated && !confirmed)) unallowed.add(uid);

@@ -91,19 +91,19 @@ export function mark(decision: Decision, command: MarkCommand): void {
     const stands = policyReason(decision.policy, { tool: content.tool, action: run.action });
     if (stands) throw new Problem('forbidden', `${stands} Only a change to the policy ends that.`);
   }
-  editInPlace(decision, [{ uid: content.uid, title: content.title, irreversible: command.irreversible }]);
+  editInPlace(decision, { steps: [{ uid: content.uid, title: content.title, irreversible: command.irreversible }] });
 }
 
 /** Marks a step that the policy turns out to cover: by the action that it states, or by a policy newer than it. */
 export function markForPolicy(decision: Decision, asked: RevisionTerms['asked']): void {
-  decision.inTheNameOf(POLICY, () => editInPlace(decision, [], asked));
+  decision.inTheNameOf(POLICY, () => editInPlace(decision, {}, asked));
 }
 
-function editInPlace(decision: Decision, steps: PlanDraft['steps'], asked?: RevisionTerms['asked']): void {
+export function editInPlace(decision: Decision, change: Partial<PlanDraft>, asked?: RevisionTerms['asked']): void {
   const { state, policy } = decision;
   const { content, inventory } = state;
   const terms = { partial: true, edit: true, seen: true, depth: content.fields.depth, inventory, policy, asked };
-  applyEdit(decision, buildRevision(state, { ...unchanged(state), steps }, terms), { source: null, partial: true });
+  applyEdit(decision, buildRevision(state, { ...unchanged(state), ...change }, terms), { source: null, partial: true });
 }
 
 /** A partial file that says nothing, and so keeps what the last reader found. */

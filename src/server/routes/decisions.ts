@@ -5,7 +5,16 @@ import { planSchema } from '../../plan/schema.ts';
 import type { AccessLevel } from '../access.ts';
 import type { Api, Services } from '../services.ts';
 import { executeForPlan } from './exchange.ts';
-import { commentBody, countField, optional, planParams, reasonField, stepParams } from './fields.ts';
+import {
+  commentBody,
+  countField,
+  nameField,
+  optional,
+  planParams,
+  reasonField,
+  stepParams,
+  textField,
+} from './fields.ts';
 
 type CommandOf<Type> = Command & { type: Type };
 
@@ -59,6 +68,24 @@ export function decisionRoutes(api: Api, services: Services): void {
     onStep: true,
     summary: 'Mark a step irreversible, or clear it',
     body: z.object({ irreversible: z.boolean(), revision }),
+  });
+  route({ type: 'retry', onStep: true, summary: 'Have a failed step tried again', body: commentBody });
+  route({ type: 'hand-back', onStep: true, summary: 'Leave a failed step to the agent', body: commentBody });
+  route({
+    type: 'pivot',
+    onStep: true,
+    summary: 'Replace a failed step with a new one',
+    body: z.object({
+      revision,
+      title: textField.trim().min(1, 'name the new step').pipe(nameField),
+      description: optional(textField),
+      tool: optional(nameField),
+    }),
+  });
+  route({
+    type: 'redirect',
+    summary: 'Set a new goal, and have the agent re-plan for it',
+    body: commentBody.extend({ revision, goal: textField.trim().min(1, 'state the new goal') }),
   });
   route({ type: 'pause', access: 'work', summary: 'Let no further step start', body: commentBody });
   route({

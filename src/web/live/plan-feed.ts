@@ -1,5 +1,8 @@
 // One plan, kept current: its log is read once and folded, then the live stream carries on from there.
+
 import { useEffect, useState } from 'react';
+import { PlanholdError } from '../../client/index.ts';
+import type { PlanContent } from '../../plan/content.ts';
 import type { RecordedEvent } from '../../plan/events.ts';
 import { fold } from '../../plan/fold.ts';
 import { appendTo } from '../../plan/graph.ts';
@@ -13,6 +16,10 @@ interface LogIndex {
   eventsOfStep: Map<string, RecordedEvent[]>;
   /** Every step that has ever failed or been flagged. */
   troubled: Set<string>;
+  /** By revision. They share the steps that stayed the same. */
+  contents: Map<number, PlanContent>;
+  /** The revision that a reviewer last approved or sent back. */
+  decidedRevision?: number;
 }
 
 export interface LivePlan {
@@ -29,7 +36,13 @@ interface Feed {
 function addToIndex(log: LogIndex, event: RecordedEvent): void {
   const { type, data } = event;
   const steps =
-    type === 'steps_flagged' || type === 'confirmations_lapsed' ? data.steps : 'step' in data ? [data.step] : [];
+    type === 'steps_flagged' || type === 'confirmations_lapsed'
+      ? data.steps
+      : 'step' in data && data.step
+        ? [data.step]
+        : [];
+  if (type === 'review_decided') log.decidedRevision = data.revision;
+  if (type === 'comment_added') return;
   for (const uid of steps) {
     appendTo(log.eventsOfStep, uid, event);
     if (type === 'step_failed' || type === 'steps_flagged') log.troubled.add(uid);
@@ -39,7 +52,7 @@ function addToIndex(log: LogIndex, event: RecordedEvent): void {
 function follow(id: string, publish: (feed: Feed) => void): () => void {
   const stopped = new AbortController();
   const { signal } = stopped;
-  const log: LogIndex = { eventsOfStep: new Map(), troubled: new Set() };
+  const log: LogIndex = { eventsOfStep: new Map(), troubled: new Set(), contents: new Map() };
   let state: PlanState | null = null;
   let presence: Presence = { seenSeq: 0, waiting: 0, heartbeats: {} };
   let phase: 'loading' | 'watching' | 'failed' = 'loading';
@@ -49,6 +62,7 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
       if (event.seq <= (state?.seq ?? 0)) continue;
       state = fold(state, event);
       addToIndex(log, event);
+      log.contents.set(state.revision, state.content);
     }
   }
 
@@ -84,7 +98,12 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
       else if (phase === 'failed') load().catch(fail);
       return;
     }
-    if (message.plan !== id || phase !== 'watching') return;
+    // A deletion is no event, so a quiet plan is asked after now and then.
+    if (message.type === 'pong' && phase === 'watching') watch();
+    if (message.type === 'pong' || message.plan !== id || phase !== 'watching') return;
+    if (message.type === 'problem' && message.code === 'plan_deleted') {
+      throw new PlanholdError({ status: 410, code: message.code, detail: message.detail });
+    }
     if (message.type === 'problem') throw new Error(message.detail);
     if (message.type === 'events') add(message.events);
     if (message.type === 'presence') presence = message.presence;

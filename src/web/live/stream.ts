@@ -7,6 +7,9 @@ import { expireSession } from '../session/session.ts';
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 4000;
+/** A line that has been quiet this long is tested, and given up if no answer comes. */
+const QUIET_MS = 10_000;
+const ANSWER_MS = 5000;
 
 export const useConnection = create<'connecting' | 'live' | 'offline'>(() => 'connecting');
 
@@ -20,7 +23,23 @@ function open(token: string): () => void {
   let failures = 0;
   let retry: ReturnType<typeof setTimeout> | undefined;
 
+  let watchdog: ReturnType<typeof setTimeout> | undefined;
+  let line = new AbortController();
+
+  function unlessHeardIn(ms: number, act: () => void): void {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(act, ms);
+  }
+
+  function probe(): void {
+    send({ type: 'ping' });
+    unlessHeardIn(ANSWER_MS, () => lost());
+  }
+
   function connect(): void {
+    line = new AbortController();
+    const { signal } = line;
+    unlessHeardIn(QUIET_MS, probe);
     clearTimeout(retry);
     retry = undefined;
     const current = new WebSocket(`${SERVER_URL.replace(/^http/, 'ws')}/api/v1/live`);
@@ -32,6 +51,7 @@ function open(token: string): () => void {
   }
 
   function receive(message: LiveMessage): void {
+    unlessHeardIn(QUIET_MS, probe);
     if (message.type === 'ready') {
       failures = 0;
       useConnection.setState('live');
@@ -39,7 +59,15 @@ function open(token: string): () => void {
     for (const listener of listeners) listener(message);
   }
 
-  function lost(code: number): void {
+  /** Does not wait for `close`, which a dead line takes minutes to report. */
+  function hangUp(): void {
+    clearTimeout(watchdog);
+    line.abort();
+    socket?.close();
+  }
+
+  function lost(code?: number): void {
+    hangUp();
     useConnection.setState('offline');
     if (code === LIVE_UNAUTHORIZED) {
       expireSession(token);
@@ -51,7 +79,9 @@ function open(token: string): () => void {
   }
 
   function retryNow(): void {
-    if (retry !== undefined && !document.hidden) connect();
+    if (document.hidden) return;
+    if (retry !== undefined) connect();
+    else if (useConnection.getState() === 'live') probe();
   }
 
   addEventListener('online', retryNow, { signal });
@@ -60,7 +90,7 @@ function open(token: string): () => void {
   return () => {
     closed.abort();
     clearTimeout(retry);
-    socket?.close();
+    hangUp();
     useConnection.setState('connecting');
   };
 }

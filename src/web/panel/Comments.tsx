@@ -15,6 +15,11 @@ const DEEDS: Record<Comment['kind'], string> = {
   pause: 'paused',
   resume: 'resumed',
   cancel: 'cancelled the plan',
+  retry: 'asked for a retry',
+  hand_back: 'handed a step back',
+  comment: 'commented',
+  answer: 'answered',
+  unexpected: 'noted an unexpected result',
 };
 
 export function Comments({ comments }: { comments: readonly Comment[] }): ReactNode {

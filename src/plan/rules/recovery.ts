@@ -1,0 +1,84 @@
+// Rule 20: a reviewer's answers to a failure, and a change of direction.
+
+import type { StepContent } from '../content.ts';
+import { Problem } from '../problem.ts';
+import type { PlanState } from '../state.ts';
+import { idOf } from '../view.ts';
+import type { Decision } from './decision.ts';
+import { findLeaf, refuseIfFinished, refuseIfReplaced, refuseIfStale } from './lookup.ts';
+import { editInPlace } from './revise.ts';
+
+export interface FollowUpCommand {
+  type: 'retry' | 'hand-back';
+  step: string;
+  comment?: string;
+}
+
+export interface PivotCommand {
+  type: 'pivot';
+  step: string;
+  revision: number;
+  title: string;
+  description?: string;
+  tool?: string;
+}
+
+export interface RedirectCommand {
+  type: 'redirect';
+  revision: number;
+  goal: string;
+  comment?: string;
+}
+
+/** Finds the failed step, and lifts the block that its failures caused: the reviewer has now said how to go on. */
+function takeUpFailure(decision: Decision, name: string): StepContent {
+  const { state } = decision;
+  refuseIfFinished(state);
+  const step = findLeaf(state, name);
+  const { content, run } = step;
+  refuseIfReplaced(state, step);
+  if (run.status !== 'failed') {
+    throw new Problem('not_failed', `Step ${content.id} is not failed now. Look at the plan again.`);
+  }
+  if (state.block?.cause === 'max_attempts' && state.block.step === content.uid) {
+    decision.emit('plan_resumed', { hold: 'block', comment: null });
+  }
+  return content;
+}
+
+export function followUp(decision: Decision, { type, step, comment }: FollowUpCommand): void {
+  const { uid } = takeUpFailure(decision, step);
+  decision.emit(type === 'retry' ? 'step_reset' : 'step_handed_back', { step: uid, comment: comment?.trim() || null });
+}
+
+/** 3 gives 3b, and 3b gives 3c. */
+export function pivotIdOf({ graph }: PlanState, { id, replaces }: StepContent): string {
+  const stem = replaces ? id.replace(/[b-z]$/, '') : id;
+  for (let count = 0; ; count += 1) {
+    const candidate = stem + (count < 25 ? String.fromCharCode(98 + count) : `-${count}`);
+    if (!graph.uidOf.has(candidate)) return candidate;
+  }
+}
+
+export function pivot(decision: Decision, { step, revision, title, description, tool }: PivotCommand): void {
+  refuseIfStale(decision.state, revision);
+  const failed = takeUpFailure(decision, step);
+  const id = pivotIdOf(decision.state, failed);
+  // A uid that the plan does not know makes it a new step, whatever its title.
+  const replacement = { uid: 'new', id, title, description, tool, doneWhen: failed.doneWhen, replaces: failed.id };
+  editInPlace(decision, { steps: [{ ...replacement, parent: failed.parent && idOf(decision.state, failed.parent) }] });
+}
+
+export function redirect(decision: Decision, { revision, goal, comment = '' }: RedirectCommand): void {
+  refuseIfFinished(decision.state);
+  refuseIfStale(decision.state, revision);
+  if (goal === decision.state.content.fields.goal) {
+    throw new Problem('invalid_request', 'That is the goal already. To keep it, request changes instead.');
+  }
+  editInPlace(decision, { goal });
+  decision.emit('review_decided', {
+    revision: decision.state.revision,
+    decision: 'request_changes',
+    comment: `The goal has changed. Re-plan from the top, and keep the finished steps. ${comment.trim()}`.trim(),
+  });
+}
