@@ -31,6 +31,8 @@ export interface ListOptions extends CallOptions {
   project?: string;
   key?: string;
   q?: string;
+  /** Archived plans, in place of the others. */
+  archived?: boolean;
   cursor?: string;
   limit?: number;
 }
@@ -134,8 +136,8 @@ export class PlanholdClient {
     return this.post(stepPath(plan, step, 'heartbeat'), { ...options, json: beat, headers: MINIMAL });
   }
 
-  list({ status, section, project, key, q, cursor, limit, ...options }: ListOptions = {}): Promise<PlanPage> {
-    return this.get('/plans', { status, section, project, key, q, cursor, limit }, options);
+  list({ status, section, project, key, q, archived, cursor, limit, ...options }: ListOptions = {}): Promise<PlanPage> {
+    return this.get('/plans', { status, section, project, key, q, archived, cursor, limit }, options);
   }
 
   plan(plan: string, { at, ...options }: CallOptions & { at?: number } = {}): Promise<Plan> {

@@ -1,6 +1,8 @@
 export type { RecordedEvent } from '../plan/events.ts';
 export type { Actor, Comment, Depth, Finding, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/schema.ts';
+export type { Member, Policies, Policy } from '../plan/team.ts';
 export type { ListOptions, NextOptions, PlanFile, PlanPage, StartedStep, StartOptions, SubmitOptions } from './api.ts';
 export { PlanholdClient } from './api.ts';
 export type { CallOptions, ConnectionOptions } from './connection.ts';
 export { PlanholdError, UnreachableError } from './errors.ts';
+export { TeamClient } from './team.ts';

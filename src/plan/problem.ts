@@ -22,6 +22,7 @@ export const PROBLEM_STATUS = {
   already_finished: 409,
   not_started: 409,
   not_held: 409,
+  already_decided: 409,
   not_irreversible: 409,
   not_flagged: 409,
   not_failed: 409,

@@ -85,6 +85,12 @@ describe('rule 3: decisions', () => {
     expect(scene.plan.status).toBe('in_review');
   });
 
+  test('an approved revision is not decided again, but can be sent back', () => {
+    const scene = new Scene(deep);
+    const answers = ['approve', 'approve', 'reject', 'request_changes', 'reject'].map((answer) => scene.decide(answer));
+    expect(answers).toEqual(['ok', 'already_decided', 'already_decided', 'ok', 'ok']);
+  });
+
   test('approving works from changes_requested', () => {
     const scene = new Scene(deep);
     scene.decide('request_changes', 'Add a backup');

@@ -18,6 +18,11 @@ export function review(decision: Decision, command: ReviewCommand): void {
   const { state } = decision;
   refuseIfFinished(state);
   refuseIfStale(state, command.revision);
+  // Of two reviewers who answer at once, one is heard. Asking for changes stays open, as the way back into review.
+  if (!state.review && state.approvedRevision === state.revision && command.decision !== 'request_changes') {
+    const detail = `Revision ${state.revision} has already been approved. To stop the plan, pause or cancel it.`;
+    throw new Problem('already_decided', detail);
+  }
   const [error] = errorsOf(state);
   if (error && command.decision === 'approve') {
     throw new Problem('plan_has_errors', `${error.message} Edit the plan, or request changes.`);

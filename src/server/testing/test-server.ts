@@ -4,11 +4,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { PlanholdClient } from '../../client/api.ts';
+import { TeamClient } from '../../client/team.ts';
 import { openStore } from '../../store/store.ts';
 import { buildApp } from '../app.ts';
 import { listen } from '../listen.ts';
 
-export const TOKENS = { agent: 'agent-test-token', reviewer: 'reviewer-test-token' };
+export const TOKENS = { agent: 'agent-test-token', reviewer: 'reviewer-test-token', admin: 'admin-test-token' };
 
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'planhold test '));
@@ -17,9 +18,9 @@ export function temporaryFolder() {
 }
 
 /** It stops when the test ends. */
-export async function testServer({ data = temporaryFolder(), ...options }: any = {}) {
-  const store = await openStore({ data });
-  const tokens = { agent: [TOKENS.agent], reviewer: TOKENS.reviewer };
+export async function testServer({ data = temporaryFolder(), database, ...options }: any = {}) {
+  const store = await openStore({ data, database });
+  const tokens = { ...TOKENS, agent: [TOKENS.agent] };
   const app = await buildApp({ store, host: '127.0.0.1', tokens, ...options });
   const { url } = await listen(app, '127.0.0.1', [0]);
   let stopping;
@@ -43,7 +44,8 @@ export async function testServer({ data = temporaryFolder(), ...options }: any =
   };
   const agent = new PlanholdClient({ url, token: TOKENS.agent });
   const reviewer = new PlanholdClient({ url, token: TOKENS.reviewer });
-  return { url, data, store, app, stop, call, agent, reviewer };
+  const client = (token) => new PlanholdClient({ url, token });
+  return { url, data, store, app, stop, call, agent, reviewer, client, team: new TeamClient(client(TOKENS.admin)) };
 }
 
 /** A plan file in Planhold's JSON. */

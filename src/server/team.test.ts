@@ -1,0 +1,125 @@
+import { Writable } from 'node:stream';
+import { expect, test, vi } from 'vitest';
+import { step } from '../plan/testing/scene.ts';
+import { liveSocket, waitersOn } from './testing/live-socket.ts';
+import { planFile, TOKENS, testServer } from './testing/test-server.ts';
+
+const deep = planFile([step('a')], { depth: 'deep' });
+const codeIn = ({ link }) => new URLSearchParams(new URL(link).hash.slice(1)).get('code')!;
+
+test('an invited person decides under their own name, until revoked', async () => {
+  const { team, agent, client, url } = await testServer();
+  const invitation = await team.invite({ name: 'Release manager' });
+  const { token } = await agent.signIn(codeIn(invitation));
+  await expect(agent.signIn(codeIn(invitation))).rejects.toMatchObject({ status: 401 });
+  const { id } = await agent.submit(deep);
+  await client(token).review(id, { revision: 1, decision: 'approve' });
+  expect((await agent.events(id)).events.at(-1)?.actor).toEqual({
+    id: invitation.member.id,
+    name: 'Release manager',
+    role: 'reviewer',
+  });
+
+  const unused = await team.inviteAgain(invitation.member.id);
+  const live = await waitersOn(url, token, id, 0);
+  await team.revoke(invitation.member.id);
+  expect(await live.closed).toBe(4401);
+  await expect(client(token).me()).rejects.toMatchObject({ status: 401 });
+  await expect(agent.signIn(codeIn(unused))).rejects.toMatchObject({ status: 401 });
+});
+
+test('revoking ends a waiting start, which a later approval then does not let through', async () => {
+  const { team, client, reviewer, url } = await testServer();
+  const { member, token } = await team.createToken({ name: 'Build agent' });
+  const { id, agent } = await client(token).submit(deep);
+  const answer = client(token)
+    .start(id, 'a', { wait: 55 })
+    .catch((error) => error.code);
+  await waitersOn(url, TOKENS.reviewer, id);
+  await team.revoke(member.id);
+  expect([agent, await answer]).toEqual(['Build agent', 'unauthorized']);
+  expect((await reviewer.review(id, { revision: 1, decision: 'approve' })).progress.running).toBe(0);
+});
+
+test('a token for one project neither lists, hears of nor takes the keys of other plans', async () => {
+  const { team, client, agent, url } = await testServer();
+  const { token } = await team.createToken({ name: 'Shop agent', project: 'shop' });
+  const live = await liveSocket(url, token);
+  await live.until(({ type }) => type === 'ready');
+  const other = await agent.submit(deep, { project: 'payroll', key: 'k' });
+  live.send({ type: 'watch', plan: other.id, after: 0 });
+  const own = await client(token).submit(planFile([step('b')]), { project: 'payroll', key: 'k' });
+  expect(own).toMatchObject({ project: 'shop', revision: 1 });
+  expect((await client(token).list({ project: 'payroll' })).plans.map(({ id }) => id)).toEqual([own.id]);
+  await live.until(({ code }) => code === 'plan_not_found');
+  await live.until(({ plan }) => plan?.id === own.id);
+  expect(JSON.stringify(live.messages)).not.toContain('payroll');
+});
+
+test("a deadline that passed while the server was down rejects, in the policy's name", async () => {
+  const first = await testServer();
+  const { id } = await first.agent.submit(deep, { project: 'shop' });
+  const spared = await first.agent.submit(deep);
+  await first.store.saveSetting('policy:shop', JSON.stringify({ deadlineMinutes: 0.001 }));
+  await first.stop();
+  const { agent } = await testServer({ data: first.data });
+  expect((await agent.next(id, { wait: 55 })).action).toBe('stop');
+  expect((await agent.events(id)).events.at(-1)).toMatchObject({
+    actor: { id: 'policy' },
+    data: { decision: 'reject' },
+  });
+  expect((await agent.plan(spared.id)).status).toBe('in_review');
+});
+
+test('a new policy reminds of what is already waiting, and a misspelt one is refused', async () => {
+  const { team, agent } = await testServer();
+  const { id } = await agent.submit(deep);
+  await expect(team.setPolicy({ twoReviewer: true } as never)).rejects.toThrow(/twoReviewer/);
+  await team.setPolicy({ remindAfterMinutes: 0.002 });
+  await vi.waitFor(async () => expect((await agent.events(id)).events.at(-1)?.type).toBe('reminder_sent'), 20_000);
+});
+
+test('only a finished plan can be deleted, and its address then says who did it', async () => {
+  const { team, agent, call } = await testServer();
+  const { id } = await agent.submit(deep, { key: 'k' });
+  await expect(team.deletePlan(id)).rejects.toMatchObject({ code: 'plan_not_finished' });
+  await agent.cancel(id);
+  expect([await team.purge(1), await team.deletePlan(id)]).toEqual([{ count: 0 }, { count: 1 }]);
+  expect(await call('GET', `/plans/${id}/next`)).toMatchObject({
+    status: 410,
+    body: { detail: expect.stringMatching(/^Admin deleted/) },
+  });
+  expect((await agent.submit(deep, { key: 'k' })).id).not.toBe(id);
+});
+
+test('sign-in tries and writes are limited, each caller by itself', async () => {
+  const { call, agent, reviewer } = await testServer({ writesAMinute: 2 });
+  const tries = await Promise.all(
+    Array.from({ length: 61 }, () => call('POST', '/sessions', { body: { secret: 'guess' } })),
+  );
+  expect(tries.filter(({ body }) => body.code === 'rate_limited')).toHaveLength(1);
+  const { id } = await agent.submit(deep);
+  await agent.pause(id);
+  await expect(agent.cancel(id)).rejects.toThrow(/limit of 2 writes/);
+  expect([(await agent.plan(id)).status, (await reviewer.resume(id)).status]).toEqual(['paused', 'in_review']);
+});
+
+test('logs are JSON and hold no secret, and metrics count what happened', async () => {
+  const lines: string[] = [];
+  const stream = new Writable({ write: (chunk, _, done) => done(null, lines.push(String(chunk))) as never });
+  const { team, agent, call, client } = await testServer({ logger: { level: 'trace', stream } });
+  const invitation = await team.invite({ name: 'On call' });
+  const { token } = await agent.signIn(codeIn(invitation));
+  const { id } = await client(token).submit(deep, { key: 'password-in-a-key' });
+  await call('GET', '/plans?q=password-in-a-search', { token: 'wrong-password' });
+  const { body: metrics } = await call('GET', '/metrics');
+  expect(metrics).toContain('planhold_plans{status="in_review"} 1');
+  expect(metrics).toContain('planhold_events_total{type="plan_created"} 1');
+  await agent.plan(id);
+  await vi.waitFor(() =>
+    expect(lines.map((line) => JSON.parse(line))).toContainEqual(
+      expect.objectContaining({ plan: id, status: 200, actor: 'agent' }),
+    ),
+  );
+  expect(lines.join()).not.toMatch(/password|ph_|test-token/);
+});
