@@ -1,19 +1,8 @@
-import axe from 'axe-core';
-import { expect, test } from './harness/fixtures.ts';
+import { expectNoViolation } from './harness/accessibility.ts';
+import { test } from './harness/fixtures.ts';
 import { button, showView, signIn, step } from './harness/gestures.ts';
 import { example } from './harness/planhold.ts';
 import { askToStart, failUntilBlocked, ordersAtStepSix, smallPlan } from './harness/plans.ts';
-
-const WCAG_22_AA = ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'];
-
-async function expectNoViolation(page, screen) {
-  await page.evaluate(axe.source);
-  const violations = await page.evaluate(async (tags) => {
-    const { violations } = await globalThis.axe.run({ runOnly: tags });
-    return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-  }, WCAG_22_AA);
-  expect.soft(violations, screen).toEqual([]);
-}
 
 for (const [colorScheme, width] of [
   ['light', 1440],

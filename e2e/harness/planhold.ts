@@ -56,8 +56,9 @@ export class Planhold {
   readonly home = mkdtempSync(join(tmpdir(), 'planhold-e2e-'));
   readonly agentToken = `agent-${randomUUID()}`;
   readonly reviewerToken = `reviewer-${randomUUID()}`;
+  readonly adminToken = `admin-${randomUUID()}`;
   url = '';
-  private server: Command | undefined;
+  server: Command | undefined;
   private readonly commands: Command[] = [];
 
   get agent(): PlanholdClient {
@@ -69,13 +70,15 @@ export class Planhold {
   }
 
   /** Started again, it has the same port and data. */
-  async start(...options: string[]): Promise<void> {
+  async start(options: string[] = [], settings: NodeJS.ProcessEnv = {}): Promise<void> {
     const port = this.url ? new URL(this.url).port : '0';
     this.server = this.command(
       ['serve', '--port', port, '--data', join(this.home, 'data'), '--no-open', '--json', ...options],
       {
         PLANHOLD_AGENT_TOKEN: this.agentToken,
         PLANHOLD_REVIEWER_TOKEN: this.reviewerToken,
+        PLANHOLD_ADMIN_TOKEN: this.adminToken,
+        ...settings,
       },
     );
     this.url = JSON.parse(await this.server.printed(/^\{.*\}(?=\r?\n)/)).url.replace(/\/$/, '');

@@ -28,9 +28,15 @@ function clearAbandonedLock(): void {
   if (readHomeFile(LOCK) === holder) rmSync(homePath(LOCK), { force: true });
 }
 
-/** The caller may be an agent, so it chooses neither the reviewer's token nor where the sign-in link goes. */
+/** The caller may be an agent, so it chooses neither who may decide nor where the sign-in link goes. */
 function serverEnvironment(): NodeJS.ProcessEnv {
-  const { PLANHOLD_REVIEWER_TOKEN: _token, BROWSER: _browser, ...environment } = process.env;
+  const {
+    PLANHOLD_REVIEWER_TOKEN: _reviewer,
+    PLANHOLD_ADMIN_TOKEN: _admin,
+    PLANHOLD_OIDC_ISSUER: _issuer,
+    BROWSER: _browser,
+    ...environment
+  } = process.env;
   return { ...environment, PLANHOLD_HOME: homePath('') };
 }
 

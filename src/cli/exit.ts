@@ -7,7 +7,7 @@ export const EXIT = { go: 0, error: 1, badInput: 2, changesRequested: 3, refused
 
 type Refusal = Pick<PlanholdError['problem'], 'status' | 'code'> & Record<string, unknown>;
 
-const BAD_INPUT_STATUSES = new Set([400, 404, 413, 422]);
+const BAD_INPUT_STATUSES = new Set([400, 404, 410, 413, 422]);
 
 export function exitForNext({ action, errors }: Next): number {
   if (action === 'run' || action === 'done') return EXIT.go;

@@ -10,6 +10,7 @@ export interface ServerRecord {
   host: string;
   port: number;
   data: string;
+  database?: string;
   storeId: string;
   pid: number;
 }

@@ -22,6 +22,14 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   show: () => import('./commands/show.ts'),
   check: () => import('./commands/check.ts'),
   convert: () => import('./commands/convert.ts'),
+  token: () => import('./commands/token.ts'),
+  policy: () => import('./commands/policy.ts'),
+  archive: () => import('./commands/archive.ts'),
+  delete: () => import('./commands/delete.ts'),
+  backup: () => import('./commands/backup.ts'),
+  restore: () => import('./commands/restore.ts'),
+  move: () => import('./commands/move.ts'),
+  verify: () => import('./commands/verify.ts'),
 };
 
 const EXIT_HELP = `

@@ -1,5 +1,4 @@
 // What `serve` does: the store, the server, and the parts that the server may not import.
-import { resolve } from 'node:path';
 import { playStory, submitStory } from '../agents/demo/sample-agent.ts';
 import { SEARCH_UPGRADE } from '../agents/demo/story.ts';
 import { PlanholdClient } from '../client/api.ts';
@@ -19,13 +18,16 @@ import {
 } from './home.ts';
 import { runningServer } from './local-server.ts';
 import { printProgress, printResult } from './output.ts';
+import { settingsFromEnvironment } from './server-settings.ts';
 import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo } from './sign-in.ts';
+import { describeLocation, locationOf } from './store-location.ts';
 import { nodeTransport } from './transport.ts';
 
 export interface ServeOptions {
   port?: number;
   host?: string;
   data?: string;
+  database?: string;
   publicUrl?: string;
   minDepth?: Depth;
   open: boolean;
@@ -34,6 +36,7 @@ export interface ServeOptions {
 }
 
 const DEFAULT_PORT = 4820;
+const STOP_WITHIN_MS = 5000;
 
 function agentToken(): string {
   createHomeFile(AGENT_TOKEN_FILE, newSecret('agent'));
@@ -44,30 +47,36 @@ function agentToken(): string {
 
 function announce(server: ServerRecord, verb: string): void {
   const { url, data, pid } = server;
-  printResult({ url, data, pid }, () => `Planhold ${verb} at ${server.publicUrl ?? url} (data in ${data})`);
+  printResult(
+    { url, data, pid },
+    () => `Planhold ${verb} at ${server.publicUrl ?? url} (data in ${describeLocation(server)})`,
+  );
 }
 
 export async function runServer(options: ServeOptions): Promise<void> {
   const last = readServerRecord();
   const inherited = options.background ? last : undefined;
-  const data = resolve(options.data ?? inherited?.data ?? homePath('data'));
+  // A client's environment does not choose the store: it would get a server without the team's policy.
+  const location = inherited ?? locationOf(options);
+  const { data, database } = location;
   const running = await runningServer();
-  if (running?.data === data) return joinRunning(running, options);
+  // Any number of servers may share a database, but a second one on a folder is a mistake.
+  const isTaken = running?.data === data && running.database === database;
+  if (isTaken && (database === undefined || options.port === undefined)) return joinRunning(running, options);
 
   const host = options.host ?? inherited?.host ?? '127.0.0.1';
   const publicUrl = options.publicUrl ?? inherited?.publicUrl;
-  const store = await openStore({ data });
   const token = agentToken();
+  const settings = settingsFromEnvironment({ host, publicUrl }, token);
+  const store = await openStore(location);
   const stopping = new AbortController();
   let url = '';
-  const { PLANHOLD_AGENT_TOKEN, PLANHOLD_REVIEWER_TOKEN, PLANHOLD_LOG } = process.env;
   const app = await buildApp({
     store,
     host,
     publicUrl,
     minDepth: options.minDepth,
-    tokens: { agent: [token, PLANHOLD_AGENT_TOKEN || token], reviewer: PLANHOLD_REVIEWER_TOKEN || undefined },
-    logger: { level: PLANHOLD_LOG || 'warn', stream: process.stderr },
+    ...settings,
     startDemo: async () => {
       const client = new PlanholdClient({ url, token, transport: nodeTransport });
       const { id } = await submitStory(client, SEARCH_UPGRADE);
@@ -80,16 +89,23 @@ export async function runServer(options: ServeOptions): Promise<void> {
 
   // The last port comes first: a browser's sign-in belongs to its address, and waiting agents look there.
   const usual = last?.data === data ? last.port : DEFAULT_PORT;
-  const listening = await listen(app, host, options.port === undefined ? [usual, 0] : [options.port]);
+  const listening = await listen(app, host, options.port === undefined ? [usual, 0] : [options.port]).catch(
+    async (error) => {
+      await store.close();
+      throw error;
+    },
+  );
   url = listening.url;
   const storeId = (await store.setting('store_id')) ?? '';
-  const server = { ...listening, publicUrl, host, data, storeId, pid: process.pid };
+  const server = { ...listening, publicUrl, host, data, database, storeId, pid: process.pid };
   const open = options.open && !(options.background && (await store.credentials.hasSessions()));
   writeServerRecord(server);
 
   const stop = async (): Promise<void> => {
     if (stopping.signal.aborted) process.exit(1);
     stopping.abort();
+    // A connection that will not end must not keep the server from stopping.
+    setTimeout(() => app.server.closeAllConnections(), STOP_WITHIN_MS).unref();
     await app.close();
     await store.close();
   };
@@ -103,7 +119,9 @@ async function joinRunning(running: ServerRecord, options: ServeOptions): Promis
   const differs = port !== running.port || host !== running.host || publicUrl !== running.publicUrl;
   if (differs || options.minDepth) {
     const where = `at ${running.url} (process ${running.pid})`;
-    throw new Error(`A server already runs on ${running.data} ${where}. Stop it to start one with other settings.`);
+    throw new Error(
+      `A server already runs on ${describeLocation(running)} ${where}. Stop it to start one with other settings.`,
+    );
   }
   announce(running, 'is already running');
   if (!(await offerSignInTo(running, { open: options.open && !options.background }))) printProgress(HOW_TO_SIGN_IN);

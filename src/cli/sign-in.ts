@@ -3,6 +3,7 @@ import { issueOwnerCode } from '../server/access.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { ServerRecord } from './home.ts';
 import { printProgress } from './output.ts';
+import { closingAfter } from './store-location.ts';
 
 export interface Invitation {
   open: boolean;
@@ -41,12 +42,7 @@ export async function offerSignIn(store: Store, server: ServerRecord, { open, ne
 }
 
 export async function offerSignInTo(server: ServerRecord, invitation: Invitation): Promise<boolean> {
-  const store = await openStore(server);
-  try {
-    return await offerSignIn(store, server, invitation);
-  } finally {
-    await store.close();
-  }
+  return closingAfter(await openStore(server), (store) => offerSignIn(store, server, invitation));
 }
 
 export const HOW_TO_SIGN_IN = 'To sign in, run "planhold login" on a terminal (in a checkout: "npx planhold login").';

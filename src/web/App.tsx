@@ -1,5 +1,5 @@
 import { QueryClientProvider } from '@tanstack/react-query';
-import { type ReactNode, useEffect } from 'react';
+import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { Redirect, Route, Router, Switch, useLocation } from 'wouter';
 import { InboxPage } from './inbox/InboxPage.tsx';
 import { queries } from './live/queries.ts';
@@ -10,6 +10,8 @@ import { SignInPage } from './session/SignInPage.tsx';
 import { useSession } from './session/session.ts';
 import { CrashGuard } from './shell/CrashGuard.tsx';
 import { NotFoundPage } from './shell/NotFoundPage.tsx';
+
+const SettingsPage = lazy(() => import('./settings/SettingsPage.tsx'));
 
 export function App(): ReactNode {
   return (
@@ -36,6 +38,11 @@ function SignedInRoutes(): ReactNode {
     <Switch>
       <Route path="/" component={InboxPage} />
       <Route path="/plans/:id">{({ id }) => <PlanRoute id={id} />}</Route>
+      <Route path="/settings">
+        <Suspense>
+          <SettingsPage />
+        </Suspense>
+      </Route>
       <Route>
         <NotFoundPage what="page" />
       </Route>

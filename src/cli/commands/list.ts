@@ -16,6 +16,7 @@ export function define(command: Command): void {
     .argument('[words...]', 'words that must occur in its names, goal or step titles')
     .option('--status <status>', 'only plans with this status')
     .option('--project <name>', 'only plans of this project')
+    .option('--archived', 'archived plans, in place of the others')
     .option('--limit <count>', 'how many (default: 50)', parseCount)
     .option('--cursor <cursor>', 'go on from an earlier page')
     .action(async (words: string[], options: ListOptions) => {

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEPTHS, parseCount } from '../options.ts';
 import type { ServeOptions } from '../run-server.ts';
+import { withStoreOptions } from '../store-location.ts';
 
 function parsePort(text: string): number {
   const port = parseCount(text);
@@ -16,11 +17,10 @@ function parsePublicUrl(text: string): string {
 }
 
 export function define(command: Command): void {
-  command
+  withStoreOptions(command)
     .description('run the server and open the inbox')
     .option('--port <port>', 'the port; 0 takes a free one (default: the last one, at first 4820)', parsePort)
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
-    .option('--data <dir>', "the store's folder (default: ~/.planhold/data)")
     .option('--public-url <url>', 'the address at which people reach it', parsePublicUrl)
     .addOption(new Option('--min-depth <depth>', 'the least depth of any plan; it is remembered').choices(DEPTHS))
     .option('--no-open', 'open no browser')

@@ -9,6 +9,7 @@ import { Logo } from '../ui/Logo.tsx';
 import { explain, Notice } from '../ui/Notice.tsx';
 import { Loading } from '../ui/Screen.tsx';
 import { BASE_PATH, pathWithinApp, signInPath } from './address.ts';
+import { ProviderSignIn } from './ProviderSignIn.tsx';
 import { signIn, useSession } from './session.ts';
 
 interface Attempt {
@@ -66,6 +67,7 @@ export function SignInPage(): ReactNode {
               mutate({ secret: token.trim(), byLink: false });
             }}
           >
+            <ProviderSignIn next={next} />
             {attempt.error && <Notice tone="danger">{refusalOf(attempt.error, byLink)}</Notice>}
             {expired && !attempt.error && <Notice tone="caution">Your session has ended. Sign in again.</Notice>}
             <TextField

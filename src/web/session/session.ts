@@ -5,7 +5,7 @@ import type { Actor } from '../../plan/schema.ts';
 import { SERVER_URL } from './address.ts';
 import { recall, remember, storageKey } from './storage.ts';
 
-interface Session {
+export interface Session {
   token: string;
   actor: Actor;
 }
@@ -25,7 +25,7 @@ addEventListener('storage', ({ key }) => {
   if (key === null || key === storageKey('session')) useSession.setState({ session: recall('session') });
 });
 
-function setSession(session: Session | null, expired = false): void {
+export function setSession(session: Session | null, expired = false): void {
   remember('session', session);
   useSession.setState({ session, expired });
 }

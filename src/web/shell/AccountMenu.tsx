@@ -1,6 +1,7 @@
-import { Check, CircleUser, LogOut, Monitor, Moon, Sun } from 'lucide-react';
+import { Check, CircleUser, LogOut, Monitor, Moon, Settings, Sun } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
+import { useLocation } from 'wouter';
 import { signOut, useSession } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { MENU_ITEM_CLASS, Menu, MenuItem } from '../ui/Menu.tsx';
@@ -15,6 +16,7 @@ const THEMES = [
 export function AccountMenu(): ReactNode {
   const actor = useSession(({ session }) => session?.actor);
   const theme = useTheme();
+  const [, navigate] = useLocation();
   return (
     <Menu
       trigger={
@@ -38,6 +40,11 @@ export function AccountMenu(): ReactNode {
           </DropdownMenu.RadioItem>
         ))}
       </DropdownMenu.RadioGroup>
+      {actor?.role === 'admin' && (
+        <MenuItem icon={Settings} onSelect={() => navigate('/settings')}>
+          Settings
+        </MenuItem>
+      )}
       <MenuItem icon={LogOut} onSelect={signOut}>
         Sign out
       </MenuItem>

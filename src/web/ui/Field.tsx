@@ -39,3 +39,12 @@ export function TextArea({ label, hint, className = '', ...area }: Labelled & Co
     </Field>
   );
 }
+
+export function SelectField({ label, hint, ...select }: Labelled & ComponentProps<'select'>): ReactNode {
+  const id = useId();
+  return (
+    <Field id={id} label={label} hint={hint}>
+      <select id={id} className={`${CONTROL_CLASS} h-9`} {...select} />
+    </Field>
+  );
+}

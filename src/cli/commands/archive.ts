@@ -1,0 +1,17 @@
+import type { Command } from 'commander';
+import { counted } from '../../plan/wording.ts';
+import { asAdmin } from '../admin-client.ts';
+import { parseCount } from '../options.ts';
+import { printResult } from '../output.ts';
+
+export function define(command: Command): void {
+  command
+    .description('take old plans out of the inbox; their addresses keep working')
+    .requiredOption('--older-than <days>', 'plans that finished more than this long ago', parseCount)
+    .action(({ olderThan }: { olderThan: number }) =>
+      asAdmin(true, async (team) => {
+        const result = await team.archive(olderThan);
+        printResult(result, () => `Archived ${counted(result.count, 'plan')}.`);
+      }),
+    );
+}

@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { counted } from '../../plan/wording.ts';
+import { asAdmin } from '../admin-client.ts';
+import { parseCount, planIdIn } from '../options.ts';
+import { printResult } from '../output.ts';
+
+export function define(command: Command): void {
+  command
+    .description('delete a finished plan, or all old ones, for good')
+    .argument('[plan]', "the plan's id or address")
+    .option('--older-than <days>', 'every plan that finished more than this long ago', parseCount)
+    .action((plan: string | undefined, { olderThan }: { olderThan?: number }) => {
+      if ((plan === undefined) === (olderThan === undefined))
+        command.error('error: name a plan or --older-than, not both');
+      return asAdmin(true, async (team) => {
+        const result = await (olderThan === undefined ? team.deletePlan(planIdIn(plan ?? '')) : team.purge(olderThan));
+        printResult(result, () => `Deleted ${counted(result.count, 'plan')}.`);
+      });
+    });
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { runningServer } from '../local-server.ts';
+import { locationOf, usingStore } from '../store-location.ts';
+
+export function define(command: Command): void {
+  command
+    .description('copy a SQLite store, whole, into an empty PostgreSQL database; the folder is left as it is')
+    .option('--data <dir>', "the store's folder (default: ~/.planhold/data)")
+    .requiredOption('--database <url>', 'the database to fill')
+    .action(async (options: { data?: string; database: string }) => {
+      const target = locationOf(options);
+      const running = await runningServer();
+      if (running?.data === target.data && running.database === undefined) {
+        throw new Error(
+          `A server (process ${running.pid}) is using ${target.data}. Stop it, or what it writes next is left behind.`,
+        );
+      }
+      const { copyInto } = await import('../backup-file.ts');
+      await usingStore({ data: target.data }, (source) => copyInto(source, target));
+    });
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { Problem } from '../../plan/problem.ts';
+import type { Policy } from '../../plan/team.ts';
+import { asAdmin } from '../admin-client.ts';
+import { printResult } from '../output.ts';
+import { readBytes } from '../plan-file.ts';
+
+async function readPolicy(file: string): Promise<Policy> {
+  const { decodePlanFile } = await import('../../formats/decode.ts');
+  const text = decodePlanFile(await readBytes(file));
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Problem('unreadable_file', `${file} is not JSON: ${(error as Error).message}.`);
+  }
+}
+
+export function define(command: Command): void {
+  command
+    .description('print the policies, or replace one')
+    .argument('[file]', 'the new policy as JSON, or - for standard input')
+    .option('--project <name>', "replace this project's policy, not the server's")
+    .action((file: string | undefined, { project }: { project?: string }) =>
+      asAdmin(file !== undefined, async (team) => {
+        const policies = await (file === undefined ? team.policies() : team.setPolicy(await readPolicy(file), project));
+        printResult(policies, () => JSON.stringify(policies, null, 2));
+      }),
+    );
+}

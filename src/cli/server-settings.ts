@@ -1,0 +1,60 @@
+// The server's settings that come from its environment, where secrets belong.
+import type { FixedTokens } from '../server/access.ts';
+import type { AppOptions } from '../server/app.ts';
+import { isLoopback } from '../server/guard.ts';
+import type { OidcSettings } from '../server/oidc.ts';
+
+const SHORTEST_EXPOSED_TOKEN = 16;
+
+function setting(name: string): string | undefined {
+  return process.env[`PLANHOLD_${name}`]?.trim() || undefined;
+}
+
+function tokensFor(localToken: string, isExposed: boolean): FixedTokens {
+  const [agent = localToken, reviewer, admin] = ['AGENT_TOKEN', 'REVIEWER_TOKEN', 'ADMIN_TOKEN'].map((name) => {
+    const token = setting(name);
+    if (token === undefined || !isExposed || token.length >= SHORTEST_EXPOSED_TOKEN) return token;
+    throw new Error(
+      `PLANHOLD_${name} could be guessed. Beyond loopback it needs ${SHORTEST_EXPOSED_TOKEN} characters or more.`,
+    );
+  });
+  return { agent: [localToken, agent], reviewer, admin };
+}
+
+function oidcSettings(): OidcSettings | undefined {
+  const issuer = setting('OIDC_ISSUER');
+  if (issuer === undefined) return undefined;
+  const list = (name: string): string[] =>
+    setting(name)
+      ?.split(',')
+      .map((entry) => entry.trim())
+      .filter(Boolean) ?? [];
+  const roles = { admin: list('OIDC_ADMINS'), reviewer: list('OIDC_REVIEWERS'), viewer: list('OIDC_VIEWERS') };
+  const clientId = setting('OIDC_CLIENT_ID');
+  if (!URL.canParse(issuer)) throw new Error(`PLANHOLD_OIDC_ISSUER must be an address, and is "${issuer}".`);
+  if (!clientId) throw new Error('PLANHOLD_OIDC_ISSUER is set, so PLANHOLD_OIDC_CLIENT_ID is needed too.');
+  if (Object.values(roles).flat().length === 0) {
+    throw new Error('Nobody could sign in through the provider. Set PLANHOLD_OIDC_ADMINS, _REVIEWERS or _VIEWERS.');
+  }
+  const scope = setting('OIDC_SCOPE') ?? 'openid email profile';
+  return { issuer, clientId, clientSecret: setting('OIDC_CLIENT_SECRET'), scope, roles };
+}
+
+function writesAMinute(): number | undefined {
+  const text = setting('WRITES_A_MINUTE');
+  if (text === undefined || /^[1-9]\d*$/.test(text)) return text === undefined ? undefined : Number(text);
+  throw new Error(`PLANHOLD_WRITES_A_MINUTE must be a whole number above 0, and is "${text}".`);
+}
+
+export function settingsFromEnvironment(
+  { host, publicUrl }: Pick<AppOptions, 'host' | 'publicUrl'>,
+  localToken: string,
+): Pick<AppOptions, 'tokens' | 'oidc' | 'writesAMinute' | 'logger'> {
+  const isExposed = !isLoopback(host) || publicUrl !== undefined;
+  return {
+    tokens: tokensFor(localToken, isExposed),
+    oidc: oidcSettings(),
+    writesAMinute: writesAMinute(),
+    logger: { level: setting('LOG') ?? (isExposed ? 'info' : 'warn'), stream: process.stderr },
+  };
+}
