@@ -3,7 +3,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build, install, runTool } from './setup.mjs';
-import { findOnPath, installSystemPackages } from './system-packages.mjs';
+import { installMissingPrograms } from './system-packages.mjs';
 
 const reports = mkdtempSync(join(tmpdir(), 'planhold-reports-'));
 const total = { passed: 0, failed: 0 };
@@ -28,9 +28,7 @@ function suite(title, tool, args, { report, env, count }) {
 }
 
 install();
-if (!process.env.PLANHOLD_CHROMIUM && !findOnPath('chromium', 'chromium-browser', 'google-chrome')) {
-  installSystemPackages(['chromium', 'fonts-dejavu-core']);
-}
+installMissingPrograms();
 build();
 
 check('Lint', '@biomejs/biome', ['check', '--error-on-warnings', '.']);
