@@ -2,6 +2,8 @@ import { Ban, Check, CheckCheck, Ellipsis, Pause, PencilLine, Play } from 'lucid
 import type { ReactNode } from 'react';
 import type { PlanState } from '../../plan/state.ts';
 import { errorsOf } from '../../plan/status.ts';
+import { EditorSlot } from '../editor/slots.tsx';
+import { useHasEdits } from '../editor/useEditor.ts';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
 import { useMayDecide } from '../session/session.ts';
@@ -23,9 +25,12 @@ export function DecisionBar({ savedAfter }: { savedAfter: number | null }): Reac
       aria-label="Decision"
       className="flex min-h-14 shrink-0 flex-wrap items-center gap-x-4 gap-y-2 border-t bg-surface px-3 py-2 md:flex-nowrap md:px-4"
     >
-      <p role="status" className="flex min-w-0 items-center gap-1.5 text-muted max-md:w-full md:flex-1">
-        {mayDecide ? <Delivery savedAfter={savedAfter} /> : 'You can look at this plan, but not decide on it.'}
-      </p>
+      <EditorSlot name="Bar">
+        {' '}
+        <p role="status" className="flex min-w-0 items-center gap-1.5 text-muted max-md:w-full md:flex-1">
+          {mayDecide ? <Delivery savedAfter={savedAfter} /> : 'You can look at this plan, but not decide on it.'}
+        </p>
+      </EditorSlot>
       {mayDecide && !state.outcome && <Choices />}
     </section>
   );
@@ -69,6 +74,7 @@ function isReviewOpen({ review }: PlanState): boolean {
 
 function Choices(): ReactNode {
   const { state, selected, decide } = usePlanPage();
+  const hasEdits = useHasEdits();
   const acts = planActs(state);
   const step = stepInBar(state, selected);
   const inReview = acts.includes('reject');
@@ -136,7 +142,7 @@ function Choices(): ReactNode {
           <Button onClick={on({ act: 'reject' })}>Reject</Button>
           <Button onClick={on({ act: 'request_changes' })}>Request changes</Button>
           <Button variant="primary" disabled={!acts.includes('approve')} onClick={on({ act: 'approve' })}>
-            Approve
+            {hasEdits ? 'Approve with edits' : 'Approve'}
           </Button>
         </>
       )}

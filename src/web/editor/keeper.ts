@@ -60,7 +60,8 @@ export class DraftKeeper {
   }
 
   private readonly keepHere = (): void => {
-    if (this.isUnsent) remember(unsentKey(this.plan), { actor: this.actor, version: this.version, draft: this.terms.read() });
+    if (this.isUnsent)
+      remember(unsentKey(this.plan), { actor: this.actor, version: this.version, draft: this.terms.read() });
   };
 
   private async send(): Promise<void> {

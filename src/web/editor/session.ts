@@ -4,7 +4,15 @@ import { createStore } from 'zustand';
 import type { PlanDraft } from '../../plan/draft.ts';
 import { type Editable, editableOf, NO_EDIT, sizeOf } from '../../plan/edit/editable.ts';
 import { editFromFile } from '../../plan/edit/from-file.ts';
-import { type Changes, type Conflict, changesBetween, merge, type Standing, settle, touchesFrozen } from '../../plan/edit/merge.ts';
+import {
+  type Changes,
+  type Conflict,
+  changesBetween,
+  merge,
+  type Standing,
+  settle,
+  touchesFrozen,
+} from '../../plan/edit/merge.ts';
 import { updateStep } from '../../plan/edit/operations.ts';
 import { hasRun, isFrozen, type Preview, previewOf } from '../../plan/edit/revision.ts';
 import { sameData } from '../../plan/equality.ts';
@@ -65,10 +73,16 @@ export function newUid(): string {
   return `uid-e${Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
 }
 
-const emptyDraft = (revision: number): Draft => ({ revision, edit: NO_EDIT, was: { fields: {}, steps: [] }, conflicts: [] });
+const emptyDraft = (revision: number): Draft => ({
+  revision,
+  edit: NO_EDIT,
+  was: { fields: {}, steps: [] },
+  conflicts: [],
+});
 const isEmpty = ({ edit, conflicts }: Draft): boolean => sizeOf(edit) + conflicts.length === 0;
 const cyclesIn = (findings: readonly Finding[]): Finding[] => findings.filter(({ code }) => code === 'cycle');
-const subjectOf = (conflict: Conflict): string => JSON.stringify({ ...conflict, step: 'step' in conflict && conflict.step.uid, mine: 0, theirs: 0 });
+const subjectOf = (conflict: Conflict): string =>
+  JSON.stringify({ ...conflict, step: 'step' in conflict && conflict.step.uid, mine: 0, theirs: 0 });
 
 /** Of two conflicts about the same thing, the later stays. */
 function joined(...lists: Conflict[][]): Conflict[] {
@@ -261,7 +275,8 @@ export class EditSession {
     const known = findContent(this.saved.graph, uid);
     const isRemarked = this.now.draft.edit.changed.some((patch) => patch.uid === uid && 'mark' in patch);
     const mark = isRemarked && known?.irreversible === irreversible ? (known.marks.reviewer ?? null) : irreversible;
-    if (!irreversible && known?.marks.policy) this.say(`${known.marks.policy} Only a change to the policy ends that.`, true);
+    if (!irreversible && known?.marks.policy)
+      this.say(`${known.marks.policy} Only a change to the policy ends that.`, true);
     else this.change((plan) => updateStep(plan, uid, { mark }));
   }
 
@@ -304,7 +319,9 @@ export class EditSession {
     }
     const shown = { ...rest, draft, hasEdits: !isEmpty(draft), preview: null, refusal: null };
     try {
-      this.set(sizeOf(draft.edit) > 0 && !isClosed(saved) ? { ...shown, preview: previewOf(saved, draft.edit) } : shown);
+      this.set(
+        sizeOf(draft.edit) > 0 && !isClosed(saved) ? { ...shown, preview: previewOf(saved, draft.edit) } : shown,
+      );
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       this.set({ ...shown, refusal: `Your edits no longer fit the plan. ${error.message}` });

@@ -6,7 +6,9 @@ import type { Finding } from '../../plan/schema.ts';
 import type { EditSession } from './session.ts';
 
 /** A section of the overview: one field, or the plan's title and limits together. */
-export type PlanSectionName = keyof Pick<EditableFields, 'goal' | 'doneWhen' | 'assumptions' | 'flags' | 'risks' | 'apis' | 'files' | 'notes'> | 'about';
+export type PlanSectionName =
+  | keyof Pick<EditableFields, 'goal' | 'doneWhen' | 'assumptions' | 'flags' | 'risks' | 'apis' | 'files' | 'notes'>
+  | 'about';
 
 export interface SlotProps {
   /** Commands, dialogs and messages. */
@@ -32,8 +34,10 @@ export type Parts = { [Name in keyof SlotProps]?: ComponentType<PartProps<Name>>
 
 export const useLoadedEditor = create<{ session: EditSession; parts: Parts } | null>(() => null);
 
-export function EditorSlot<Name extends keyof SlotProps>(props: { name: Name; children?: ReactNode } & SlotProps[Name]): ReactNode {
+export function EditorSlot<Name extends keyof SlotProps>(
+  props: { name: Name; children?: ReactNode } & SlotProps[Name],
+): ReactNode {
   const editor = useLoadedEditor();
-  const Part = editor?.parts[props.name] as ComponentType<typeof props & { session: EditSession }> | undefined;
+  const Part = editor?.parts[props.name] as ComponentType<{ session: EditSession }> | undefined;
   return editor && Part ? <Part {...props} session={editor.session} /> : props.children;
 }

@@ -12,7 +12,8 @@ const NULL_WHEN_EMPTY: readonly string[] = ['tool', 'risk', 'doneWhen', 'waitsFo
 
 /** A row is there once its first column has text. */
 function isFilled(row: unknown): boolean {
-  const { text, risk, name, path } = typeof row === 'string' ? { text: row } : (row as Record<string, string | undefined>);
+  const { text, risk, name, path } =
+    typeof row === 'string' ? { text: row } : (row as Record<string, string | undefined>);
   return Boolean((text ?? risk ?? name ?? path)?.trim());
 }
 

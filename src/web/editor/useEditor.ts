@@ -21,8 +21,14 @@ export function withPreview(saved: PlanState, preview: Preview | null): PlanStat
   return { ...saved, ...preview, ...runs, requests: saved.requests.filter(({ step }) => graph.positionOf.has(step)) };
 }
 
-function useSessionValue<Value>(session: EditSession | undefined, read: (state: EditorState) => Value): Value | undefined {
-  return useSyncExternalStore(session?.store.subscribe ?? noSubscription, () => session && read(session.store.getState()));
+function useSessionValue<Value>(
+  session: EditSession | undefined,
+  read: (state: EditorState) => Value,
+): Value | undefined {
+  return useSyncExternalStore(
+    session?.store.subscribe ?? noSubscription,
+    () => session && read(session.store.getState()),
+  );
 }
 
 export function useHasEdits(): boolean {
@@ -32,7 +38,6 @@ export function useHasEdits(): boolean {
 /** Loads the editor when the reviewer first moves, or at once where there are edits to show. */
 function useLoading(saved: PlanState): void {
   const mayDecide = useMayDecide();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: one session serves a plan, and follows it from this state on
   useEffect(() => {
     if (!mayDecide) return;
     const left = new AbortController();

@@ -21,6 +21,8 @@ export interface GraphViewProps {
   selected: string | null;
   onSelect(uid: string | null): void;
   decorations?: Decorations;
+  /** Drawn inside the stage, where `useStage` and `useView` work. Keep its identity. */
+  overlay?: ReactElement;
 }
 
 const SteadyStage = memo(Stage);
@@ -71,7 +73,7 @@ interface SceneViewProps extends GraphViewProps {
 }
 
 function SceneView(props: SceneViewProps): ReactElement {
-  const { state, scene, selected, decorations, root, frame, onSelect, onTurn, onFold } = props;
+  const { state, scene, selected, decorations, overlay, root, frame, onSelect, onTurn, onFold } = props;
 
   const relatives = useMemo(() => relativesOf(scene, selected), [scene, selected]);
   const faults = useMemo(
@@ -102,7 +104,7 @@ function SceneView(props: SceneViewProps): ReactElement {
   return (
     <ViewContext value={store}>
       <ReactFlowProvider>
-        <SteadyStage {...{ root, frame, firstCamera, onTurn, onFoldAll }} />
+        <SteadyStage {...{ root, frame, firstCamera, overlay, onTurn, onFoldAll }} />
       </ReactFlowProvider>
     </ViewContext>
   );

@@ -8,6 +8,7 @@ import { GROUP_HEADER } from './layout/spacing.ts';
 import type { Direction } from './layout/types.ts';
 import { Minimap } from './Minimap.tsx';
 import { isArrowKey, neighbourOf } from './navigate.ts';
+import { StageContext } from './overlay.ts';
 import { SceneCanvas } from './SceneCanvas.tsx';
 import { StepNode } from './StepNode.tsx';
 import { cardNear, indexesIn, type Scene } from './scene.ts';
@@ -47,11 +48,12 @@ interface StageProps {
   root: HTMLElement;
   frame: Frame;
   firstCamera: Camera;
+  overlay: ReactElement | undefined;
   onTurn(direction: Direction): void;
   onFoldAll(folded: boolean): void;
 }
 
-export function Stage({ root, frame, firstCamera, onTurn, onFoldAll }: StageProps): ReactElement {
+export function Stage({ root, frame, firstCamera, overlay, onTurn, onFoldAll }: StageProps): ReactElement {
   const store = useViewStore();
   const flow = useReactFlow();
   const scene = useView((view) => view.scene);
@@ -60,6 +62,7 @@ export function Stage({ root, frame, firstCamera, onTurn, onFoldAll }: StageProp
   const tabStop = useView((view) => view.tabStop);
   const camera = useCamera(scene, frame, selected);
   const { detail, area, zoom } = useSight(scene, frame, firstCamera, root);
+  const stage = useMemo(() => ({ root, camera }), [root, camera]);
   const painted = scene.isLarge && detail === 'overview';
 
   const nodeAt = useMemo(() => nodeMaker(scene), [scene]);
@@ -153,6 +156,7 @@ export function Stage({ root, frame, firstCamera, onTurn, onFoldAll }: StageProp
           )}
         </ViewportPortal>
       </ReactFlow>
+      <StageContext value={stage}>{overlay}</StageContext>
       <Controls scene={scene} camera={camera} onTurn={onTurn} onFoldAll={onFoldAll} />
       <Minimap bounds={scene.layout.bounds} frame={frame} onPoint={camera.centreOn} />
     </>

@@ -5,6 +5,7 @@ import { memo, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Progress } from '../../plan/schema.ts';
 import { counted } from '../../plan/wording.ts';
+import { useTypedTitle } from './overlay.ts';
 import { StatusMark } from './StatusMark.tsx';
 import { accessibleNameOf, isFlagged, type StepLook, statusWordOf, stepLookOf, titleOf } from './step-look.ts';
 import { useView, useViewStore } from './view-store.ts';
@@ -79,6 +80,7 @@ export const StepNode = memo(function StepNode({ id, type }: NodeProps): ReactEl
   const store = useViewStore();
   const look = useView(useShallow((view) => stepLookOf(view, id)));
   const tabIndex = useView((view) => (view.tabStop === id ? 0 : -1));
+  const typed = useTypedTitle((typing) => (typing?.uid === id ? typing.title : undefined));
   if (!look) return null;
   const { content, run, decoration } = look;
   const isHeader = type === 'header';
@@ -86,7 +88,7 @@ export const StepNode = memo(function StepNode({ id, type }: NodeProps): ReactEl
     <span className="graph-name">
       {(content.ownId || !run.progress) && <bdi className="graph-id">{content.id}</bdi>}
       <span className="graph-title" dir="auto" title={content.title}>
-        {titleOf(look)}
+        {typed || titleOf(look)}
       </span>
     </span>
   );

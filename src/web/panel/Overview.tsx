@@ -2,6 +2,7 @@ import { memo, type ReactNode, useMemo } from 'react';
 import type { PlanFields } from '../../plan/content.ts';
 import { REVIEW_REASONS } from '../../plan/summary.ts';
 import { clipped } from '../../plan/wording.ts';
+import { EditorSlot } from '../editor/slots.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
 import { Badge } from '../ui/Badge.tsx';
@@ -12,7 +13,7 @@ import { Prose } from '../ui/Prose.tsx';
 import { Ago } from '../ui/time.tsx';
 import { Changes, unapprovedRevisions } from './Changes.tsx';
 import { Comments } from './Comments.tsx';
-import { PanelBody, PanelSection } from './PanelSection.tsx';
+import { PanelBody, PanelSection, PlanSection } from './PanelSection.tsx';
 import { Findings, Flags, gravestFirst } from './Remarks.tsx';
 
 const LONGEST_NOTES = 40_000;
@@ -40,6 +41,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
   return (
     <PanelBody label="Overview">
       <h2 className="sr-only">Overview</h2>
+      <EditorSlot name="Pending" />
       <PanelSection title="Why it is blocked">
         {state.block && !state.outcome && (
           <Notice tone="danger" still>
@@ -57,8 +59,12 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
       </PanelSection>
       <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
       <PanelSection title="What changed">{revisions.length > 0 && <Changes revisions={revisions} />}</PanelSection>
-      <PanelSection title="Goal">{goal && <Prose text={goal} />}</PanelSection>
-      <PanelSection title="Done when">{doneWhen && <Prose text={doneWhen} />}</PanelSection>
+      <PlanSection field="goal" title="Goal">
+        {goal && <Prose text={goal} />}
+      </PlanSection>
+      <PlanSection field="doneWhen" title="Done when">
+        {doneWhen && <Prose text={doneWhen} />}
+      </PlanSection>
       <PanelSection title="Irreversible steps">
         {irreversible.length > 0 && (
           <Capped items={irreversible} most={6} className="-my-1">
@@ -66,18 +72,20 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           </Capped>
         )}
       </PanelSection>
-      <PanelSection title="Flags">{flags.length > 0 && <Flags flags={flags} linked />}</PanelSection>
-      <PanelSection title="Assumptions">
+      <PlanSection field="flags" title="Flags">
+        {flags.length > 0 && <Flags flags={flags} linked />}
+      </PlanSection>
+      <PlanSection field="assumptions" title="Assumptions">
         {assumptions.length > 0 && (
           <Capped items={assumptions} className="list-disc space-y-1 pl-4 marker:text-muted">
             {(assumption) => <Prose text={assumption} />}
           </Capped>
         )}
-      </PanelSection>
+      </PlanSection>
       <PanelSection title="Comments">{comments.length > 0 && <Comments comments={comments} />}</PanelSection>
       <Background fields={content.fields} notes={besideDocument ? '' : content.fields.notes} />
       <PanelSection title="Good to know">{hints.length > 0 && <Findings findings={hints} linked />}</PanelSection>
-      <PanelSection title="About">
+      <PlanSection field="about" title="About">
         <Facts>
           <Fact name="Agent">{state.agent}</Fact>
           <Fact name="Project">{state.project}</Fact>
@@ -92,7 +100,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
             <code className="select-all">{state.id}</code>
           </Fact>
         </Facts>
-      </PanelSection>
+      </PlanSection>
     </PanelBody>
   );
 }
@@ -106,7 +114,7 @@ function BackgroundSections({
 }): ReactNode {
   return (
     <>
-      <PanelSection title="Risks">
+      <PlanSection field="risks" title="Risks">
         {risks.length > 0 && (
           <Capped items={risks} className="space-y-3">
             {({ risk, mitigation, severity }) => (
@@ -122,8 +130,8 @@ function BackgroundSections({
             )}
           </Capped>
         )}
-      </PanelSection>
-      <PanelSection title="APIs">
+      </PlanSection>
+      <PlanSection field="apis" title="APIs">
         {apis.length > 0 && (
           <Capped items={apis}>
             {({ name, versionRequirement, purpose }) => (
@@ -134,8 +142,8 @@ function BackgroundSections({
             )}
           </Capped>
         )}
-      </PanelSection>
-      <PanelSection title="Files">
+      </PlanSection>
+      <PlanSection field="files" title="Files">
         {files.length > 0 && (
           <Capped items={files} className="space-y-1">
             {({ path, changeType }) => (
@@ -146,15 +154,15 @@ function BackgroundSections({
             )}
           </Capped>
         )}
-      </PanelSection>
-      <PanelSection title="From the plan">
+      </PlanSection>
+      <PlanSection field="notes" title="From the plan">
         {notes && (
           <>
             <Prose text={clipped(notes, LONGEST_NOTES)} />
             {notes.length > LONGEST_NOTES && <p className="mt-2 text-muted">The rest is in the document view.</p>}
           </>
         )}
-      </PanelSection>
+      </PlanSection>
     </>
   );
 }

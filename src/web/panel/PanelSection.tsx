@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { EditorSlot, type PlanSectionName } from '../editor/slots.tsx';
 
 export function PanelBody({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
@@ -21,5 +22,22 @@ export function PanelSection({ title, children }: { title: string; children: Rea
       <h3 className="mb-2 text-xs font-medium text-muted">{title}</h3>
       {children}
     </div>
+  );
+}
+
+/** A section that a reviewer can edit in place. */
+export function PlanSection({
+  field,
+  title,
+  children,
+}: {
+  field: PlanSectionName;
+  title: string;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <EditorSlot name="PlanSection" field={field} title={title} isEmpty={!children}>
+      <PanelSection title={title}>{children}</PanelSection>
+    </EditorSlot>
   );
 }

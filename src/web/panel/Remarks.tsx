@@ -2,6 +2,7 @@
 import { Flag as FlagIcon, MessageCircleQuestion, MonitorCog, TriangleAlert, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding, Flag } from '../../plan/schema.ts';
+import { EditorSlot } from '../editor/slots.tsx';
 import { StepLink } from '../review/StepLink.tsx';
 import { Capped } from '../ui/Capped.tsx';
 import { Notice } from '../ui/Notice.tsx';
@@ -27,16 +28,20 @@ export function gravestFirst(findings: readonly Finding[]): Finding[] {
 export function Findings({ findings, linked }: { findings: readonly Finding[]; linked?: boolean }): ReactNode {
   return (
     <Capped items={findings} most={6}>
-      {({ severity, message, remedy, step, line }) => (
-        <Notice tone={SEVERITIES[severity].tone} still>
-          <p>
-            <span className="sr-only">{SEVERITIES[severity].word}: </span>
-            {message} {line && <span className="whitespace-nowrap text-muted">Line {line}.</span>}
-          </p>
-          {remedy && <p className="text-muted">{remedy}</p>}
-          {linked && <StepLink uid={step} />}
-        </Notice>
-      )}
+      {(finding) => {
+        const { severity, message, remedy, step, line } = finding;
+        return (
+          <Notice tone={SEVERITIES[severity].tone} still>
+            <p>
+              <span className="sr-only">{SEVERITIES[severity].word}: </span>
+              {message} {line && <span className="whitespace-nowrap text-muted">Line {line}.</span>}
+            </p>
+            {remedy && <p className="text-muted">{remedy}</p>}
+            {linked && <StepLink uid={step} />}
+            <EditorSlot name="Fix" finding={finding} />
+          </Notice>
+        );
+      }}
     </Capped>
   );
 }

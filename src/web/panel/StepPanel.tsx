@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { stepOf } from '../../plan/runs.ts';
 import { stepView } from '../../plan/view.ts';
+import { EditorSlot } from '../editor/slots.tsx';
 import { StatusMark } from '../graph/StatusMark.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
@@ -63,6 +64,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
           {step.isGroup ? 'Group' : 'Step'} {step.id}
         </span>
         <StatusMark status={step.status} word={statusWordOf(run)} className="mr-auto text-xs font-medium" />
+        <EditorSlot name="StepMenu" uid={uid} />
         <Button variant="quiet" size="icon" aria-label="Close step" onClick={() => select(null)}>
           <X />
         </Button>
@@ -71,18 +73,24 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
         <div className="space-y-3 p-4">
           <div>
             <h2 ref={heading} tabIndex={-1} dir="auto" className="text-[0.9375rem]/snug font-semibold outline-none">
-              {step.title}
+              <EditorSlot name="StepTitle" uid={uid}>
+                {step.title}
+              </EditorSlot>
             </h2>
             {standing && <p className={`mt-1 ${TONE_TEXT[standing.tone]}`}>{standing.text}</p>}
           </div>
           <StepButtons uid={uid} />
           {step.irreversible && <IrreversibleBox step={step} />}
-          {step.description && <Prose text={step.description} />}
+          <EditorSlot name="StepFields" uid={uid}>
+            {step.description && <Prose text={step.description} />}
+            <Facts>
+              <Fact name="Tool">{step.tool && <code>{step.tool}</code>}</Fact>
+              <Fact name="Risk">{step.risk}</Fact>
+              <Fact name="Done when">{step.doneWhen}</Fact>
+              <Fact name="Waits for">{step.waitsFor}</Fact>
+            </Facts>
+          </EditorSlot>
           <Facts>
-            <Fact name="Tool">{step.tool && <code>{step.tool}</code>}</Fact>
-            <Fact name="Risk">{step.risk}</Fact>
-            <Fact name="Done when">{step.doneWhen}</Fact>
-            <Fact name="Waits for">{step.waitsFor}</Fact>
             <Fact name="Failure">{step.failure !== standing?.text && step.failure}</Fact>
             <Fact name="Worker">{step.worker}</Fact>
             <Fact name="Attempts">{step.attempts > 0 && String(step.attempts)}</Fact>
@@ -99,9 +107,11 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
         <PanelSection title="Flags">{flags.length > 0 && <Flags flags={flags} />}</PanelSection>
         <Related title="Replaces" uids={content.replaces ? [content.replaces] : null} />
         <Related title="Replaced by" uids={graph.replacedBy.get(uid)} />
-        <Related title="Part of" uids={content.parent ? [content.parent] : null} />
         <Related title="Contains" uids={graph.children.get(uid)} />
-        <Related title="Needs" uids={content.dependsOn} inferred={content.impliedDependsOn} />
+        <EditorSlot name="StepNeeds" uid={uid}>
+          <Related title="Part of" uids={content.parent ? [content.parent] : null} />
+          <Related title="Needs" uids={content.dependsOn} inferred={content.impliedDependsOn} />
+        </EditorSlot>
         <Related title="Needed by" uids={graph.dependents.get(uid)} />
         <PanelSection title="History">{events && <StepHistory events={events} />}</PanelSection>
       </PanelBody>

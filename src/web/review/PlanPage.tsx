@@ -4,7 +4,10 @@ import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react';
 import { PlanholdError } from '../../client/index.ts';
 import { DecisionBar } from '../decisions/DecisionBar.tsx';
 import { DecisionDialog } from '../decisions/DecisionDialog.tsx';
+import type { Decision } from '../decisions/decision.ts';
 import { useDecisions } from '../decisions/useDecisions.ts';
+import { EditorSlot } from '../editor/slots.tsx';
+import { useEditor } from '../editor/useEditor.ts';
 import { GraphView } from '../graph/GraphView.tsx';
 import { StepList } from '../list/StepList.tsx';
 import { type LivePlan, useLivePlan } from '../live/plan-feed.ts';
@@ -20,6 +23,8 @@ import { PlanHeader } from './PlanHeader.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
 
 const DocumentView = lazy(async () => ({ default: (await import('../document/DocumentView.tsx')).DocumentView }));
+
+const EDITOR_CANVAS = <EditorSlot name="Canvas" />;
 
 const VIEWS = {
   graph: { label: 'Graph', icon: Workflow },
@@ -51,10 +56,11 @@ export function PlanPage({ id }: { id: string }): ReactNode {
 }
 
 function Workspace({ plan }: { plan: LivePlan }): ReactNode {
-  const { state } = plan;
+  const { shown: state, takes } = useEditor(plan.state);
   const narrow = useIsNarrow();
   const { views, view, showView, selected, select } = usePlanAddress(state.graph, narrow);
-  const decisions = useDecisions(state);
+  const decisions = useDecisions(plan.state);
+  const decide = (decision: Decision): void => (takes(decision) ? undefined : decisions.begin(decision));
   const covered = narrow && selected !== null;
 
   function deselectOnEscape({ key, defaultPrevented }: KeyboardEvent): void {
@@ -62,7 +68,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
   }
 
   return (
-    <PlanPageContext value={{ ...plan, selected, select, decide: decisions.begin }}>
+    <PlanPageContext value={{ ...plan, state, selected, select, decide }}>
       <Tabs.Root
         value={view}
         onValueChange={showView}
@@ -88,16 +94,20 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
           </Tabs.List>
         </PlanHeader>
         <div className="relative flex min-h-0 flex-1">
+          <EditorSlot name="Source" />
           <Tabs.Content
             key={view}
             value={view}
             inert={covered}
             tabIndex={-1}
-            className="flex min-w-0 flex-1 flex-col outline-none"
+            className="relative flex min-w-0 flex-1 flex-col outline-none"
           >
             <CrashGuard>
               <Suspense fallback={<Loading label={`Loading the ${view}`} />}>
-                {view === 'graph' && <GraphView state={state} selected={selected} onSelect={select} />}
+                {view === 'graph' && <EditorSlot name="Toolbar" />}
+                {view === 'graph' && (
+                  <GraphView state={state} selected={selected} onSelect={select} overlay={EDITOR_CANVAS} />
+                )}
                 {view === 'list' && <StepList />}
                 {view === 'document' && <DocumentView />}
                 {view === 'overview' && <Overview />}
@@ -118,9 +128,10 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
           )}
         </div>
       </Tabs.Root>
+      <EditorSlot name="Page" />
       <DecisionBar savedAfter={decisions.savedAfter} />
       {decisions.open && (
-        <DecisionDialog {...decisions.open} now={state} onSaved={decisions.finish} onClose={decisions.close} />
+        <DecisionDialog {...decisions.open} now={plan.state} onSaved={decisions.finish} onClose={decisions.close} />
       )}
     </PlanPageContext>
   );
