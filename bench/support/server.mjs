@@ -1,7 +1,7 @@
 // The built server, or a baseline, in a process of its own.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -16,6 +16,7 @@ export async function startProgram(args, home = mkdtempSync(join(tmpdir(), 'plan
   const env = {
     ...process.env,
     PLANHOLD_HOME: home,
+    PLANHOLD_WRITES_A_MINUTE: '100000000',
     PLANHOLD_AGENT_TOKEN: TOKENS.agent,
     PLANHOLD_REVIEWER_TOKEN: TOKENS.reviewer,
   };
@@ -30,10 +31,38 @@ export async function startProgram(args, home = mkdtempSync(join(tmpdir(), 'plan
   return { url, home, pid: child.pid, stop, agent: client(TOKENS.agent), reviewer: client(TOKENS.reviewer) };
 }
 
-export function startPlanhold(home) {
-  return startProgram([MAIN, 'serve', '--port', '0', '--no-open', '--json'], home);
+export function startPlanhold(home, ...flags) {
+  return startProgram([MAIN, 'serve', '--port', '0', '--no-open', '--json', ...flags], home);
 }
 
 export function percentile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.min(values.length - 1, Math.floor(values.length * share))];
+}
+
+export const median = (values) => percentile(values, 0.5);
+
+/** The median time of each task, in ms. They take turns, so that a busy moment hits all alike. */
+export async function timeInTurns(tasks, rounds) {
+  const times = tasks.map(() => []);
+  for (let round = 0; round < rounds; round += 1) {
+    for (const [at, task] of tasks.entries()) {
+      const began = performance.now();
+      await task(round);
+      times[at].push(performance.now() - began);
+    }
+  }
+  return times.map(median);
+}
+
+/** Resident memory and CPU time, as `ps` and /proc give them. */
+export function usageOf(pid) {
+  const megabytes = Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) / 1024;
+  const schedule = `/proc/${pid}/schedstat`;
+  return { megabytes, cpuMs: existsSync(schedule) ? Number(readFileSync(schedule, 'utf8').split(' ')[0]) / 1e6 : NaN };
+}
+
+export function report(what, ours, baseline, goal) {
+  const shown = (value) => (value === undefined ? '' : value.toLocaleString('en', { maximumSignificantDigits: 3 }));
+  const ratio = baseline === undefined ? '' : `${(ours / baseline).toFixed(2)}×`;
+  console.log(`| ${what} | ${shown(ours)} | ${shown(baseline)} | ${ratio} | ${goal} |`);
 }
