@@ -1,8 +1,8 @@
 import { expectNoViolation } from './harness/accessibility.ts';
 import { test } from './harness/fixtures.ts';
-import { button, showView, signIn, step } from './harness/gestures.ts';
+import { button, details, showView, signIn, step } from './harness/gestures.ts';
 import { example } from './harness/planhold.ts';
-import { askToStart, failUntilBlocked, ordersAtStepSix, smallPlan } from './harness/plans.ts';
+import { askToStart, failUntilBlocked, ordersAtStepSix, revisedOrders, smallPlan } from './harness/plans.ts';
 
 for (const [colorScheme, width] of [
   ['light', 1440],
@@ -49,6 +49,30 @@ for (const [colorScheme, width] of [
         await page.getByRole('heading', { name: 'About' }).waitFor();
         await expectNoViolation(page, screen);
       }
+    });
+
+    test('nor has any part of a second review', async ({ page, planhold }) => {
+      const plan = await revisedOrders(planhold);
+      await planhold.reviewer.comment(plan.id, { text: 'Why now?', quote: 'Retire the old cluster' });
+      await planhold.agent.fail(plan.id, '2', { reason: 'No access' });
+      await page.goto(`${plan.url}?view=overview`);
+      await signIn(page, planhold.reviewerToken);
+      await page.getByText('Why now?').waitFor();
+      await expectNoViolation(page, 'changes and comments');
+      await showView(page, 'Graph');
+      await page.getByRole('textbox', { name: 'Search steps' }).fill('notice');
+      await button(page, 'Filter').click();
+      await expectNoViolation(page, 'diff, search and filters');
+      await page.keyboard.press('Escape');
+      await button(page, 'Command palette').click();
+      await page.getByRole('combobox', { name: 'Command' }).fill('schema');
+      await expectNoViolation(page, 'palette');
+      await page.keyboard.press('Enter');
+      await button(details(page), 'Retry').waitFor();
+      await expectNoViolation(page, 'follow-ups');
+      await page.keyboard.press('?');
+      await page.getByRole('dialog').waitFor();
+      await expectNoViolation(page, 'shortcuts');
     });
   });
 }

@@ -5,7 +5,7 @@ import { register } from 'tsx/esm/api';
 
 register();
 const { findChromium } = await import('../e2e/harness/chromium.ts');
-const { button, signIn, step } = await import('../e2e/harness/gestures.ts');
+const { button, signIn, step, submitDialog } = await import('../e2e/harness/gestures.ts');
 const { example, Planhold, ROOT } = await import('../e2e/harness/planhold.ts');
 const plans = await import('../e2e/harness/plans.ts');
 
@@ -47,6 +47,24 @@ try {
   await step(page, '6').waitFor();
   await button(page, 'Confirm').click();
   await capture('confirm');
+
+  const revised = await plans.revisedOrders(planhold);
+  await page.goto(revised.url);
+  await step(page, '9').waitFor();
+  await capture('second-review');
+  await reviewer.cancel(revised.id);
+
+  const running = await plans.approvedOrders(planhold, '1', '2');
+  await agent.start(running.id, '3');
+  await reviewer.comment(running.id, { step: '3', text: 'Copy the largest table last.' });
+  await page.goto(`${running.url}?step=3`);
+  await button(page, 'Mark failed').click();
+  await page.keyboard.type('order_notes has no primary key');
+  await capture('foresight');
+  await submitDialog(page, 'Mark failed');
+  await button(page, 'Retry').waitFor();
+  await capture('follow-ups');
+  await reviewer.cancel(running.id);
 
   await agent.submit(example('rate-limit.answer.txt'), { depth: 'deep', agent: 'coding-agent', project: 'api' });
   const mission = await agent.submit(example('kitchen.mission.json'), { agent: 'robot', project: 'kitchen' });

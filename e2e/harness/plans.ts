@@ -48,3 +48,15 @@ export async function failUntilBlocked({ agent }: Planhold, plan: string, step: 
     await agent.fail(plan, step, { reason });
   }
 }
+
+/** Step 6 is reworded, step 7 has gone, and step 9 is new. */
+export const ORDERS_REVISED = ORDERS.replace('to 48,000 addresses', 'to 1,200 active addresses')
+  .replace(/7\. Switch[\s\S]*?(?=8\. Retire)/, '')
+  .replace('step 1, step 7', 'step 1, step 6')
+  .replace('### Flags', '\n9. Watch the checkouts — for one hour\n\n- Depends on: step 6\n\n### Flags');
+
+/** Approved, then revised by the agent, and so in review again. */
+export async function revisedOrders(planhold: Planhold): Promise<Plan> {
+  const plan = await approvedOrders(planhold, '1');
+  return planhold.agent.revise(plan.id, ORDERS_REVISED);
+}

@@ -1,4 +1,4 @@
-import { Ban, Check, CheckCheck, Ellipsis, Pause, PencilLine, Play } from 'lucide-react';
+import { Ban, Check, CheckCheck, Compass, Ellipsis, Pause, PencilLine, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PlanState } from '../../plan/state.ts';
 import { errorsOf } from '../../plan/status.ts';
@@ -10,6 +10,7 @@ import { useMayDecide } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { type Decision, planActs } from './decision.ts';
+import { useHasConfirmed } from './useHasConfirmed.ts';
 
 /** The step whose confirmation the bar offers: the chosen one if it is asked for, else the longest waiting. */
 export function stepInBar(state: PlanState, selected: string | null): string | undefined {
@@ -77,6 +78,7 @@ function Choices(): ReactNode {
   const hasEdits = useHasEdits();
   const acts = planActs(state);
   const step = stepInBar(state, selected);
+  const hasConfirmed = useHasConfirmed(state, step);
   const inReview = acts.includes('reject');
   const on = (decision: Decision) => (): void => decide(decision);
   const pauseFits = !inReview && !step && !state.block;
@@ -98,6 +100,11 @@ function Choices(): ReactNode {
         {acts.includes('request_changes') && !inReview && (
           <MenuItem icon={PencilLine} onSelect={on({ act: 'request_changes' })}>
             Request changes
+          </MenuItem>
+        )}
+        {acts.includes('redirect') && (
+          <MenuItem icon={Compass} onSelect={on({ act: 'redirect' })}>
+            Change direction
           </MenuItem>
         )}
         <MenuItem icon={Ban} onSelect={on({ act: 'cancel' })}>
@@ -132,8 +139,8 @@ function Choices(): ReactNode {
             <StepLink uid={step} />
           </div>
           <Button onClick={on({ act: 'decline', step })}>Decline</Button>
-          <Button variant="caution" onClick={on({ act: 'confirm', step })}>
-            Confirm
+          <Button variant="caution" disabled={hasConfirmed} onClick={on({ act: 'confirm', step })}>
+            {hasConfirmed ? 'Needs a second reviewer' : 'Confirm'}
           </Button>
         </>
       )}

@@ -40,23 +40,28 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
     [decision, seen],
   );
   const [text, setText] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}`);
+  const [name, setName] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}:name`);
   const [limit, setLimit] = useState(String(form.limit?.suggested ?? ''));
   const sending = useMutation({
     mutationFn: () =>
-      callServer((client) => form.send(client, { text: text.trim() || undefined, limit: Number(limit) })),
+      callServer((client) =>
+        form.send(client, { text: text.trim() || undefined, name: name.trim(), limit: Number(limit) }),
+      ),
     onSuccess: () => {
       setText('');
+      setName('');
       onSaved();
     },
   });
   // The decision's own event may come by the stream before its answer does.
   const underWay = sending.isPending || sending.isSuccess;
   const outdated = underWay ? null : whyOutdated(decision, seen, now);
-  const blocked = outdated !== null || (!underWay && form.text?.required === true && !text.trim());
+  const incomplete = (form.text?.required === true && !text.trim()) || (form.name !== undefined && !name.trim());
+  const blocked = outdated !== null || (!underWay && incomplete);
   const isConfirmation = decision.act === 'confirm';
 
   return (
-    <Dialog title={form.title} description={form.description} onClose={onClose}>
+    <Dialog title={form.title} description={form.description} aside={decision.act === 'fail'} onClose={onClose}>
       <form
         className="space-y-4"
         onKeyDown={isConfirmation ? undefined : submitOnShortcut}
@@ -67,6 +72,16 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
       >
         {justChanged && <Notice tone="caution">{justChanged}</Notice>}
         {form.body}
+        {form.name && (
+          <TextField
+            {...form.name}
+            dir="auto"
+            aria-required
+            data-autofocus
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+        )}
         {form.limit && (
           <TextField
             label={form.limit.label}

@@ -1,12 +1,16 @@
 // What a reviewer can do, and when it is worth offering. The server alone says what is allowed.
-import { needsConfirmation, validConfirmation } from '../../plan/confirmation.ts';
+
+import { needsConfirmation, openConfirmation } from '../../plan/confirmation.ts';
 import { findContent, isGroup } from '../../plan/graph.ts';
-import { stepOf } from '../../plan/runs.ts';
+import { runOf, stepOf } from '../../plan/runs.ts';
+import type { Actor } from '../../plan/schema.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { errorsOf, isClosed } from '../../plan/status.ts';
 
-export type PlanAct = 'approve' | 'request_changes' | 'reject' | 'pause' | 'resume' | 'unblock' | 'cancel' | 'release';
-export type StepAct = 'confirm' | 'decline' | 'revoke' | 'fail' | 'skip' | 'keep' | 'mark' | 'clear';
+export type PlanAct =
+  'approve' | 'request_changes' | 'reject' | 'pause' | 'resume' | 'unblock' | 'cancel' | 'release' | 'redirect';
+export type StepAct =
+  'confirm' | 'decline' | 'revoke' | 'fail' | 'skip' | 'keep' | 'mark' | 'clear' | 'pivot' | 'unexpected';
 
 export type Decision = { act: PlanAct; step?: undefined } | { act: StepAct; step: string };
 
@@ -21,6 +25,7 @@ export function planActs(state: PlanState): PlanAct[] {
   return offered<PlanAct>({
     approve: inReview && errorsOf(state).length === 0,
     request_changes: true,
+    redirect: true,
     reject: inReview,
     pause: !state.paused,
     resume: state.paused,
@@ -39,15 +44,23 @@ export function stepActs(state: PlanState, uid: string): StepAct[] {
   return offered<StepAct>({
     confirm: runnable && needsConfirmation(step),
     decline: runnable && needsConfirmation(step) && (run.status === 'pending' || isAskedFor(state, uid)),
-    revoke: runnable && validConfirmation(run) !== undefined,
+    revoke: runnable && openConfirmation(run) !== undefined,
     keep: run.flagged,
     fail: runnable && run.status !== 'failed' && run.status !== 'cancelled',
     skip: !state.isDraft && (run.progress ? run.progress.pending + run.progress.failed > 0 : toDo),
     mark: toDo && !content.irreversible,
-    clear: toDo && content.irreversible,
+    clear: toDo && content.irreversible && !content.marks.policy,
+    pivot: runnable && run.status === 'failed',
+    unexpected: runnable && run.status === 'completed' && !state.outcome,
   });
 }
 
 export function isAskedFor(state: PlanState, uid: string): boolean {
   return state.requests.some(({ step }) => step === uid);
+}
+
+/** Whose confirmation of the step waits for a second reviewer's. */
+export function firstConfirmer(state: PlanState, uid: string): Actor | undefined {
+  const open = openConfirmation(runOf(state, uid));
+  return open?.state === 'awaiting_second' ? open.by : undefined;
 }

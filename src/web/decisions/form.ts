@@ -5,6 +5,7 @@ import type { ButtonVariant } from '../ui/Button.tsx';
 interface Answers {
   /** Undefined where nothing was typed. */
   text: string | undefined;
+  name: string;
   limit: number;
 }
 
@@ -13,6 +14,8 @@ export interface DecisionForm {
   title: string;
   description: string;
   body?: ReactNode;
+  /** A required line above the text. */
+  name?: { label: string; placeholder?: string };
   text?: { label: string; required?: boolean; placeholder?: string };
   limit?: { label: string; least: number; suggested: number };
   button: string;

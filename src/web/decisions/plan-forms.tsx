@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
+import { unansweredQuestions, unsettledComments } from '../../plan/comments.ts';
 import type { ReviewDecision } from '../../plan/events.ts';
 import { openCount, runOf } from '../../plan/runs.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { blockView } from '../../plan/view.ts';
-import { stepsNamed } from '../../plan/wording.ts';
+import { counted, stepsNamed } from '../../plan/wording.ts';
 import { Changes, unapprovedRevisions } from '../panel/Changes.tsx';
+import { Fact, Facts } from '../ui/Facts.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import type { PlanAct } from './decision.ts';
 import { type DecisionForm, NOTE } from './form.ts';
@@ -18,6 +20,16 @@ function approvalTerms(state: PlanState): string {
     state.paused || state.block ? 'The review ends, but the plan stays on hold.' : 'The agent may go ahead at once.';
   if (held.length === 0) return `${start} No step ahead is marked irreversible.`;
   return `${start} Irreversible ${stepsNamed(held.map(({ id }) => id))} will still need your confirmation.`;
+}
+
+function whatGoesAlong(state: PlanState): string {
+  const [comments, questions] = [unsettledComments(state).length, unansweredQuestions(state).length];
+  return [
+    comments > 0 && ` The agent also gets ${counted(comments, 'open comment')}.`,
+    questions > 0 && ` ${counted(questions, 'question')} ${questions === 1 ? 'has' : 'have'} no answer yet.`,
+  ]
+    .filter(Boolean)
+    .join('');
 }
 
 function changesIn(state: PlanState): ReactNode {
@@ -65,7 +77,7 @@ export function planForm(act: PlanAct, state: PlanState): DecisionForm {
     case 'approve':
       return {
         title: `Approve ${subject}`,
-        description: approvalTerms(state),
+        description: approvalTerms(state) + whatGoesAlong(state),
         body: changesIn(state),
         text: NOTE,
         button: 'Approve',
@@ -75,11 +87,27 @@ export function planForm(act: PlanAct, state: PlanState): DecisionForm {
     case 'request_changes':
       return {
         title: `Request changes to ${subject}`,
-        description: 'The agent gets your comment and sends a new revision. No step starts meanwhile.',
-        text: { label: 'Comment', required: true, placeholder: 'What should change?' },
+        description: `The agent sends a new revision, and no step starts meanwhile.${whatGoesAlong(state)}`,
+        text: { label: 'Comment', required: unsettledComments(state).length === 0, placeholder: 'What should change?' },
         button: 'Request changes',
         variant: 'primary',
         send: review(act),
+      };
+    case 'redirect':
+      return {
+        title: 'Change direction',
+        description:
+          'The agent re-plans from the top, with the original goal beside the new one. Finished steps stay, and nothing starts until you approve.',
+        body: (
+          <Facts>
+            <Fact name="Goal so far">{state.content.fields.goal}</Fact>
+          </Facts>
+        ),
+        name: { label: 'New goal' },
+        text: { label: 'What changed, and why' },
+        button: 'Change the goal',
+        variant: 'primary',
+        send: (client, { name, text }) => client.redirect(id, { revision, goal: name, comment: text }),
       };
     case 'reject':
       return {

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { foresee } from '../../plan/foresight.ts';
 import { contentOf, downstreamOf } from '../../plan/graph.ts';
 import { runOf } from '../../plan/runs.ts';
 import type { Step, StepStatus } from '../../plan/schema.ts';
@@ -9,7 +10,7 @@ import { Capped } from '../ui/Capped.tsx';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Fact, Facts } from '../ui/Facts.tsx';
 import { Ago } from '../ui/time.tsx';
-import type { StepAct } from './decision.ts';
+import { firstConfirmer, type StepAct } from './decision.ts';
 import { type DecisionForm, NOTE } from './form.ts';
 
 const NO_DEPENDENTS = 'No step waits for this one.';
@@ -39,6 +40,7 @@ function listOf(state: PlanState, uids: string[]): ReactNode {
 
 function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
   const request = state.requests.find((asked) => asked.step === step.uid);
+  const first = firstConfirmer(state, step.uid);
   const before = openDependencies(state, step.uid);
   const after = stepsAfter(state, step.uid, 'pending');
   return (
@@ -58,6 +60,7 @@ function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
         <Fact name="Last failure">{step.failure}</Fact>
         <Fact name="Starts after">{listOf(state, before)}</Fact>
         <Fact name="What follows">{listOf(state, after) ?? NO_DEPENDENTS}</Fact>
+        <Fact name="Confirmed by">{first && `${first.name}. The policy asks for a second reviewer.`}</Fact>
         <Fact name="Asked by">
           {request ? (
             <>
@@ -74,12 +77,13 @@ function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
 }
 
 function whatFailingDoes(state: PlanState, uid: string): ReactNode {
-  const held = stepsAfter(state, uid, 'pending');
-  const built = stepsAfter(state, uid, 'completed');
+  const { heldUp, goesOn, builtOn, happened } = foresee(state, uid);
   return (
     <Facts>
-      <Fact name="Will wait">{listOf(state, held) ?? NO_DEPENDENTS}</Fact>
-      <Fact name="To keep or fail">{listOf(state, built)}</Fact>
+      <Fact name="Will wait">{listOf(state, heldUp) ?? NO_DEPENDENTS}</Fact>
+      <Fact name="To keep or fail">{listOf(state, builtOn)}</Fact>
+      <Fact name="Goes on">{listOf(state, goesOn)}</Fact>
+      <Fact name="Already done for good">{listOf(state, happened)}</Fact>
     </Facts>
   );
 }
@@ -136,6 +140,32 @@ export function stepForm(act: StepAct, state: PlanState, uid: string): DecisionF
         button: 'Mark failed',
         variant: 'danger',
         send: (client, { text = '' }) => client.fail(plan, uid, { reason: text, attempt: step.attempts || undefined }),
+      };
+    case 'pivot':
+      return {
+        title: `Pivot from ${subject}`,
+        description: `A new step takes its place, and whatever waited for it waits for that one.${step.irreversible ? ' It is irreversible too.' : ''}`,
+        name: { label: 'New step', placeholder: 'What should be done instead?' },
+        text: { label: 'Description' },
+        button: 'Pivot',
+        variant: 'primary',
+        send: (client, { name, text }) => client.pivot(plan, uid, { revision, title: name, description: text }),
+      };
+    case 'unexpected':
+      return {
+        title: `Unexpected result of ${subject}`,
+        description:
+          'The step stays done and nothing is held. The agent checks what follows, and re-plans only what is affected.',
+        body: (
+          <Facts>
+            <Fact name="Evidence">{step.evidence}</Fact>
+            <Fact name="What follows">{listOf(state, stepsAfter(state, uid, 'pending')) ?? NO_DEPENDENTS}</Fact>
+          </Facts>
+        ),
+        text: { label: 'What was unexpected?', required: true },
+        button: 'Tell the agent',
+        variant: 'primary',
+        send: (client, { text = '' }) => client.comment(plan, { kind: 'unexpected', step: uid, text }),
       };
     case 'skip':
       return {

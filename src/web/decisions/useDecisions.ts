@@ -15,6 +15,7 @@ interface Decisions {
   begin: (decision: Decision) => void;
   close: () => void;
   finish: () => void;
+  noteSaved: (seq: number) => void;
 }
 
 function changeSince(read: PlanState, now: PlanState, { step }: Decision): string | null {
@@ -41,6 +42,7 @@ export function useDecisions(state: PlanState): Decisions {
     open,
     savedAfter,
     begin: (decision) => setOpen({ decision, seen: state, justChanged: changeSince(read.current, state, decision) }),
+    noteSaved: setSavedAfter,
     close: () => setOpen(null),
     finish: () => {
       setSavedAfter(open?.seen.seq ?? null);

@@ -1,13 +1,27 @@
 import { useQuery } from '@tanstack/react-query';
 import { type MouseEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { PassageComments } from '../comments/PassageComments.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { callServer } from '../session/session.ts';
 import { FailureScreen } from '../shell/CrashGuard.tsx';
+import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Loading } from '../ui/Screen.tsx';
-import { renderDocument } from './render-document.ts';
+import { renderDocument, renderVerbatim } from './render-document.ts';
 
-/** The text as it was submitted. */
+const DATA_FORMATS = [
+  'json',
+  'decompose-json',
+  'mission',
+  'openclaw',
+  'csv',
+  'taskmaster',
+  'beads',
+  'task-list',
+  'mermaid',
+];
+
+/** The text as it was submitted; a data file opens written out as Markdown. */
 export function DocumentView(): ReactNode {
   const { state } = usePlanPage();
   const texts = state.revisions.filter(({ source }) => source);
@@ -15,10 +29,18 @@ export function DocumentView(): ReactNode {
   // A choice lasts until the next text comes, so that an old one is never taken for what is being approved.
   const [choice, setChoice] = useState({ among: 0, revision: 0 });
   const shown = (choice.among === texts.length && texts.find(({ revision }) => revision === choice.revision)) || latest;
-  const { hash } = (shown !== latest && shown?.source) || state.source;
+  const { hash, format } = (shown !== latest && shown?.source) || state.source;
+  const [wantsFile, setWantsFile] = useState(false);
+  const isData = DATA_FORMATS.includes(format);
+  const writtenOut = isData && !wantsFile;
   const { data, error } = useQuery({
-    queryKey: ['source', state.id, hash],
-    queryFn: ({ signal }) => callServer((client) => client.source(state.id, hash, { signal })),
+    queryKey: ['source', state.id, writtenOut ? state.revision : hash],
+    queryFn: ({ signal }) =>
+      callServer(async (client) =>
+        writtenOut
+          ? { text: await client.export(state.id, 'markdown', { signal }) }
+          : client.source(state.id, hash, { signal }),
+      ),
   });
 
   if (error) return <FailureScreen title="The document could not be loaded" error={error} />;
@@ -26,7 +48,15 @@ export function DocumentView(): ReactNode {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <section aria-label="Document" tabIndex={0} className="flex-1 overflow-y-auto bg-surface -outline-offset-2">
       <div className="mx-auto max-w-3xl space-y-4 px-4 py-5 md:px-10 md:py-8">
-        {texts.length > 1 && (
+        {isData && (
+          <p className="flex items-center justify-between gap-3 text-muted">
+            {writtenOut ? `Written out from a ${format} file.` : 'The file as it was submitted.'}
+            <Button size="small" onClick={() => setWantsFile(!wantsFile)}>
+              {writtenOut ? 'Show the file' : 'Show as a document'}
+            </Button>
+          </p>
+        )}
+        {!writtenOut && texts.length > 1 && (
           <label className="flex items-center gap-2 text-muted">
             Text submitted for
             <select
@@ -42,7 +72,7 @@ export function DocumentView(): ReactNode {
             </select>
           </label>
         )}
-        {shown && (shown.partial || shown.revision !== state.revision) && (
+        {!writtenOut && shown && (shown.partial || shown.revision !== state.revision) && (
           <Notice tone="neutral" still>
             {shown.revision === state.revision
               ? 'This text holds only the steps that changed.'
@@ -50,16 +80,23 @@ export function DocumentView(): ReactNode {
             The graph and the list show the whole plan as it now stands.
           </Notice>
         )}
-        {data ? <MarkedText text={data.text} /> : <Loading label="Loading the document" />}
+        {data ? (
+          <MarkedText text={data.text} verbatim={isData && wantsFile} />
+        ) : (
+          <Loading label="Loading the document" />
+        )}
       </div>
     </section>
   );
 }
 
-function MarkedText({ text }: { text: string }): ReactNode {
+function MarkedText({ text, verbatim }: { text: string; verbatim: boolean }): ReactNode {
   const { state, selected, select } = usePlanPage();
   const { steps } = state.content;
-  const html = useMemo(() => ({ __html: renderDocument(text, steps) }), [text, steps]);
+  const html = useMemo(
+    () => ({ __html: verbatim ? renderVerbatim(text) : renderDocument(text, steps) }),
+    [text, verbatim, steps],
+  );
   const article = useRef<HTMLElement>(null);
 
   useEffect(() => {
@@ -75,7 +112,10 @@ function MarkedText({ text }: { text: string }): ReactNode {
   }
 
   return (
-    // biome-ignore lint/a11y/useKeyWithClickEvents: the clicks come from real buttons inside it
-    <article ref={article} className="prose prose-document" onClick={selectClicked} dangerouslySetInnerHTML={html} />
+    <div className="relative">
+      {/* biome-ignore lint/a11y/useKeyWithClickEvents: the clicks come from real buttons inside it */}
+      <article ref={article} className="prose prose-document" onClick={selectClicked} dangerouslySetInnerHTML={html} />
+      <PassageComments article={article} text={html} />
+    </div>
   );
 }

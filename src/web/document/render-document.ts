@@ -87,9 +87,13 @@ function matchTitle(
   return undefined;
 }
 
+export function renderVerbatim(text: string): string {
+  return `<pre><code>${markdown.utils.escapeHtml(text)}</code></pre>`;
+}
+
 export function renderDocument(text: string, steps: readonly NamedStep[]): string {
   const { escapeHtml } = markdown.utils;
-  if (/^\s*(\{|\[\s*[{"])/.test(text)) return `<pre><code>${escapeHtml(text)}</code></pre>`;
+  if (/^\s*(\{|\[\s*[{"])/.test(text)) return renderVerbatim(text);
 
   const tokens = markdown.parse(text, {});
   for (const [{ uid, id }, { line }] of findLines(tokens, steps)) {

@@ -87,7 +87,7 @@ function SceneView(props: SceneViewProps): ReactElement {
   );
 
   const lastChosen = useRef<string | undefined>(undefined);
-  lastChosen.current = selected ?? lastChosen.current ?? stepOfInterest(state);
+  lastChosen.current = selected ?? lastChosen.current ?? decorations?.opensOn ?? stepOfInterest(state);
   const tabStop = faceOf(scene, lastChosen.current ?? '')?.id ?? scene.layout.nodes[0]?.id;
   const toggleFold = (uid: string): void =>
     onFold((folded) => new Set(folded.has(uid) ? [...folded].filter((other) => other !== uid) : [...folded, uid]));
@@ -115,7 +115,7 @@ function PlanGraph(props: GraphViewProps): ReactElement {
   const [root, setRoot] = useState<HTMLElement | null>(null);
   const frame = useFrame(root);
   const [direction, setDirection] = useState<LayoutInput['direction']>('auto');
-  const [folded, setFolded] = useState(() => foldedAtFirst(state, selected));
+  const [folded, setFolded] = useState(() => foldedAtFirst(state, selected ?? props.decorations?.opensOn ?? null));
   const [unfoldedFor, setUnfoldedFor] = useState(selected);
   if (selected !== unfoldedFor) {
     setUnfoldedFor(selected);

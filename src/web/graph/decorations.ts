@@ -14,6 +14,8 @@ export interface StepDecoration extends Decoration {
 export interface Decorations {
   /** By uid. */
   steps?: ReadonlyMap<string, StepDecoration>;
+  /** The uid of the step to open on. */
+  opensOn?: string;
   /** By `edgeKey`. */
   edges?: ReadonlyMap<string, Decoration>;
 }

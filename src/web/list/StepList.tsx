@@ -1,14 +1,17 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ListX } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { contentOf } from '../../plan/graph.ts';
 import { usePlanPage } from '../review/context.ts';
 import { Screen } from '../ui/Screen.tsx';
 import { ROW_HEIGHT, StepRow } from './StepRow.tsx';
 
 /** The steps in the file's order. Only those in view are drawn. */
 export function StepList(): ReactNode {
-  const { state, selected, select } = usePlanPage();
-  const { steps, positionOf } = state.graph;
+  const { state, selected, select, lens } = usePlanPage();
+  const { graph } = state;
+  const { found } = lens;
+  const steps = useMemo(() => found?.map((uid) => contentOf(graph, uid)) ?? graph.steps, [graph, found]);
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
     count: steps.length,
@@ -16,10 +19,10 @@ export function StepList(): ReactNode {
     estimateSize: () => ROW_HEIGHT,
     overscan: 8,
   });
-  const chosen = positionOf.get(selected ?? '');
+  const chosen = found ? found.indexOf(selected ?? '') : (graph.positionOf.get(selected ?? '') ?? -1);
 
   useEffect(() => {
-    if (chosen !== undefined) rows.scrollToIndex(chosen);
+    if (chosen >= 0) rows.scrollToIndex(chosen);
   }, [chosen, rows]);
 
   function moveByArrow({ key, nativeEvent }: KeyboardEvent, position: number): void {
@@ -33,8 +36,8 @@ export function StepList(): ReactNode {
 
   if (steps.length === 0) {
     return (
-      <Screen icon={ListX} title="No steps">
-        The plan's text is in the document view.
+      <Screen icon={ListX} title={found ? 'No step matches' : 'No steps'}>
+        {found ? 'Try fewer words or filters.' : "The plan's text is in the document view."}
       </Screen>
     );
   }

@@ -16,10 +16,11 @@ const INDENT = 18;
 const DEEPEST_INDENT = 4;
 
 export function StepRow({ step }: { step: StepContent }): ReactNode {
-  const { state, presence, selected, select } = usePlanPage();
+  const { state, presence, selected, select, lens } = usePlanPage();
   const { uid } = step;
   const run = runOf(state, uid);
   const standing = standingOf(state, presence, uid, useNow());
+  const mark = lens.decorations?.steps?.get(uid);
   const indent = Math.min(ancestorsOf(state.graph, uid).length, DEEPEST_INDENT) * INDENT;
 
   return (
@@ -43,6 +44,7 @@ export function StepRow({ step }: { step: StepContent }): ReactNode {
           {standing?.text ?? clipped(step.description, 200)}
         </span>
       </span>
+      {mark?.badge && <Badge tone={mark.tone}>{mark.badge}</Badge>}
       {step.irreversible && (
         <Badge tone="caution">
           <TriangleAlert />

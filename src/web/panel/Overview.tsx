@@ -2,6 +2,10 @@ import { memo, type ReactNode, useMemo } from 'react';
 import type { PlanFields } from '../../plan/content.ts';
 import { REVIEW_REASONS } from '../../plan/summary.ts';
 import { clipped } from '../../plan/wording.ts';
+import { Comments } from '../comments/Comments.tsx';
+import { Questions } from '../comments/Questions.tsx';
+import { ChangedWords } from '../compare/ChangedWords.tsx';
+import { Differences } from '../compare/Differences.tsx';
 import { EditorSlot } from '../editor/slots.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
@@ -12,7 +16,6 @@ import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { Ago } from '../ui/time.tsx';
 import { Changes, unapprovedRevisions } from './Changes.tsx';
-import { Comments } from './Comments.tsx';
 import { PanelBody, PanelSection, PlanSection } from './PanelSection.tsx';
 import { Findings, Flags, gravestFirst } from './Remarks.tsx';
 
@@ -22,9 +25,11 @@ const PLAIN_REASONS = ['deep', 'changes_requested', 'errors'];
 
 /** The plan apart from its steps: first what bears on the decision, then its own account of itself. */
 export function Overview({ besideDocument = false }: { besideDocument?: boolean }): ReactNode {
-  const { state } = usePlanPage();
-  const { content, graph, comments } = state;
-  const { goal, doneWhen, assumptions, flags, depth, estimatedLoc } = content.fields;
+  const { state, lens } = usePlanPage();
+  const { content, graph, originalGoal } = state;
+  const { comparison } = lens;
+  const { goal, doneWhen, assumptions, depth, estimatedLoc } = content.fields;
+  const flags = content.fields.flags.filter(({ kind }) => kind !== 'input');
   const [findings, hints] = useMemo(() => {
     const all = gravestFirst([...state.runFindings, ...state.findings]);
     return [all.filter(({ severity }) => severity !== 'info'), all.filter(({ severity }) => severity === 'info')];
@@ -58,13 +63,25 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
         )}
       </PanelSection>
       <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
-      <PanelSection title="What changed">{revisions.length > 0 && <Changes revisions={revisions} />}</PanelSection>
+      <PanelSection title="What changed">
+        {comparison ? (
+          <Differences comparison={comparison} />
+        ) : (
+          revisions.length > 0 && <Changes revisions={revisions} />
+        )}
+      </PanelSection>
       <PlanSection field="goal" title="Goal">
         {goal && <Prose text={goal} />}
       </PlanSection>
+      <PanelSection title={`Against the original goal, of revision ${originalGoal?.revision}`}>
+        {originalGoal && originalGoal.goal !== goal && !comparison?.diff.fields.includes('goal') && (
+          <ChangedWords before={originalGoal.goal} after={goal} />
+        )}
+      </PanelSection>
       <PlanSection field="doneWhen" title="Done when">
         {doneWhen && <Prose text={doneWhen} />}
       </PlanSection>
+      <Questions />
       <PanelSection title="Irreversible steps">
         {irreversible.length > 0 && (
           <Capped items={irreversible} most={6} className="-my-1">
@@ -82,7 +99,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           </Capped>
         )}
       </PlanSection>
-      <PanelSection title="Comments">{comments.length > 0 && <Comments comments={comments} />}</PanelSection>
+      <Comments />
       <Background fields={content.fields} notes={besideDocument ? '' : content.fields.notes} />
       <PanelSection title="Good to know">{hints.length > 0 && <Findings findings={hints} linked />}</PanelSection>
       <PlanSection field="about" title="About">

@@ -1,31 +1,49 @@
 import { TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import type { FocusEvent, ReactNode } from 'react';
 import { validConfirmation } from '../../plan/confirmation.ts';
 import { runOf } from '../../plan/runs.ts';
 import type { Step } from '../../plan/schema.ts';
 import { clipped } from '../../plan/wording.ts';
 import { stepInBar } from '../decisions/DecisionBar.tsx';
-import { type StepAct, stepActs } from '../decisions/decision.ts';
+import { firstConfirmer, type StepAct, stepActs } from '../decisions/decision.ts';
+import { useHasConfirmed } from '../decisions/useHasConfirmed.ts';
 import { usePlanPage } from '../review/context.ts';
 import { useMayDecide } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
+import { FollowUps } from './FollowUps.tsx';
 
 const OTHER_BUTTONS = {
   keep: 'Keep',
   fail: 'Mark failed',
   skip: 'Skip',
+  unexpected: 'Unexpected result',
   mark: 'Mark irreversible',
   clear: 'Clear irreversible',
 };
 
 function Buttons({ uid, labels }: { uid: string; labels: Partial<Record<StepAct, string>> }): ReactNode {
-  const { state, decide } = usePlanPage();
+  const { state, decide, lens } = usePlanPage();
   const acts = useMayDecide() ? stepActs(state, uid).filter((act) => labels[act]) : [];
+  const foresight = {
+    onPointerEnter: () => lens.foresee(uid),
+    onPointerLeave: () => lens.foresee(null),
+    onFocus: ({ target }: FocusEvent) => target.matches(':focus-visible') && lens.foresee(uid),
+    onBlur: () => lens.foresee(null),
+  };
   if (acts.length === 0) return null;
   return (
     <div className="flex flex-wrap gap-1.5">
       {acts.map((act) => (
-        <Button key={act} size="small" className="max-md:h-10" onClick={() => decide({ act, step: uid })}>
+        <Button
+          key={act}
+          size="small"
+          className="max-md:h-10"
+          {...(act === 'fail' && foresight)}
+          onClick={() => {
+            lens.foresee(null);
+            decide({ act, step: uid });
+          }}
+        >
           {labels[act]}
         </Button>
       ))}
@@ -33,18 +51,34 @@ function Buttons({ uid, labels }: { uid: string; labels: Partial<Record<StepAct,
   );
 }
 
-export function StepButtons({ uid }: { uid: string }): ReactNode {
-  return <Buttons uid={uid} labels={OTHER_BUTTONS} />;
+export function StepButtons({ step }: { step: Step }): ReactNode {
+  const { state } = usePlanPage();
+  const isFailed = useMayDecide() && stepActs(state, step.uid).includes('pivot');
+  return (
+    <>
+      {isFailed && <FollowUps step={step} />}
+      <Buttons uid={step.uid} labels={isFailed ? { ...OTHER_BUTTONS, skip: undefined } : OTHER_BUTTONS} />
+    </>
+  );
 }
 
 /** Why the step is held, and where its confirmation stands. */
 export function IrreversibleBox({ step }: { step: Step }): ReactNode {
   const { state, selected } = usePlanPage();
-  const given = validConfirmation(runOf(state, step.uid));
+  const run = runOf(state, step.uid);
+  const seconded = run.confirmations.at(-2);
+  const givers = [seconded?.state === 'seconded' && seconded.by.name, validConfirmation(run)?.by.name];
+  const given = validConfirmation(run) && givers.filter(Boolean).join(' and ');
+  const first = firstConfirmer(state, step.uid);
+  const hasConfirmed = useHasConfirmed(state, step.uid);
   const inBar = stepInBar(state, selected);
   // Told apart from the bar's buttons, where those are about another step.
   const which = inBar ? ` step ${clipped(step.id, 12)}` : '';
-  const labels = { confirm: `Confirm${which}`, decline: `Decline${which}`, revoke: 'Revoke' };
+  const labels = {
+    confirm: hasConfirmed ? undefined : `Confirm${which}`,
+    decline: `Decline${which}`,
+    revoke: 'Revoke',
+  };
   return (
     <div className="space-y-2 rounded-lg bg-caution-soft px-3 py-2.5">
       <p className="flex items-center gap-1.5 font-medium text-caution">
@@ -52,12 +86,14 @@ export function IrreversibleBox({ step }: { step: Step }): ReactNode {
         Irreversible
       </p>
       <p>
-        {step.irreversibleReason} {given && `Confirmed by ${given.by.name}; this can be taken back until it starts.`}
+        {step.irreversibleReason} {given && `Confirmed by ${given}; this can be taken back until it starts.`}
+        {first && `Confirmed by ${first.name}. It starts only once a second reviewer confirms too.`}
         {step.needsConfirmation &&
+          !first &&
           !step.confirmationRequested &&
           'The agent will be held here. It can also be confirmed ahead.'}
       </p>
-      {inBar !== step.uid && <Buttons uid={step.uid} labels={labels} />}
+      <Buttons uid={step.uid} labels={inBar === step.uid ? { revoke: labels.revoke } : labels} />
     </div>
   );
 }

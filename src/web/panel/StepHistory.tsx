@@ -26,6 +26,10 @@ function entryOf({ type, data }: RecordedEvent): Entry {
       return { deed: 'Failed', tone: 'danger', said: data.reason };
     case 'step_skipped':
       return { deed: 'Skipped', tone: 'neutral', said: data.reason };
+    case 'step_reset':
+      return { deed: 'Sent back for a retry', tone: 'accent', said: data.comment };
+    case 'step_handed_back':
+      return { deed: 'Handed back to the agent', tone: 'accent', said: data.comment };
     case 'steps_flagged':
       return { deed: 'Flagged: a step before it failed', tone: 'caution' };
     case 'step_kept':
@@ -36,7 +40,7 @@ function entryOf({ type, data }: RecordedEvent): Entry {
       return { deed: 'Confirmation asked for', tone: 'caution' };
     case 'confirmation_given':
       return {
-        deed: `Confirmed for attempt ${data.attempt}`,
+        deed: `Confirmed for attempt ${data.attempt}${data.first ? ', as the first of two' : ''}`,
         tone: 'caution',
         said: data.comment,
         action: data.action,

@@ -2,8 +2,12 @@ import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { stepOf } from '../../plan/runs.ts';
 import { stepView } from '../../plan/view.ts';
+import { Comments } from '../comments/Comments.tsx';
+import { Questions } from '../comments/Questions.tsx';
+import { StepDifferences } from '../compare/Differences.tsx';
 import { EditorSlot } from '../editor/slots.tsx';
 import { StatusMark } from '../graph/StatusMark.tsx';
+import { CopyLink } from '../review/CopyLink.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
 import { standingOf, statusWordOf } from '../review/step-standing.ts';
@@ -43,7 +47,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
   const step = stepView(state, uid);
   const standing = standingOf(state, presence, uid, useNow());
   const events = log.eventsOfStep.get(uid);
-  const flags = state.content.fields.flags.filter((flag) => flag.step === uid);
+  const flags = state.content.fields.flags.filter((flag) => flag.step === uid && flag.kind !== 'input');
   const findings = useMemo(
     () => gravestFirst([...runFindings, ...planFindings].filter((one) => one.step === uid || one.path?.includes(uid))),
     [planFindings, runFindings, uid],
@@ -55,7 +59,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
     // The link that led here may be gone, or covered; the keyboard then goes on from the step.
     const focused = document.activeElement;
     if (focused === document.body || focused?.closest('[inert]')) heading.current?.focus();
-  }, []);
+  }, [run.status === 'failed']);
 
   return (
     <>
@@ -64,6 +68,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
           {step.isGroup ? 'Group' : 'Step'} {step.id}
         </span>
         <StatusMark status={step.status} word={statusWordOf(run)} className="mr-auto text-xs font-medium" />
+        <CopyLink uid={uid} />
         <EditorSlot name="StepMenu" uid={uid} />
         <Button variant="quiet" size="icon" aria-label="Close step" onClick={() => select(null)}>
           <X />
@@ -79,7 +84,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
             </h2>
             {standing && <p className={`mt-1 ${TONE_TEXT[standing.tone]}`}>{standing.text}</p>}
           </div>
-          <StepButtons uid={uid} />
+          <StepButtons step={step} />
           {step.irreversible && <IrreversibleBox step={step} />}
           <EditorSlot name="StepFields" uid={uid}>
             {step.description && <Prose text={step.description} />}
@@ -99,12 +104,15 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
             </Fact>
           </Facts>
         </div>
+        <StepDifferences uid={uid} />
+        <Questions step={uid} />
         <PanelSection title="Action">{step.action && <ExactText text={step.action} />}</PanelSection>
         <PanelSection title="Evidence">
           {step.evidence && <p className="whitespace-pre-wrap">{step.evidence}</p>}
         </PanelSection>
         <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} />}</PanelSection>
         <PanelSection title="Flags">{flags.length > 0 && <Flags flags={flags} />}</PanelSection>
+        <Comments step={uid} />
         <Related title="Replaces" uids={content.replaces ? [content.replaces] : null} />
         <Related title="Replaced by" uids={graph.replacedBy.get(uid)} />
         <Related title="Contains" uids={graph.children.get(uid)} />

@@ -2,23 +2,27 @@ import { FileText, Info, List, Workflow } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react';
 import { PlanholdError } from '../../client/index.ts';
+import { isComposing } from '../commands/keys.ts';
 import { DecisionBar } from '../decisions/DecisionBar.tsx';
 import { DecisionDialog } from '../decisions/DecisionDialog.tsx';
 import type { Decision } from '../decisions/decision.ts';
 import { useDecisions } from '../decisions/useDecisions.ts';
 import { EditorSlot } from '../editor/slots.tsx';
 import { useEditor } from '../editor/useEditor.ts';
+import { FindBar } from '../find/FindBar.tsx';
+import { useLens } from '../find/useLens.ts';
 import { GraphView } from '../graph/GraphView.tsx';
 import { StepList } from '../list/StepList.tsx';
 import { type LivePlan, useLivePlan } from '../live/plan-feed.ts';
 import { Overview } from '../panel/Overview.tsx';
 import { StepPanel } from '../panel/StepPanel.tsx';
 import { CrashGuard, FailureScreen } from '../shell/CrashGuard.tsx';
-import { NotFoundPage } from '../shell/NotFoundPage.tsx';
+import { DeletedPlanPage, NotFoundPage } from '../shell/NotFoundPage.tsx';
 import { Page } from '../shell/Page.tsx';
 import { Loading } from '../ui/Screen.tsx';
 import { useIsNarrow } from '../ui/useIsNarrow.ts';
 import { PlanPageContext } from './context.ts';
+import { PlanCommands } from './PlanCommands.tsx';
 import { PlanHeader } from './PlanHeader.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
 
@@ -36,6 +40,7 @@ const VIEWS = {
 export function PlanPage({ id }: { id: string }): ReactNode {
   const { plan, error } = useLivePlan(id);
   if (error instanceof PlanholdError && error.status === 404) return <NotFoundPage what="plan" />;
+  if (error instanceof PlanholdError && error.status === 410) return <DeletedPlanPage detail={error.message} />;
   if (!plan) {
     return (
       <Page trail="Plan">
@@ -61,14 +66,16 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
   const { views, view, showView, selected, select } = usePlanAddress(state.graph, narrow);
   const decisions = useDecisions(plan.state);
   const decide = (decision: Decision): void => (takes(decision) ? undefined : decisions.begin(decision));
+  const pending = decisions.open?.decision;
+  const lens = useLens({ ...plan, state }, selected, pending?.act === 'fail' ? pending.step : undefined);
   const covered = narrow && selected !== null;
 
-  function deselectOnEscape({ key, defaultPrevented }: KeyboardEvent): void {
-    if (key === 'Escape' && !defaultPrevented) select(null);
+  function deselectOnEscape({ key, defaultPrevented, nativeEvent }: KeyboardEvent): void {
+    if (key === 'Escape' && !defaultPrevented && !isComposing(nativeEvent)) select(null);
   }
 
   return (
-    <PlanPageContext value={{ ...plan, state, selected, select, decide }}>
+    <PlanPageContext value={{ ...plan, state, selected, select, lens, noteSaved: decisions.noteSaved, decide }}>
       <Tabs.Root
         value={view}
         onValueChange={showView}
@@ -102,11 +109,18 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
             tabIndex={-1}
             className="relative flex min-w-0 flex-1 flex-col outline-none"
           >
+            {(view === 'graph' || view === 'list') && <FindBar />}
             <CrashGuard>
               <Suspense fallback={<Loading label={`Loading the ${view}`} />}>
                 {view === 'graph' && <EditorSlot name="Toolbar" />}
                 {view === 'graph' && (
-                  <GraphView state={state} selected={selected} onSelect={select} overlay={EDITOR_CANVAS} />
+                  <GraphView
+                    state={lens.picture}
+                    decorations={lens.decorations}
+                    selected={selected}
+                    onSelect={select}
+                    overlay={EDITOR_CANVAS}
+                  />
                 )}
                 {view === 'list' && <StepList />}
                 {view === 'document' && <DocumentView />}
@@ -129,6 +143,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
         </div>
       </Tabs.Root>
       <EditorSlot name="Page" />
+      <PlanCommands views={views} showView={showView} />
       <DecisionBar savedAfter={decisions.savedAfter} />
       {decisions.open && (
         <DecisionDialog {...decisions.open} now={plan.state} onSaved={decisions.finish} onClose={decisions.close} />

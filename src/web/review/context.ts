@@ -1,12 +1,16 @@
 import { createContext, use } from 'react';
 import type { Decision } from '../decisions/decision.ts';
+import type { Lens } from '../find/useLens.ts';
 import type { LivePlan } from '../live/plan-feed.ts';
 
 export interface PlanPageState extends LivePlan {
   /** The chosen step's uid. Graph, list, document and panel all follow it. */
   selected: string | null;
   select: (uid: string | null) => void;
-  /** Opens the decision's dialog. Nothing is decided without one. */
+  lens: Lens;
+  /** Has the bar say "Saved" of a follow-up that was sent when the plan stood at `seq`. */
+  noteSaved: (seq: number) => void;
+  /** Opens the decision's dialog. */
   decide: (decision: Decision) => void;
 }
 

@@ -5,7 +5,7 @@ import type { PlanState, StepRun } from '../../plan/state.ts';
 import { isClosed, openDependencies } from '../../plan/status.ts';
 import { idOf } from '../../plan/view.ts';
 import { stepsNamed } from '../../plan/wording.ts';
-import { isAskedFor } from '../decisions/decision.ts';
+import { firstConfirmer, isAskedFor } from '../decisions/decision.ts';
 import { doneText } from '../ui/PlanStatus.tsx';
 import { durationText } from '../ui/time.tsx';
 import type { Tone } from '../ui/tone.ts';
@@ -39,6 +39,7 @@ export function standingOf(state: PlanState, presence: Presence, uid: string, no
   const named = (uids: readonly string[]): string => stepsNamed(uids.map((other) => idOf(state, other)));
   const replacements = state.graph.replacedBy.get(uid);
   if (run.progress) return { text: doneText(run.progress), tone: 'neutral' };
+  if (firstConfirmer(state, uid)) return { text: 'Waiting for a second reviewer', tone: 'caution' };
   if (isAskedFor(state, uid)) return { text: 'Waiting for your confirmation', tone: 'caution' };
   if (run.flagged) return { text: 'Built on a step that has since failed', tone: 'caution' };
   if (replacements) return { text: `Replaced by ${named(replacements)}`, tone: 'neutral' };
@@ -49,7 +50,7 @@ export function standingOf(state: PlanState, presence: Presence, uid: string, no
   const open = openDependencies(state, uid);
   const confirmed = validConfirmation(run) ? 'Confirmed. ' : '';
   return {
-    text: `${confirmed}${open.length > 0 ? `After ${named(open)}` : 'Next up'}`,
+    text: `${run.failure ? 'To be tried again. ' : ''}${confirmed}${open.length > 0 ? `After ${named(open)}` : 'Next up'}`,
     tone: 'neutral',
   };
 }

@@ -1,10 +1,11 @@
-import { Check, CircleUser, LogOut, Monitor, Moon, Settings, Sun } from 'lucide-react';
+import { Bell, Check, CircleUser, LogOut, Monitor, Moon, Settings, Sun } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
 import { signOut, useSession } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
 import { MENU_ITEM_CLASS, Menu, MenuItem } from '../ui/Menu.tsx';
+import { toggleNotifications, useNotificationSetting } from './notifications.ts';
 import { chooseTheme, useTheme } from './theme.ts';
 
 const THEMES = [
@@ -17,6 +18,7 @@ export function AccountMenu(): ReactNode {
   const actor = useSession(({ session }) => session?.actor);
   const theme = useTheme();
   const [, navigate] = useLocation();
+  const notifications = useNotificationSetting();
   return (
     <Menu
       trigger={
@@ -45,6 +47,18 @@ export function AccountMenu(): ReactNode {
           Settings
         </MenuItem>
       )}
+      <DropdownMenu.CheckboxItem
+        className={`${MENU_ITEM_CLASS} data-disabled:cursor-default data-disabled:text-muted`}
+        checked={notifications === 'on'}
+        disabled={notifications === 'blocked'}
+        onCheckedChange={toggleNotifications}
+      >
+        <Bell className="text-muted" />
+        {notifications === 'blocked' ? 'This browser blocks notifications' : 'Notify me when something waits'}
+        <DropdownMenu.ItemIndicator className="ml-auto">
+          <Check />
+        </DropdownMenu.ItemIndicator>
+      </DropdownMenu.CheckboxItem>
       <MenuItem icon={LogOut} onSelect={signOut}>
         Sign out
       </MenuItem>

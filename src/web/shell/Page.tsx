@@ -9,6 +9,7 @@ import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Logo } from '../ui/Logo.tsx';
 import { AccountMenu } from './AccountMenu.tsx';
+import { useNotifications } from './notifications.ts';
 import { chooseTheme } from './theme.ts';
 
 interface PageProps {
@@ -25,6 +26,7 @@ export function Page({ title, trail, children }: PageProps): ReactNode {
   const waiting = plans.length > 0 ? `${plans.length}${hasMore ? '+' : ''}` : '';
   const offline = useConnection() === 'offline';
 
+  useNotifications();
   const [path, navigate] = useLocation();
   useCommands([
     {

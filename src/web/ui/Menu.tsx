@@ -14,7 +14,7 @@ export function Menu({ trigger, children }: { trigger: ReactNode; children: Reac
           align="end"
           sideOffset={6}
           collisionPadding={8}
-          className="z-30 min-w-48 rounded-lg border bg-raised p-1 shadow-overlay"
+          className="z-30 max-h-(--radix-dropdown-menu-content-available-height) min-w-48 overflow-y-auto rounded-lg border bg-raised p-1 shadow-overlay"
         >
           {children}
         </DropdownMenu.Content>
