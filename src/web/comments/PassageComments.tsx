@@ -24,7 +24,7 @@ function selectedIn(article: HTMLElement | null): Selected | null {
   const range = selection?.rangeCount ? selection.getRangeAt(0) : null;
   const frame = article?.parentElement?.getBoundingClientRect();
   if (!article || !range || !frame || range.collapsed || !article.contains(range.startContainer)) return null;
-  const quote = quoteOf(article, range).slice(0, LONGEST_QUOTE).toWellFormed();
+  const quote = clipped(quoteOf(article, range), LONGEST_QUOTE);
   const { bottom, left } = range.getBoundingClientRect();
   return quote
     ? { quote, top: bottom - frame.top + 8, left: Math.min(left - frame.left, frame.width - BUTTON_WIDTH) }
