@@ -1,6 +1,5 @@
 // Builds the server. It does not listen, so that tests need no port.
 
-import helmet from '@fastify/helmet';
 import websocket from '@fastify/websocket';
 import fastify, { type FastifyInstance, type FastifyServerOptions, LogController } from 'fastify';
 import { validatorCompiler } from 'fastify-type-provider-zod';
@@ -66,14 +65,11 @@ const ROUTES = [
   liveRoute,
 ];
 
-const CONTENT_SECURITY = {
-  defaultSrc: ["'self'"],
-  styleSrc: ["'self'", "'unsafe-inline'"],
-  imgSrc: ["'self'", 'data:', 'blob:'],
-  objectSrc: ["'none'"],
-  baseUri: ["'self'"],
-  formAction: ["'self'"],
-  frameAncestors: ["'none'"],
+// Helmet serves the pages. It works its headers out afresh for each request, which a step's call cannot afford.
+const API_HEADERS = {
+  'cache-control': 'no-store',
+  'x-content-type-options': 'nosniff',
+  'content-security-policy': "default-src 'none'; frame-ancestors 'none'",
 };
 
 async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<Services> {
@@ -128,11 +124,6 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   app.setSerializerCompiler(() => JSON.stringify);
   app.setErrorHandler(sendProblem);
   parseBodies(app);
-  await app.register(helmet, {
-    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY },
-    xFrameOptions: { action: 'deny' },
-    strictTransportSecurity: false,
-  });
   await app.register(websocket, { options: { maxPayload: 16 * 1024 } });
   guardRequests(app, services, options);
   await limitRates(app, options.writesAMinute);
@@ -140,13 +131,13 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   await app.register(
     async (api) => {
       api.addHook('onRequest', (_request, reply, done) => {
-        reply.header('cache-control', 'no-store');
+        reply.headers(API_HEADERS);
         done();
       });
       for (const register of ROUTES) register(api as Api, services);
     },
     { prefix: '/api/v1' },
   );
-  await serveWebApp(app, options.publicUrl);
+  await app.register((pages) => serveWebApp(pages, options.publicUrl));
   return app;
 }

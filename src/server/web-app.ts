@@ -2,11 +2,22 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import helmet from '@fastify/helmet';
 import staticFiles from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 import { Problem } from '../plan/problem.ts';
 
 export const WEB_ROOT = fileURLToPath(new URL('../../dist/web', import.meta.url));
+
+const CONTENT_SECURITY = {
+  defaultSrc: ["'self'"],
+  styleSrc: ["'self'", "'unsafe-inline'"],
+  imgSrc: ["'self'", 'data:', 'blob:'],
+  objectSrc: ["'none'"],
+  baseUri: ["'self'"],
+  formAction: ["'self'"],
+  frameAncestors: ["'none'"],
+};
 
 async function readPage(basePath: string): Promise<string> {
   const page = await readFile(join(WEB_ROOT, 'index.html'), 'utf8').catch(() => {
@@ -17,6 +28,11 @@ async function readPage(basePath: string): Promise<string> {
 
 export async function serveWebApp(app: FastifyInstance, publicUrl: string | undefined): Promise<void> {
   const basePath = publicUrl ? new URL(`${publicUrl}/`).pathname : '/';
+  await app.register(helmet, {
+    contentSecurityPolicy: { useDefaults: false, directives: CONTENT_SECURITY },
+    xFrameOptions: { action: 'deny' },
+    strictTransportSecurity: false,
+  });
   await app.register(staticFiles, {
     root: WEB_ROOT,
     index: false,

@@ -1,4 +1,5 @@
 // Writing events, with everything that must be true together with them, in one transaction.
+import type { PlanSummary } from '../plan/schema.ts';
 import type { PlanState } from '../plan/state.ts';
 import { summaryOf } from '../plan/summary.ts';
 import type { ChainedEvent } from './chain.ts';
@@ -55,9 +56,10 @@ function* inBatches<Row>(rows: readonly Row[]): Generator<Row[]> {
   for (let start = 0; start < rows.length; start += ROWS_AN_INSERT) yield rows.slice(start, start + ROWS_AN_INSERT);
 }
 
-function placeInList(state: PlanState): Pick<Tables['plans'], 'status' | 'section' | 'listed_at' | 'archived'> {
-  const { status, section } = summaryOf(state);
-  return { status, section, listed_at: state.outcome ? state.updatedAt : state.createdAt, archived: 0 };
+type Place = Pick<Tables['plans'], 'status' | 'section' | 'listed_at' | 'archived'>;
+
+function placeInList({ status, section, createdAt, updatedAt }: Omit<PlanSummary, 'url'>): Place {
+  return { status, section, listed_at: section === 'finished' ? updatedAt : createdAt, archived: 0 };
 }
 
 async function advance(db: Database, append: Append): Promise<boolean> {
@@ -73,16 +75,16 @@ async function advance(db: Database, append: Append): Promise<boolean> {
     const { id, project, key, agent } = after;
     await db
       .insertInto('plans')
-      .values({ id, project, key, agent, ...head, ...placeInList(after) })
+      .values({ id, project, key, agent, ...head, ...placeInList(summary) })
       .execute();
     return true;
   }
   // Setting an indexed column rewrites its indexes even where the value is the same.
-  const was = placeInList(before.state);
+  const was = summaryOf(before.state);
   const moved = was.status !== summary.status || was.section !== summary.section;
   const result = await db
     .updateTable('plans')
-    .set(moved ? { ...head, ...placeInList(after) } : head)
+    .set(moved ? { ...head, ...placeInList(summary) } : head)
     .where('id', '=', after.id)
     .where('hash', '=', before.hash)
     .executeTakeFirst();

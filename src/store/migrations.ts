@@ -49,7 +49,6 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
     `create table receipts (
       key text primary key, request text not null, plan_id text not null, seq integer not null,
       created integer not null, at text not null)`,
-    'create index receipts_by_plan on receipts (plan_id)',
     `create table tombstones (
       id text primary key, seq integer not null, hash text not null, deleted_at text not null,
       deleted_by text not null, deleted_by_id text not null)`,
