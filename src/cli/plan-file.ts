@@ -1,12 +1,13 @@
 // A plan file on disk, and what its place says about it.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Inventory } from '../plan/draft.ts';
 import { fileTooLarge, LIMITS } from '../plan/limits.ts';
 import { Problem } from '../plan/problem.ts';
+import { foldersUpFrom } from './project.ts';
 
 export interface FileOptions {
   strict?: boolean;
@@ -56,18 +57,6 @@ export async function readBytes(file: string): Promise<Uint8Array> {
     const { code = '', message } = error as NodeJS.ErrnoException;
     throw new Problem('unreadable_file', `Cannot read ${file}: ${CAUSES[code] ?? message}.`);
   }
-}
-
-function* foldersUpFrom(start: string): Generator<string> {
-  for (let folder = resolve(start); ; folder = dirname(folder)) {
-    yield folder;
-    if (folder === dirname(folder)) return;
-  }
-}
-
-export function projectName(folder: string = process.cwd()): string {
-  const repository = [...foldersUpFrom(folder)].find((candidate) => existsSync(join(candidate, '.git')));
-  return basename(repository ?? folder) || 'root';
 }
 
 /** Two checkouts of one repository must never share a plan, so the key holds the machine and the whole path. */

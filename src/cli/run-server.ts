@@ -5,6 +5,8 @@ import { PlanholdClient } from '../client/api.ts';
 import type { Depth } from '../plan/schema.ts';
 import { buildApp } from '../server/app.ts';
 import { listen } from '../server/listen.ts';
+import type { Extensions } from '../server/services.ts';
+import { VERSION } from '../server/version.ts';
 import { newSecret } from '../store/credentials.ts';
 import { openStore } from '../store/store.ts';
 import {
@@ -71,12 +73,19 @@ export async function runServer(options: ServeOptions): Promise<void> {
   const store = await openStore(location);
   const stopping = new AbortController();
   let url = '';
+  let mcp: Promise<NonNullable<Extensions['answerMcp']>> | undefined;
   const app = await buildApp({
     store,
     host,
     publicUrl,
     minDepth: options.minDepth,
     ...settings,
+    answerMcp: async (...request) => {
+      mcp ??= import('../agents/mcp/server.ts').then(({ mcpOverHttp }) =>
+        mcpOverHttp((token) => new PlanholdClient({ url, token, transport: nodeTransport }), VERSION),
+      );
+      return (await mcp)(...request);
+    },
     startDemo: async () => {
       const client = new PlanholdClient({ url, token, transport: nodeTransport });
       const { id } = await submitStory(client, SEARCH_UPGRADE);

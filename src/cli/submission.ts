@@ -4,7 +4,8 @@ import { connectClient } from './connect-client.ts';
 import { describeFinding, standingOf } from './describe.ts';
 import { exitForFindings } from './exit.ts';
 import { printProgress, printResult } from './output.ts';
-import { type FileOptions, findInventory, type OriginOptions, projectName } from './plan-file.ts';
+import { type FileOptions, findInventory, type OriginOptions } from './plan-file.ts';
+import { projectName } from './project.ts';
 
 export type SubmissionOptions = FileOptions & OriginOptions & { depth?: Depth };
 

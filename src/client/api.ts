@@ -1,6 +1,8 @@
+import type { Question } from '../plan/asides.ts';
 import type { Inventory } from '../plan/draft.ts';
 import type { PlanEdit } from '../plan/edit/editable.ts';
 import type { RecordedEvent, ReviewDecision } from '../plan/events.ts';
+import type { GatePass, GateRequest } from '../plan/gate.ts';
 import { SUBMISSION_TYPE } from '../plan/limits.ts';
 import type { EditCommand } from '../plan/rules/edit.ts';
 import type { Actor, Depth, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/schema.ts';
@@ -136,6 +138,16 @@ export class PlanholdClient {
     return this.post(stepPath(plan, step, 'heartbeat'), { ...options, json: beat, headers: MINIMAL });
   }
 
+  /** Asks the reviewer. `answer` is null until there is one; the same text again waits for the same answer. */
+  ask(plan: string, text: string, { wait, ...options }: CallOptions & { wait?: number } = {}): Promise<Question> {
+    return this.post(planPath(plan, '/questions'), { ...options, query: { wait }, json: { text } });
+  }
+
+  /** For hooks: tells what an agent is about to do, and throws unless it may. */
+  gate(request: GateRequest, { wait, ...options }: CallOptions & { wait?: number } = {}): Promise<GatePass> {
+    return this.post('/gate', { ...options, query: { wait }, json: request });
+  }
+
   list({ status, section, project, key, q, archived, cursor, limit, ...options }: ListOptions = {}): Promise<PlanPage> {
     return this.get('/plans', { status, section, project, key, q, archived, cursor, limit }, options);
   }
@@ -170,6 +182,18 @@ export class PlanholdClient {
     answer: { fingerprint: string; decision: 'confirm' | 'decline' | 'revoke'; comment?: string; revision?: number },
   ): Promise<Plan> {
     return this.post(stepPath(plan, step, 'confirm'), { json: answer });
+  }
+
+  confirmCall(
+    plan: string,
+    call: number,
+    answer: { decision: 'confirm' | 'decline'; comment?: string },
+  ): Promise<Plan> {
+    return this.post(planPath(plan, `/calls/${call}/confirm`), { json: answer });
+  }
+
+  answer(plan: string, question: number, text: string): Promise<Plan> {
+    return this.post(planPath(plan, `/questions/${question}/answer`), { json: { text } });
   }
 
   skip(plan: string, step: string, reason: string): Promise<Plan> {

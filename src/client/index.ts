@@ -5,4 +5,5 @@ export type { ListOptions, NextOptions, PlanFile, PlanPage, StartedStep, StartOp
 export { PlanholdClient } from './api.ts';
 export type { CallOptions, ConnectionOptions } from './connection.ts';
 export { PlanholdError, UnreachableError } from './errors.ts';
+export { HeldPlan, NotApprovedError, type StepOptions, UnrecordedError } from './held-plan.ts';
 export { TeamClient } from './team.ts';

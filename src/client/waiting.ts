@@ -50,11 +50,10 @@ export async function waitToStart(
   client: PlanholdClient,
   plan: string,
   step: string,
-  { action, worker, ...options }: WaitOptions & Pick<StartOptions, 'action' | 'worker'> = {},
+  { action, worker, since, ...options }: WaitOptions & Pick<StartOptions, 'action' | 'worker' | 'since'> = {},
 ): Promise<StartedStep> {
   const { signal, onHold } = options;
   let hold: PlanholdError | undefined;
-  let since: number | undefined;
   const attempt = async (turn: StartOptions): Promise<StartedStep | undefined> => {
     try {
       return await client.start(plan, String(hold?.problem.uid ?? step), { ...turn, action, worker, since, signal });

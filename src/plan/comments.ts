@@ -53,6 +53,6 @@ export function standingComments({ comments, lastReviewSeq, revisions }: PlanSta
   const submitted = revisions.findLast(({ edit }) => !edit)?.seq ?? 0;
   return comments.filter(({ kind, seq, state, sentAt = Infinity }) => {
     if (state) return state === 'open' || (state === 'orphaned' && sentAt > submitted);
-    return kind === 'approve' || kind === 'answer' || seq >= lastReviewSeq;
+    return kind === 'approve' || kind === 'answer' || kind === 'reply' || seq >= lastReviewSeq;
   });
 }

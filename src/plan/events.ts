@@ -32,6 +32,7 @@ export interface EventData {
     findings: Finding[];
     source: SourceRef;
     inventory: Inventory | null;
+    loneCall?: true;
   };
   plan_revised: {
     revision: number;
@@ -104,6 +105,16 @@ export interface EventData {
   confirmation_revoked: { step: string; comment: string | null };
   /** Open requests for these steps end with it. */
   confirmations_lapsed: { steps: string[]; because: string };
+
+  hook_attached: { agent: string };
+  /** `summary` has its secrets masked. `spends`: the attempt whose confirmed action this was. */
+  tool_used: { step: string; tool: string; summary: string; spends?: number };
+  call_held: { tool: string; action: string; reason: string; worker: string | null };
+  /** A confirmation leaves it `waiting` where the policy wants a second reviewer. */
+  call_decided: { call: number; state: 'waiting' | 'confirmed' | 'declined'; comment: string | null };
+  call_used: { call: number };
+  question_asked: { text: string };
+  question_answered: { question: number; text: string };
 }
 
 export type EventType = keyof EventData;

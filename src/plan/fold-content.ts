@@ -1,3 +1,4 @@
+import { NO_ASIDES } from './asides.ts';
 import type { StepContent } from './content.ts';
 import type { EventOf } from './events.ts';
 import { contentOf, indexSteps } from './graph.ts';
@@ -45,6 +46,8 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     flaggedSince: null,
     remindedAt: null,
     comments: [],
+    asides: NO_ASIDES,
+    isLoneCall: data.loneCall === true,
     lastDecisionSeq: 0,
   };
 }

@@ -1,4 +1,6 @@
 // The server, the live page and every replay build a plan with this one function. It runs no rule.
+
+import { foldAside } from './asides.ts';
 import { foldCommentAdded, foldCommentsSettled, sentWith } from './comments.ts';
 import type { EventOf, PlanEvent } from './events.ts';
 import { foldCreated, foldRevised } from './fold-content.ts';
@@ -72,6 +74,14 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
       return { ...state, outcome: 'completed', requests: [] };
     case 'plan_reopened':
       return { ...state, outcome: null };
+    case 'hook_attached':
+    case 'tool_used':
+    case 'call_held':
+    case 'call_decided':
+    case 'call_used':
+    case 'question_asked':
+    case 'question_answered':
+      return { ...state, asides: foldAside(state.asides, event) };
     default:
       return foldStepEvent(state, event);
   }
@@ -100,6 +110,10 @@ function commentIn(event: PlanEvent, revision: number): Comment | null {
       return said('retry', event.data.comment ?? 'Try this step again.', event.data.step);
     case 'step_handed_back':
       return said('hand_back', event.data.comment ?? 'Find a way on from this step.', event.data.step);
+    case 'call_decided':
+      return said(event.data.state === 'declined' ? 'decline' : 'confirm', event.data.comment);
+    case 'question_answered':
+      return said('reply', event.data.text);
     case 'step_skipped':
       return said('skip', event.data.reason, event.data.step);
     case 'plan_paused':

@@ -23,6 +23,7 @@ const COMMENT_LABELS: Record<Comment['kind'], string> = {
   comment: 'Comment',
   answer: 'Answer',
   unexpected: 'Unexpected result; check the steps after it, and revise only if they are affected',
+  reply: 'Answer to your question',
 };
 
 export function commentLine({ kind, step, stepTitle, quote, text }: Comment): string {

@@ -71,6 +71,7 @@ export const commentSchema = z.object({
     'comment',
     'answer',
     'unexpected',
+    'reply',
   ]),
   text: z.string(),
   step: z.string().optional(),
@@ -151,6 +152,7 @@ export const planSchema = z
     doneWhen: z.string(),
     assumptions: z.array(z.string()),
     notes: z.string().describe('The Markdown of the file that belongs to no step or field.'),
+    enforcedBy: z.string().nullable().describe('The agent whose hook holds it. Null where the agent only cooperates.'),
     depth: depthSchema,
     status: planStatusSchema,
     holds: z.array(holdSchema),
@@ -176,7 +178,9 @@ export const planSchema = z
 
 export const askSchema = z
   .object({
-    kind: z.enum(['blocked', 'review', 'confirmation', 'flagged']),
+    kind: z.enum(['blocked', 'review', 'confirmation', 'flagged', 'question']),
+    call: z.int().optional().describe('The unplanned call to confirm.'),
+    question: z.int().optional(),
     since: z.string(),
     text: z.string(),
     step: z.string().optional(),
@@ -190,6 +194,7 @@ export const planSummarySchema = planSchema
     key: true,
     project: true,
     agent: true,
+    enforcedBy: true,
     title: true,
     depth: true,
     status: true,

@@ -1,5 +1,6 @@
 // A plan as its events have left it. Immutable: folding shares whatever an event did not touch, so
 // `content` and `graph` keep their identity until the next revision, and a `StepRun` until its step moves.
+import type { Asides } from './asides.ts';
 import type { ChunkedList } from './chunked-list.ts';
 import type { PlanContent, PlanFields, StepContent } from './content.ts';
 import type { Inventory } from './draft.ts';
@@ -137,6 +138,9 @@ export interface PlanState {
   flaggedSince: string | null;
   remindedAt: string | null;
   comments: readonly Comment[];
+  asides: Asides;
+  /** It only records one call by an agent that had no plan (rule 20). */
+  isLoneCall: boolean;
   /** The last event that a person caused; an agent that has seen it has heard every decision. */
   lastDecisionSeq: number;
 }

@@ -1,4 +1,5 @@
 // A plan's inbox entry. It is rewritten with every event, so nothing here may walk the steps.
+import { asideAsks } from './asides.ts';
 import { openConfirmation } from './confirmation.ts';
 import { contentOf, findContent } from './graph.ts';
 import { runOf } from './runs.ts';
@@ -17,7 +18,7 @@ export const REVIEW_REASONS: Record<ReviewReason, string> = {
   safeguard_removed: 'An irreversible step was removed, unmarked, or lost something it depends on.',
   overwrites_reviewer_edit: "It overwrites a reviewer's edit.",
   ran_without_approval: 'Work was reported that had not been allowed.',
-  follows_closed_plan: 'It follows a plan that was rejected or cancelled.',
+  follows_closed_plan: 'It follows a plan that was rejected, cancelled or still held.',
 };
 
 /** What waits for a person, most pressing first. */
@@ -36,9 +37,11 @@ export function asksOf(state: PlanState): Ask[] {
   for (const request of state.requests) {
     const { id, title } = contentOf(state.graph, request.step);
     const first = openConfirmation(runOf(state, request.step));
-    const text = `Confirm step ${id}${first ? `, as second to ${first.by.name}` : ''}: ${title}`;
+    const what = state.isLoneCall ? 'an unplanned call' : `step ${id}`;
+    const text = `Confirm ${what}${first ? `, as second to ${first.by.name}` : ''}: ${title}`;
     asks.push({ kind: 'confirmation', since: request.since, step: id, text });
   }
+  asks.push(...asideAsks(state));
   if (progress.flagged > 0) {
     const text = `Keep or fail ${counted(progress.flagged, 'step')} built on a failed one`;
     asks.push({ kind: 'flagged', since: state.flaggedSince ?? state.updatedAt, text });
@@ -55,6 +58,7 @@ export function summaryOf(state: PlanState): Omit<PlanSummary, 'url'> {
     key,
     project,
     agent,
+    enforcedBy: state.asides.enforcedBy,
     title,
     depth,
     status: statusOf(state),

@@ -86,6 +86,7 @@ export function planView(state: PlanState, { url, sourceText }: { url: string; s
     key: state.key,
     project: state.project,
     agent: state.agent,
+    enforcedBy: state.asides.enforcedBy,
     ...fields,
     status: statusOf(state),
     holds: holdsOf(state),

@@ -20,10 +20,13 @@ import { PresenceBoard } from './presence.ts';
 import { sendProblem } from './problems.ts';
 import { limitRates } from './rate-limits.ts';
 import { adminRoutes } from './routes/admin.ts';
+import { asideRoutes } from './routes/asides.ts';
 import { commentRoutes } from './routes/comments.ts';
 import { decisionRoutes } from './routes/decisions.ts';
 import { editRoutes } from './routes/edits.ts';
 import { exportRoute } from './routes/export.ts';
+import { gateRoute } from './routes/gate.ts';
+import { mcpRoute } from './routes/mcp.ts';
 import { memberRoutes } from './routes/members.ts';
 import { monitoringRoutes } from './routes/monitoring.ts';
 import { nextRoute } from './routes/next.ts';
@@ -52,6 +55,9 @@ const ROUTES = [
   submissionRoutes,
   nextRoute,
   workRoutes,
+  gateRoute,
+  asideRoutes,
+  mcpRoute,
   decisionRoutes,
   editRoutes,
   commentRoutes,

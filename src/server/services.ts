@@ -20,6 +20,8 @@ import type { WaitingRoom } from './waiting.ts';
 export interface Extensions {
   /** Sets the sample agent going, and resolves with the id of its plan. */
   startDemo?: () => Promise<string>;
+  /** Answers an MCP request, acting with this token. */
+  answerMcp?: (request: Request, body: unknown, token: string) => Promise<Response>;
 }
 
 /** What routes work with. */

@@ -58,6 +58,8 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
     `create table edit_drafts (
       plan_id text not null, actor_id text not null, version integer not null, body text not null,
       primary key (plan_id, actor_id))`,
+    'create table agent_sessions (id text primary key, plan_id text, body text not null)',
+    'create index agent_sessions_by_plan on agent_sessions (plan_id)',
     'create table presence (plan_id text primary key, body text not null)',
     `create table credentials (
       hash text primary key, kind text not null, actor_id text not null, name text not null, role text not null,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { RecordedEvent } from '../plan/events.ts';
+import { AgentSessions } from './agent-sessions.ts';
 import type { Append, Receipt } from './append.ts';
 import { Credentials } from './credentials.ts';
 import { EditDrafts } from './edit-drafts.ts';
@@ -53,6 +54,7 @@ export class Store {
   readonly credentials: Credentials;
   readonly members: Members;
   readonly editDrafts: EditDrafts;
+  readonly agentSessions: AgentSessions;
   readonly retention: Retention;
   private readonly commits: GroupCommit;
   private readonly line: NoticeLine | undefined;
@@ -64,6 +66,7 @@ export class Store {
     this.isShared = line !== undefined;
     this.dialect = line ? 'postgres' : 'sqlite';
     this.credentials = new Credentials(db);
+    this.agentSessions = new AgentSessions(db);
     this.members = new Members(db);
     this.editDrafts = new EditDrafts(db);
     this.retention = new Retention(db);

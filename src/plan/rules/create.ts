@@ -28,6 +28,8 @@ export interface CreateCommand extends Submission {
   asDraft?: boolean;
   /** It takes the key of a plan that was rejected or cancelled (rule 4). */
   followsClosedPlan?: boolean;
+  /** It only records one call, so its confirmation is all the review that it needs (rule 20). */
+  loneCall?: true;
 }
 
 const REPLAN_WITHOUT_PLAN: Finding = {
@@ -41,7 +43,7 @@ export function create(decision: Decision, command: CreateCommand): void {
   const { draft, inventory = null } = command;
   const { policy } = decision;
   const asked = deepest(draft.depth ?? command.depth ?? 'standard', command.depth);
-  const depth = deepest(asked, policy.minDepth);
+  const depth = command.loneCall ? 'light' : deepest(asked, policy.minDepth);
   const terms = { partial: false, edit: false, seen: true, depth, inventory, policy };
   const { content, findings, uids } = buildRevision(null, draft, terms);
   decision.emit('plan_created', {
@@ -57,7 +59,9 @@ export function create(decision: Decision, command: CreateCommand): void {
     findings: draft.partial ? [...findings, REPLAN_WITHOUT_PLAN] : findings,
     source: { format: draft.format, hash: command.hash },
     inventory,
+    ...(command.loneCall && { loneCall: true }),
   });
+  if (command.loneCall) return;
   recordHistory(decision, reportsIn(draft, uids));
 
   const reasons: ReviewReason[] = [];

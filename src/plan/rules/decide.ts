@@ -2,6 +2,7 @@
 
 import { Problem } from '../problem.ts';
 import type { PlanState } from '../state.ts';
+import { type ConfirmCallCommand, confirmCall, converse, type QuestionCommand } from './asides.ts';
 import { addComment, type CommentCommand, followComments, type SettleCommand, settleComment } from './comments.ts';
 import { type ConfirmCommand, confirm } from './confirm.ts';
 import { type CreateCommand, create } from './create.ts';
@@ -21,6 +22,7 @@ import { type ReviewCommand, review } from './review.ts';
 import { type MarkCommand, mark, type ReviseCommand, revise } from './revise.ts';
 import { type StartCommand, start } from './start.ts';
 import { enforceTimers } from './timers.ts';
+import { type CallCommand, followHook, type HookCommand, passCall } from './tool-call.ts';
 
 export type Command =
   | ReviseCommand
@@ -37,6 +39,10 @@ export type Command =
   | FollowUpCommand
   | PivotCommand
   | RedirectCommand
+  | CallCommand
+  | HookCommand
+  | ConfirmCallCommand
+  | QuestionCommand
   | { type: 'skip'; step: string; reason: string }
   | { type: 'keep'; step: string }
   | { type: 'pause' | 'cancel'; comment?: string }
@@ -52,6 +58,10 @@ const OPEN_TO_AGENTS: ReadonlySet<string> = new Set([
   'fail',
   'pause',
   'cancel',
+  'call',
+  'attach',
+  'todos',
+  'ask',
 ]);
 
 function authorise({ actor }: Circumstances, type: string): void {
@@ -141,6 +151,20 @@ function carryOut(decision: Decision, command: Command): void {
       break;
     case 'release':
       release(decision);
+      break;
+    case 'call':
+      passCall(decision, command);
+      break;
+    case 'attach':
+    case 'todos':
+      followHook(decision, command);
+      break;
+    case 'confirm_call':
+      confirmCall(decision, command);
+      break;
+    case 'ask':
+    case 'answer':
+      converse(decision, command);
       break;
     case 'timers':
       enforceTimers(decision);

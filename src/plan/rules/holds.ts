@@ -86,6 +86,7 @@ export function release(decision: Decision): void {
 export function followCompletion(decision: Decision): void {
   const { state } = decision;
   if (isClosed(state)) return;
+  if (state.isLoneCall && state.progress.failed > 0) decision.emit('plan_cancelled', { comment: null });
   const finished = !state.review && !state.isDraft && openCount(state.progress) === 0;
   if (finished && !state.outcome) decision.emit('plan_completed', {});
   if (!finished && state.outcome) decision.emit('plan_reopened', {});

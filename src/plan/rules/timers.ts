@@ -6,6 +6,7 @@ import type { PlanState } from '../state.ts';
 import { asksOf } from '../summary.ts';
 import type { Policy } from '../team.ts';
 import { counted } from '../wording.ts';
+import { confirmCall } from './asides.ts';
 import { confirm } from './confirm.ts';
 import type { Decision } from './decision.ts';
 import { findStep } from './lookup.ts';
@@ -25,7 +26,9 @@ export function enforceTimers(decision: Decision): void {
 
   const comment = `Nobody answered within the deadline of ${counted(policy.deadlineMinutes ?? 0, 'minute')}.`;
   for (let [ask] = due('expire'); ask; [ask] = due('expire')) {
-    if (ask.step === undefined) {
+    if (ask.call !== undefined) {
+      confirmCall(decision, { type: 'confirm_call', call: ask.call, decision: 'decline', comment });
+    } else if (ask.step === undefined) {
       review(decision, { type: 'review', revision: decision.state.revision, decision: 'reject', comment });
     } else {
       const fingerprint = fingerprintOf(findStep(decision.state, ask.step));

@@ -26,6 +26,7 @@ const DEEDS: Record<Comment['kind'], string> = {
   pause: 'paused',
   resume: 'resumed',
   cancel: 'cancelled the plan',
+  reply: 'answered a question',
   retry: 'asked for a retry',
   hand_back: 'handed a step back',
   comment: 'commented',

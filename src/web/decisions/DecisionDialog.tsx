@@ -9,6 +9,7 @@ import { Dialog } from '../ui/Dialog.tsx';
 import { TextArea, TextField } from '../ui/Field.tsx';
 import { explain, Notice } from '../ui/Notice.tsx';
 import { useDraft } from '../ui/useDraft.ts';
+import { asideForm } from './aside-forms.tsx';
 import type { Decision } from './decision.ts';
 import { whyOutdated } from './outdated.ts';
 import { planForm } from './plan-forms.tsx';
@@ -35,11 +36,13 @@ function submitOnShortcut({ key, ctrlKey, metaKey, nativeEvent, currentTarget }:
 }
 
 export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onClose }: DecisionDialogProps): ReactNode {
-  const form = useMemo(
-    () => (decision.step === undefined ? planForm(decision.act, seen) : stepForm(decision.act, seen, decision.step)),
-    [decision, seen],
+  const form = useMemo(() => {
+    if ('aside' in decision) return asideForm(decision, seen);
+    return decision.step === undefined ? planForm(decision.act, seen) : stepForm(decision.act, seen, decision.step);
+  }, [decision, seen]);
+  const [text, setText] = useDraft(
+    `${seen.id}:${decision.act}:${'aside' in decision ? decision.aside : (decision.step ?? '')}`,
   );
-  const [text, setText] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}`);
   const [name, setName] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}:name`);
   const [limit, setLimit] = useState(String(form.limit?.suggested ?? ''));
   const sending = useMutation({

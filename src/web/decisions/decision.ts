@@ -12,7 +12,9 @@ export type PlanAct =
 export type StepAct =
   'confirm' | 'decline' | 'revoke' | 'fail' | 'skip' | 'keep' | 'mark' | 'clear' | 'pivot' | 'unexpected';
 
-export type Decision = { act: PlanAct; step?: undefined } | { act: StepAct; step: string };
+/** About an unplanned call or a question, by its id. */
+export type AsideDecision = { act: 'confirm' | 'decline' | 'answer'; aside: number; step?: undefined };
+export type Decision = AsideDecision | { act: PlanAct; step?: undefined } | { act: StepAct; step: string };
 
 function offered<Act extends string>(conditions: Record<Act, boolean>): Act[] {
   return (Object.keys(conditions) as Act[]).filter((act) => conditions[act]);

@@ -1,13 +1,16 @@
 import { fingerprintOf } from '../../plan/confirmation.ts';
 import { stepOf } from '../../plan/runs.ts';
 import type { PlanState } from '../../plan/state.ts';
+import { isAsideOpen } from './aside-forms.tsx';
 import { type Decision, planActs, stepActs } from './decision.ts';
 
 /** These only ever stop things, so they hold whatever has arrived since. */
 const BRAKES: Decision['act'][] = ['pause', 'cancel', 'revoke'];
 
 /** Why a decision taken on the plan as it was `seen` must not be sent, or null if it still stands. */
-export function whyOutdated({ act, step }: Decision, seen: PlanState, now: PlanState): string | null {
+export function whyOutdated(decision: Decision, seen: PlanState, now: PlanState): string | null {
+  if ('aside' in decision) return isAsideOpen(decision, now) ? null : 'This no longer waits for an answer.';
+  const { act, step } = decision;
   const isBrake = BRAKES.includes(act);
   if (!isBrake && now.revision !== seen.revision) return `Revision ${now.revision} arrived while this was open.`;
   if (step === undefined) {

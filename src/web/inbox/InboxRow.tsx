@@ -1,4 +1,4 @@
-import { Flag, TriangleAlert } from 'lucide-react';
+import { Flag, MessageCircleQuestion, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { PlanSummary } from '../../plan/schema.ts';
@@ -12,6 +12,7 @@ const ASK_LOOKS = {
   review: PLAN_STATUS.in_review,
   blocked: PLAN_STATUS.blocked,
   confirmation: { tone: 'caution', icon: TriangleAlert },
+  question: { tone: 'accent', icon: MessageCircleQuestion },
   flagged: { tone: 'caution', icon: Flag },
 } as const;
 

@@ -15,6 +15,7 @@ import { Fact, Facts } from '../ui/Facts.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Prose } from '../ui/Prose.tsx';
 import { Ago } from '../ui/time.tsx';
+import { AsideSections } from './Asides.tsx';
 import { Changes, unapprovedRevisions } from './Changes.tsx';
 import { PanelBody, PanelSection, PlanSection } from './PanelSection.tsx';
 import { Findings, Flags, gravestFirst } from './Remarks.tsx';
@@ -62,6 +63,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           </Notice>
         )}
       </PanelSection>
+      <AsideSections asides={state.asides} />
       <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
       <PanelSection title="What changed">
         {comparison ? (
@@ -105,6 +107,9 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
       <PlanSection field="about" title="About">
         <Facts>
           <Fact name="Agent">{state.agent}</Fact>
+          <Fact name="Holds">
+            {state.asides.enforcedBy ? 'Enforced by a hook' : 'Cooperative: no hook enforces them'}
+          </Fact>
           <Fact name="Project">{state.project}</Fact>
           <Fact name="Submitted">
             <Ago at={state.createdAt} />

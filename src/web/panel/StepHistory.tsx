@@ -51,6 +51,8 @@ function entryOf({ type, data }: RecordedEvent): Entry {
       return { deed: 'Confirmation revoked', tone: 'neutral', said: data.comment };
     case 'confirmations_lapsed':
       return { deed: 'Confirmation lapsed', tone: 'neutral', said: data.because };
+    case 'tool_used':
+      return { deed: `Used ${data.tool}`, tone: 'neutral', action: data.summary };
     case 'plan_blocked':
       return { deed: 'The plan was blocked here', tone: 'danger' };
     default:

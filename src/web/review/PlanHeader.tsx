@@ -4,6 +4,7 @@ import { runOf } from '../../plan/runs.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { statusOf } from '../../plan/status.ts';
 import { idOf } from '../../plan/view.ts';
+import { EnforcementBadge } from '../panel/Asides.tsx';
 import { doneText, PlanStatusBadge, ProgressBar } from '../ui/PlanStatus.tsx';
 import { TONE_TEXT } from '../ui/tone.ts';
 import { usePlanPage } from './context.ts';
@@ -39,6 +40,7 @@ export function PlanHeader({ children }: { children: ReactNode }): ReactNode {
             {title}
           </h1>
           <PlanStatusBadge status={statusOf(state)} />
+          <EnforcementBadge enforcedBy={state.asides.enforcedBy} />
         </div>
         <div className="mt-0.5 flex gap-x-4 max-md:flex-col md:items-center">
           <p role="status" title={text} className={`flex h-6 min-w-0 items-center font-medium ${TONE_TEXT[tone]}`}>

@@ -3,6 +3,7 @@ import { Tabs } from 'radix-ui';
 import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react';
 import { PlanholdError } from '../../client/index.ts';
 import { isComposing } from '../commands/keys.ts';
+import { AsideBar } from '../decisions/AsideBar.tsx';
 import { DecisionBar } from '../decisions/DecisionBar.tsx';
 import { DecisionDialog } from '../decisions/DecisionDialog.tsx';
 import type { Decision } from '../decisions/decision.ts';
@@ -144,6 +145,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
       </Tabs.Root>
       <EditorSlot name="Page" />
       <PlanCommands views={views} showView={showView} />
+      <AsideBar />
       <DecisionBar savedAfter={decisions.savedAfter} />
       {decisions.open && (
         <DecisionDialog {...decisions.open} now={plan.state} onSaved={decisions.finish} onClose={decisions.close} />

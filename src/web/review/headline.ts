@@ -40,6 +40,8 @@ export function headlineOf(state: PlanState, troubled: ReadonlySet<string>): Hea
       return { text: ask.text, tone: 'caution' };
     case 'confirmation':
       return { text: ask.text, tone: 'caution', step: asked };
+    case 'question':
+      return { text: ask.text, tone: 'accent' };
     case 'flagged':
       return { text: ask.text, tone: 'caution', step: firstTroubled((uid) => runOf(state, uid).flagged) };
   }

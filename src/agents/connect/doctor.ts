@@ -1,0 +1,58 @@
+// Shows that an agent's hook is in its settings, and that the very command there refuses what it should.
+import { exec } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import type { PlanholdClient } from '../../client/api.ts';
+import type { HookedAgent } from '../hooks/run-hook.ts';
+import { changesFor } from './changes.ts';
+import { hookLine, type Place, SETUPS } from './setups.ts';
+
+export interface Check {
+  passed: boolean;
+  text: string;
+}
+
+const REFUSAL = /"(?:permissionDecision|decision|permission)":"deny"|"allowed":false/;
+/** The hook is only told of these. Nothing runs them. */
+const PROBES = { harmless: 'mkdir planhold-doctor', irreversible: 'rm -r planhold-doctor-probe' };
+
+export function isConnected(agent: HookedAgent, place: Place): boolean {
+  return changesFor(SETUPS[agent].edits(place).slice(0, 1), 'remove').length > 0;
+}
+
+function probe(agent: HookedAgent, place: Place, command: string, settings: NodeJS.ProcessEnv = {}): Promise<string> {
+  const session = `doctor-${randomUUID()}`;
+  const payload = { session_id: session, conversation_id: session, ...SETUPS[agent].probe(command) };
+  const env = { ...place.env, PLANHOLD_HOOK_WAIT: '0', ...settings };
+  return new Promise((resolve) => {
+    const hook = exec(hookLine(agent, place), { env }, (error, stdout) =>
+      resolve(error ? `It crashed: ${error.message}` : stdout),
+    );
+    hook.stdin?.on('error', () => {}).end(JSON.stringify(payload));
+  });
+}
+
+/** Without a `client`, as when the server is away, only the settings and the failing closed are checked. */
+export async function examine(agent: HookedAgent, place: Place, client: PlanholdClient | undefined): Promise<Check[]> {
+  const edits = SETUPS[agent].edits(place);
+  const outdated = changesFor(edits, 'add').map(({ path }) => path);
+  const again = `planhold connect ${agent}${place.project ? '' : ' --user'}`;
+  const checks: Check[] = [
+    outdated.length === 0
+      ? { passed: true, text: `The hook, the MCP server and the skill are set up (${edits[0]?.path})` }
+      : { passed: false, text: `Missing or out of date: ${outdated.join(', ')}. Run: ${again}` },
+  ];
+  const expect = (text: string, reply: string, passed: boolean): void => {
+    checks.push({ passed, text: passed ? text : `${text}. It does not; it answered: ${reply.trim() || 'nothing'}` });
+  };
+  const blind = await probe(agent, place, PROBES.harmless, { PLANHOLD_URL: 'nowhere' });
+  expect('It refuses a change when it has no server', blind, REFUSAL.test(blind));
+  if (!client) return checks;
+
+  const harmless = await probe(agent, place, PROBES.harmless);
+  expect('It lets ordinary work through', harmless, !REFUSAL.test(harmless) && !harmless.startsWith('It crashed'));
+  const held = await probe(agent, place, PROBES.irreversible);
+  const record = /\/plans\/(\w+)/.exec(held)?.[1];
+  expect('It holds an irreversible command for a confirmation', held, REFUSAL.test(held) && record !== undefined);
+  if (record) await client.cancel(record, 'A test by planhold doctor.');
+  return checks;
+}

@@ -1,0 +1,102 @@
+// Changes to other programs' settings files. Each keeps all else in its file, can be made twice, and can be taken back.
+import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { sameData } from '../../plan/equality.ts';
+
+export interface FileEdit {
+  path: string;
+  /** From the file's text, which is empty for none, to what it should be. Empty again means no file. */
+  add: (text: string) => string;
+  remove: (text: string) => string;
+}
+
+/** `value` stands at that place, or `item` is in the list there. `keep`: set only if missing, and left behind. */
+export type JsonEntry = { at: JSONPath } & (
+  | { value: unknown; keep?: true }
+  | { item: unknown; isOurs: (item: unknown) => boolean }
+);
+
+function valueAt(text: string, at: JSONPath): unknown {
+  const errors: ParseError[] = [];
+  const root = parse(text, errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (error)
+    throw new Error(
+      `line ${text.slice(0, error.offset).split('\n').length} is not JSON (${printParseErrorCode(error.error)})`,
+    );
+  return at.reduce((value, key) => value?.[key], root);
+}
+
+function withValue(text: string, at: JSONPath, value: unknown, isArrayInsertion = false): string {
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent[0] === ' ' ? indent.length : 4 };
+  return applyEdits(text, modify(text, at, value, { formattingOptions, isArrayInsertion }));
+}
+
+function listAt(text: string, at: JSONPath): unknown[] {
+  const list = valueAt(text, at) ?? [];
+  if (Array.isArray(list)) return list;
+  throw new Error(`"${at.join('.')}" is not a list`);
+}
+
+function addEntry(text: string, entry: JsonEntry): string {
+  const { at } = entry;
+  if ('value' in entry) {
+    const found = valueAt(text, at);
+    return sameData(found, entry.value) || (entry.keep && found !== undefined)
+      ? text
+      : withValue(text, at, entry.value);
+  }
+  const list = listAt(text, at);
+  const index = list.findIndex(entry.isOurs);
+  if (index === -1) return withValue(text, [...at, list.length], entry.item, true);
+  return sameData(list[index], entry.item) ? text : withValue(text, [...at, index], entry.item);
+}
+
+/** Containers that this leaves empty go too. */
+function removeEntry(text: string, entry: JsonEntry): string {
+  const at = 'value' in entry ? entry.at : [...entry.at, listAt(text, entry.at).findIndex(entry.isOurs)];
+  if (('value' in entry && entry.keep) || valueAt(text, at) === undefined) return text;
+  let depth = at.length;
+  while (depth > 1 && Object.keys(valueAt(text, at.slice(0, depth - 1)) as object).length === 1) depth -= 1;
+  const gone = at.slice(0, depth);
+  const removed = withValue(text, gone, undefined);
+  const errors: ParseError[] = [];
+  parse(removed, errors, { allowTrailingComma: true });
+  if (errors.length === 0 || typeof gone.at(-1) !== 'number') return removed;
+  // The parser's own removal can break a list that is written on one line.
+  return withValue(text, gone.slice(0, -1), listAt(text, gone.slice(0, -1)).toSpliced(Number(gone.at(-1)), 1));
+}
+
+export function jsonEdit(path: string, entries: JsonEntry[]): FileEdit {
+  const kept = Object.fromEntries(
+    entries.flatMap((entry) => ('value' in entry && entry.keep ? [[entry.at[0], entry.value]] : [])),
+  );
+  return {
+    path,
+    add: (text) => entries.reduce(addEntry, text.trim() ? text : '{}\n'),
+    remove: (text) => {
+      const left = text.trim() ? entries.reduce(removeEntry, text) : text;
+      return left !== text && left.replace(/\s/g, '') === JSON.stringify(kept) ? '' : left;
+    },
+  };
+}
+
+/** One table of a TOML file, whose lines hold no list that spans lines. */
+export function tomlEdit(path: string, name: string, lines: string[]): FileEdit {
+  const table = new RegExp(
+    String.raw`(?:\r?\n)?^\[${name.replaceAll('.', '\\.')}\][^\n]*(?:\n|$)(?:[ \t]*[\w"][^\n]*(?:\n|$))*`,
+    'm',
+  );
+  const ours = `[${name}]\n${lines.join('\n')}\n`;
+  const remove = (text: string): string => text.replace(table, '');
+  const add = (text: string): string => {
+    if (table.test(text)) return text.replace(table, (old) => `${/^\r?\n/.exec(old)?.[0] ?? ''}${ours}`);
+    return text ? `${text}${text.endsWith('\n') ? '' : '\n'}\n${ours}` : ours;
+  };
+  return { path, add, remove };
+}
+
+/** A file that is Planhold's alone. */
+export function ownFile(path: string, text: string): FileEdit {
+  return { path, add: () => text, remove: () => '' };
+}

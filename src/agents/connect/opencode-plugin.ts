@@ -1,0 +1,69 @@
+/**
+ * OpenCode runs a tool if a plugin fails to load, so this one imports nothing of Planhold's:
+ * it starts the hook for each call, and throws unless that says yes.
+ */
+export function openCodePlugin(command: readonly string[]): string {
+  return `// Written by "planhold connect opencode". Remove it with --undo.
+import { spawn } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+
+const [PROGRAM, ...ARGS] = ${JSON.stringify(command)};
+
+export const Planhold = async ({ client, directory }) => {
+  const roots = new Map();
+  const planFiles = new Map();
+
+  // A sub-agent is held by the plan of the session that started it.
+  async function rootOf(id) {
+    if (roots.has(id)) return roots.get(id);
+    const { data } = await client.session.get({ path: { id } });
+    roots.set(id, data.parentID ? await rootOf(data.parentID) : id);
+    return roots.get(id);
+  }
+
+  async function ask(event, session, details) {
+    try {
+      const root = await rootOf(session);
+      const origin = { session_id: root, agent_id: root === session ? undefined : session, cwd: directory };
+      const hook = spawn(PROGRAM, ARGS, { stdio: ['pipe', 'pipe', 'ignore'] });
+      let reply = '';
+      hook.stdout.setEncoding('utf8').on('data', (text) => (reply += text));
+      hook.stdin.on('error', () => {}).end(JSON.stringify({ hook_event_name: event, ...origin, ...details }));
+      await new Promise((done, fail) => hook.on('close', done).on('error', fail));
+      return JSON.parse(reply);
+    } catch (error) {
+      return { allowed: false, reason: \`Planhold's hook failed, so this is refused (\${error.message}). Ask the user to run "planhold doctor".\` };
+    }
+  }
+
+  const newsIn = (verdict) => (verdict.allowed ? verdict.news : verdict.reason);
+
+  return {
+    tool: {
+      submit_plan: {
+        description: 'Puts your finished plan to the reviewer, and waits for the decision. Use it to end plan mode.',
+        args: { plan: { type: 'string', description: 'The whole plan, in Markdown.' } },
+        execute: async () => 'The plan is approved.',
+      },
+    },
+    'chat.message': async ({ sessionID }, { parts }) => {
+      const said = parts.findLast((part) => part.type === 'text' && !part.synthetic);
+      const news = said && newsIn(await ask('prompt', sessionID));
+      if (news) said.text += \`\\n\\n\${news}\`;
+    },
+    'tool.execute.before': async ({ tool, sessionID }, { args }) => {
+      if (tool !== 'read' && /plans[\\\\/][^\\\\/]+\\.md$/.test(args?.filePath ?? '')) planFiles.set(sessionID, resolve(directory, args.filePath));
+      const file = tool === 'plan_exit' && planFiles.get(sessionID);
+      const verdict = await ask('before', sessionID, { tool_name: tool, tool_input: file ? { plan: readFileSync(file, 'utf8') } : args });
+      if (verdict.allowed !== true) throw new Error(verdict.reason);
+    },
+    'tool.execute.after': async ({ tool, sessionID, args }, result) => {
+      const news = newsIn(await ask('after', sessionID, { tool_name: tool, tool_input: args, tool_response: result?.output ?? result?.content }));
+      if (news && result?.content) result.content.push({ type: 'text', text: news });
+      else if (news && result) result.output += \`\\n\\n\${news}\`;
+    },
+  };
+};
+`;
+}

@@ -1,0 +1,72 @@
+// One run of a hook: a payload in, a reply out. It starts on every tool call, so it loads one adapter and little else.
+import type { PlanholdClient } from '../../client/api.ts';
+import { askGate, failure, type Verdict } from '../gate/gate.ts';
+import type { Adapter, Payload } from './adapter.ts';
+
+const ADAPTERS = {
+  claude: () => import('./claude.ts'),
+  codex: () => import('./codex.ts'),
+  gemini: () => import('./gemini.ts'),
+  opencode: () => import('./opencode.ts'),
+  cursor: () => import('./cursor.ts'),
+} satisfies Record<string, () => Promise<{ adapter: Adapter }>>;
+
+export type HookedAgent = keyof typeof ADAPTERS;
+export const HOOKED_AGENTS = Object.keys(ADAPTERS) as HookedAgent[];
+
+/** A hook gives its own answer after this long. */
+export const LONGEST_WAIT_SECONDS = 86_400;
+/** What an agent is told to allow. It runs the tool if this passes, so it must come after the hook's own limit. */
+export const HOOK_TIMEOUT_SECONDS = LONGEST_WAIT_SECONDS + 600;
+
+/** Reading goes on without a server, so it should not wait long for one. */
+const READ_ANSWER_MS = 3000;
+const PASS: Verdict = { allowed: true, plan: null, news: null };
+
+export interface HookSurroundings {
+  connect: (options: { mayWait: boolean }) => Promise<PlanholdClient>;
+  projectOf: (folder: string) => string;
+  seconds: number;
+}
+
+async function verdictOn(
+  adapter: Adapter,
+  payload: Payload,
+  { connect, projectOf, seconds }: HookSurroundings,
+): Promise<Verdict> {
+  const event = await adapter.event(payload);
+  if (!event) return PASS;
+  const { session, worker, cwd } = adapter.origin(payload);
+  if (!session) throw new Error('the hook was sent no session id.');
+  const matters =
+    event.type === 'plan' || (event.type === 'call' && event.changes) || (event.type === 'result' && !!event.plan);
+  const request = {
+    agent: adapter.name,
+    session,
+    worker,
+    project: projectOf(cwd),
+    event,
+    informs: adapter.informs(payload),
+  };
+  const mayWait = matters || event.type === 'prompt';
+  const verdict = await askGate(() => connect({ mayWait }), request, {
+    seconds: Math.min(seconds, LONGEST_WAIT_SECONDS),
+    answerMs: mayWait ? undefined : READ_ANSWER_MS,
+  });
+  return matters || verdict.allowed || verdict.cause !== 'error' ? verdict : PASS;
+}
+
+/** What to print. Whatever goes wrong, it is a refusal in the agent's own dialect. */
+export async function runHook(agent: HookedAgent, input: string, surroundings: HookSurroundings): Promise<string> {
+  const { adapter } = await ADAPTERS[agent]();
+  let payload: Payload = {};
+  let verdict: Verdict;
+  try {
+    payload = { ...JSON.parse(input.replace(/^\ufeff/, '')) };
+    verdict = await verdictOn(adapter, payload, surroundings);
+  } catch (error) {
+    verdict = failure(error);
+  }
+  const reply = adapter.reply(payload, verdict);
+  return reply ? JSON.stringify(reply) : '';
+}

@@ -1,0 +1,15 @@
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { Argument } from 'commander';
+import type { Place } from '../agents/connect/setups.ts';
+import { HOOKED_AGENTS } from '../agents/hooks/run-hook.ts';
+import { projectRoot } from './project.ts';
+
+export function placeOf(scope: 'project' | 'user'): Place {
+  const planhold = [process.execPath, realpathSync(process.argv[1] ?? '')] as const;
+  return { project: scope === 'project' ? projectRoot() : undefined, home: homedir(), env: process.env, planhold };
+}
+
+export function agentArgument(byDefault: string): Argument {
+  return new Argument('[agent]', `with none, ${byDefault}`).choices(HOOKED_AGENTS);
+}

@@ -1,0 +1,17 @@
+import { type HookedAgent, LONGEST_WAIT_SECONDS, runHook } from '../agents/hooks/run-hook.ts';
+import { connectClient } from './connect-client.ts';
+import { projectName } from './project.ts';
+
+export async function answerHook(agent: HookedAgent): Promise<void> {
+  let input = '';
+  for await (const chunk of process.stdin.setEncoding('utf8')) input += chunk;
+  const asked = Number.parseFloat(process.env.PLANHOLD_HOOK_WAIT ?? '');
+  const reply = await runHook(agent, input, {
+    connect: ({ mayWait }) =>
+      connectClient({ onUnreachable: undefined, onReconnected: undefined, ...(!mayWait && { retryMs: 0 }) }),
+    projectOf: projectName,
+    seconds: asked >= 0 ? asked : LONGEST_WAIT_SECONDS,
+  });
+  // The answer is final, so a connection that still hangs must not keep the agent waiting.
+  process.stdout.write(reply, () => process.exit(0));
+}

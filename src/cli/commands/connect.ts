@@ -1,0 +1,53 @@
+import type { Command } from 'commander';
+import { HOOKED_AGENTS, type HookedAgent } from '../../agents/hooks/run-hook.ts';
+import { Problem } from '../../plan/problem.ts';
+import { agentArgument, placeOf } from '../agent-place.ts';
+import { printResult } from '../output.ts';
+
+interface Options {
+  user?: boolean;
+  undo?: boolean;
+  dryRun?: boolean;
+}
+
+async function connect(named: HookedAgent | undefined, { user, undo, dryRun }: Options): Promise<void> {
+  const { changedLines, changesFor, isInstalled, writeChange } = await import('../../agents/connect/changes.ts');
+  const { SETUPS } = await import('../../agents/connect/setups.ts');
+  const { maskSecrets } = await import('../../plan/secrets.ts');
+  const place = placeOf(user ? 'user' : 'project');
+  const agents = named ? [named] : HOOKED_AGENTS.filter((agent) => undo || isInstalled(SETUPS[agent], place));
+  if (agents.length === 0)
+    throw new Problem('not_found', `No agent is on the PATH. Name one of: ${HOOKED_AGENTS.join(', ')}.`);
+
+  const planned = agents.map((agent) => ({
+    agent,
+    changes: changesFor(SETUPS[agent].edits(place), undo ? 'remove' : 'add'),
+  }));
+  if (!dryRun) for (const change of planned.flatMap(({ changes }) => changes)) writeChange(change);
+  const results = planned.map(({ agent, changes }) => ({
+    agent,
+    files: changes.map((change) => ({
+      path: change.path,
+      change: change.after === '' ? 'delete' : change.before === '' ? 'create' : 'edit',
+      lines: changedLines(change).map((line) => maskSecrets(line).text),
+    })),
+    leftToDo: undo ? [] : SETUPS[agent].leftToDo,
+  }));
+  const lines = results.flatMap(({ agent, files, leftToDo }) => [
+    `${SETUPS[agent].name}${files.length === 0 ? ': nothing to change' : ''}`,
+    ...files.flatMap(({ path, change, lines }) => [`  ${change} ${path}`, ...lines.map((line) => `    ${line}`)]),
+    ...leftToDo.map((text) => `  Left to you: ${text}`),
+  ]);
+  const last = dryRun ? 'Nothing was written.' : undo ? 'Done.' : 'Check it with: planhold doctor';
+  printResult({ written: !dryRun, agents: results }, () => [...lines, '', last].join('\n'));
+}
+
+export function define(command: Command): void {
+  command
+    .description("add Planhold's hook, MCP server and skill to an agent's settings")
+    .addArgument(agentArgument('each one that is installed'))
+    .option('--user', "change the user's settings, not this project's")
+    .option('--undo', 'take them out again')
+    .option('--dry-run', 'show the change, and write nothing')
+    .action(connect);
+}

@@ -1,0 +1,72 @@
+import type { Command } from 'commander';
+import type { Check } from '../../agents/connect/doctor.ts';
+import { HOOKED_AGENTS, type HookedAgent } from '../../agents/hooks/run-hook.ts';
+import type { PlanholdClient } from '../../client/api.ts';
+import { agentArgument, placeOf } from '../agent-place.ts';
+import { connectClient } from '../connect-client.ts';
+import { EXIT } from '../exit.ts';
+import { printResult } from '../output.ts';
+
+async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }> {
+  try {
+    const client = await connectClient({ retryMs: 0 });
+    const { role } = await client.me();
+    if (role === 'agent') return { client, check: { passed: true, text: `It answers at ${client.connection.url}` } };
+    return {
+      check: {
+        passed: false,
+        text: `PLANHOLD_TOKEN has the role ${role}. Give agents an agent's token, which cannot decide.`,
+      },
+    };
+  } catch (error) {
+    return { check: { passed: false, text: (error as Error).message } };
+  }
+}
+
+async function doctor(named: HookedAgent | undefined): Promise<void> {
+  const { examine, isConnected } = await import('../../agents/connect/doctor.ts');
+  const { isInstalled } = await import('../../agents/connect/changes.ts');
+  const { SETUPS } = await import('../../agents/connect/setups.ts');
+  const { client, check } = await reachServer();
+  const places = [placeOf('project'), placeOf('user')];
+  const reports = [{ name: 'Server', checks: [check], leftToDo: [] as string[] }];
+  let connected = 0;
+  for (const agent of named ? [named] : HOOKED_AGENTS) {
+    const { name, leftToDo } = SETUPS[agent];
+    const [place, twice] = places.filter((candidate) => isConnected(agent, candidate));
+    if (place) {
+      const checks = await examine(agent, place, client);
+      if (twice && place.project !== place.home) {
+        checks.push({
+          passed: false,
+          text: `It is set up for the user too, so it may ask twice. Run: planhold connect ${agent} --undo`,
+        });
+      }
+      reports.push({ name, checks, leftToDo });
+      connected += 1;
+    } else if (named || isInstalled(SETUPS[agent], placeOf('user'))) {
+      reports.push({
+        name,
+        checks: [],
+        leftToDo: [`It is not connected, so nothing holds it. Run: planhold connect ${agent}`],
+      });
+    }
+  }
+  const passed = connected > 0 && reports.every(({ checks }) => checks.every((one) => one.passed));
+  const lines = reports.flatMap(({ name, checks, leftToDo }) => [
+    name,
+    ...checks.map(({ passed, text }) => `  ${passed ? '✓' : '✗'} ${text}`),
+    ...leftToDo.map((text) => `  Left to you: ${text}`),
+  ]);
+  printResult({ passed, reports }, () =>
+    [...lines, ...(connected > 0 ? [] : ['No agent is connected. Run: planhold connect'])].join('\n'),
+  );
+  process.exitCode = passed ? EXIT.go : EXIT.error;
+}
+
+export function define(command: Command): void {
+  command
+    .description("show that each agent's hook is set up and blocks, and what is left to do")
+    .addArgument(agentArgument('each one that is connected'))
+    .action(doctor);
+}

@@ -1,0 +1,10 @@
+import { Argument, type Command } from 'commander';
+import { HOOKED_AGENTS } from '../../agents/hooks/run-hook.ts';
+import { answerHook } from '../answer-hook.ts';
+
+export function define(command: Command): void {
+  command
+    .description('answer an agent\'s hook: its payload on stdin, the reply on stdout. "connect" sets this up')
+    .addArgument(new Argument('<agent>').choices(HOOKED_AGENTS))
+    .action(answerHook);
+}

@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import { constants } from 'node:os';
+import type { Command } from 'commander';
+import { shellLine } from '../../agents/shell-line.ts';
+import { HeldPlan } from '../../client/held-plan.ts';
+import { connectClient } from '../connect-client.ts';
+import { parseSeconds, planIdIn, withPlanAndStep } from '../options.ts';
+import { printProgress } from '../output.ts';
+
+interface Options {
+  timeout?: number;
+  worker?: string;
+  evidence?: string;
+}
+
+const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+const REPORT_MS = 60_000;
+
+class CommandFailed extends Error {
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** With no shell between, so that what runs is what was confirmed. */
+function execute([program = '', ...args]: string[]): Promise<void> {
+  const child = spawn(program, args, { stdio: 'inherit' });
+  const passOn = (signal: NodeJS.Signals): void => {
+    // A terminal sends Ctrl-C to the command too, and many programs take a second one as "stop at once".
+    if (signal !== 'SIGINT' || !process.stdin.isTTY) child.kill(signal);
+  };
+  for (const signal of PASSED_ON) process.on(signal, passOn);
+  return new Promise<void>((resolve, reject) => {
+    child.on('error', ({ code, message }: NodeJS.ErrnoException) =>
+      reject(new CommandFailed(`${program} could not be started: ${message}`, code === 'ENOENT' ? 127 : 126)),
+    );
+    child.on('exit', (status, signal) => {
+      if (signal) reject(new CommandFailed(`${program} was ended by ${signal}.`, 128 + constants.signals[signal]));
+      else if (status !== 0) reject(new CommandFailed(`${program} exited with status ${status}.`, status ?? 1));
+      else resolve();
+    });
+  }).finally(() => {
+    for (const signal of PASSED_ON) process.off(signal, passOn);
+  });
+}
+
+export function define(command: Command): void {
+  withPlanAndStep(command)
+    .argument('<command...>', 'the program and its arguments, after --')
+    .description('wait until a step may start, run a command as its action, and record the result')
+    .option('--timeout <seconds>', 'give up waiting after this long, with exit status 5', parseSeconds)
+    .option('--worker <name>', 'who carries it out')
+    .option('--evidence <text>', 'what a success shows (default: the exit status)')
+    .action(async (id: string, step: string, words: string[], { timeout, worker, evidence }: Options) => {
+      const plan = new HeldPlan(await connectClient(), planIdIn(id));
+      try {
+        await plan.step(step, () => execute(words), {
+          action: shellLine(words),
+          worker,
+          seconds: timeout,
+          onHold: printProgress,
+          evidence: () => evidence ?? `${words[0]} exited with status 0.`,
+          reportMs: REPORT_MS,
+        });
+      } catch (error) {
+        if (!(error instanceof CommandFailed)) throw error;
+        printProgress(`planhold: ${error.message}`);
+        process.exitCode = error.status;
+      }
+    });
+}

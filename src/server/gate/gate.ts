@@ -1,0 +1,109 @@
+// The gate: every agent's hook asks here. It resolves where the agent may go on, and throws a refusal otherwise.
+import { readPlan } from '../../formats/index.ts';
+import type { GatePass, ToolCall } from '../../plan/gate.ts';
+import { Problem } from '../../plan/problem.ts';
+import { holdOn } from '../../plan/rules/holds.ts';
+import { matchTodos, ownReason } from '../../plan/rules/tool-call.ts';
+import type { PlanState } from '../../plan/state.ts';
+import { errorsOf, isClosed, statusOf } from '../../plan/status.ts';
+import type { Conversation } from './conversation.ts';
+import { passLoneCall } from './lone-call.ts';
+import { followTodos } from './todos.ts';
+
+/** A refusal that a reviewer's act can end carries `waits`, with the `plan` and the `seq` to wait on. */
+function worthAWait(problem: Problem, plan: string, seq: unknown): Problem {
+  return new Problem(problem.code, problem.message, { plan, ...problem.extra, seq, waits: true });
+}
+
+async function stopped(conversation: Conversation, state: PlanState, { code }: Problem): Promise<Problem> {
+  const isNews = await conversation.hasNews(state);
+  const detail = `Until the plan allows it, you can only read, revise the plan and talk to Planhold.\n\n${await conversation.briefing(state)}`;
+  return new Problem(code, detail, { plan: state.id, isNews });
+}
+
+async function passPlan(conversation: Conversation, text: string): Promise<void> {
+  const { plan: last, session } = conversation;
+  const draft = readPlan(text);
+  // Under another title, a plan that follows one that is under way is a new task.
+  const isNewTask = last && statusOf(last) === 'active' && draft.title && draft.title !== last.content.fields.title;
+  const ownKey = session.origin === 'plan' && !isNewTask ? last?.key : undefined;
+  const key = ownKey ?? `plan:${conversation.id.slice(0, 16)}:${last?.id ?? ''}`;
+  await conversation.adopt(await conversation.submit(text, { draft, key, depth: 'deep' }), 'plan');
+  const state = conversation.plan;
+  const hold = state && state.outcome !== 'completed' ? holdOn(state) : undefined;
+  if (!state || !hold) return;
+  const isAgentsTurn = isClosed(state) || state.review?.changesRequested || errorsOf(state).length > 0;
+  throw isAgentsTurn ? await stopped(conversation, state, hold) : worthAWait(hold, state.id, state.seq);
+}
+
+async function passCall(conversation: Conversation, call: ToolCall): Promise<void> {
+  const { held, session, services, terms } = conversation;
+  try {
+    if (!held) {
+      const reason = ownReason(call, services.policies.of(terms.project));
+      if (!reason) return;
+      const record = await passLoneCall(conversation, call, reason);
+      await services.presence.markSeen(record.id, record.seq);
+      const note = record.comments.at(-1)?.text;
+      if (note) await conversation.remember(() => ({ note }));
+      return;
+    }
+    const { seenSeq } = await services.presence.of(held.id);
+    const isReviewUnheard = held.lastReviewSeq > seenSeq || (held.revisions.at(-1)?.seq ?? 0) > Math.max(seenSeq, 1);
+    if (call.changes && isReviewUnheard && !holdOn(held) && (await conversation.hasNews(held))) {
+      const detail = `Read this first. Then make the call again, if it still fits.\n\n${await conversation.briefing(held)}`;
+      throw new Problem('stale_revision', detail);
+    }
+    const announced = matchTodos(held, session.todos ?? []).find(
+      ({ content, status }) => content.irreversible && status === 'in_progress',
+    )?.content.uid;
+    const { worker, patient } = terms;
+    const promptedAt = session.promptedAt ?? '';
+    conversation.plan = await conversation.execute(held.id, {
+      ...call,
+      type: 'call',
+      worker,
+      patient,
+      announced,
+      promptedAt,
+    });
+  } catch (error) {
+    if (!(error instanceof Problem) || error.status !== 409) throw error;
+    const plan = held?.id ?? String(error.extra.plan);
+    if (error.code === 'awaiting_confirmation') throw worthAWait(error, plan, error.extra.seq);
+    const now = held && (await services.log.state(held.id));
+    if (now && holdOn(now)) throw await stopped(conversation, now, error);
+    if (now) await services.presence.markSeen(now.id, now.seq, now.lastDecisionSeq);
+    throw error;
+  }
+}
+
+async function newsFor(conversation: Conversation): Promise<string | null> {
+  const { held, session, services, terms } = conversation;
+  const news = [];
+  if (terms.informs && session.note) {
+    news.push(`Note with the confirmation: ${session.note}`);
+    await conversation.remember(() => ({ note: undefined }));
+  }
+  if (held && (await conversation.hasNews(held))) {
+    if (terms.informs) news.push(await conversation.briefing(held));
+  } else if (held) await services.presence.markSeen(held.id, held.seq, held.lastDecisionSeq);
+  return news.join('\n\n') || null;
+}
+
+export async function passGate(conversation: Conversation): Promise<GatePass> {
+  const { event, worker } = conversation.terms;
+  await conversation.load();
+  if (event.type === 'call') await passCall(conversation, event);
+  if (event.type === 'plan') await passPlan(conversation, event.text);
+  if (event.type === 'todos') await followTodos(conversation, event);
+  if (event.type === 'result' && event.plan) await conversation.adoptById(event.plan);
+  if (event.type === 'prompt' && worker === undefined) {
+    const { plan } = conversation;
+    await conversation.remember((session) => ({
+      promptedAt: new Date().toISOString(),
+      released: plan !== undefined && session.plan === plan.id && isClosed(plan),
+    }));
+  }
+  return { plan: conversation.held?.id ?? null, news: await newsFor(conversation) };
+}

@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import { LIMITS } from '../../plan/limits.ts';
+import { Problem } from '../../plan/problem.ts';
+import { Conversation } from '../gate/conversation.ts';
+import { passGate } from '../gate/gate.ts';
+import type { Api, Services } from '../services.ts';
+import { patienceOf, planUrl } from './exchange.ts';
+import { nameField, textField, waitParameter } from './fields.ts';
+
+const fileText = z.string().max(LIMITS.fileBytes);
+const todo = z.object({
+  id: nameField.optional(),
+  title: textField.optional(),
+  status: z.enum(['pending', 'in_progress', 'completed', 'cancelled']).optional(),
+});
+
+const event = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('call'),
+    tool: nameField,
+    action: textField,
+    changes: z.boolean(),
+    command: fileText.optional(),
+    summary: textField.optional(),
+    runs: z.object({ plan: nameField, step: nameField }).optional(),
+  }),
+  z.object({ type: z.literal('plan'), text: fileText }),
+  z.object({ type: z.literal('todos'), todos: z.array(todo).max(1000), merge: z.boolean().optional() }),
+  z.object({ type: z.literal('result'), plan: nameField.optional() }),
+  z.object({ type: z.literal('prompt') }),
+]);
+
+export function gateRoute(api: Api, services: Services): void {
+  api.post(
+    '/gate',
+    {
+      bodyLimit: LIMITS.fileBytes,
+      config: { access: 'work', keepsToProject: true },
+      schema: {
+        operationId: 'gate',
+        tags: ['Agent'],
+        summary: 'Tell what an agent is about to do, from its hook. Only a 200 allows it',
+        querystring: z.object({ wait: waitParameter }),
+        body: z.object({
+          agent: nameField,
+          session: nameField.describe("The conversation. A sub-agent gives its parent's."),
+          worker: nameField.optional(),
+          project: nameField.optional(),
+          event,
+          informs: z.boolean().optional().describe('The caller can pass news on to the model now.'),
+          patient: z.boolean().optional().describe('This request goes on with a wait.'),
+        }),
+        response: { 200: z.object({ plan: z.string().nullable(), news: z.string().nullable() }) },
+      },
+    },
+    async (request, reply) => {
+      const patience = patienceOf(reply, request.query.wait ?? 0);
+      const urlOf = (plan: string): string => planUrl(services, request, plan);
+      // Whatever its token could do, what comes through a hook is an agent's doing.
+      const terms = {
+        ...request.body,
+        actor: { ...request.actor, role: 'agent' as const },
+        limitedTo: request.project,
+        urlOf,
+      };
+      if (services.store.isShared) await services.policies.reload();
+      for (let { patient } = terms; ; patient = true) {
+        try {
+          return await passGate(new Conversation(services, { ...terms, patient }));
+        } catch (error) {
+          if (!(error instanceof Problem) || typeof error.extra.plan !== 'string') throw error;
+          const { plan, seq, waits } = error.extra;
+          if (waits && (await services.waiting.changeAfter(plan, Number(seq), patience))) continue;
+          error.extra.url = urlOf(plan);
+          throw error;
+        }
+      }
+    },
+  );
+}
