@@ -24,7 +24,10 @@ test('comments on the plan, a step and a passage, and an answer, reach `planhold
   await expect(step(page, '3')).toContainText('1 comment');
 
   await showView(page, 'Document');
-  const box = (await page.getByText('a table without a primary key').first().boundingBox())!;
+  const box = (await page
+    .getByRole('region', { name: 'Document' })
+    .getByText('a table without a primary key')
+    .boundingBox())!;
   await page.mouse.move(box.x + 1, box.y + box.height / 2);
   await page.mouse.down();
   await page.mouse.move(box.x + box.width - 2, box.y + box.height / 2, { steps: 4 });
@@ -74,7 +77,7 @@ test('a second review opens on what changed, and any two revisions can be compar
     await expect(step(page, id)).toContainText(word);
   }
   await expect(details(page).locator('ins', { hasText: 'active' })).toBeVisible();
-  await expect(details(page).locator('del', { hasText: '48' })).toBeVisible();
+  await expect(details(page).locator('del', { hasText: '48,000' })).toBeVisible();
 
   await planhold.agent.revise(plan.id, ORDERS_REVISED.replace('for one hour', 'for one day'));
   await expect(page.getByLabel('Compare to')).toHaveValue('3');

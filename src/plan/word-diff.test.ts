@@ -9,6 +9,7 @@ const marked = (before, after) =>
 
 test('a rewritten phrase is one change, and Chinese goes by character', () => {
   expect(marked('send to 48 old users now', 'send to all new users now')).toBe('send to [-48 old][+all new] users now');
+  expect(marked('48,000 rows', '1,200 rows')).toBe('[-48,000][+1,200] rows');
   expect(marked('删除旧数据', '删除新数据')).toBe('删除[-旧][+新]数据');
 });
 

@@ -6,12 +6,12 @@ export interface Stretch {
 /** Past this many pairs of words, the middle of a text counts as rewritten whole. */
 const MOST_PAIRS = 1_000_000;
 
+const UNSPACED = '[\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}]';
+/** A number such as 48,000 is one word, and so is each character of a script that has no spaces. */
+const WORD = new RegExp(`(?:(?!${UNSPACED})[\\p{L}\\p{M}\\p{N}]|(?<=\\d)[.,:](?=\\d))+|\\s+|.`, 'gsu');
+
 function wordsOf(text: string): string[] {
-  return (
-    text.match(
-      /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\p{N}])+|\s+|./gsu,
-    ) ?? []
-  );
+  return text.match(WORD) ?? [];
 }
 
 /** Pairs of positions along a longest common subsequence. */

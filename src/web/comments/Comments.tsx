@@ -49,7 +49,8 @@ export function useMayComment(): boolean {
 export function Comments({ step }: { step?: string }): ReactNode {
   const { state, log } = usePlanPage();
   // A step that is only in unsaved edits is not yet known to the server.
-  const isSaved = !step || log.contents.get(state.revision)?.steps.some(({ uid }) => uid === step) === true;
+  const saved = log.contents.get(state.revision);
+  const isSaved = !step || saved === state.content || saved?.steps.some(({ uid }) => uid === step) === true;
   const mayComment = useMayComment() && isSaved;
   const field = useRef<HTMLTextAreaElement>(null);
   const label = step ? 'Comment on this step' : 'Comment on the plan';

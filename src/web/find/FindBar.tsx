@@ -14,8 +14,8 @@ import type { SpotlightName } from './spotlight.ts';
 const MOST_TOOLS = 40;
 
 const SPOTLIGHTS: { name: SpotlightName; label: string; icon: LucideIcon; shortcut: string }[] = [
-  { name: 'neighbourhood', label: "Only this step's neighbourhood", icon: Focus, shortcut: 'Shift+N' },
-  { name: 'chain', label: 'Longest chain', icon: Route, shortcut: 'Shift+L' },
+  { name: 'neighbourhood', label: "Only this step's neighbourhood", icon: Focus, shortcut: 'Shift+O' },
+  { name: 'chain', label: 'Longest chain', icon: Route, shortcut: 'Shift+H' },
   { name: 'parallel', label: 'What can run in parallel', icon: Rows3, shortcut: 'Shift+P' },
 ];
 
