@@ -36,7 +36,7 @@ test('a decision that finds no server says so, and keeps its text', async ({ pag
   const plan = await submitOrders(planhold);
   await page.goto(plan.url);
   await button(page, 'Request changes').click();
-  await page.getByLabel('Comment').fill('Add a rollback.');
+  await page.getByLabel('Comment', { exact: true }).fill('Add a rollback.');
   await planhold.kill();
   await button(page, 'Request changes').click();
   await expect(page.getByRole('alert')).toContainText('The server did not answer');

@@ -14,6 +14,8 @@ export function openPalette(): void {
 
 function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || isComposing(event) || !event.key) return;
+  // The palette is fetched as its chord begins, so that what is typed next is not lost.
+  if (event.key === 'Control' || event.key === 'Meta') loadOverlays().catch(() => undefined);
   if (useOverlay.getState() || document.querySelector('[role=dialog], [role=menu]')) return;
   const typing = isTypingIn(event.target);
   const command = declaredCommands().findLast(

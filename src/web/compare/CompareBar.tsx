@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { usePlanPage } from '../review/context.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
+import { useIsNarrow } from '../ui/useIsNarrow.ts';
 import type { Comparison } from './comparison.ts';
 
 const KINDS = { Added: 'done', Removed: 'danger', Changed: 'accent', Rewired: 'accent' } as const;
@@ -10,6 +11,7 @@ const KINDS = { Added: 'done', Removed: 'danger', Changed: 'accent', Rewired: 'a
 export function CompareBar({ comparison }: { comparison: Comparison }): ReactNode {
   const { state, lens } = usePlanPage();
   const { from, to, marks } = comparison;
+  const isNarrow = useIsNarrow();
   const badges = [...marks.values()].map(({ badge }) => badge);
   const picker = (end: 'from' | 'to', label: string): ReactNode => (
     <select
@@ -20,7 +22,8 @@ export function CompareBar({ comparison }: { comparison: Comparison }): ReactNod
     >
       {state.revisions.map(({ revision }) => (
         <option key={revision} value={revision}>
-          Revision {revision}
+          {isNarrow ? '' : 'Revision '}
+          {revision}
           {revision === state.approvedRevision ? ', approved' : revision === state.revision ? ', latest' : ''}
         </option>
       ))}

@@ -96,14 +96,14 @@ export function useLens(plan: LivePlan, selected: string | null, failing: string
     const steps = foresight ? new Map(foresight) : new Map([...commentMarks(comments), ...(comparison?.marks ?? [])]);
     if (found && !foresight) {
       const kept = new Set(found);
-      for (const { uid } of graph.steps) {
+      for (const { uid } of (drawn ?? graph).steps) {
         const mark = lit?.marks.get(uid) ?? { tone: 'accent' };
         steps.set(uid, kept.has(uid) ? { ...steps.get(uid), ...mark } : DIMMED);
       }
     }
     const edges = foresight ? undefined : (lit?.edges ?? comparison?.edges);
     return steps.size > 0 ? { steps, edges, opensOn: comparison?.marks.keys().next().value } : undefined;
-  }, [graph, comments, comparison, found, lit, foresight]);
+  }, [graph, drawn, comments, comparison, found, lit, foresight]);
 
   const caption = lit?.caption;
   return {

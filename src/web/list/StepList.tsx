@@ -1,6 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ListX } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { contentOf } from '../../plan/graph.ts';
 import { usePlanPage } from '../review/context.ts';
 import { Screen } from '../ui/Screen.tsx';
@@ -20,7 +20,11 @@ export function StepList(): ReactNode {
     overscan: 8,
   });
   const chosen = found ? found.indexOf(selected ?? '') : (graph.positionOf.get(selected ?? '') ?? -1);
+  const [first] = useState(selected ? -1 : (graph.positionOf.get(lens.decorations?.opensOn ?? '') ?? -1));
 
+  useEffect(() => {
+    if (first >= 0) rows.scrollToIndex(first, { align: 'center' });
+  }, [first, rows]);
   useEffect(() => {
     if (chosen >= 0) rows.scrollToIndex(chosen);
   }, [chosen, rows]);

@@ -108,26 +108,28 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
             value={view}
             inert={covered}
             tabIndex={-1}
-            className="relative flex min-w-0 flex-1 flex-col outline-none"
+            className="flex min-w-0 flex-1 flex-col outline-none"
           >
             {(view === 'graph' || view === 'list') && <FindBar />}
-            <CrashGuard>
-              <Suspense fallback={<Loading label={`Loading the ${view}`} />}>
-                {view === 'graph' && <EditorSlot name="Toolbar" />}
-                {view === 'graph' && (
-                  <GraphView
-                    state={lens.picture}
-                    decorations={lens.decorations}
-                    selected={selected}
-                    onSelect={select}
-                    overlay={EDITOR_CANVAS}
-                  />
-                )}
-                {view === 'list' && <StepList />}
-                {view === 'document' && <DocumentView />}
-                {view === 'overview' && <Overview />}
-              </Suspense>
-            </CrashGuard>
+            <div className="relative flex min-h-0 flex-1 flex-col">
+              <CrashGuard>
+                <Suspense fallback={<Loading label={`Loading the ${view}`} />}>
+                  {view === 'graph' && <EditorSlot name="Toolbar" />}
+                  {view === 'graph' && (
+                    <GraphView
+                      state={lens.picture}
+                      decorations={lens.decorations}
+                      selected={selected}
+                      onSelect={select}
+                      overlay={EDITOR_CANVAS}
+                    />
+                  )}
+                  {view === 'list' && <StepList />}
+                  {view === 'document' && <DocumentView />}
+                  {view === 'overview' && <Overview />}
+                </Suspense>
+              </CrashGuard>
+            </div>
           </Tabs.Content>
           {(covered || !narrow) && (
             <aside
