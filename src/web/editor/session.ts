@@ -23,6 +23,7 @@ import type { PlanState } from '../../plan/state.ts';
 import { isClosed } from '../../plan/status.ts';
 import type { Decision } from '../decisions/decision.ts';
 import { DraftKeeper, type Stored } from './keeper.ts';
+import type { PlanSectionName } from './slots.tsx';
 import { type Typing, withTyped } from './typing.ts';
 import { withPreview } from './useEditor.ts';
 
@@ -33,6 +34,8 @@ export interface Draft extends Changes {
 }
 
 export type SaveAct = 'save' | 'approve' | 'request_changes' | 'release';
+
+export type StepLinkName = 'dependsOn' | 'parent' | 'replaces';
 
 export interface EditorState {
   draft: Draft;
@@ -50,6 +53,10 @@ export interface EditorState {
   naming: { uid: string; isNew: boolean } | null;
   message: { text: string; isRefusal: boolean } | null;
   saving: SaveAct | null;
+  /** The link of the chosen step for which another step is being picked. */
+  picking: StepLinkName | null;
+  /** The section of the overview that is open for editing. */
+  section: PlanSectionName | null;
   showsSource: boolean;
   isKept: boolean;
 }
@@ -67,6 +74,7 @@ interface ChangeTerms {
 const MOST_UNDONE = 200;
 /** Checking a larger plan between two words would be felt, so there it waits until the field is left. */
 export const MOST_CHECKED_WHILE_TYPING = 300;
+const LONGEST_LAG_MS = 1000;
 const TYPING_PAUSE_MS = 600;
 
 export function newUid(): string {
@@ -92,6 +100,8 @@ function joined(...lists: Conflict[][]): Conflict[] {
 export class EditSession {
   readonly store;
   saved: PlanState;
+  /** Set by the source view: takes in what was typed there a moment ago. */
+  readSource: (() => void) | undefined;
   private readonly keeper: DraftKeeper;
   private lastKey: string | undefined;
   private pause: number | undefined;
@@ -115,6 +125,8 @@ export class EditSession {
       naming: null,
       message: null,
       saving: null,
+      picking: null,
+      section: null,
       showsSource: false,
       isKept: true,
     }));
@@ -165,7 +177,7 @@ export class EditSession {
     if (isEmpty(draft)) return;
     this.keeper.touch();
     const { draft: merged } = this.now;
-    if (merged.conflicts.length === 0 && !isEmpty(merged) && !isClosed(saved)) {
+    if (merged.conflicts.length === 0 && !this.now.saving && !isEmpty(merged) && !isClosed(saved)) {
       this.say(`Revision ${saved.revision} arrived. Your edits were merged into it.`);
     }
   }
@@ -242,6 +254,7 @@ export class EditSession {
   }
 
   leaveField(): void {
+    this.readSource?.();
     this.rest();
     this.lastKey = undefined;
   }
@@ -258,6 +271,24 @@ export class EditSession {
     const { past, future, draft } = this.now;
     const later = future.at(-1);
     if (later) this.travel(later, { past: [...past, draft], future: future.slice(0, -1) });
+  }
+
+  /** Takes back the last edit as if it had never been made. */
+  retract(): void {
+    this.undo();
+    this.set({ future: [] });
+  }
+
+  /** The plan with the edits, also where it has ended and so does not show them. */
+  withEdits(): PlanState {
+    const { saved, now } = this;
+    return withPreview(saved, now.preview ?? (now.hasEdits && !now.refusal ? previewOf(saved, now.draft.edit) : null));
+  }
+
+  /** Opens the dialog that lists the edits and saves them. */
+  review(saving: SaveAct): void {
+    this.leaveField();
+    if (this.now.hasEdits) this.set({ saving });
   }
 
   discard(): void {
@@ -284,7 +315,7 @@ export class EditSession {
     this.leaveField();
     const { hasEdits, draft } = this.now;
     if (!hasEdits) return false;
-    if (act === 'approve' || act === 'request_changes' || act === 'release') this.set({ saving: act });
+    if (act === 'approve' || act === 'request_changes' || act === 'release') this.review(act);
     else if (step === undefined) return false;
     else if (act === 'mark' || act === 'clear') this.mark(step, act === 'mark');
     else if ([...draft.edit.added, ...(act === 'confirm' ? draft.edit.changed : [])].some(({ uid }) => uid === step)) {
@@ -294,7 +325,10 @@ export class EditSession {
   }
 
   /** The edits are a revision now. */
-  async finish(): Promise<void> {
+  async finish(revision: number): Promise<void> {
+    // The answer may be ahead of the live stream, and until that has caught up the edits would seem to be gone.
+    const giveUpAt = Date.now() + LONGEST_LAG_MS;
+    while (this.saved.revision < revision && Date.now() < giveUpAt) await new Promise((done) => setTimeout(done, 20));
     this.travel(emptyDraft(this.saved.revision), { past: [], future: [] });
     await this.keeper.flush();
   }

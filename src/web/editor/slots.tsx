@@ -30,7 +30,7 @@ export interface SlotProps {
 
 /** `children` are what the page shows in that place to someone who cannot edit. */
 export type PartProps<Name extends keyof SlotProps> = SlotProps[Name] & { session: EditSession; children?: ReactNode };
-export type Parts = { [Name in keyof SlotProps]?: ComponentType<PartProps<Name>> };
+export type Parts = { [Name in keyof SlotProps]: ComponentType<PartProps<Name>> };
 
 export const useLoadedEditor = create<{ session: EditSession; parts: Parts } | null>(() => null);
 

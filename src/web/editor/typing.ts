@@ -7,7 +7,7 @@ export type Typing = { value: unknown } & (
   | { uid: null; field: keyof EditableFields }
 );
 
-const NEVER_EMPTY: readonly string[] = ['title', 'id'];
+const NEVER_EMPTY: readonly string[] = ['title', 'maxAttempts'];
 const NULL_WHEN_EMPTY: readonly string[] = ['tool', 'risk', 'doneWhen', 'waitsFor'];
 
 /** A row is there once its first column has text. */
@@ -19,7 +19,7 @@ function isFilled(row: unknown): boolean {
 
 export function withTyped(plan: Editable, { uid, field, value: typed }: Typing): Editable {
   const value = typeof typed === 'string' ? typed.trim() : Array.isArray(typed) ? typed.filter(isFilled) : typed;
-  if (value === '' && NEVER_EMPTY.includes(field)) return plan;
+  if (!value && NEVER_EMPTY.includes(field)) return plan;
   if (uid === null) return { ...plan, fields: { ...plan.fields, [field]: value } };
   return updateStep(plan, uid, { [field]: value === '' && NULL_WHEN_EMPTY.includes(field) ? null : value });
 }

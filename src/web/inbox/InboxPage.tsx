@@ -1,6 +1,7 @@
 import { CircleAlert, Plus, Search, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useSearchParams } from 'wouter';
+import { NewPlanButton } from '../editor/NewPlanButton.tsx';
 import { reloadSections, useSection } from '../live/sections.ts';
 import { useMayDecide } from '../session/session.ts';
 import { Page } from '../shell/Page.tsx';
@@ -45,6 +46,7 @@ export function InboxPage(): ReactNode {
                 onChange={(event) => setTyped(event.target.value)}
               />
             </search>
+            {mayDecide && <NewPlanButton />}
             {mayDecide && (
               <Button onClick={() => setAdding(true)}>
                 <Plus />

@@ -1,0 +1,79 @@
+import { CopyPlus, FileCode, type LucideIcon, MousePointerClick, Plus, Redo2, Undo2 } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+import { isClosed } from '../../plan/status.ts';
+import { usePlanPage } from '../review/context.ts';
+import { Button } from '../ui/Button.tsx';
+import { useActions } from './actions.ts';
+import { useCopyAsDraft } from './EditorPage.tsx';
+import { useEditing } from './page.ts';
+import type { PartProps } from './slots.tsx';
+
+function Tool({ icon: Icon, children, ...button }: { icon: LucideIcon } & ComponentProps<'button'>): ReactNode {
+  return (
+    <Button
+      variant="quiet"
+      size="small"
+      className="px-2! aria-pressed:bg-accent-soft aria-pressed:text-accent max-md:h-10 max-md:min-w-10"
+      {...button}
+    >
+      <Icon className="size-3.5!" />
+      {children}
+    </Button>
+  );
+}
+
+export function Toolbar({ session }: PartProps<'Toolbar'>): ReactNode {
+  const { state, selected } = usePlanPage();
+  const mayUndo = useEditing(session, ({ past }) => past.length > 0);
+  const mayRedo = useEditing(session, ({ future }) => future.length > 0);
+  const showsSource = useEditing(session, (now) => now.showsSource);
+  const actions = useActions(session);
+  const copy = useCopyAsDraft(session);
+  const isOpen = !isClosed(state);
+  return (
+    <>
+      <fieldset
+        aria-label="Edit the plan"
+        className="absolute top-3 left-3 z-10 flex items-center rounded-lg border bg-raised p-0.5 shadow-control"
+      >
+        {isOpen && (
+          <>
+            <Tool icon={Plus} title="Add a step (N)" onClick={() => actions.add({ after: selected ?? undefined })}>
+              Add step
+            </Tool>
+            <Tool
+              icon={FileCode}
+              title="Edit the plan as Markdown"
+              aria-pressed={showsSource}
+              onClick={() => session.set({ showsSource: !showsSource })}
+            >
+              Source
+            </Tool>
+            <span className="mx-1 h-4 w-px bg-line" />
+            <Tool icon={Undo2} title="Undo" aria-label="Undo" disabled={!mayUndo} onClick={() => session.undo()} />
+            <Tool icon={Redo2} title="Redo" aria-label="Redo" disabled={!mayRedo} onClick={() => session.redo()} />
+          </>
+        )}
+        {state.outcome && (
+          <Tool icon={CopyPlus} onClick={copy}>
+            <span className={isOpen ? 'max-md:sr-only' : ''}>Copy as a new draft</span>
+          </Tool>
+        )}
+      </fieldset>
+      {isOpen && state.content.steps.length === 0 && (
+        // biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same
+        <div
+          className="absolute inset-0 z-[5] flex flex-col items-center justify-center gap-2 bg-canvas p-6 text-center select-none"
+          onDoubleClick={() => actions.add()}
+        >
+          <MousePointerClick className="size-6! text-muted" />
+          <h2 className="text-base font-semibold">No steps yet</h2>
+          <p className="mb-2 max-w-72 text-muted">Double-click anywhere, press N, or paste a list of steps.</p>
+          <Button variant="primary" onClick={() => actions.add()}>
+            Add the first step
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}
