@@ -1,5 +1,5 @@
 // The built app's graph against React Flow with a layout library, in Chromium. `npm run build` comes first.
-// Run: npx tsx bench/graph.mjs [open-500] [open-5000] [frames] [status] [--shape mixed|chain|fan]
+// Run: npx tsx bench/graph.mjs [open-500] [open-5000] [frames] [status] [typing] [--shape mixed|chain|fan]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
@@ -13,6 +13,7 @@ import { makeSteps, toMarkdown } from './make-plan.mjs';
 const VIEWPORT = { width: 1440, height: 900 };
 const SETTLE_MS = 500;
 const STEPS_CHANGED = 15;
+const TYPED = ' and check it against the ledger';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -86,6 +87,31 @@ async function statusCost(count) {
   });
 }
 
+/** Keystrokes in a step's title, which its card shows as they come, and then the check that leaving the field starts. */
+async function typingCost(count) {
+  const plan = await submit(count);
+  const { id } = plan.steps[3];
+  return inNewPage(async (page) => {
+    await timeToGraph(page, `${addressOf(plan)}?step=${id}`);
+    await page.mouse.move(700, 20);
+    await page.getByRole('textbox', { name: 'Title' }).click();
+    await page.keyboard.press('ControlOrMeta+End');
+    await page.waitForTimeout(SETTLE_MS);
+    const clock = await mainThreadClock(page);
+    const costOf = async (key, waitMs) => {
+      const before = await clock();
+      await page.keyboard.press(key);
+      await page.waitForTimeout(waitMs);
+      return (await clock()) - before;
+    };
+    const costs = [];
+    for (const key of TYPED) costs.push(await costOf(key, 80));
+    const card = await page.locator(`.graph [data-step-id="${id}"]`).textContent();
+    if (!card.includes(TYPED)) throw new Error(`The card of step ${id} does not show what was typed`);
+    return { key: rounded(median(costs)), leaving: rounded(await costOf('Enter', 1500)) };
+  });
+}
+
 const BENCHMARKS = {
   async 'open-500'() {
     const ours = await openTime(addressOf(await submit(500)), 5);
@@ -122,6 +148,14 @@ const BENCHMARKS = {
         'against empty (goal 1.3)': rounded(ours[gesture] / empty[gesture]),
       })),
     );
+  },
+
+  async typing() {
+    const [small, large] = [await typingCost(50), await typingCost(5000)];
+    return [
+      { cost: 'a keystroke (goal 1.5)', 'at 50, ms': small.key, 'at 5,000, ms': large.key, ratio: rounded(large.key / small.key) },
+      { cost: 'leaving the field', 'at 50, ms': small.leaving, 'at 5,000, ms': large.leaving, ratio: rounded(large.leaving / small.leaving) },
+    ];
   },
 
   async status() {

@@ -7,6 +7,7 @@ register();
 const { findChromium } = await import('../e2e/harness/chromium.ts');
 const { button, signIn, step, submitDialog } = await import('../e2e/harness/gestures.ts');
 const { example, Planhold, ROOT } = await import('../e2e/harness/planhold.ts');
+const editing = await import('../e2e/harness/editing.ts');
 const plans = await import('../e2e/harness/plans.ts');
 
 const planhold = new Planhold();
@@ -74,6 +75,23 @@ try {
   await page.goto(planhold.url);
   await page.getByRole('region', { name: 'Finished' }).waitFor();
   await capture('inbox');
+
+  const edited = await plans.submitOrders(planhold);
+  await editing.openEditor(page, edited);
+  const onEdge = await editing.middleOfEdge(page, '6', '7');
+  await page.mouse.dblclick(onEdge.x, onEdge.y);
+  await editing.name(page, 'Pause the checkout');
+  await capture('edit-canvas');
+  await button(page, 'Source').click();
+  await page.getByRole('textbox', { name: 'Plan source' }).waitFor();
+  await button(page, 'Show the whole plan').click();
+  await editing.rename(page, '5', 'Compare row counts and checksums');
+  await capture('edit-source');
+  await agent.revise(edited.id, plans.ORDERS.replace('Compare row checksums', 'Compare a sample of rows'));
+  await button(page, 'Close the source').click();
+  await button(page, 'Settle conflicts').waitFor();
+  await button(page, 'Approve with edits').click();
+  await capture('edit-conflict');
 } finally {
   await browser.close();
   await planhold.dispose();

@@ -54,7 +54,7 @@ export function useStepCommands(session: EditSession): Command[] {
       {
         label: 'Add a step before this',
         icon: ArrowUpToLine,
-        shortcut: 'Shift+N',
+        shortcut: 'B',
         available: isOpen,
         run: () => actions.add({ before: uid }),
       },
@@ -68,7 +68,7 @@ export function useStepCommands(session: EditSession): Command[] {
       {
         label: 'Add a dependency',
         icon: Link2,
-        shortcut: 'Shift+L',
+        shortcut: 'L',
         keywords: 'connect link needs wait',
         available: isOpen,
         run: () => session.set({ picking: 'dependsOn' }),
