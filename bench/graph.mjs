@@ -153,8 +153,18 @@ const BENCHMARKS = {
   async typing() {
     const [small, large] = [await typingCost(50), await typingCost(5000)];
     return [
-      { cost: 'a keystroke (goal 1.5)', 'at 50, ms': small.key, 'at 5,000, ms': large.key, ratio: rounded(large.key / small.key) },
-      { cost: 'leaving the field', 'at 50, ms': small.leaving, 'at 5,000, ms': large.leaving, ratio: rounded(large.leaving / small.leaving) },
+      {
+        cost: 'a keystroke (goal 1.5)',
+        'at 50, ms': small.key,
+        'at 5,000, ms': large.key,
+        ratio: rounded(large.key / small.key),
+      },
+      {
+        cost: 'leaving the field',
+        'at 50, ms': small.leaving,
+        'at 5,000, ms': large.leaving,
+        ratio: rounded(large.leaving / small.leaving),
+      },
     ];
   },
 

@@ -1,10 +1,25 @@
-import { centreOf, chain, drag, editing, expectEdges, handleOf, middleOfEdge, name, openEditor, rename, save } from './harness/editing.ts';
+import {
+  centreOf,
+  chain,
+  drag,
+  editing,
+  expectEdges,
+  handleOf,
+  middleOfEdge,
+  name,
+  openEditor,
+  rename,
+  save,
+} from './harness/editing.ts';
 import { expect, test } from './harness/fixtures.ts';
 import { button, decisionBar, details, step } from './harness/gestures.ts';
 
 test.use({ reducedMotion: 'reduce' });
 
-test('steps are added, renamed, connected and deleted by pointer, and the CLI agent runs the result', async ({ page, planhold }) => {
+test('steps are added, renamed, connected and deleted by pointer, and the CLI agent runs the result', async ({
+  page,
+  planhold,
+}) => {
   const plan = await editing(page, planhold);
   const first = await step(page, '1').boundingBox();
 
@@ -49,11 +64,15 @@ test('steps are added, renamed, connected and deleted by pointer, and the CLI ag
   expect(told).toContain('now has the title "Write the postmortem"');
   expect(told).toContain('Keep it short');
   expect(await planhold.spawn('start', plan.id, '5').exit).not.toBe(0);
-  for (const id of ['1', '4', '5', '3', '6']) await planhold.run('run', plan.id, id, '--', process.execPath, '-e', '0');
+  for (const id of ['1', '4', '5', '3', '6'])
+    for (const verb of ['start', 'complete']) await planhold.run(verb, plan.id, id);
   expect(await planhold.agent.plan(plan.id)).toMatchObject({ status: 'completed', revision: 2 });
 });
 
-test('several steps are picked, grouped, folded, duplicated and pasted into another plan', async ({ page, planhold }) => {
+test('several steps are picked, grouped, folded, duplicated and pasted into another plan', async ({
+  page,
+  planhold,
+}) => {
   await editing(page, planhold, chain('Read the logs', 'Find the cause and write it down', 'Write the report'));
   await step(page, '2').click();
   await button(page, 'Edit this step').click();
@@ -133,7 +152,10 @@ test('a new plan is made and released by keyboard alone, and an agent takes it b
   await planhold.agent.start(id, '1');
 });
 
-test('typing deletes nothing, composition is left alone, and long or right-to-left titles fit', async ({ page, planhold }) => {
+test('typing deletes nothing, composition is left alone, and long or right-to-left titles fit', async ({
+  page,
+  planhold,
+}) => {
   await editing(page, planhold);
   const box = page.getByRole('textbox', { name: 'Step title' });
   const ime = await page.context().newCDPSession(page);
@@ -165,5 +187,7 @@ test('typing deletes nothing, composition is left alone, and long or right-to-le
   await box.fill('x'.repeat(400));
   await page.keyboard.press('Enter');
   const title = details(page).getByRole('textbox', { name: 'Title' });
-  expect(await title.evaluate((area) => area.scrollWidth - area.clientWidth + area.scrollHeight - area.clientHeight)).toBeLessThan(2);
+  expect(
+    await title.evaluate((area) => area.scrollWidth - area.clientWidth + area.scrollHeight - area.clientHeight),
+  ).toBeLessThan(2);
 });

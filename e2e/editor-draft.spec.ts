@@ -16,11 +16,16 @@ test("a draft outlasts a reload and a restart, and merges with the agent's revis
   await expect.poll(async () => JSON.stringify((await planhold.reviewer.draft(plan.id)).draft)).toContain('grep');
   await planhold.kill();
   await planhold.start();
-  await page.evaluate(() => Object.keys(localStorage).map((key) => key.endsWith(':session') || localStorage.removeItem(key)));
+  await page.evaluate(() =>
+    Object.keys(localStorage).map((key) => key.endsWith(':session') || localStorage.removeItem(key)),
+  );
   await page.goto(plan.url);
   await expect(step(page, '1')).toContainText('Collect the logs');
 
-  await planhold.agent.revise(plan.id, chain('Read the logs', 'Guess the cause', 'Write a long report', 'File the report'));
+  await planhold.agent.revise(
+    plan.id,
+    chain('Read the logs', 'Guess the cause', 'Write a long report', 'File the report'),
+  );
   await expect(step(page, '3')).toContainText('Write a long report');
   const conflict = page.getByRole('group', { name: 'Conflict' });
   await expect(conflict).toContainText(/title of step 2.*Name the cause.*Guess the cause/);
@@ -31,12 +36,20 @@ test("a draft outlasts a reload and a restart, and merges with the agent's revis
   await expect(page.getByRole('dialog')).toBeHidden();
   const { steps, status } = await planhold.agent.plan(plan.id);
   expect(status).toBe('active');
-  expect(steps.map(({ title }) => title)).toEqual(['Collect the logs', 'Guess the cause', 'Write a long report', 'File the report']);
+  expect(steps.map(({ title }) => title)).toEqual([
+    'Collect the logs',
+    'Guess the cause',
+    'Write a long report',
+    'File the report',
+  ]);
   expect(steps[1]?.tool).toBe('grep');
   expect((await planhold.reviewer.draft(plan.id)).draft).toBeNull();
 });
 
-test("undo leaves the agent's progress alone, and a step that starts under an edit is a conflict", async ({ page, planhold }) => {
+test("undo leaves the agent's progress alone, and a step that starts under an edit is a conflict", async ({
+  page,
+  planhold,
+}) => {
   const plan = await editing(page, planhold, REPORT.replace('deep', 'standard'));
   await rename(page, '2', 'Name the cause');
   await rename(page, '3', 'Write the postmortem');
@@ -54,7 +67,11 @@ test("undo leaves the agent's progress alone, and a step that starts under an ed
   await expect(step(page, '2')).toContainText('Find the cause');
 });
 
-test('two reviewers edit at once: neither sees the draft of the other, and neither loses an edit', async ({ page, browser, planhold }) => {
+test('two reviewers edit at once: neither sees the draft of the other, and neither loses an edit', async ({
+  page,
+  browser,
+  planhold,
+}) => {
   const plan = await editing(page, planhold);
   const context = await browser.newContext();
   const other = await context.newPage();
@@ -62,7 +79,10 @@ test('two reviewers edit at once: neither sees the draft of the other, and neith
   await button(other, 'Account and theme').waitFor();
   await openEditor(other, plan);
 
-  for (const [each, title, added] of [[page, 'Name the cause', 'Share the report'], [other, 'Prove the cause', 'File the report']] as const) {
+  for (const [each, title, added] of [
+    [page, 'Name the cause', 'Share the report'],
+    [other, 'Prove the cause', 'File the report'],
+  ] as const) {
     await rename(each, '2', title);
     await step(each, '3').click();
     await each.keyboard.press('n');
@@ -80,6 +100,12 @@ test('two reviewers edit at once: neither sees the draft of the other, and neith
   await expect(step(other, '5')).toContainText('Share the report');
   const { steps, revision } = await planhold.agent.plan(plan.id);
   expect(revision).toBe(3);
-  expect(steps.map(({ id, title }) => `${id} ${title}`).sort()).toEqual(['1 Read the logs', '2 Name the cause', '3 Write the report', '4 File the report', '5 Share the report']);
+  expect(steps.map(({ id, title }) => `${id} ${title}`).sort()).toEqual([
+    '1 Read the logs',
+    '2 Name the cause',
+    '3 Write the report',
+    '4 File the report',
+    '5 Share the report',
+  ]);
   await context.close();
 });

@@ -38,8 +38,16 @@ test('findings offer their fix, and every field is edited in the panel', async (
   await step(page, '2').click();
   await panel.getByRole('textbox', { name: 'Title' }).fill('Name the cause');
   await expect(step(page, '2')).toContainText('Name the cause');
-  const texts = { Description: 'One *sentence*', Tool: 'grep', Risk: 'low', 'Done when': 'Named', 'Waits for': 'The team', Id: '2x' };
-  for (const [label, text] of Object.entries(texts)) await panel.getByRole('textbox', { name: label, exact: true }).fill(text);
+  const texts = {
+    Description: 'One *sentence*',
+    Tool: 'grep',
+    Risk: 'low',
+    'Done when': 'Named',
+    'Waits for': 'The team',
+    Id: '2x',
+  };
+  for (const [label, text] of Object.entries(texts))
+    await panel.getByRole('textbox', { name: label, exact: true }).fill(text);
   await button(panel, 'Mark irreversible').click();
   await save(page, 'Approve with edits');
 
@@ -59,7 +67,17 @@ test('findings offer their fix, and every field is edited in the panel', async (
     estimatedLoc: 40,
     steps: [
       { dependsOn: [] },
-      { id: '2x', title: 'Name the cause', description: 'One *sentence*', tool: 'grep', risk: 'low', doneWhen: 'Named', waitsFor: 'The team', irreversible: true, dependsOn: ['1'] },
+      {
+        id: '2x',
+        title: 'Name the cause',
+        description: 'One *sentence*',
+        tool: 'grep',
+        risk: 'low',
+        doneWhen: 'Named',
+        waitsFor: 'The team',
+        irreversible: true,
+        dependsOn: ['1'],
+      },
     ],
   });
 });
@@ -90,7 +108,10 @@ test('the source and the graph follow each other, and an error stands on its lin
 test('a template and a copy of a finished run are drafts until released', async ({ page, planhold }) => {
   const old = await planhold.agent.submit(smallPlan('Summarise the logs'));
   await work(planhold, old.id, '1', '2');
-  for (const [start, count] of [['Ship a release', 5], ['Summarise the logs', 2]] as const) {
+  for (const [start, count] of [
+    ['Ship a release', 5],
+    ['Summarise the logs', 2],
+  ] as const) {
     await page.goto(planhold.url);
     await button(page, 'New plan').click();
     await page.getByRole('dialog').getByText(start).click();

@@ -23,7 +23,8 @@ function install(name) {
   if (!existsSync(stamp)) {
     console.error(`Installing ${spec} in ${folder}…`);
     mkdirSync(folder, { recursive: true });
-    if (npm(['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', spec])) writeFileSync(stamp, '');
+    if (npm(['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', spec]))
+      writeFileSync(stamp, '');
   }
   const path = join(folder, 'node_modules', program);
   return program.endsWith('.js') ? [process.execPath, path] : [path];

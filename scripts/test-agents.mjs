@@ -8,4 +8,6 @@ install();
 build();
 const env = { ...process.env, ...agentSettings(named.length > 0 ? named : Object.keys(AGENTS)) };
 const options = args.filter((arg) => !named.includes(arg));
-process.exitCode = runTool('playwright', [...AGENT_SUITE, '--reporter=list', ...options], { stdio: 'inherit', env }) ? 0 : 1;
+process.exitCode = runTool('playwright', [...AGENT_SUITE, '--reporter=list', ...options], { stdio: 'inherit', env })
+  ? 0
+  : 1;

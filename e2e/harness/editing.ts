@@ -12,7 +12,13 @@ export interface Point {
 /** A deep plan in which each step waits for the one before it. */
 export function chain(...titles: string[]): string {
   const steps = titles.map((title, at) => ({ id: String(at + 1), title, dependsOn: at > 0 ? [String(at)] : [] }));
-  return JSON.stringify({ title: 'Report on the outage', goal: 'Explain the outage', doneWhen: 'The report is written', depth: 'deep', steps });
+  return JSON.stringify({
+    title: 'Report on the outage',
+    goal: 'Explain the outage',
+    doneWhen: 'The report is written',
+    depth: 'deep',
+    steps,
+  });
 }
 
 export const REPORT = chain('Read the logs', 'Find the cause', 'Write the report');
@@ -40,16 +46,21 @@ export function edge(page: Page, from: string, to: string): Locator {
 }
 
 export function middleOfEdge(page: Page, from: string, to: string): Promise<Point> {
-  return edge(page, from, to).locator('path').first().evaluate((path: SVGPathElement) => {
-    const { x, y } = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM()!);
-    return { x, y };
-  });
+  return edge(page, from, to)
+    .locator('path')
+    .first()
+    .evaluate((path: SVGPathElement) => {
+      const { x, y } = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM()!);
+      return { x, y };
+    });
 }
 
 /** `1>2 2>3`, in any order. */
 export async function expectEdges(page: Page, expected: string): Promise<void> {
   const drawn = (): Promise<string[]> =>
-    page.locator('.graph-edge').evaluateAll((edges) => edges.map(({ dataset }) => `${dataset.from}>${dataset.to}`).sort());
+    page
+      .locator('.graph-edge')
+      .evaluateAll((edges) => edges.map(({ dataset }) => `${dataset.from}>${dataset.to}`).sort());
   await expect.poll(drawn).toEqual(expected.split(' ').filter(Boolean).sort());
 }
 

@@ -11,7 +11,8 @@ import { addStep, connect, groupSteps, idMaker, removeSteps, splitStep, ungroup,
 import { hasRun, isFrozen } from './revision.ts';
 
 const CHAIN = [step('1'), step('2', '1'), step('3', '2')];
-const FREE_FORM = '# Clean up\n\nSome prose that belongs to no step.\n\n- [x] Read the logs\n- [ ] Drop the orders table\n- [ ] Write the report\n';
+const FREE_FORM =
+  '# Clean up\n\nSome prose that belongs to no step.\n\n- [x] Read the logs\n- [ ] Drop the orders table\n- [ ] Write the report\n';
 const NEW = 'uid-enewstep1';
 
 function edit(scene, operation, more = {}) {
@@ -19,7 +20,8 @@ function edit(scene, operation, more = {}) {
   return scene.reviewer('edit', { revision: scene.state.revision, edit: editBetween(plan, operation(plan)), ...more });
 }
 const retitled = (uid, title) => (plan) => updateStep(plan, uid, { title });
-const edges = (scene) => scene.plan.steps.flatMap(({ id, dependsOn }) => dependsOn.map((other) => `${other}>${id}`)).join(' ');
+const edges = (scene) =>
+  scene.plan.steps.flatMap(({ id, dependsOn }) => dependsOn.map((other) => `${other}>${id}`)).join(' ');
 
 describe('an edit', () => {
   test('leaves implied edges, inferred marks, made-up ids, notes and the format as they were', () => {
@@ -27,7 +29,10 @@ describe('an edit', () => {
     const { content, source } = scene.state;
     expect(content.steps[1]).toMatchObject({ ownId: false, irreversible: true, impliedDependsOn: ['uid-1'] });
     expect(edit(scene, retitled('uid-3', 'Write the summary'))).toBe('ok');
-    expect(scene.state.content).toEqual({ ...content, steps: content.steps.with(2, { ...content.steps[2], title: 'Write the summary' }) });
+    expect(scene.state.content).toEqual({
+      ...content,
+      steps: content.steps.with(2, { ...content.steps[2], title: 'Write the summary' }),
+    });
     expect(scene.state.source).toEqual(source);
   });
 
@@ -79,12 +84,21 @@ describe('an edit', () => {
     edit(scene, retitled('uid-1', 'Do otherwise'));
     expect(scene.step('2').needsConfirmation).toBe(true);
     edit(scene, (plan) => splitStep(plan, 'uid-2', NEW));
-    expect(scene.plan.steps.slice(1)).toMatchObject([{ title: 'Prepare it', irreversible: true }, { title: 'Do it', irreversible: true }]);
+    expect(scene.plan.steps.slice(1)).toMatchObject([
+      { title: 'Prepare it', irreversible: true },
+      { title: 'Do it', irreversible: true },
+    ]);
   });
 });
 
 test('deleting heals the chain, and ungrouping keeps the order', () => {
-  const scene = new Scene([step('1'), step('g', '1'), step('2', '', { parent: 'g' }), step('3', '2', { parent: 'g' }), step('4', 'g')]);
+  const scene = new Scene([
+    step('1'),
+    step('g', '1'),
+    step('2', '', { parent: 'g' }),
+    step('3', '2', { parent: 'g' }),
+    step('4', 'g'),
+  ]);
   edit(scene, (plan) => ungroup(plan, 'uid-2'));
   expect(edges(scene)).toBe('1>2 2>3 1>3 3>4');
   edit(scene, (plan) => removeSteps(groupSteps(plan, ['uid-3', 'uid-4'], NEW), [NEW]));
@@ -97,7 +111,15 @@ test('a new id is in the style of the others', () => {
 });
 
 test('a loop is foreseen exactly where the rules would find one', () => {
-  const { state } = new Scene([step('1'), step('g', '1'), step('2', '', { parent: 'g' }), step('3', '', { parent: 'g' }), step('4', '2'), step('5', 'g'), step('6')]);
+  const { state } = new Scene([
+    step('1'),
+    step('g', '1'),
+    step('2', '', { parent: 'g' }),
+    step('3', '', { parent: 'g' }),
+    step('4', '2'),
+    step('5', 'g'),
+    step('6'),
+  ]);
   for (const { uid: from } of state.graph.steps) {
     for (const { uid: to } of state.graph.steps) {
       const loops = findCycles(connect(editableOf(state), from, to).steps).length > 0;
@@ -115,7 +137,11 @@ test('the written source, read back, is no edit', () => {
     const read = editFromFile(state, readPlan(writePlan(plan, 'markdown')), () => NEW);
     expect(editBetween(editableOf(state), read.plan)).toEqual(NO_EDIT);
   }
-  expect(freshCopyOf(failed.state).steps.map(({ id, status, dependsOn }) => `${id} ${status} ${dependsOn}`)).toEqual(['1 pending ', '2b pending 1', '3 pending 2b']);
+  expect(freshCopyOf(failed.state).steps.map(({ id, status, dependsOn }) => `${id} ${status} ${dependsOn}`)).toEqual([
+    '1 pending ',
+    '2b pending 1',
+    '3 pending 2b',
+  ]);
 });
 
 describe('a merge', () => {
@@ -124,8 +150,12 @@ describe('a merge', () => {
     const changes = changesBetween(editableOf(scene.state), mine(editableOf(scene.state)));
     theirs(scene);
     const { state } = scene;
-    const result = merge(changes, editableOf(state), { isFrozen: (uid) => isFrozen(state, uid), hasRun: (uid) => hasRun(state, uid) });
-    const save = (side) => edit(scene, () => result.conflicts.reduce((plan, each) => settle(plan, each, side, () => NEW), result.plan));
+    const result = merge(changes, editableOf(state), {
+      isFrozen: (uid) => isFrozen(state, uid),
+      hasRun: (uid) => hasRun(state, uid),
+    });
+    const save = (side) =>
+      edit(scene, () => result.conflicts.reduce((plan, each) => settle(plan, each, side, () => NEW), result.plan));
     return { scene, save, kinds: result.conflicts.map(({ kind }) => kind) };
   }
   const revises = (steps) => (scene) => scene.revise(steps);
@@ -137,12 +167,30 @@ describe('a merge', () => {
   });
 
   test.each([
-    ['value', retitled('uid-2', 'Mine'), revises(CHAIN.with(1, step('2', '1', { title: 'Theirs' }))), 'Do 1,Mine,Do 3', 'Do 1,Theirs,Do 3'],
+    [
+      'value',
+      retitled('uid-2', 'Mine'),
+      revises(CHAIN.with(1, step('2', '1', { title: 'Theirs' }))),
+      'Do 1,Mine,Do 3',
+      'Do 1,Theirs,Do 3',
+    ],
     ['removed', retitled('uid-2', 'Mine'), revises([step('1'), step('3', '1')]), 'Do 1,Mine,Do 3', 'Do 1,Do 3'],
-    ['changed', removesSecond, revises(CHAIN.with(1, step('2', '1', { title: 'Theirs' }))), 'Do 1,Do 3', 'Do 1,Theirs,Do 3'],
+    [
+      'changed',
+      removesSecond,
+      revises(CHAIN.with(1, step('2', '1', { title: 'Theirs' }))),
+      'Do 1,Do 3',
+      'Do 1,Theirs,Do 3',
+    ],
     ['started', retitled('uid-1', 'Mine'), (scene) => scene.start('1'), 'Do 1,Mine,Do 2,Do 3', 'Do 1,Do 2,Do 3'],
     ['ran', removesSecond, (scene) => scene.finish('1', '2'), 'Do 1,Do 2,Do 3', 'Do 1,Do 2,Do 3'],
-    ['unlinked', (plan) => addStep(plan, NEW, { after: 'uid-3' }), revises(CHAIN.slice(0, 2)), 'Do 1,Do 2,New step', 'Do 1,Do 2,New step'],
+    [
+      'unlinked',
+      (plan) => addStep(plan, NEW, { after: 'uid-3' }),
+      revises(CHAIN.slice(0, 2)),
+      'Do 1,Do 2,New step',
+      'Do 1,Do 2,New step',
+    ],
   ])('shows the conflict "%s", and either side can be saved', (kind, mine, theirs, ...titles) => {
     ['mine', 'theirs'].forEach((side, at) => {
       const { scene, save, kinds } = merged(mine, theirs);

@@ -27,7 +27,6 @@ export function DecisionBar({ savedAfter }: { savedAfter: number | null }): Reac
       className="flex min-h-14 shrink-0 flex-wrap items-center gap-x-4 gap-y-2 border-t bg-surface px-3 py-2 md:flex-nowrap md:px-4"
     >
       <EditorSlot name="Bar">
-        {' '}
         <p role="status" className="flex min-w-0 items-center gap-1.5 text-muted max-md:w-full md:flex-1">
           {mayDecide ? <Delivery savedAfter={savedAfter} /> : 'You can look at this plan, but not decide on it.'}
         </p>

@@ -56,7 +56,7 @@ function termsOf(act: SaveAct, state: PlanState): string {
 
 /** Sends the edits and the decision in one request, about the revision that was on show when it opened. */
 export function SaveDialog({ session, act }: { session: EditSession; act: SaveAct }): ReactNode {
-  const { state } = usePlanPage();
+  const { state, noteSaved } = usePlanPage();
   const { edit, conflicts } = useEditing(session, (now) => now.draft);
   const refusal = useEditing(session, (now) => now.refusal);
   const [seen] = useState(session.saved);
@@ -72,6 +72,7 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
       await session.finish(revision);
       setText('');
       close();
+      noteSaved(seen.seq);
       session.say(`${done} ${revision}.`);
     },
   });

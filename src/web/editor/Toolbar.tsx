@@ -32,38 +32,40 @@ export function Toolbar({ session }: PartProps<'Toolbar'>): ReactNode {
   const isOpen = !isClosed(state);
   return (
     <>
-      <fieldset
-        aria-label="Edit the plan"
-        className="absolute top-3 left-3 z-10 flex items-center rounded-lg border bg-raised p-0.5 shadow-control"
-      >
-        {isOpen && (
-          <>
-            <Tool icon={Plus} title="Add a step (N)" onClick={() => actions.add({ after: selected ?? undefined })}>
-              Add step
+      <div className="relative">
+        <fieldset
+          aria-label="Edit the plan"
+          className="absolute top-3 left-3 z-10 flex items-center rounded-lg border bg-raised p-0.5 shadow-control"
+        >
+          {isOpen && (
+            <>
+              <Tool icon={Plus} title="Add a step (N)" onClick={() => actions.add({ after: selected ?? undefined })}>
+                Add step
+              </Tool>
+              <Tool
+                icon={FileCode}
+                title="Edit the plan as Markdown"
+                aria-pressed={showsSource}
+                onClick={() => session.set({ showsSource: !showsSource })}
+              >
+                Source
+              </Tool>
+              <span className="mx-1 h-4 w-px bg-line" />
+              <Tool icon={Undo2} title="Undo" aria-label="Undo" disabled={!mayUndo} onClick={() => session.undo()} />
+              <Tool icon={Redo2} title="Redo" aria-label="Redo" disabled={!mayRedo} onClick={() => session.redo()} />
+            </>
+          )}
+          {state.outcome && (
+            <Tool icon={CopyPlus} onClick={copy}>
+              <span className={isOpen ? 'max-md:sr-only' : ''}>Copy as a new draft</span>
             </Tool>
-            <Tool
-              icon={FileCode}
-              title="Edit the plan as Markdown"
-              aria-pressed={showsSource}
-              onClick={() => session.set({ showsSource: !showsSource })}
-            >
-              Source
-            </Tool>
-            <span className="mx-1 h-4 w-px bg-line" />
-            <Tool icon={Undo2} title="Undo" aria-label="Undo" disabled={!mayUndo} onClick={() => session.undo()} />
-            <Tool icon={Redo2} title="Redo" aria-label="Redo" disabled={!mayRedo} onClick={() => session.redo()} />
-          </>
-        )}
-        {state.outcome && (
-          <Tool icon={CopyPlus} onClick={copy}>
-            <span className={isOpen ? 'max-md:sr-only' : ''}>Copy as a new draft</span>
-          </Tool>
-        )}
-      </fieldset>
+          )}
+        </fieldset>
+      </div>
       {isOpen && state.content.steps.length === 0 && (
         // biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same
         <div
-          className="absolute inset-0 z-[5] flex flex-col items-center justify-center gap-2 bg-canvas p-6 text-center select-none"
+          className="absolute inset-0 top-11 z-[5] flex flex-col items-center justify-center gap-2 bg-canvas p-6 text-center select-none"
           onDoubleClick={() => actions.add()}
         >
           <MousePointerClick className="size-6! text-muted" />

@@ -1,7 +1,19 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
 import { readPlan } from '../../formats/index.ts';
-import { addStep, connect, disconnect, duplicateSteps, groupSteps, moveInto, pasteSteps, removeSteps, splitStep, ungroup, updateStep } from '../../plan/edit/operations.ts';
+import {
+  addStep,
+  connect,
+  disconnect,
+  duplicateSteps,
+  groupSteps,
+  moveInto,
+  pasteSteps,
+  removeSteps,
+  splitStep,
+  ungroup,
+  updateStep,
+} from '../../plan/edit/operations.ts';
 import { Scene, step } from '../../plan/testing/scene.ts';
 import { EditSession, newUid } from './session.ts';
 
@@ -49,7 +61,11 @@ const OPERATIONS = [
 /** The order of a step's dependencies means nothing. */
 const pictureOf = ({ shown: { content } }) => ({
   ...content,
-  steps: content.steps.map((each) => ({ ...each, dependsOn: each.dependsOn.toSorted(), impliedDependsOn: each.impliedDependsOn.toSorted() })),
+  steps: content.steps.map((each) => ({
+    ...each,
+    dependsOn: each.dependsOn.toSorted(),
+    impliedDependsOn: each.impliedDependsOn.toSorted(),
+  })),
 });
 
 test('any sequence of edits, undone, gives the plan it began with; redone, it saves as it was shown', () => {
@@ -73,7 +89,12 @@ test('any sequence of edits, undone, gives the plan it began with; redone, it sa
         session.redo();
         expect(pictureOf(session)).toEqual(picture);
       }
-      const shown = session.shown.content.steps.map(({ uid, title, dependsOn, irreversible }) => ({ uid, title, dependsOn, irreversible }));
+      const shown = session.shown.content.steps.map(({ uid, title, dependsOn, irreversible }) => ({
+        uid,
+        title,
+        dependsOn,
+        irreversible,
+      }));
       expect(scene.reviewer('edit', { revision: 1, edit: session.now.draft.edit })).toBe('ok');
       expect(scene.state.content.steps).toMatchObject(shown);
     }),
@@ -86,9 +107,17 @@ test("a proposed plan is one edit, and undoing it leaves the agent's later revis
   const asked = session.shown;
   scene.revise([step('6', '5')], { partial: true });
   session.follow(scene.state);
-  const proposal = { ...readPlan(JSON.stringify({ steps: [step('5', '4', { title: 'Do better' }), step('7', '5')] })), partial: true };
+  const proposal = {
+    ...readPlan(JSON.stringify({ steps: [step('5', '4', { title: 'Do better' }), step('7', '5')] })),
+    partial: true,
+  };
   expect(session.propose(proposal, 'Proposed.', asked)).toBe(true);
-  expect(session.plan.steps.slice(-3).map(({ title }) => title).sort()).toEqual(['Do 6', 'Do 7', 'Do better']);
+  expect(
+    session.plan.steps
+      .slice(-3)
+      .map(({ title }) => title)
+      .sort(),
+  ).toEqual(['Do 6', 'Do 7', 'Do better']);
   session.undo();
   expect(session.shown).toBe(scene.state);
 });

@@ -220,7 +220,7 @@ function Layer({ session }: { session: EditSession }): ReactNode {
             )
           );
         })}
-        {isIdle && handled && zoom >= LEAST_ZOOM_WITH_HANDLES && (
+        {isIdle && handled && state.graph.positionOf.has(handled) && zoom >= LEAST_ZOOM_WITH_HANDLES && (
           <Handles scene={scene} uid={handled} mayWait={!isFrozen(state, handled)} />
         )}
         {isIdle && edge && <EdgeTools session={session} scene={scene} link={edge} />}

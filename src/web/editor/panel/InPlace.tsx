@@ -5,6 +5,23 @@ import type { Typing } from '../typing.ts';
 
 type Target = Typing extends infer Each ? (Each extends Typing ? Omit<Each, 'value'> : never) : never;
 
+let isPressed = false;
+for (const type of ['pointerdown', 'pointerup', 'pointercancel', 'keydown']) {
+  addEventListener(
+    type,
+    () => {
+      isPressed = type === 'pointerdown';
+    },
+    true,
+  );
+}
+
+/** Leaving a field can change the panel's height, which must not move a button between a click's press and release. */
+function afterClick(act: () => void): void {
+  if (isPressed) addEventListener('pointerup', () => setTimeout(act), { once: true });
+  else act();
+}
+
 /** A field's value: what was typed, exactly, until `leave`; else the plan's. A keystroke redraws only the caller. */
 export function useTyped<Value>(
   session: EditSession,
@@ -18,10 +35,11 @@ export function useTyped<Value>(
       setTyped({ value });
       session.type({ ...target, value });
     },
-    () => {
-      session.leaveField();
-      setTyped(null);
-    },
+    () =>
+      afterClick(() => {
+        session.leaveField();
+        setTyped(null);
+      }),
   ];
 }
 
@@ -66,7 +84,7 @@ export function TypedText({ session, target, text, onLeave, ...field }: TypedTex
   const [value, type, leave] = useTyped(session, target, text ?? '');
   const onBlur = (): void => {
     leave();
-    onLeave?.();
+    if (onLeave) afterClick(onLeave);
   };
   return <InPlace value={value} onText={type} onBlur={onBlur} {...field} />;
 }

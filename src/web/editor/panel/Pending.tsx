@@ -32,13 +32,12 @@ export function EditList({ session }: { session: EditSession }): ReactNode {
 }
 
 export function Pending({ session }: PartProps<'Pending'>): ReactNode {
-  const hasSome = useEditing(session, ({ preview, draft }) => preview !== null || draft.conflicts.length > 0);
+  const hasConflicts = useEditing(session, ({ draft }) => draft.conflicts.length > 0);
   return (
-    <PanelSection title="Your unsaved edits">
-      {hasSome && (
+    <PanelSection title="Conflicts with your edits">
+      {hasConflicts && (
         <div className="space-y-2">
           <Conflicts session={session} />
-          <EditList session={session} />
         </div>
       )}
     </PanelSection>
