@@ -124,7 +124,7 @@ test('a new plan is made and released by keyboard alone, and an agent takes it b
   await keyboard.press('n');
   await expect(page.getByLabel('Title')).toBeFocused();
   await keyboard.type('Tidy the wiki\n');
-  await page.getByText('No steps yet').waitFor();
+  await page.getByRole('heading', { name: 'No steps yet' }).waitFor();
   const id = page.url().split('/').at(-1)!;
   await keyboard.press('n');
   await name(page, 'List the pages', 'ControlOrMeta+Enter');
