@@ -52,7 +52,7 @@ export function followUp(decision: Decision, { type, step, comment }: FollowUpCo
 }
 
 /** 3 gives 3b, and 3b gives 3c. */
-export function pivotIdOf({ graph }: PlanState, { id, replaces }: StepContent): string {
+function pivotIdOf({ graph }: PlanState, { id, replaces }: StepContent): string {
   const stem = replaces ? id.replace(/[b-z]$/, '') : id;
   for (let count = 0; ; count += 1) {
     const candidate = stem + (count < 25 ? String.fromCharCode(98 + count) : `-${count}`);

@@ -15,7 +15,7 @@ export interface Spotlight {
   caption: string;
 }
 
-export function markAll(uids: Iterable<string>, mark: StepDecoration): Map<string, StepDecoration> {
+function markAll(uids: Iterable<string>, mark: StepDecoration): Map<string, StepDecoration> {
   return new Map(Array.from(uids, (uid) => [uid, mark]));
 }
 
