@@ -7,7 +7,7 @@ import { npm } from './setup.mjs';
 const PLATFORM = `${process.platform}-${process.arch}`;
 
 /** `program` is found under node_modules. Install scripts stay off, so native programs are named directly. */
-export const AGENTS = {
+const AGENTS = {
   gemini: { spec: '@google/gemini-cli@0.72.0', program: '@google/gemini-cli/bundle/gemini.js' },
   codex: { spec: '@openai/codex@0.177.3', program: '@openai/codex/bin/codex.js' },
   opencode: { spec: 'opencode-ai@1.19.5', program: `opencode-${PLATFORM}/bin/opencode` },
@@ -16,21 +16,33 @@ export const AGENTS = {
 
 export const AGENT_SUITE = ['test', '--config', 'e2e/agents/playwright.config.ts'];
 
-function install(name) {
-  const { spec, program } = AGENTS[name];
-  const folder = join(process.env.PLANHOLD_AGENTS_DIR ?? join(tmpdir(), 'planhold-agents'), spec.replace('/', '+'));
+const FRAMEWORKS = ['@langchain/langgraph@1.7.5', '@openai/agents@0.20.0', 'zod@4'];
+
+/** The folder that has these packages. If they fail to install, so do their tests. */
+function folderWith(...specs) {
+  const folder = join(process.env.PLANHOLD_AGENTS_DIR ?? join(tmpdir(), 'planhold-agents'), specs.join('+').replaceAll('/', '+'));
   const stamp = join(folder, 'installed');
-  if (!existsSync(stamp)) {
-    console.error(`Installing ${spec} in ${folder}…`);
-    mkdirSync(folder, { recursive: true });
-    if (npm(['install', '--prefix', folder, '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error', spec]))
-      writeFileSync(stamp, '');
-  }
-  const path = join(folder, 'node_modules', program);
+  if (existsSync(stamp)) return folder;
+  console.error(`Installing ${specs.join(', ')} in ${folder}…`);
+  mkdirSync(folder, { recursive: true });
+  const quiet = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
+  if (npm(['install', '--prefix', folder, ...quiet, ...specs])) writeFileSync(stamp, '');
+  return folder;
+}
+
+function commandOf(name) {
+  const { spec, program } = AGENTS[name];
+  const path = join(folderWith(spec), 'node_modules', program);
   return program.endsWith('.js') ? [process.execPath, path] : [path];
 }
 
-/** Installs these agents, and gives the variables that the suite needs. One that fails to install fails its tests. */
-export function agentSettings(names) {
-  return { PLANHOLD_AGENT_PROGRAMS: JSON.stringify(Object.fromEntries(names.map((name) => [name, install(name)]))) };
+export const SUBJECTS = [...Object.keys(AGENTS), 'frameworks'];
+
+/** Installs these subjects, and gives the variables that the suite needs. */
+export function agentSettings(subjects) {
+  const programs = subjects.filter((name) => name in AGENTS).map((name) => [name, commandOf(name)]);
+  return {
+    PLANHOLD_AGENT_PROGRAMS: JSON.stringify(Object.fromEntries(programs)),
+    ...(subjects.includes('frameworks') && { PLANHOLD_FRAMEWORKS: folderWith(...FRAMEWORKS) }),
+  };
 }

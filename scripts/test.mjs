@@ -2,6 +2,7 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { AGENT_SUITE, agentSettings } from './real-agents.mjs';
 import { build, install, runTool } from './setup.mjs';
 import { installMissingPrograms } from './system-packages.mjs';
 
@@ -45,11 +46,20 @@ suite(
   },
 );
 
+const playwrightCount = ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky });
+
 const browser = join(reports, 'browser.json');
 suite('Browser tests', 'playwright', ['test', '--reporter=list,json'], {
   report: browser,
   env: { PLAYWRIGHT_JSON_OUTPUT_FILE: browser },
-  count: ({ stats }) => ({ passed: stats.expected, failed: stats.unexpected + stats.flaky }),
+  count: playwrightCount,
+});
+
+const agents = join(reports, 'agents.json');
+suite('A real agent', 'playwright', [...AGENT_SUITE, '--reporter=list,json'], {
+  report: agents,
+  env: { PLAYWRIGHT_JSON_OUTPUT_FILE: agents, ...agentSettings(['codex']) },
+  count: playwrightCount,
 });
 
 rmSync(reports, { recursive: true });

@@ -11,6 +11,11 @@ export type Script = (Move | (() => Move | Promise<Move>))[];
 const data = (...chunks: object[]): string => chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('');
 const events = (...chunks: { type: string; [member: string]: unknown }[]): string => chunks.map((chunk) => `event: ${chunk.type}\n${data(chunk)}`).join('');
 
+function responseItem(move: Move, id: string): object {
+  if ('say' in move) return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: move.say }] };
+  return { type: 'function_call', call_id: id, name: move.tool, namespace: move.namespace, arguments: JSON.stringify(move.input) };
+}
+
 const DIALECTS: [path: RegExp, write: (move: Move, id: string) => string][] = [
   [
     /:streamGenerateContent/,
@@ -22,10 +27,7 @@ const DIALECTS: [path: RegExp, write: (move: Move, id: string) => string][] = [
   [
     /\/responses/,
     (move, id) => {
-      const item =
-        'say' in move
-          ? { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: move.say }] }
-          : { type: 'function_call', call_id: id, name: move.tool, namespace: move.namespace, arguments: JSON.stringify(move.input) };
+      const item = responseItem(move, id);
       return events({ type: 'response.created', response: { id } }, { type: 'response.output_item.done', item }, { type: 'response.completed', response: { id } });
     },
   ],
@@ -70,7 +72,12 @@ export class ScriptedModel {
     const write = DIALECTS.find(([path]) => path.test(request.url ?? ''))?.[1];
     if (!write) return response.writeHead(404).end('{}');
     const move = await this.moveFor(body);
-    return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(write(move, `call_${this.requests.length}`));
+    const id = `call_${this.requests.length}`;
+    if (request.url?.endsWith('/responses') && !JSON.parse(body).stream) {
+      const whole = { id, status: 'completed', output: [{ ...responseItem(move, id), status: 'completed' }] };
+      return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(whole));
+    }
+    return response.writeHead(200, { 'content-type': 'text/event-stream' }).end(write(move, id));
   });
 
   get lastRequest(): string {

@@ -109,6 +109,7 @@ for (const agent of Object.keys(PROGRAMS)) {
       },
       async () => {
         expect(model.lastRequest).toContain('Hold the heron');
+        await reviewer.review(id, { revision: 1, decision: 'request_changes' });
         await reviewer.review(id, { revision: 1, decision: 'reject', comment: 'Not this otter' });
         return shell(`${MARK} `);
       },

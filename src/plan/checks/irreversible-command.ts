@@ -142,6 +142,7 @@ function removalReason(program: string, args: string[]): string | null {
 
 /** The command that a shell, ssh or a container is asked to run. */
 function innerCommand(program: string, args: string[], piped: string[]): string[] | string | undefined {
+  if (program === 'planhold' && args.includes('--')) return args.slice(args.indexOf('--') + 1);
   if (program === 'eval') return args.join(' ');
   if (SHELL.test(program)) {
     const flag = args.findIndex((arg) => /^-[a-z]*c$|^\/c$|^-command$/i.test(arg));

@@ -1,0 +1,76 @@
+import { execFile } from 'node:child_process';
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from './harness/fixtures.ts';
+import { type Planhold, ROOT } from './harness/planhold.ts';
+
+const PLAN = '## Plan: Tidy the exports\n\n### Steps\n\n1. List the exports\n2. Sort them by month\n';
+
+function hook(planhold: Planhold, hook_event_name: string, command: string, tool_response?: string) {
+  const running = planhold.spawn('hook', 'claude');
+  running.child.stdin?.end(JSON.stringify({ session_id: 's', hook_event_name, tool_name: 'Bash', tool_input: { command }, tool_response }));
+  return running.exit.then(() => running.stdout);
+}
+
+test('a reviewer confirms an unplanned call and answers a question on the page', async ({ page, planhold }) => {
+  const { id, url } = await planhold.agent.submit(PLAN);
+  await page.goto(url);
+  await expect(page.getByText('Cooperative', { exact: true })).toBeVisible();
+  await hook(planhold, 'PostToolUse', 'planhold submit plan.md', url);
+  await expect(page.getByText('Enforced', { exact: true })).toBeVisible();
+
+  const reply = hook(planhold, 'PreToolUse', 'npm test && git push --force origin main');
+  await page.getByRole('region', { name: 'Unplanned call' }).getByRole('button', { name: 'Confirm' }).click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog).toContainText('npm test && git push --force origin main');
+  await dialog.getByRole('button', { name: 'Confirm' }).click();
+  expect(await reply).toBe('');
+
+  const question = planhold.agent.ask(id, 'Oldest or newest first?', { wait: 30 });
+  await page.getByRole('button', { name: 'Answer', exact: true }).click();
+  await dialog.getByLabel('Your answer').fill('Newest');
+  await dialog.getByRole('button', { name: 'Send answer' }).click();
+  expect((await question).answer).toBe('Newest');
+});
+
+test('the packaged files, in a folder with a space and a quote, connect every agent and pass the doctor', async ({ planhold }) => {
+  const installed = join(planhold.home, "someone's tools", 'planhold');
+  const { files } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  for (const name of [...files, 'package.json']) cpSync(join(ROOT, name), join(installed, name), { recursive: true });
+  symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
+  const env = { HOME: planhold.home, PLANHOLD_HOME: planhold.home };
+  const run = (...args: string[]) => promisify(execFile)(process.execPath, [join(installed, 'dist/cli/main.js'), ...args], { env, cwd: join(installed, '..') });
+
+  await expect(run('doctor')).rejects.toMatchObject({ code: 1 });
+  for (const agent of ['claude', 'codex', 'gemini', 'opencode', 'cursor']) await run('connect', agent);
+  const { stdout } = await run('doctor');
+  expect(stdout.match(/✓ It holds an irreversible command/g)).toHaveLength(5);
+  expect(stdout).toContain('open /hooks');
+  expect((await planhold.reviewer.list({ section: 'waiting' })).plans).toEqual([]);
+
+  rmSync(join(installed, 'dist/agents/hooks/codex.js'));
+  await expect(run('doctor', 'codex')).rejects.toMatchObject({ stdout: expect.stringContaining('The Planhold hook failed') });
+});
+
+test('run waits for the confirmation of its exact command, and passes output, status and signals through', async ({ planhold }) => {
+  const steps = [{ id: '1', title: 'Wipe', irreversible: true }, ...['2', '3'].map((id) => ({ id, title: `Try ${id}`, dependsOn: [] }))];
+  const { id } = await planhold.agent.submit(JSON.stringify({ title: 'Runs', steps }));
+  const run = (step: string, code: string) => planhold.spawn('run', id, step, '--', process.execPath, '-e', code);
+
+  const wiping = run('1', 'fs.writeFileSync("marker", ""); console.log("$HOME; done")');
+  await wiping.printed(/awaits a reviewer/);
+  const [{ action, fingerprint }] = (await planhold.reviewer.plan(id)).steps;
+  expect(action).toContain(`-e 'fs.writeFileSync("marker", "");`);
+  expect(existsSync(join(planhold.home, 'marker'))).toBe(false);
+  await planhold.reviewer.confirm(id, '1', { fingerprint, decision: 'confirm' });
+  expect([await wiping.exit, wiping.stdout]).toEqual([0, '$HOME; done\n']);
+
+  expect(await run('2', 'process.exit(42)').exit).toBe(42);
+  const sleeping = run('3', 'console.log("asleep"); setTimeout(() => {}, 60000)');
+  await sleeping.printed(/asleep/);
+  sleeping.child.kill('SIGTERM');
+  expect(await sleeping.exit).toBe(143);
+  const ended = (await planhold.reviewer.plan(id)).steps.map(({ status, failure }) => failure ?? status);
+  expect(ended).toEqual(['completed', expect.stringContaining('status 42'), expect.stringContaining('SIGTERM')]);
+});
