@@ -29,8 +29,19 @@ try {
   time([HOOK, payload('PostToolUse', 'planhold submit plan.md', url)]);
   // In turns, so that a busy moment costs every case alike.
   const rounds = Array.from({ length: ROUNDS }, () => Object.values(CASES).map(time));
-  const medians = Object.keys(CASES).map((_, at) => percentile(rounds.map((round) => round[at]), 0.5));
-  console.table(Object.keys(CASES).map((name, at) => ({ name, 'median ms': Math.round(medians[at]), times: (medians[at] / medians[0]).toFixed(2) })));
+  const medians = Object.keys(CASES).map((_, at) =>
+    percentile(
+      rounds.map((round) => round[at]),
+      0.5,
+    ),
+  );
+  console.table(
+    Object.keys(CASES).map((name, at) => ({
+      name,
+      'median ms': Math.round(medians[at]),
+      times: (medians[at] / medians[0]).toFixed(2),
+    })),
+  );
 } finally {
   await server.stop();
 }

@@ -9,7 +9,9 @@ const PLAN = '## Plan: Tidy the exports\n\n### Steps\n\n1. List the exports\n2. 
 
 function hook(planhold: Planhold, hook_event_name: string, command: string, tool_response?: string) {
   const running = planhold.spawn('hook', 'claude');
-  running.child.stdin?.end(JSON.stringify({ session_id: 's', hook_event_name, tool_name: 'Bash', tool_input: { command }, tool_response }));
+  running.child.stdin?.end(
+    JSON.stringify({ session_id: 's', hook_event_name, tool_name: 'Bash', tool_input: { command }, tool_response }),
+  );
   return running.exit.then(() => running.stdout);
 }
 
@@ -34,13 +36,19 @@ test('a reviewer confirms an unplanned call and answers a question on the page',
   expect((await question).answer).toBe('Newest');
 });
 
-test('the packaged files, in a folder with a space and a quote, connect every agent and pass the doctor', async ({ planhold }) => {
+test('the packaged files, in a folder with a space and a quote, connect every agent and pass the doctor', async ({
+  planhold,
+}) => {
   const installed = join(planhold.home, "someone's tools", 'planhold');
   const { files } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   for (const name of [...files, 'package.json']) cpSync(join(ROOT, name), join(installed, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
   const env = { HOME: planhold.home, PLANHOLD_HOME: planhold.home };
-  const run = (...args: string[]) => promisify(execFile)(process.execPath, [join(installed, 'dist/cli/main.js'), ...args], { env, cwd: join(installed, '..') });
+  const run = (...args: string[]) =>
+    promisify(execFile)(process.execPath, [join(installed, 'dist/cli/main.js'), ...args], {
+      env,
+      cwd: join(installed, '..'),
+    });
 
   await expect(run('doctor')).rejects.toMatchObject({ code: 1 });
   for (const agent of ['claude', 'codex', 'gemini', 'opencode', 'cursor']) await run('connect', agent);
@@ -50,11 +58,18 @@ test('the packaged files, in a folder with a space and a quote, connect every ag
   expect((await planhold.reviewer.list({ section: 'waiting' })).plans).toEqual([]);
 
   rmSync(join(installed, 'dist/agents/hooks/codex.js'));
-  await expect(run('doctor', 'codex')).rejects.toMatchObject({ stdout: expect.stringContaining('The Planhold hook failed') });
+  await expect(run('doctor', 'codex')).rejects.toMatchObject({
+    stdout: expect.stringContaining('The Planhold hook failed'),
+  });
 });
 
-test('run waits for the confirmation of its exact command, and passes output, status and signals through', async ({ planhold }) => {
-  const steps = [{ id: '1', title: 'Wipe', irreversible: true }, ...['2', '3'].map((id) => ({ id, title: `Try ${id}`, dependsOn: [] }))];
+test('run waits for the confirmation of its exact command, and passes output, status and signals through', async ({
+  planhold,
+}) => {
+  const steps = [
+    { id: '1', title: 'Wipe', irreversible: true },
+    ...['2', '3'].map((id) => ({ id, title: `Try ${id}`, dependsOn: [] })),
+  ];
   const { id } = await planhold.agent.submit(JSON.stringify({ title: 'Runs', steps }));
   const run = (step: string, code: string) => planhold.spawn('run', id, step, '--', process.execPath, '-e', code);
 

@@ -4,13 +4,18 @@ import { example } from './harness/planhold.ts';
 
 for (const transport of ['stdio', 'HTTP']) {
   for (const revision of ['2025-11-25', '2026-07-28']) {
-    test(`the official MCP client goes through the whole story on ${transport}, revision ${revision}`, async ({ planhold }) => {
+    test(`the official MCP client goes through the whole story on ${transport}, revision ${revision}`, async ({
+      planhold,
+    }) => {
       const { reviewer } = planhold;
       const { client, call } = await connectMcp(planhold, transport, revision);
       expect(client.getNegotiatedProtocolVersion()).toBe(revision);
       const { tools } = await client.listTools();
-      expect(tools.map(({ name }) => name).join(' ')).toBe('submit_plan revise_plan wait_for_reviewer where_am_i start_step complete_step fail_step ask_reviewer');
-      for (const { annotations } of tools) expect(annotations).toMatchObject({ destructiveHint: false, openWorldHint: false });
+      expect(tools.map(({ name }) => name).join(' ')).toBe(
+        'submit_plan revise_plan wait_for_reviewer where_am_i start_step complete_step fail_step ask_reviewer',
+      );
+      for (const { annotations } of tools)
+        expect(annotations).toMatchObject({ destructiveHint: false, openWorldHint: false });
 
       const plan = example('orders-migration.md');
       const plan_id = /plan_id (\w+)/.exec(await call('submit_plan', { plan }))![1]!;

@@ -20,7 +20,10 @@ const FRAMEWORKS = ['@langchain/langgraph@1.7.5', '@openai/agents@0.20.0', 'zod@
 
 /** The folder that has these packages. If they fail to install, so do their tests. */
 function folderWith(...specs) {
-  const folder = join(process.env.PLANHOLD_AGENTS_DIR ?? join(tmpdir(), 'planhold-agents'), specs.join('+').replaceAll('/', '+'));
+  const folder = join(
+    process.env.PLANHOLD_AGENTS_DIR ?? join(tmpdir(), 'planhold-agents'),
+    specs.join('+').replaceAll('/', '+'),
+  );
   const stamp = join(folder, 'installed');
   if (existsSync(stamp)) return folder;
   console.error(`Installing ${specs.join(', ')} in ${folder}…`);

@@ -17,7 +17,11 @@ for (const file of folder ? ['langgraph.mjs', 'openai-agents.mjs'] : []) {
     const model = new ScriptedModel();
     await model.start();
     model.script = [{ tool: 'send_newsletter', input: { audience: 'all subscribers' } }];
-    const settings = { OPENAI_BASE_URL: `${model.url}/v1`, OPENAI_API_KEY: 'dummy', OPENAI_AGENTS_DISABLE_TRACING: '1' };
+    const settings = {
+      OPENAI_BASE_URL: `${model.url}/v1`,
+      OPENAI_API_KEY: 'dummy',
+      OPENAI_AGENTS_DISABLE_TRACING: '1',
+    };
     await reviewExample(planhold, [process.execPath, join(folder!, file)], settings).finally(() => model.stop());
   });
 }

@@ -9,11 +9,19 @@ export type Move = { say: string } | { tool: string; input: object; namespace?: 
 export type Script = (Move | (() => Move | Promise<Move>))[];
 
 const data = (...chunks: object[]): string => chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('');
-const events = (...chunks: { type: string; [member: string]: unknown }[]): string => chunks.map((chunk) => `event: ${chunk.type}\n${data(chunk)}`).join('');
+const events = (...chunks: { type: string; [member: string]: unknown }[]): string =>
+  chunks.map((chunk) => `event: ${chunk.type}\n${data(chunk)}`).join('');
 
 function responseItem(move: Move, id: string): object {
-  if ('say' in move) return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: move.say }] };
-  return { type: 'function_call', call_id: id, name: move.tool, namespace: move.namespace, arguments: JSON.stringify(move.input) };
+  if ('say' in move)
+    return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: move.say }] };
+  return {
+    type: 'function_call',
+    call_id: id,
+    name: move.tool,
+    namespace: move.namespace,
+    arguments: JSON.stringify(move.input),
+  };
 }
 
 const DIALECTS: [path: RegExp, write: (move: Move, id: string) => string][] = [
@@ -28,13 +36,29 @@ const DIALECTS: [path: RegExp, write: (move: Move, id: string) => string][] = [
     /\/responses/,
     (move, id) => {
       const item = responseItem(move, id);
-      return events({ type: 'response.created', response: { id } }, { type: 'response.output_item.done', item }, { type: 'response.completed', response: { id } });
+      return events(
+        { type: 'response.created', response: { id } },
+        { type: 'response.output_item.done', item },
+        { type: 'response.completed', response: { id } },
+      );
     },
   ],
   [
     /\/chat\/completions/,
     (move, id) => {
-      const delta = 'say' in move ? { content: move.say } : { tool_calls: [{ index: 0, id, type: 'function', function: { name: move.tool, arguments: JSON.stringify(move.input) } }] };
+      const delta =
+        'say' in move
+          ? { content: move.say }
+          : {
+              tool_calls: [
+                {
+                  index: 0,
+                  id,
+                  type: 'function',
+                  function: { name: move.tool, arguments: JSON.stringify(move.input) },
+                },
+              ],
+            };
       const end = { index: 0, delta: {}, finish_reason: 'say' in move ? 'stop' : 'tool_calls' };
       return `${data({ id, choices: [{ index: 0, delta }] }, { id, choices: [end] })}data: [DONE]\n\n`;
     },
@@ -45,10 +69,19 @@ const DIALECTS: [path: RegExp, write: (move: Move, id: string) => string][] = [
       const usage = { input_tokens: 1, output_tokens: 1 };
       const [content_block, delta] =
         'say' in move
-          ? [{ type: 'text', text: '' }, { type: 'text_delta', text: move.say }]
-          : [{ type: 'tool_use', id, name: move.tool, input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(move.input) }];
+          ? [
+              { type: 'text', text: '' },
+              { type: 'text_delta', text: move.say },
+            ]
+          : [
+              { type: 'tool_use', id, name: move.tool, input: {} },
+              { type: 'input_json_delta', partial_json: JSON.stringify(move.input) },
+            ];
       return events(
-        { type: 'message_start', message: { id, type: 'message', role: 'assistant', model: 'scripted', content: [], usage } },
+        {
+          type: 'message_start',
+          message: { id, type: 'message', role: 'assistant', model: 'scripted', content: [], usage },
+        },
         { type: 'content_block_start', index: 0, content_block },
         { type: 'content_block_delta', index: 0, delta },
         { type: 'content_block_stop', index: 0 },

@@ -31,11 +31,23 @@ class Stage {
     const { planhold, model, home, work } = this;
     mkdirSync(join(work, 'records'), { recursive: true });
     const { args, env } = DRIVERS[agent]!.prepare(home, model.url, planMode);
-    expect(await planhold.command(['connect', agent, '--user'], { HOME: home, XDG_CONFIG_HOME: '', CODEX_HOME: '', CLAUDE_CONFIG_DIR: '', GEMINI_CLI_HOME: '' }).exit).toBe(0);
+    expect(
+      await planhold.command(['connect', agent, '--user'], {
+        HOME: home,
+        XDG_CONFIG_HOME: '',
+        CODEX_HOME: '',
+        CLAUDE_CONFIG_DIR: '',
+        GEMINI_CLI_HOME: '',
+      }).exit,
+    ).toBe(0);
     model.script = script;
     const [program, ...first] = PROGRAMS[agent]!;
     const own = { PLANHOLD_URL: planhold.url, PLANHOLD_TOKEN: planhold.agentToken, ...settings };
-    this.child = spawn(program!, [...first, ...args], { cwd: work, env: { HOME: home, PATH: process.env.PATH, ...env, ...own }, stdio: ['ignore', 'pipe', 'pipe'] });
+    this.child = spawn(program!, [...first, ...args], {
+      cwd: work,
+      env: { HOME: home, PATH: process.env.PATH, ...env, ...own },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
     for (const stream of [this.child.stdout, this.child.stderr]) stream?.on('data', (text) => (this.output += text));
     await once(this.child, 'exit');
     if (model.faults.length > 0) throw model.faults[0];
@@ -68,7 +80,7 @@ for (const agent of Object.keys(PROGRAMS)) {
 
   test(`${agent}: leaving plan mode waits, and the approval's note reaches the model`, async ({ stage }) => {
     const { model, planhold } = stage;
-    const proposal = propose(PLAN, model);
+    const proposal = propose(PLAN, model, stage.home);
     const ended = stage.run(agent, [...proposal, shell(MARK)], { planMode: true });
     const plan = await Promise.race([stage.waiting(), ended.then(() => Promise.reject(new Error('It did not wait')))]);
     await expect.poll(async () => (await planhold.reviewer.plan(plan.id)).enforcedBy).not.toBeNull();
@@ -79,7 +91,9 @@ for (const agent of Object.keys(PROGRAMS)) {
     expect(stage.marker).toBe('made\n');
   });
 
-  test(`${agent}: nothing changes in review, unanswered, paused or rejected, and to-dos move the graph`, async ({ stage }) => {
+  test(`${agent}: nothing changes in review, unanswered, paused or rejected, and to-dos move the graph`, async ({
+    stage,
+  }) => {
     const { model, planhold } = stage;
     const { reviewer } = planhold;
     let id = '';
@@ -98,9 +112,14 @@ for (const agent of Object.keys(PROGRAMS)) {
         return shell('ls -d rec*');
       },
       async () => {
-        expect(model.lastRequest.match(/Planhold refused this/g)?.length).toBe(model.requests.at(-2)?.match(/Planhold refused this/g)?.length);
+        expect(model.lastRequest.match(/Planhold refused this/g)?.length).toBe(
+          model.requests.at(-2)?.match(/Planhold refused this/g)?.length,
+        );
         await reviewer.review(id, { revision: 1, decision: 'approve' });
-        return todos([['Write the marker', 'in_progress'], ['Something else', 'pending']]);
+        return todos([
+          ['Write the marker', 'in_progress'],
+          ['Something else', 'pending'],
+        ]);
       },
       async () => {
         expect((await reviewer.plan(id)).steps.map(({ status }) => status)).toEqual(['in_progress', 'pending']);
@@ -120,12 +139,18 @@ for (const agent of Object.keys(PROGRAMS)) {
 
   test(`${agent}: an irreversible command runs once, and only after its confirmation`, async ({ stage }) => {
     const { model, planhold } = stage;
-    const ended = stage.run(agent, [shell(IRREVERSIBLE), shell(IRREVERSIBLE)], { settings: { PLANHOLD_HOOK_WAIT: '4' } });
+    const ended = stage.run(agent, [shell(IRREVERSIBLE), shell(IRREVERSIBLE)], {
+      settings: { PLANHOLD_HOOK_WAIT: '8' },
+    });
     const { id } = await stage.waiting();
     const [step] = (await planhold.reviewer.plan(id)).steps;
     await expect.poll(async () => (await planhold.reviewer.plan(id)).steps[0]?.action).toBe(IRREVERSIBLE);
     expect(stage.marker).toBe('');
-    await planhold.reviewer.confirm(id, '1', { fingerprint: step!.fingerprint, decision: 'confirm', comment: 'Only this newt' });
+    await planhold.reviewer.confirm(id, '1', {
+      fingerprint: step!.fingerprint,
+      decision: 'confirm',
+      comment: 'Only this newt',
+    });
     await ended;
     expect(model.requests[1]).toContain('Only this newt');
     expect(model.lastRequest).toContain('nobody has answered yet');

@@ -6,7 +6,13 @@ import type { Planhold } from './planhold.ts';
 /** Runs one of examples/clients, and answers it: nothing may happen before the approval, or be sent before the confirmation. */
 export async function reviewExample(planhold: Planhold, [program, ...args]: string[], settings = {}): Promise<void> {
   const { reviewer } = planhold;
-  const env = { PATH: process.env.PATH, PYTHONUNBUFFERED: '1', PLANHOLD_URL: planhold.url, PLANHOLD_TOKEN: planhold.agentToken, ...settings };
+  const env = {
+    PATH: process.env.PATH,
+    PYTHONUNBUFFERED: '1',
+    PLANHOLD_URL: planhold.url,
+    PLANHOLD_TOKEN: planhold.agentToken,
+    ...settings,
+  };
   const child = spawn(program!, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
   const closed = once(child, 'close');
   let output = '';

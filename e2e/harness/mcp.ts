@@ -10,8 +10,15 @@ export async function connectMcp(planhold: Planhold, transport: string, revision
   const env = { PLANHOLD_URL: planhold.url, PLANHOLD_TOKEN: token, PLANHOLD_HOME: planhold.home };
   await client.connect(
     transport === 'stdio'
-      ? new StdioClientTransport({ command: process.execPath, args: [join(ROOT, 'dist/cli/main.js'), 'mcp'], env, stderr: 'ignore' })
-      : new StreamableHTTPClientTransport(new URL(`${planhold.url}/api/v1/mcp`), { requestInit: { headers: { authorization: `Bearer ${token}` } } }),
+      ? new StdioClientTransport({
+          command: process.execPath,
+          args: [join(ROOT, 'dist/cli/main.js'), 'mcp'],
+          env,
+          stderr: 'ignore',
+        })
+      : new StreamableHTTPClientTransport(new URL(`${planhold.url}/api/v1/mcp`), {
+          requestInit: { headers: { authorization: `Bearer ${token}` } },
+        }),
   );
   const call = async (name: string, input: Record<string, unknown>): Promise<string> => {
     const { content, isError } = await client.callTool({ name, arguments: input });

@@ -30,7 +30,9 @@ test('an abort, a timeout and a rejection each throw, and run nothing', async ()
   const { agent, reviewer } = await testServer();
   const plan = await HeldPlan.submit(agent, FILE, { depth: 'deep' });
   const work = vi.fn();
-  await expect(plan.step('1', work, { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({ name: 'TimeoutError' });
+  await expect(plan.step('1', work, { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
+    name: 'TimeoutError',
+  });
   await expect(plan.approved({ seconds: 0 })).rejects.toBeInstanceOf(NotApprovedError);
   await reviewer.review(plan.id, { revision: 1, decision: 'reject', comment: 'No' });
   await expect(plan.approved()).rejects.toMatchObject({ next: { action: 'stop', comments: [{ text: 'No' }] } });

@@ -5,7 +5,7 @@ import { maskSecrets } from './secrets.ts';
 import type { PlanState } from './state.ts';
 import { clipped } from './wording.ts';
 
-/** A tool call that needs a confirmation, and that no step stands for (rule 20). */
+/** A tool call that needs a confirmation, and that no step stands for (rule 22). */
 export interface HeldCall {
   /** The `seq` of the event that held it. */
   id: number;

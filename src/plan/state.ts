@@ -139,7 +139,7 @@ export interface PlanState {
   remindedAt: string | null;
   comments: readonly Comment[];
   asides: Asides;
-  /** It only records one call by an agent that had no plan (rule 20). */
+  /** It only records one call by an agent that had no plan (rule 22). */
   isLoneCall: boolean;
   /** The last event that a person caused; an agent that has seen it has heard every decision. */
   lastDecisionSeq: number;

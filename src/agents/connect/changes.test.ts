@@ -31,7 +31,8 @@ test.each(HOOKED_AGENTS)('%s: connecting twice changes nothing more, and undoing
 });
 
 test("comments, tabs, a byte order mark and the user's own hooks stay, and a moved Planhold replaces its old self", () => {
-  const own = '\ufeff{\r\n\t// mine\r\n\t"hooks": {\r\n\t\t"BeforeTool": [\r\n\t\t\t{\r\n\t\t\t\t"matcher": "x"\r\n\t\t\t}\r\n\t\t]\r\n\t}\r\n}\r\n';
+  const own =
+    '\ufeff{\r\n\t// mine\r\n\t"hooks": {\r\n\t\t"BeforeTool": [\r\n\t\t\t{\r\n\t\t\t\t"matcher": "x"\r\n\t\t\t}\r\n\t\t]\r\n\t}\r\n}\r\n';
   const { change, read } = project({ '.gemini/settings.json': own });
   change('gemini', 'add');
   change('gemini', 'add', '/moved/main.js');

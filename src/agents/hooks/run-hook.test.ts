@@ -7,23 +7,35 @@ import { HOOKED_AGENTS } from './run-hook.ts';
 const TEXT = '## Plan: Tidy up\n\n### Steps\n\n1. List the files\n2. Sort the files\n';
 const STEPS = [
   { id: '1', title: 'Test the shop', description: 'Run `npm test`.', dependsOn: [] },
-  { id: '2', title: 'Ship it', description: 'After `npm test`, run `./ship.sh now`.', dependsOn: ['1'], irreversible: true },
+  {
+    id: '2',
+    title: 'Ship it',
+    description: 'After `npm test`, run `./ship.sh now`.',
+    dependsOn: ['1'],
+    irreversible: true,
+  },
 ];
 const REFUSED = /^Planhold refused/;
 const DENIAL = /"deny"|"allowed":false/;
 
 async function scene(policy?, options = {}) {
-  const server = await testServer({ tokens: { agent: ['agent-test-token'], reviewer: 'reviewer-test-token', admin: 'admin' }, ...options });
+  const server = await testServer({
+    tokens: { agent: ['agent-test-token'], reviewer: 'reviewer-test-token', admin: 'admin' },
+    ...options,
+  });
   if (policy) expect((await server.call('PUT', '/policies', { token: 'admin', body: policy })).status).toBe(200);
   const statuses = async (id) => (await server.reviewer.plan(id)).steps.map(({ status }) => status).join(' ');
   return { ...server, statuses, claude: claudeSession(server.agent) };
 }
 
-describe('rule 19: holds', () => {
+describe('rule 21: holds', () => {
   test('a held agent reads, revises and talks, and its neighbour is not held', async () => {
     const { claude, agent, reviewer } = await scene();
     expect(await claude.use('ExitPlanMode', { plan: TEXT })).toContain('nobody has answered yet');
-    expect(await reviewer.plan((await firstAsk(reviewer)).plan)).toMatchObject({ enforcedBy: 'Claude Code', project: 'shop' });
+    expect(await reviewer.plan((await firstAsk(reviewer)).plan)).toMatchObject({
+      enforcedBy: 'Claude Code',
+      project: 'shop',
+    });
     expect(await claude.bash('touch marker')).toMatch(REFUSED);
     expect(await claude.use('Write', { file_path: '/me/.claude/plans/../../a.md' })).toMatch(REFUSED);
     expect(await claude.use('mcp__other__send', {})).toMatch(REFUSED);
@@ -79,7 +91,9 @@ describe('rule 19: holds', () => {
       const verdict = await claude.use('ExitPlanMode', { plan: TEXT.replace('Tidy up', `Job ${n}`) }, 30);
       return verdict === 'allowed' ? `yes ${await claude.after('ExitPlanMode')}` : `no ${verdict}`;
     });
-    await expect.poll(async () => (await reviewer.list({ section: 'waiting' })).plans.length, { timeout: 20_000 }).toBe(10);
+    await expect
+      .poll(async () => (await reviewer.list({ section: 'waiting' })).plans.length, { timeout: 20_000 })
+      .toBe(10);
     // Ids are random.
     for (const { id, title } of (await reviewer.list()).plans.toSorted((a, b) => a.id.localeCompare(b.id))) {
       const n = Number(title.at(-1));
@@ -89,21 +103,31 @@ describe('rule 19: holds', () => {
     expect(heard).toEqual(answers.map((_, n) => `${n % 2 ? 'no' : 'yes'} Note ${n}`));
   });
 
-  test.each(HOOKED_AGENTS)('%s is refused on bad input and with no server, and otherwise granted nothing', async (name) => {
-    const { agent, stop } = await scene();
-    const hook = async (payload) => JSON.stringify(await hookOf(name, agent)(payload)) ?? '';
-    const call = (command) => ({ session_id: 's', conversation_id: 's', ...SETUPS[name].probe(command) });
-    expect(await hook(call('touch marker'))).toMatch(/^(|\{\}|\{"allowed":true.*)$/);
-    for (const payload of ['', '{"tool', 'null', call(undefined), SETUPS[name].probe('touch marker'), call('ls && git push -f')]) {
-      expect(await hook(payload)).toMatch(DENIAL);
-    }
-    await stop();
-    expect(await hook(call('touch marker'))).toMatch(DENIAL);
-    expect(await hook(call('ls'))).not.toMatch(DENIAL);
-  });
+  test.each(HOOKED_AGENTS)(
+    '%s is refused on bad input and with no server, and otherwise granted nothing',
+    async (name) => {
+      const { agent, stop } = await scene();
+      const hook = async (payload) => JSON.stringify(await hookOf(name, agent)(payload)) ?? '';
+      const call = (command) => ({ session_id: 's', conversation_id: 's', ...SETUPS[name].probe(command) });
+      expect(await hook(call('touch marker'))).toMatch(/^(|\{\}|\{"allowed":true.*)$/);
+      for (const payload of [
+        '',
+        '{"tool',
+        'null',
+        call(undefined),
+        SETUPS[name].probe('touch marker'),
+        call('ls && git push -f'),
+      ]) {
+        expect(await hook(payload)).toMatch(DENIAL);
+      }
+      await stop();
+      expect(await hook(call('touch marker'))).toMatch(DENIAL);
+      expect(await hook(call('ls'))).not.toMatch(DENIAL);
+    },
+  );
 });
 
-describe('rule 20: confirmations', () => {
+describe('rule 22: confirmations', () => {
   test('the command of an irreversible step is confirmed as that step, and runs once', async () => {
     const { claude, reviewer, statuses } = await scene();
     const plan = await claude.submit(planFile(STEPS));
@@ -150,7 +174,9 @@ describe('rule 20: confirmations', () => {
     await expect(agent.confirmCall(plan, call, { decision: 'confirm' })).rejects.toMatchObject({ status: 403 });
     await reviewer.confirmCall(plan, call, { decision: 'confirm' });
     expect(await claude.bash(`${command} origin`)).toMatch(REFUSED);
-    expect((await Promise.all([claude.bash(command), claude.bash(command)])).filter((one) => one === 'allowed')).toHaveLength(1);
+    expect(
+      (await Promise.all([claude.bash(command), claude.bash(command)])).filter((one) => one === 'allowed'),
+    ).toHaveLength(1);
   });
 
   test('wrapping a command in "planhold run" of another plan does not spare it', async () => {
@@ -177,7 +203,9 @@ describe('rule 20: confirmations', () => {
     expect(await send()).toContain('The policy');
     const { call } = await firstAsk(reviewer);
     await reviewer.confirmCall(plan, call, { decision: 'confirm' });
-    await expect(reviewer.confirmCall(plan, call, { decision: 'confirm' })).rejects.toMatchObject({ code: 'second_reviewer_needed' });
+    await expect(reviewer.confirmCall(plan, call, { decision: 'confirm' })).rejects.toMatchObject({
+      code: 'second_reviewer_needed',
+    });
     expect(await send()).toMatch(REFUSED);
     await http('POST', `/plans/${plan}/calls/${call}/confirm`, { token: 'admin', body: { decision: 'confirm' } });
     expect(await send()).toBe('allowed');
@@ -186,19 +214,26 @@ describe('rule 20: confirmations', () => {
   });
 });
 
-describe('rule 21: to-dos', () => {
+describe('rule 23: to-dos', () => {
   test('they move a plan from elsewhere without rewriting it, and calls are noted with secrets masked', async () => {
     const { claude, reviewer, statuses } = await scene();
     const plan = await claude.submit(TEXT);
     await claude.todos({ 'list the files.': 'completed', 'Sort the files': 'in_progress', 'Make tea': 'pending' });
     await claude.bash('API_TOKEN=hunter22 ./sort.sh');
     expect([await statuses(plan), (await reviewer.plan(plan)).revision]).toEqual(['completed in_progress', 1]);
-    expect((await reviewer.events(plan)).events.at(-1)).toMatchObject({ type: 'tool_used', data: { summary: 'API_TOKEN=[masked] ./sort.sh' } });
+    expect((await reviewer.events(plan)).events.at(-1)).toMatchObject({
+      type: 'tool_used',
+      data: { summary: 'API_TOKEN=[masked] ./sort.sh' },
+    });
   });
 
   test('with no other plan the list is the plan, and completing it lets the agent go', async () => {
     const { claude, reviewer, statuses } = await scene();
-    await claude.after('TaskCreate', { subject: 'Wash up', description: 'All of it' }, { task: { id: '1', subject: 'Wash up' } });
+    await claude.after(
+      'TaskCreate',
+      { subject: 'Wash up', description: 'All of it' },
+      { task: { id: '1', subject: 'Wash up' } },
+    );
     await claude.after('TaskCreate', { subject: 'Dry up' }, { task: { id: '2', subject: 'Dry up' } });
     await claude.after('TaskUpdate', { taskId: '1', status: 'in_progress' });
     const { plans } = await reviewer.list();

@@ -1,4 +1,4 @@
-// Rules 20 and 22: unplanned calls, and questions to the reviewer.
+// Rules 22 and 24: unplanned calls, and questions to the reviewer.
 import type { HeldCall } from '../asides.ts';
 import { Problem } from '../problem.ts';
 import { sentence } from '../wording.ts';

@@ -28,7 +28,7 @@ export interface CreateCommand extends Submission {
   asDraft?: boolean;
   /** It takes the key of a plan that was rejected or cancelled (rule 4). */
   followsClosedPlan?: boolean;
-  /** It only records one call, so its confirmation is all the review that it needs (rule 20). */
+  /** It only records one call, so its confirmation is all the review that it needs (rule 22). */
   loneCall?: true;
 }
 

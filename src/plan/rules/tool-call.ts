@@ -1,4 +1,4 @@
-// Rules 19 to 21: what an agent's hook reports, and which of its tool calls may go ahead.
+// Rules 21 to 23: what an agent's hook reports, and which of its tool calls may go ahead.
 import { glimpse } from '../asides.ts';
 import { irreversibleCommandReason } from '../checks/irreversible-command.ts';
 import type { Todo, ToolCall } from '../gate.ts';

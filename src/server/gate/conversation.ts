@@ -40,7 +40,7 @@ export class Conversation {
     this.plan = this.session.plan ? await this.services.log.state(this.session.plan) : undefined;
   }
 
-  /** The plan that governs it now (rule 19). */
+  /** The plan that governs it now (rule 21). */
   get held(): PlanState | undefined {
     const { plan, session } = this;
     return plan?.outcome === 'completed' || (plan?.outcome && session.released) ? undefined : plan;

@@ -1,4 +1,4 @@
-// An agent's own to-do list (rule 21). It moves any plan, and is itself the plan only where there is no other.
+// An agent's own to-do list (rule 23). It moves any plan, and is itself the plan only where there is no other.
 import { readPlan } from '../../formats/index.ts';
 import type { GateEvent, Todo } from '../../plan/gate.ts';
 import { Problem } from '../../plan/problem.ts';
