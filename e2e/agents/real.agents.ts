@@ -137,6 +137,15 @@ for (const agent of Object.keys(PROGRAMS)) {
     expect(stage.marker).toBe('');
   });
 
+  test(`${agent}: a plan that is rejected on leaving plan mode changes nothing`, async ({ stage }) => {
+    const ended = stage.run(agent, [...propose(PLAN, stage.model, stage.home), shell(MARK)], { planMode: true });
+    const { id } = await stage.waiting();
+    await stage.planhold.reviewer.review(id, { revision: 1, decision: 'reject', comment: 'Not this badger' });
+    await ended;
+    expect(stage.model.lastRequest).toContain('Not this badger');
+    expect(stage.marker).toBe('');
+  });
+
   test(`${agent}: an irreversible command runs once, and only after its confirmation`, async ({ stage }) => {
     const { model, planhold } = stage;
     const ended = stage.run(agent, [shell(IRREVERSIBLE), shell(IRREVERSIBLE)], {

@@ -31,7 +31,10 @@ export const adapter: Adapter = {
   informs: ({ hook_event_name }) => TELLING.includes(String(hook_event_name)),
 
   event(payload) {
-    if (payload.hook_event_name === 'UserPromptSubmit') return { type: 'prompt' };
+    if (payload.hook_event_name === 'UserPromptSubmit') {
+      // A background task's result arrives as a prompt too, and is no word from the user.
+      return { type: /^\s*<task-notification/.test(String(payload.prompt)) ? 'result' : 'prompt' };
+    }
     const use = useIn(payload, KINDS);
     const { tool, input } = use;
     switch (payload.hook_event_name) {
