@@ -2,19 +2,21 @@
 import { spawnSync } from 'node:child_process';
 import { MAIN, percentile, startPlanhold } from './support/server.mjs';
 
-const ROUNDS = 40;
+const ROUNDS = Number(process.argv[2] ?? 40);
 const server = await startPlanhold();
-const env = { ...process.env, PLANHOLD_HOME: server.home };
+// A bare environment: extra certificates and the like slow every start of Node, which would flatter the ratios.
+const env = { PLANHOLD_HOME: server.home };
 const { id, url } = await server.agent.submit('1. Build the site\n2. Check the links\n');
 await server.agent.start(id, '1');
 
 const payload = (hook_event_name, command, tool_response) =>
   JSON.stringify({ session_id: 'bench', hook_event_name, tool_name: 'Bash', tool_input: { command }, tool_response });
-const HOOK = [MAIN, 'hook', 'claude'];
+const HOOK = [MAIN.replace(/main\.js$/, 'hook.cjs'), 'claude'];
 const CASES = {
   'node -e 0': [['-e', '0']],
   'hook, before a change': [HOOK, payload('PreToolUse', 'npm run build')],
   'hook, after it': [HOOK, payload('PostToolUse', 'npm run build', 'built')],
+  'planhold hook': [[MAIN, 'hook', 'claude'], payload('PreToolUse', 'npm run build')],
   'planhold next': [[MAIN, 'next', id, '--json']],
 };
 

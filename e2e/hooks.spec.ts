@@ -57,7 +57,7 @@ test('the packaged files, in a folder with a space and a quote, connect every ag
   expect(stdout).toContain('open /hooks');
   expect((await planhold.reviewer.list({ section: 'waiting' })).plans).toEqual([]);
 
-  rmSync(join(installed, 'dist/agents/hooks/codex.js'));
+  rmSync(join(installed, 'dist/cli/hook.cjs'));
   await expect(run('doctor', 'codex')).rejects.toMatchObject({
     stdout: expect.stringContaining('The Planhold hook failed'),
   });

@@ -9,6 +9,7 @@ if (!existsSync(join(ROOT, 'node_modules/vite'))) install();
 rmSync(DIST, { recursive: true, force: true });
 orExit(runTool('typescript', ['-p', 'tsconfig.build.json']), 'Compiling the server');
 chmodSync(join(DIST, 'cli/main.js'), 0o755);
+await (await import('./build-hook.mjs')).buildHook();
 orExit(runTool('vite', ['build', '--logLevel', 'warn']), 'Building the web app');
 
 // Compressed once here, so that the server never spends time on it.

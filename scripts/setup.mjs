@@ -16,6 +16,7 @@ const BUILD_INPUTS = [
   'tsconfig.build.json',
   'package-lock.json',
   'scripts/build.mjs',
+  'scripts/build-hook.mjs',
 ];
 
 /** Runs a program to its end, its output on stderr, and says whether it succeeded. */

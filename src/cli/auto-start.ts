@@ -1,5 +1,4 @@
 // Starts a server in the background for a client that found none. Of many such clients, one does.
-import { spawn } from 'node:child_process';
 import { closeSync, openSync, rmSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
@@ -41,6 +40,8 @@ function serverEnvironment(): NodeJS.ProcessEnv {
 }
 
 async function spawnServer(deadline: number): Promise<ServerRecord> {
+  // Loaded here, as every run of the bundled hook would otherwise pay for it.
+  const { spawn } = await import('node:child_process');
   const log = openSync(homePath(LOG), 'a', 0o600);
   const main = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? './main.ts' : './main.js', import.meta.url));
   const options = { cwd: homePath(''), env: serverEnvironment(), detached: true, windowsHide: true };

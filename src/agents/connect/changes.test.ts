@@ -13,7 +13,7 @@ function project(files = {}) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), text);
   }
-  const change = (agent, direction, main = '/my tools/main.js') => {
+  const change = (agent, direction, main = '/my tools/cli/main.js') => {
     const place = { project: folder, home: folder, env: {}, planhold: ['/bin/node', main] } as const;
     const changes = changesFor(SETUPS[agent].edits(place), direction);
     changes.forEach(writeChange);
@@ -35,7 +35,7 @@ test("comments, tabs, a byte order mark and the user's own hooks stay, and a mov
     '\ufeff{\r\n\t// mine\r\n\t"hooks": {\r\n\t\t"BeforeTool": [\r\n\t\t\t{\r\n\t\t\t\t"matcher": "x"\r\n\t\t\t}\r\n\t\t]\r\n\t}\r\n}\r\n';
   const { change, read } = project({ '.gemini/settings.json': own });
   change('gemini', 'add');
-  change('gemini', 'add', '/moved/main.js');
+  change('gemini', 'add', '/moved/cli/main.js');
   const { BeforeTool } = parse(read('.gemini/settings.json').slice(1)).hooks;
   expect(BeforeTool).toMatchObject([{ matcher: 'x' }, { hooks: [{ command: expect.stringContaining('/moved/') }] }]);
   change('gemini', 'remove');
@@ -46,7 +46,7 @@ test('a TOML file comes back as it was', () => {
   const own = 'model = "x" # mine\n\n[mcp_servers.other]\ncommand = "y"\n';
   const { change, read } = project({ '.codex/config.toml': own });
   change('codex', 'add');
-  expect(read('.codex/config.toml')).toContain('args = ["/my tools/main.js","mcp"]');
+  expect(read('.codex/config.toml')).toContain('args = ["/my tools/cli/main.js","mcp"]');
   change('codex', 'remove');
   expect(read('.codex/config.toml')).toBe(own);
 });

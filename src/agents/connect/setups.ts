@@ -1,6 +1,6 @@
 // Where each agent keeps its hooks, MCP servers and skills, and what Planhold puts there.
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS, type HookedAgent } from '../hooks/run-hook.ts';
 import { shellLine } from '../shell-line.ts';
 import { type FileEdit, type JsonEntry, jsonEdit, ownFile, tomlEdit } from './file-edits.ts';
@@ -31,10 +31,15 @@ const SETTINGS = ['PLANHOLD_URL', 'PLANHOLD_TOKEN', 'PLANHOLD_HOME'];
 /** For hooks that only tell. They give up by themselves well before this. */
 const TELLING_SECONDS = 60;
 
+function hookWords(agent: HookedAgent, [node, main]: Place['planhold']): string[] {
+  return [node, join(dirname(main), 'hook.cjs'), agent];
+}
+
 /** Agents run the tool when a hook crashes, unless it exits with 2 and says why. */
 export function hookLine(agent: HookedAgent, { planhold }: Place, guards = true): string {
-  if (process.platform === 'win32') return `${planhold.map((path) => `"${path}"`).join(' ')} hook ${agent}`;
-  const line = shellLine([...planhold, 'hook', agent]);
+  const words = hookWords(agent, planhold);
+  if (process.platform === 'win32') return words.map((word) => `"${word}"`).join(' ');
+  const line = shellLine(words);
   return guards
     ? `${line} || { echo 'The Planhold hook failed, so this is refused. Ask the user to run: planhold doctor' >&2; exit 2; }`
     : line;
@@ -48,7 +53,7 @@ function hookEntries(
   itemOf: (command: string, seconds: number, guards: boolean) => object,
 ): JsonEntry[] {
   const isOurs = (item: unknown): boolean =>
-    new RegExp(String.raw`(?:main\.[jt]s|planhold)\W* hook ${agent}\b`).test(JSON.stringify(item));
+    new RegExp(String.raw`(?:cli\W+hook\.cjs|planhold hook)\W+${agent}\b`).test(JSON.stringify(item));
   return [...guarding, ...telling].map((event) => {
     // A failing Stop hook that blocked would keep the turn from ever ending.
     const guards = guarding.includes(event) && event !== 'Stop';
@@ -157,7 +162,7 @@ export const SETUPS: Record<HookedAgent, Setup> = {
         : join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
       const settings = join(project ?? folder, 'opencode.json');
       return [
-        ownFile(join(folder, 'plugins', 'planhold.js'), openCodePlugin([...planhold, 'hook', 'opencode'])),
+        ownFile(join(folder, 'plugins', 'planhold.js'), openCodePlugin(hookWords('opencode', planhold))),
         jsonEdit(existsSync(`${settings}c`) ? `${settings}c` : settings, [
           { at: ['mcp', 'planhold'], value: { type: 'local', command: [...planhold, 'mcp'] } },
         ]),

@@ -80,7 +80,8 @@ export async function askGate(
       const limit = Math.min(left, 2 * wait * 1000 + RESTART_MS) + answerMs;
       const pass = await within(limit, signal, async (signal) => {
         client ??= await connect();
-        return client.gate({ ...request, patient }, { wait, retryMs, signal });
+        // The gate keeps no receipts, and making a key would load Node's cryptography on every tool call.
+        return client.gate({ ...request, patient }, { wait, retryMs, signal, idempotencyKey: '' });
       });
       if (pass.plan === undefined || pass.news === undefined) return failure('its answer was not understood.');
       return { allowed: true, ...pass };
