@@ -63,11 +63,7 @@ export async function manyPlans() {
     'for two letters in no plan': 'qq',
   };
   for (const [name, q] of Object.entries(searches)) {
-    report(
-      `${name}, 100,000 plans against 100 (ms)`,
-      ...(await timeInTurns(inbox(q), q === 'qq' ? 15 : 150)),
-      'at most 2×',
-    );
+    report(`${name}, 100,000 plans against 100 (ms)`, ...(await timeInTurns(inbox(q), 150)), 'at most 2×');
   }
   await Promise.all(servers.map((server) => server.stop()));
 }

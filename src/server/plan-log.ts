@@ -27,8 +27,10 @@ export type Attachments = Pick<Append, 'sources' | 'receipts' | 'takesKeyFrom'>;
 
 const EVENTS_A_READ = 2000;
 /** The cache's budget, counted in steps; a plan counts for a few more than it has. */
-const MOST_CACHED_STEPS = 60_000;
-const PLAN_OVERHEAD = 30;
+const MOST_CACHED_STEPS = 50_000;
+const PLAN_OVERHEAD = 10;
+/** Long enough for its agent to ask what is next and hear that it is done. */
+const KEEP_FINISHED_MS = 2000;
 
 export function planNotFound(id: string): Problem {
   return new Problem('plan_not_found', `No plan has the id "${clipped(id, 80)}". List the plans to find yours.`);
@@ -126,6 +128,7 @@ export class PlanLog {
   }
 
   private announce(state: PlanState, events: RecordedEvent[]): void {
+    if (state.outcome) this.forgetSoon(state.id);
     for (const listener of [...this.listeners, ...this.changeListeners]) listener(state, events);
   }
 
@@ -204,6 +207,12 @@ export class PlanLog {
       if (this.weight <= MOST_CACHED_STEPS) break;
       if (other !== id && writes === 0) this.forget(other);
     }
+  }
+
+  private forgetSoon(id: string): void {
+    setTimeout(() => {
+      if (this.entries.get(id)?.writes === 0) this.forget(id);
+    }, KEEP_FINISHED_MS).unref();
   }
 
   forget(id: string): void {

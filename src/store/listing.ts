@@ -30,7 +30,9 @@ function folded(text: string): string {
 
 export function searchTextOf({ id, key, project, agent, content }: PlanState): string {
   const parts = [id, key, project, agent, content.fields.title, content.fields.goal];
-  return folded([...parts, ...content.steps.map(({ title }) => title)].join('\n').slice(0, MOST_SEARCH_CHARACTERS));
+  const text = [...parts, ...content.steps.map(({ title }) => title)].join('\n').slice(0, MOST_SEARCH_CHARACTERS);
+  // The padding lets the last characters start a run of three, too.
+  return `${folded(text)}  `;
 }
 
 function positionIn(cursor: string): [listedAt: string, id: string] {
@@ -44,13 +46,18 @@ const MOST_INDEXED_MATCHES = 300;
 
 /** The few plans that may hold all the words, or nothing if the index cannot narrow it down. */
 async function candidatesFor(db: Database, words: readonly string[]): Promise<string[] | undefined> {
+  const [first] = words;
+  if (first === undefined) return undefined;
   const phrases = words.filter((word) => [...word].length >= 3).map((word) => `"${word.replaceAll('"', '""')}"`);
-  if (phrases.length === 0) return undefined;
-  const { rows } = await sql<{ plan_id: string }>`
-    select plan_id from plan_search where search_id in
-      (select rowid from search_index where search_index match ${phrases.join(' ')} limit ${MOST_INDEXED_MATCHES})`.execute(
-    db,
-  );
+  // The index holds runs of three characters. A shorter word, as most Chinese ones are, is the start of some.
+  const matches =
+    phrases.length > 0
+      ? sql`select rowid from search_index where search_index match ${phrases.join(' ')}`
+      : sql`select distinct doc from search_terms where term >= ${first} and term <= ${`${first}\u{10ffff}\u{10ffff}`}`;
+  const query = sql<{
+    plan_id: string;
+  }>`select plan_id from plan_search where search_id in (${matches} limit ${MOST_INDEXED_MATCHES})`;
+  const { rows } = await query.execute(db);
   return rows.length < MOST_INDEXED_MATCHES ? rows.map((row) => row.plan_id) : undefined;
 }
 

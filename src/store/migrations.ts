@@ -43,6 +43,7 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
         create index search_index on plan_search using gin (text gin_trgm_ops);
         exception when others then null; end $$`,
     },
+    { sqlite: 'create virtual table search_terms using fts5vocab(search_index, instance)' },
     { sqlite: `create trigger search_added after insert on plan_search begin ${INDEX_NEW}; end` },
     { sqlite: `create trigger search_changed after update on plan_search begin ${UNINDEX_OLD}; ${INDEX_NEW}; end` },
     { sqlite: `create trigger search_removed after delete on plan_search begin ${UNINDEX_OLD}; end` },

@@ -111,6 +111,7 @@ describe.each(['sqlite', 'postgres'])('on %s', (dialect) => {
     expect(await titles({ q: 'ÜBE 0% "sure' })).toEqual(['Über 100% "sure"']);
     expect([await titles({ q: '订单' }), await titles({ q: '订单数据' })]).toEqual(Array(2).fill(['迁移订单数据库']));
     expect(await titles({ q: "p_an OR * ' \0" })).toEqual([]);
+    expect([(await titles({ q: 'b' })).length, await titles({ q: 'qq' })]).toEqual([3, []]);
     const first = await store.list({ limit: 2 });
     expect(await titles({ cursor: first.nextCursor })).toHaveLength(1);
   });
