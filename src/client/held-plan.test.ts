@@ -1,4 +1,4 @@
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { confirmStep, firstAsk } from '../agents/testing/hooked-agent.ts';
 import { planFile, TOKENS, testServer } from '../server/testing/test-server.ts';
 import { HeldPlan, NotApprovedError, PlanholdClient } from './index.ts';
@@ -45,4 +45,18 @@ test('work that throws fails its step, and work whose report is refused keeps it
   await expect(plan.step('1', () => Promise.reject(new Error('Disk full')))).rejects.toThrow('Disk full');
   expect((await agent.plan(plan.id)).steps[0].failure).toBe('Disk full');
   await expect(plan.step('1', () => 7)).rejects.toMatchObject({ name: 'UnrecordedError', result: 7 });
+});
+
+test('it sends heartbeats while the work runs, and none after', async () => {
+  const { agent } = await testServer();
+  const plan = await HeldPlan.submit(agent, planFile([{ id: '1', title: 'Count' }]));
+  const heartbeat = vi.spyOn(agent, 'heartbeat');
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const beaten = await plan.step('1', () => {
+    vi.advanceTimersByTime(15_000);
+    return heartbeat.mock.results[0]?.value;
+  });
+  vi.advanceTimersByTime(60_000);
+  expect([beaten.status, heartbeat.mock.calls.length]).toEqual(['in_progress', 1]);
 });

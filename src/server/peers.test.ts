@@ -1,5 +1,6 @@
 // Two servers on one PostgreSQL database.
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
+import { claudeSession, firstAsk } from '../agents/testing/hooked-agent.ts';
 import { waitForNext } from '../client/waiting.ts';
 import { step } from '../plan/testing/scene.ts';
 import { startPostgres } from '../store/testing/postgres.ts';
@@ -106,4 +107,17 @@ test('while the database is down every answer is a 503, and afterwards all goes 
   await vi.waitFor(async () => expect((await one.reviewer.plan(id)).status).toBe('in_review'), 20_000);
   await one.reviewer.review(id, approval);
   expect((await answer).action).toBe('run');
+});
+
+test("a hook's hold and its one-time confirmation count on both", async () => {
+  const { one, two } = await pair();
+  const [here, there] = [claudeSession(one.agent), claudeSession(two.agent)];
+  await Promise.all([here.prompt(), there.prompt()]);
+  const id = await here.submit(deep);
+  expect(await there.bash('touch marker')).toContain('awaits review');
+  await one.reviewer.review(id, approval);
+  await there.bash('npm publish');
+  await one.reviewer.confirmCall(id, (await firstAsk(one.reviewer)).call, { decision: 'confirm' });
+  const verdicts = await Promise.all([here, there, here, there].map(({ bash }) => bash('npm publish')));
+  expect(verdicts.filter((verdict) => verdict === 'allowed')).toHaveLength(1);
 });

@@ -73,6 +73,14 @@ describe('rule 21: holds', () => {
     expect((await reviewer.plan(await claude.submit(TEXT))).status).toBe('in_review');
   });
 
+  test('a plan that was rejected while "planhold review" waited holds the agent afterwards', async () => {
+    const { claude, agent, reviewer } = await scene();
+    const { id, url } = await agent.submit(TEXT, { depth: 'deep' });
+    await reviewer.review(id, { revision: 1, decision: 'reject' });
+    await claude.after('Bash', { command: 'planhold review plan.md' }, { stderr: url });
+    expect(await claude.bash('touch marker')).toContain('was rejected');
+  });
+
   test('neither a prompt, a new plan nor an older one is a way out of a pause', async () => {
     const { claude, agent, reviewer } = await scene();
     const older = await agent.submit(TEXT);

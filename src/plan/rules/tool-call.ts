@@ -149,12 +149,13 @@ export function matchTodos(state: PlanState, todos: readonly Todo[]): (StepState
 
 export function followHook(decision: Decision, command: HookCommand): void {
   const { state } = decision;
-  if (state.outcome) return;
   if (command.type === 'attach') {
     if (state.asides.enforcedBy === null) decision.emit('hook_attached', { agent: command.agent });
-    if (command.mustReview && state.approvedRevision === null) openReview(decision, ['follows_closed_plan']);
+    if (command.mustReview && !state.outcome && state.approvedRevision === null)
+      openReview(decision, ['follows_closed_plan']);
     return;
   }
+  if (state.outcome) return;
   // The hook lets nothing run under a hold or unconfirmed, so there "in progress" is only an intention.
   const isHeld = holdOn(state) !== undefined;
   const reports = matchTodos(state, command.todos).flatMap(({ content, run, status }): Report[] => {

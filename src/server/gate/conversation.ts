@@ -64,9 +64,9 @@ export class Conversation {
   async adopt(next: PlanState, origin?: AgentSession['origin']): Promise<void> {
     const { plan: last, held, session } = this;
     if (next.id === last?.id) this.plan = next;
-    if (next.id === last?.id || next.outcome) return;
+    if (next.id === last?.id || next.outcome === 'completed') return;
     const isStopped = held !== undefined && (isClosed(held) || isHeldBack(held));
-    if (isStopped && next.createdAt < held.createdAt) return;
+    if (isStopped && (next.outcome || next.createdAt < held.createdAt)) return;
     const mustReview = isStopped || (last !== undefined && isClosed(last));
     this.plan = await this.execute(next.id, { type: 'attach', agent: this.terms.agent, mustReview });
     await this.remember(() => ({ plan: next.id, origin, released: false }));
