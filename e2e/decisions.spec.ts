@@ -156,7 +156,9 @@ test('failing a finished step flags what was built on it, to keep or fail', asyn
   await page.getByRole('button', { name: 'Keep or fail 1 step' }).click();
   await decide(page, 'Keep');
   await step(page, '2').click();
-  await decide(page, 'Skip', 'Mended by hand.');
+  await page.getByLabel('Note for the agent').fill('Mended by hand.');
+  await button(page, 'Skip').click();
+  await expect(step(page, '2')).toHaveAttribute('data-status', 'cancelled');
   expect((await planhold.agent.plan(plan.id)).progress).toMatchObject({ flagged: 0, completed: 2, cancelled: 1 });
 });
 

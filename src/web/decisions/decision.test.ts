@@ -26,6 +26,9 @@ function commandOf(state, { act, step }) {
   }
   if (act === 'mark' || act === 'clear') return { type: 'mark', step, revision, irreversible: act === 'mark' };
   if (act === 'resume' || act === 'unblock') return { type: 'resume', hold: act === 'resume' ? 'pause' : 'block' };
+  if (act === 'redirect') return { type: act, revision, goal: `Goal ${revision}` };
+  if (act === 'pivot') return { type: act, step, revision, title: 'Another way' };
+  if (act === 'unexpected') return { type: 'comment', kind: act, step, text: 'Odd' };
   return { type: act, step, reason: 'because' };
 }
 
