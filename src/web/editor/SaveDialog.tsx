@@ -6,7 +6,7 @@ import { errorsOf } from '../../plan/status.ts';
 import { stepsNamed } from '../../plan/wording.ts';
 import { isComposing } from '../commands/keys.ts';
 import { whyOutdated } from '../decisions/outdated.ts';
-import { Changes } from '../panel/Changes.tsx';
+import { Changes, unapprovedRevisions } from '../panel/Changes.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { callServer } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
@@ -81,6 +81,7 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
   const arrived = now.revision !== seen.revision ? `Revision ${now.revision} arrived while this was open.` : null;
   const outdated = sending.isPending ? null : (arrived ?? (act === 'save' ? null : whyOutdated({ act }, seen, now)));
   const error = act === 'approve' || act === 'release' ? errorsOf(state)[0]?.message : undefined;
+  const others = act === 'approve' ? unapprovedRevisions(seen) : [];
   const lacksText = act === 'request_changes' && !text.trim();
   const isBlocked = !sending.isPending && (Boolean(outdated ?? refusal ?? error) || conflicts.length > 0 || lacksText);
 
@@ -96,6 +97,12 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
           if (!isBlocked && !sending.isPending) sending.mutate();
         }}
       >
+        {others.length > 0 && (
+          <Notice tone="caution" still>
+            <p className="font-medium">This also approves these earlier changes.</p>
+            <Changes revisions={others} />
+          </Notice>
+        )}
         <Conflicts session={session} />
         <div className="rounded-lg border bg-canvas px-3 py-2.5 empty:hidden">
           <EditList session={session} />

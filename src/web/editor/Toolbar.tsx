@@ -8,20 +8,26 @@ import { useCopyAsDraft } from './EditorPage.tsx';
 import { useEditing } from './page.ts';
 import type { PartProps } from './slots.tsx';
 
-function Tool({ icon: Icon, children, ...button }: { icon: LucideIcon } & ComponentProps<'button'>): ReactNode {
+function Tool({
+  icon: Icon,
+  label,
+  ...button
+}: { icon: LucideIcon; label: string } & ComponentProps<'button'>): ReactNode {
   return (
     <Button
       variant="quiet"
-      size="small"
-      className="px-2! aria-pressed:bg-accent-soft aria-pressed:text-accent max-md:h-10 max-md:min-w-10"
+      size="icon"
+      aria-label={label}
+      title={label}
+      className="aria-pressed:bg-accent-soft aria-pressed:text-accent"
       {...button}
     >
-      <Icon className="size-3.5!" />
-      {children}
+      <Icon />
     </Button>
   );
 }
 
+/** A narrow rail, so that it covers no card of a plan that fits the view. */
 export function Toolbar({ session }: PartProps<'Toolbar'>): ReactNode {
   const { state, selected } = usePlanPage();
   const mayUndo = useEditing(session, ({ past }) => past.length > 0);
@@ -35,31 +41,29 @@ export function Toolbar({ session }: PartProps<'Toolbar'>): ReactNode {
       <div className="relative">
         <fieldset
           aria-label="Edit the plan"
-          className="absolute top-3 left-3 z-10 flex items-center rounded-lg border bg-raised p-0.5 shadow-control"
+          className="absolute top-3 left-3 z-10 flex flex-col items-center rounded-lg border bg-raised p-0.5 shadow-control"
         >
           {isOpen && (
             <>
-              <Tool icon={Plus} title="Add a step (N)" onClick={() => actions.add({ after: selected ?? undefined })}>
-                Add step
-              </Tool>
+              <Tool
+                icon={Plus}
+                label="Add step"
+                title="Add a step (N)"
+                onClick={() => actions.add({ after: selected ?? undefined })}
+              />
               <Tool
                 icon={FileCode}
-                title="Edit the plan as Markdown"
+                label="Source"
+                title="Source: edit the plan as Markdown"
                 aria-pressed={showsSource}
                 onClick={() => session.set({ showsSource: !showsSource })}
-              >
-                Source
-              </Tool>
-              <span className="mx-1 h-4 w-px bg-line" />
-              <Tool icon={Undo2} title="Undo" aria-label="Undo" disabled={!mayUndo} onClick={() => session.undo()} />
-              <Tool icon={Redo2} title="Redo" aria-label="Redo" disabled={!mayRedo} onClick={() => session.redo()} />
+              />
+              <span className="my-1 h-px w-4 bg-line" />
+              <Tool icon={Undo2} label="Undo" disabled={!mayUndo} onClick={() => session.undo()} />
+              <Tool icon={Redo2} label="Redo" disabled={!mayRedo} onClick={() => session.redo()} />
             </>
           )}
-          {state.outcome && (
-            <Tool icon={CopyPlus} onClick={copy}>
-              <span className={isOpen ? 'max-md:sr-only' : ''}>Copy as a new draft</span>
-            </Tool>
-          )}
+          {state.outcome && <Tool icon={CopyPlus} label="Copy as a new draft" onClick={copy} />}
         </fieldset>
       </div>
       {isOpen && state.content.steps.length === 0 && (

@@ -49,10 +49,13 @@ function useLoading(saved: PlanState): void {
       if (saved.isDraft || recall(unsentKey(saved.id))) resolve(true);
       void stored.then(({ draft }) => draft && resolve(true));
     });
-    void wanted.then(async () => {
-      const [{ EditSession, parts }, kept] = await Promise.all([import('./parts.ts'), stored]);
-      if (!signal.aborted) useLoadedEditor.setState({ session: new EditSession(saved, kept), parts });
-    });
+    void wanted
+      .then(async () => {
+        const [{ EditSession, parts }, kept] = await Promise.all([import('./parts.ts'), stored]);
+        if (!signal.aborted) useLoadedEditor.setState({ session: new EditSession(saved, kept), parts });
+      })
+      // Where the editor cannot be fetched, the page shows the saved plan and decides on that.
+      .catch((error: unknown) => console.warn('The editor could not be loaded.', error));
     return () => {
       left.abort();
       useLoadedEditor.getState()?.session.close();

@@ -95,6 +95,7 @@ export function useGestures(session: EditSession, scene: Scene): { hover: Hover;
     } else if (last.loop) session.say(`Not connected. ${loopText(scene.graph, last.loop)}.`, true);
     else if (last.target) {
       const [{ from, to }, old] = [linkOf(last, last.target), last.moved];
+      if (old?.from === from && old.to === to) return;
       const isMade = session.change((plan) => connect(old ? disconnect(plan, old.from, old.to) : plan, from, to));
       if (isMade && old) session.set({ edge: { from, to } });
     } else if (!last.moved) actions.add(last.role === 'awaited' ? { after: last.fixed } : { before: last.fixed });
