@@ -41,7 +41,7 @@ export async function centreOf(target: Locator): Promise<Point> {
   return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
 }
 
-export function edge(page: Page, from: string, to: string): Locator {
+function edge(page: Page, from: string, to: string): Locator {
   return page.locator(`.graph-edge[data-from="${from}"][data-to="${to}"]`);
 }
 

@@ -36,7 +36,9 @@ export function EditsBar({ session, children }: PartProps<'Bar'>): ReactNode {
       <p role="status" title={note} className="flex min-w-0 items-center gap-1.5 max-md:flex-1">
         {isKept ? <PencilLine className="text-accent" /> : <CloudOff className="text-caution" />}
         <span className="shrink-0 font-medium">{counted(Math.max(1, sizeOf(edit)), 'unsaved edit')}.</span>{' '}
-        <span className={`truncate ${isTroubled ? 'font-medium text-danger' : 'text-muted'}`}>{note}</span>
+        <span className={`truncate ${isTroubled ? 'font-medium text-danger' : 'text-muted max-md:sr-only'}`}>
+          {note}
+        </span>
       </p>
       <Button variant="quiet" onClick={() => session.discard()}>
         Discard
