@@ -8,6 +8,7 @@ const { findChromium } = await import('../e2e/harness/chromium.ts');
 const { button, signIn, step, submitDialog } = await import('../e2e/harness/gestures.ts');
 const { example, Planhold, ROOT } = await import('../e2e/harness/planhold.ts');
 const editing = await import('../e2e/harness/editing.ts');
+const { PlanholdClient, TeamClient } = await import('../src/client/index.ts');
 const plans = await import('../e2e/harness/plans.ts');
 
 const planhold = new Planhold();
@@ -92,6 +93,18 @@ try {
   await button(page, 'Settle conflicts').waitFor();
   await button(page, 'Approve with edits').click();
   await capture('edit-conflict');
+
+  const team = new TeamClient(new PlanholdClient({ url: planhold.url, token: planhold.adminToken }));
+  await team.invite({ name: 'Release manager' });
+  await team.invite({ name: 'Support desk', role: 'viewer' });
+  await team.createToken({ name: 'migration-agent', project: 'shop' });
+  await team.setPolicy({ remindAfterMinutes: 30 });
+  await team.setPolicy({ minDepth: 'deep', confirmTools: ['terraform'], twoReviewers: true }, 'shop');
+  await page.goto(`${planhold.url}/sign-in`);
+  await signIn(page, planhold.adminToken);
+  await page.goto(`${planhold.url}/settings`);
+  await page.getByText('Every plan is reviewed.').waitFor();
+  await capture('settings');
 } finally {
   await browser.close();
   await planhold.dispose();

@@ -19,8 +19,8 @@ const CONTENT_SECURITY = {
   frameAncestors: ["'none'"],
 };
 
-async function readPage(basePath: string): Promise<string> {
-  const page = await readFile(join(WEB_ROOT, 'index.html'), 'utf8').catch(() => {
+async function readPage(name: string, basePath: string): Promise<string> {
+  const page = await readFile(join(WEB_ROOT, name), 'utf8').catch(() => {
     throw new Problem('not_found', 'The web app is not built. Run "npm run build".');
   });
   return page.replace('<head>', () => `<head>\n    <base href="${basePath}" />`);
@@ -51,7 +51,7 @@ export async function serveWebApp(app: FastifyInstance, publicUrl: string | unde
     if ((method !== 'GET' && method !== 'HEAD') || /^\/(api|assets)\//.test(path)) {
       throw new Problem('not_found', `There is no ${method} at this address. /api/v1/openapi.json lists the routes.`);
     }
-    const page = await readPage(basePath);
+    const page = await readPage(path.startsWith('/plans/') ? 'plan.html' : 'index.html', basePath);
     return reply.status(200).type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(page);
   });
 }

@@ -9,6 +9,7 @@ import { appendTo } from '../../plan/graph.ts';
 import type { LiveMessage, Presence } from '../../plan/live.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { callServer } from '../session/session.ts';
+import { takeHeadStart } from './head-start.ts';
 import { stream } from './stream.ts';
 
 /** Look-ups into the log, so that no view searches the plan. They only grow, and in place. */
@@ -82,7 +83,9 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
   async function load(): Promise<void> {
     phase = 'loading';
     for (let hasMore = true; hasMore; ) {
-      const page = await callServer((client) => client.events(id, { after: state?.seq ?? 0, signal }));
+      const page =
+        (await takeHeadStart(id)) ??
+        (await callServer((client) => client.events(id, { after: state?.seq ?? 0, signal })));
       signal.throwIfAborted();
       add(page.events);
       hasMore = page.hasMore;
