@@ -107,7 +107,10 @@ test('a skipped step and a wait for confirmation say so', async ({ page, planhol
 test('Tab reaches the graph, and arrows follow its edges in either direction of layout', async ({ page, planhold }) => {
   await open(page, planhold, await submitOrders(planhold));
   await page.getByRole('tab', { name: 'Graph' }).focus();
-  await page.keyboard.press('Tab');
+  // The find bar and the editor's tools come first.
+  for (let stops = 0; stops < 15 && (await page.locator('.graph :focus').count()) === 0; stops += 1) {
+    await page.keyboard.press('Tab');
+  }
   await expect(step(page, '1')).toBeFocused();
   for (const [key, id] of [
     ['ArrowDown', '3'],
