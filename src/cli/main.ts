@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander';
-import { EXIT, reportError } from './exit.ts';
+import { createRequire } from 'node:module';
+import type { Command } from 'commander';
 
 interface CommandModule {
   define: (command: Command) => void;
@@ -41,8 +41,8 @@ const EXIT_HELP = `
 Exit status: 0 go ahead, 1 other error, 2 bad input or a plan with errors, 3 changes requested,
 4 rejected, declined or cancelled, 5 still waiting.`;
 
-async function main(args: string[]): Promise<void> {
-  const program = new Command('planhold')
+async function main(program: Command, args: string[]): Promise<void> {
+  program
     .description('See, change and approve what an AI agent is about to do.')
     .option('--json', 'print results as JSON')
     .configureHelp({ showGlobalOptions: true })
@@ -62,9 +62,20 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
-try {
-  await main(process.argv.slice(2));
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.go : EXIT.badInput;
-  else process.exitCode = reportError(error);
+async function runCommand(args: string[]): Promise<void> {
+  const [{ Command, CommanderError }, { EXIT, reportError }] = await Promise.all([
+    import('commander'),
+    import('./exit.ts'),
+  ]);
+  try {
+    await main(new Command('planhold'), args);
+  } catch (error) {
+    if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.go : EXIT.badInput;
+    else process.exitCode = reportError(error);
+  }
 }
+
+const args = process.argv.slice(2);
+// A hook runs on every tool call, so it goes straight to its one built file.
+if (/^hook \w+$/.test(args.join(' '))) createRequire(import.meta.url)('./hook.cjs');
+else await runCommand(args);
