@@ -1,14 +1,6 @@
 // Plans as text for a terminal.
 import type { Finding, Plan, Step } from '../plan/schema.ts';
-import { counted } from '../plan/wording.ts';
-
-const SYMBOLS: Record<Step['status'], string> = {
-  pending: '○',
-  in_progress: '◉',
-  completed: '●',
-  failed: '✕',
-  cancelled: '✗',
-};
+import { counted, STATUS_SYMBOLS } from '../plan/wording.ts';
 
 export function inWords(status: string): string {
   return status.replaceAll('_', ' ');
@@ -30,7 +22,7 @@ export function describeSteps(steps: readonly Step[]): string[] {
       step.irreversible && 'IRREVERSIBLE',
       step.status !== 'pending' && inWords(step.status) + (step.failure ? `: ${step.failure}` : ''),
     ].filter(Boolean);
-    return `${indent}${SYMBOLS[step.status]} ${step.id}. ${step.title}${notes.length > 0 ? `  [${notes.join('; ')}]` : ''}`;
+    return `${indent}${STATUS_SYMBOLS[step.status]} ${step.id}. ${step.title}${notes.length > 0 ? `  [${notes.join('; ')}]` : ''}`;
   });
 }
 

@@ -1,4 +1,5 @@
 import type { Question } from '../plan/asides.ts';
+import type { Conversation } from '../plan/channel.ts';
 import type { Inventory } from '../plan/draft.ts';
 import type { PlanEdit } from '../plan/edit/editable.ts';
 import type { RecordedEvent, ReviewDecision } from '../plan/events.ts';
@@ -25,6 +26,8 @@ export interface SubmitOptions extends FileOptions {
   agent?: string;
   /** Reviewers only: hold it as a draft until it is released. */
   draft?: boolean;
+  /** The chat that the request came from, where the plan's card belongs. */
+  conversation?: Conversation;
 }
 
 export interface ListOptions extends CallOptions {
@@ -97,7 +100,7 @@ export class PlanholdClient {
 
   submit(file: PlanFile, options: SubmitOptions = {}): Promise<Plan> {
     const { depth, key, project, agent, draft, strict, inventory } = options;
-    const query = { depth, key, project, agent, draft, strict };
+    const query = { depth, key, project, agent, draft, strict, ...options.conversation };
     return this.post('/plans', { ...callOptions(options), query, ...fileBody(file, inventory) });
   }
 

@@ -1,3 +1,4 @@
+import type { ChannelSettings, ChannelStatus } from '../plan/channel.ts';
 import type { Role } from '../plan/schema.ts';
 import type { Member, Policies, Policy } from '../plan/team.ts';
 import type { Connection } from './connection.ts';
@@ -9,6 +10,10 @@ export interface Invitation {
 
 function memberPath(id: string, rest = ''): string {
   return `/members/${encodeURIComponent(id)}${rest}`;
+}
+
+function channelPath(name: string): string {
+  return `/channels/${encodeURIComponent(name)}`;
 }
 
 /** An admin's calls. Those that make a secret are never repeated: a second try would make a second one. */
@@ -46,6 +51,23 @@ export class TeamClient {
   /** Replaces the server's policy, or a project's. An empty one removes a project's. */
   setPolicy(policy: Policy, project?: string): Promise<Policies> {
     return this.connection.json({ method: 'PUT', path: '/policies', query: { project }, json: policy });
+  }
+
+  async channels(): Promise<ChannelStatus[]> {
+    return (await this.connection.json<{ channels: ChannelStatus[] }>({ method: 'GET', path: '/channels' })).channels;
+  }
+
+  /** `secret` is that of a new webhook that was given none. */
+  saveChannel(name: string, settings: ChannelSettings): Promise<{ secret?: string }> {
+    return this.connection.json({ method: 'PUT', path: channelPath(name), json: settings, retryMs: 0 });
+  }
+
+  async removeChannel(name: string): Promise<void> {
+    await this.connection.text({ method: 'DELETE', path: channelPath(name) });
+  }
+
+  testChannel(name: string): Promise<{ failure: string | null }> {
+    return this.connection.json({ method: 'POST', path: `${channelPath(name)}/test`, retryMs: 0 });
   }
 
   /** Takes plans that finished more than `days` ago out of the inbox. */

@@ -1,6 +1,7 @@
 // Events store results, never inputs to a rule: a better reader or check must not rewrite history.
 // Steps are named by `uid`. Adding a type or an optional member is compatible; anything else needs a new
 // `EVENT_VERSION` and an upgrade where the store reads events.
+import type { Conversation } from './channel.ts';
 import type { PlanFields, StepContent } from './content.ts';
 import type { Inventory } from './draft.ts';
 import type { Actor, Block, Finding } from './schema.ts';
@@ -32,6 +33,7 @@ export interface EventData {
     findings: Finding[];
     source: SourceRef;
     inventory: Inventory | null;
+    conversation?: Conversation;
     loneCall?: true;
   };
   plan_revised: {

@@ -14,6 +14,7 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     key: data.key,
     project: data.project,
     agent: data.agent,
+    conversation: data.conversation ?? null,
     seq,
     revision: 1,
     createdAt: at,

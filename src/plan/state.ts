@@ -1,6 +1,7 @@
 // A plan as its events have left it. Immutable: folding shares whatever an event did not touch, so
 // `content` and `graph` keep their identity until the next revision, and a `StepRun` until its step moves.
 import type { Asides } from './asides.ts';
+import type { Conversation } from './channel.ts';
 import type { ChunkedList } from './chunked-list.ts';
 import type { PlanContent, PlanFields, StepContent } from './content.ts';
 import type { Inventory } from './draft.ts';
@@ -93,6 +94,8 @@ export interface PlanState {
   key: string | null;
   project: string | null;
   agent: string;
+  /** The chat that the request came from, where its card belongs. */
+  conversation: Conversation | null;
   seq: number;
   revision: number;
   createdAt: string;

@@ -1,3 +1,5 @@
+import type { StepStatus } from './schema.ts';
+
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
@@ -19,3 +21,11 @@ export function clipped(text: string, most: number): string {
 export function sentence(text: string): string {
   return /[.!?。！？]$/.test(text) ? text : `${text}.`;
 }
+
+export const STATUS_SYMBOLS: Record<StepStatus, string> = {
+  pending: '○',
+  in_progress: '◉',
+  completed: '●',
+  cancelled: '✕',
+  failed: '✗',
+};

@@ -8,9 +8,11 @@ import type { Store } from '../store/store.ts';
 import { Access, type FixedTokens } from './access.ts';
 import { parseBodies } from './bodies.ts';
 import { type Addresses, guardRequests } from './guard.ts';
+import { listeningUrl } from './listen.ts';
 import { liveRoute } from './live.ts';
 import type { OidcSettings } from './oidc.ts';
 import { describeApi } from './openapi.ts';
+import { Courier } from './outbox/courier.ts';
 import { Peers } from './peers.ts';
 import { PlanLog } from './plan-log.ts';
 import { Plans } from './plans.ts';
@@ -21,6 +23,7 @@ import { sendProblem } from './problems.ts';
 import { limitRates } from './rate-limits.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { asideRoutes } from './routes/asides.ts';
+import { channelRoutes } from './routes/channels.ts';
 import { commentRoutes } from './routes/comments.ts';
 import { decisionRoutes } from './routes/decisions.ts';
 import { editRoutes } from './routes/edits.ts';
@@ -67,6 +70,7 @@ const ROUTES = [
   oidcRoutes,
   memberRoutes,
   adminRoutes,
+  channelRoutes,
   systemRoutes,
   liveRoute,
 ];
@@ -91,13 +95,20 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   const waiting = new WaitingRoom(log, presence);
   access.onRevoked(({ actor }) => actor && waiting.evict(actor));
   const storeId = (await store.setting('store_id')) ?? '';
-  const peers = new Peers({ log, presence, waiting, access, policies }, warn('Could not follow another server'));
-  const services = { ...options, storeId, access, log, plans, presence, waiting, policies, peers };
+  const siteUrl = (): string => options.publicUrl ?? listeningUrl(app, options.host);
+  const courier = new Courier({ store, log }, siteUrl, warn('Could not work the outbox off'));
+  app.addHook('onListen', () => courier.refresh());
+  const peers = new Peers(
+    { log, presence, waiting, access, policies, courier },
+    warn('Could not follow another server'),
+  );
+  const services = { ...options, storeId, access, log, plans, presence, waiting, policies, courier, peers };
   const timers = new PolicyTimers(services, warn('A policy could not act'));
   await store.listen((notice) => peers.hear(notice));
   app.addHook('preClose', async () => {
     timers.stop();
     waiting.close();
+    await courier.stop();
   });
   app.addHook('onClose', () => presence.save());
   return services;

@@ -8,7 +8,8 @@ import { planFile, TOKENS, testServer } from './testing/test-server.ts';
 const PUBLIC = 'health ready openapi signIn oidcProvider oidcBegin oidcFinish';
 const VIEWER = `${PUBLIC} me signOut metrics list show next events source export`;
 const AGENT = `${VIEWER} submit revise start complete fail heartbeat pause cancel`;
-const ADMIN_ONLY = 'members createToken invite inviteAgain revoke setPolicy archive purge delete';
+const ADMIN_ONLY =
+  'members createToken invite inviteAgain revoke setPolicy archive purge delete channels saveChannel removeChannel testChannel';
 /** Of the routes that name no plan. */
 const LIMITED_AGENT = `${PUBLIC} me signOut list submit`;
 

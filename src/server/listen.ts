@@ -2,7 +2,8 @@ import type { AddressInfo } from 'node:net';
 import type { FastifyInstance } from 'fastify';
 
 /** The address at which this machine reaches a server that listens on `host`. */
-function localUrl(host: string, port: number): string {
+export function listeningUrl(app: FastifyInstance, host: string): string {
+  const { port } = app.server.address() as AddressInfo;
   const name = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
   return `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
 }
@@ -17,7 +18,7 @@ export async function listen(
     try {
       await app.listen({ host, port: wanted });
       const { port } = app.server.address() as AddressInfo;
-      return { url: localUrl(host, port), port };
+      return { url: listeningUrl(app, host), port };
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
     }

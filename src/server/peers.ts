@@ -2,7 +2,7 @@
 import type { HeardNotice } from '../store/notices.ts';
 import type { Services } from './services.ts';
 
-type Parts = Pick<Services, 'log' | 'presence' | 'waiting' | 'access' | 'policies'>;
+type Parts = Pick<Services, 'log' | 'presence' | 'waiting' | 'access' | 'policies' | 'courier'>;
 
 export class Peers {
   private readonly parts: Parts;
@@ -27,7 +27,7 @@ export class Peers {
   }
 
   private async follow(notice: HeardNotice): Promise<void> {
-    const { log, presence, access, policies } = this.parts;
+    const { log, presence, access, policies, courier } = this.parts;
     switch (notice.kind) {
       case 'plan':
         return log.changedElsewhere(notice.plan);
@@ -39,8 +39,11 @@ export class Peers {
         return access.revokedElsewhere(notice);
       case 'policy':
         return policies.changed();
+      case 'channels':
+        return courier.refresh();
       case 'missed':
         this.startAfresh();
+        await courier.refresh();
         return policies.changed();
     }
   }

@@ -9,6 +9,7 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Store } from '../store/store.ts';
 import type { Access } from './access.ts';
 import type { OidcSettings } from './oidc.ts';
+import type { Courier } from './outbox/courier.ts';
 import type { Peers } from './peers.ts';
 import type { PlanLog } from './plan-log.ts';
 import type { Plans } from './plans.ts';
@@ -35,6 +36,7 @@ export interface Services extends Extensions {
   waiting: WaitingRoom;
   policies: PolicyBook;
   peers: Peers;
+  courier: Courier;
   oidc?: OidcSettings;
   publicUrl?: string;
 }

@@ -5,6 +5,7 @@ import { summaryOf } from '../plan/summary.ts';
 import type { ChainedEvent } from './chain.ts';
 import { searchTextOf } from './listing.ts';
 import type { NoticeLine } from './notices.ts';
+import { enqueue } from './outbox.ts';
 import type { Database, Tables } from './tables.ts';
 
 /** Proof that a request succeeded, kept under its idempotency key. */
@@ -44,6 +45,7 @@ export async function writeAppends(db: Database, appends: readonly Append[], lin
         .execute();
     }
     for (const append of written) await writeTexts(transaction, append);
+    await enqueue(transaction, written);
     await line?.send(
       transaction,
       written.map(({ after }) => ({ kind: 'plan', plan: after.id })),

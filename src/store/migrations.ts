@@ -61,6 +61,12 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
       primary key (plan_id, actor_id))`,
     'create table agent_sessions (id text primary key, plan_id text, body text not null)',
     'create index agent_sessions_by_plan on agent_sessions (plan_id)',
+    'create table channels (name text primary key, settings text not null, sent_at text, failure text, failed_at text)',
+    `create table outbox (
+      plan_id text not null, channel text not null, seq integer not null, told_seq integer not null,
+      due_at double precision, leased_until double precision not null, memory text not null, primary key (plan_id, channel))`,
+    'create index outbox_by_time on outbox (channel, due_at) where due_at is not null',
+    'create table paces (channel text not null, lane text not null, free_at double precision not null, primary key (channel, lane))',
     'create table presence (plan_id text primary key, body text not null)',
     `create table credentials (
       hash text primary key, kind text not null, actor_id text not null, name text not null, role text not null,

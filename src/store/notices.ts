@@ -6,7 +6,7 @@ export type Notice =
   | { kind: 'plan' | 'presence'; plan: string }
   | { kind: 'waiting'; plan: string; count: number }
   | { kind: 'revoked'; actor?: string; session?: string }
-  | { kind: 'policy' };
+  | { kind: 'policy' | 'channels' };
 
 /** `missed`: the line was down, so anything may have happened. */
 export type HeardNotice = (Notice & { server: string }) | { kind: 'missed' };

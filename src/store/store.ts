@@ -9,6 +9,7 @@ import { type ListPage, type ListQuery, listPlans } from './listing.ts';
 import { Members } from './members.ts';
 import { type Dialect, migrate } from './migrations.ts';
 import type { HeardNotice, Notice, NoticeLine } from './notices.ts';
+import { Outbox } from './outbox.ts';
 import { Retention } from './retention.ts';
 import { openSqlite } from './sqlite.ts';
 import { StoreError } from './store-error.ts';
@@ -56,6 +57,7 @@ export class Store {
   readonly editDrafts: EditDrafts;
   readonly agentSessions: AgentSessions;
   readonly retention: Retention;
+  readonly outbox: Outbox;
   private readonly commits: GroupCommit;
   private readonly line: NoticeLine | undefined;
   private readonly unsent: Notice[] = [];
@@ -70,6 +72,7 @@ export class Store {
     this.members = new Members(db);
     this.editDrafts = new EditDrafts(db);
     this.retention = new Retention(db);
+    this.outbox = new Outbox(db);
     this.commits = new GroupCommit(db, line);
   }
 

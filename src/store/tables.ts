@@ -40,6 +40,26 @@ export interface Tables {
     created_by: string;
     revoked_at: string | null;
   };
+  /** `settings` holds the bot's token as it is: the server must be able to send it. */
+  channels: {
+    name: string;
+    settings: string;
+    sent_at: string | null;
+    failure: string | null;
+    failed_at: string | null;
+  };
+  /** Times are in epoch milliseconds. `due_at` is null while there is nothing to send. */
+  outbox: {
+    plan_id: string;
+    channel: string;
+    seq: number;
+    told_seq: number;
+    due_at: number | null;
+    leased_until: number;
+    memory: string;
+  };
+  /** When a channel may next be called, for one chat or at all. */
+  paces: { channel: string; lane: string; free_at: number };
   credentials: {
     hash: string;
     kind: 'code' | 'session' | 'token';

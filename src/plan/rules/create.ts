@@ -1,4 +1,5 @@
 // Rules 1 and 5: a plan's first revision.
+import type { Conversation } from '../channel.ts';
 import { deepest } from '../content.ts';
 import type { Inventory, PlanDraft } from '../draft.ts';
 import { DEFAULT_MAX_ATTEMPTS } from '../limits.ts';
@@ -26,6 +27,7 @@ export interface CreateCommand extends Submission {
   project?: string;
   agent?: string;
   asDraft?: boolean;
+  conversation?: Conversation;
   /** It takes the key of a plan that was rejected or cancelled (rule 4). */
   followsClosedPlan?: boolean;
   /** It only records one call, so its confirmation is all the review that it needs (rule 22). */
@@ -59,6 +61,7 @@ export function create(decision: Decision, command: CreateCommand): void {
     findings: draft.partial ? [...findings, REPLAN_WITHOUT_PLAN] : findings,
     source: { format: draft.format, hash: command.hash },
     inventory,
+    ...(command.conversation && { conversation: command.conversation }),
     ...(command.loneCall && { loneCall: true }),
   });
   if (command.loneCall) return;

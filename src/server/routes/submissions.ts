@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { conversationSchema } from '../../plan/channel.ts';
 import { depthSchema, planSchema } from '../../plan/schema.ts';
 import { FILE_ROUTE, readSubmission } from '../bodies.ts';
 import type { Api, Services } from '../services.ts';
@@ -25,15 +26,17 @@ export function submissionRoutes(api: Api, services: Services): void {
           agent: nameField.optional().describe("The agent's name, as the inbox shows it."),
           draft: switchParameter.describe('Reviewers only: hold it as a draft until it is released.'),
           strict,
+          ...conversationSchema.partial().shape,
         }),
         response: { 200: planSchema, 201: planSchema },
       },
     },
     async (request, reply) => {
-      const { strict, draft: asDraft, ...terms } = request.query;
+      const { strict, draft: asDraft, channel, account, chat, thread, ...terms } = request.query;
+      const conversation = channel && chat ? { channel, account, chat, thread } : undefined;
       const { submission, text } = readSubmission(request, strict);
       const { state, created } = await services.plans.submit(
-        { ...submission, ...terms, asDraft, project: request.project ?? terms.project },
+        { ...submission, ...terms, asDraft, conversation, project: request.project ?? terms.project },
         text,
         callerOf(request),
       );

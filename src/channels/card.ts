@@ -1,0 +1,94 @@
+// What a card says, whichever service draws it. All of the plan's words in it are masked and on one line.
+import { allSteps } from '../plan/runs.ts';
+import type { PlanStatus, StepStatus } from '../plan/schema.ts';
+import { maskSecrets } from '../plan/secrets.ts';
+import type { PlanState } from '../plan/state.ts';
+import { statusOf } from '../plan/status.ts';
+import { clipped, STATUS_SYMBOLS } from '../plan/wording.ts';
+
+export interface CardRow {
+  status: StepStatus;
+  text: string;
+}
+
+export interface Card {
+  title: string;
+  status: PlanStatus;
+  /** Such as "In review · 3 of 8 done". */
+  standing: string;
+  counts: Record<StepStatus, number>;
+  rows: CardRow[];
+  /** What stands in for the steps that have no row. */
+  rest: string;
+  link: string;
+}
+
+const MOST_ROWS = 24;
+const BAR_CELLS = 12;
+
+const STATUS_WORDS: Record<PlanStatus, string> = {
+  draft: 'Draft',
+  in_review: 'In review',
+  changes_requested: 'Changes requested',
+  active: 'Running',
+  paused: 'Paused',
+  blocked: 'Blocked',
+  completed: 'Completed',
+  rejected: 'Rejected',
+  cancelled: 'Cancelled',
+};
+
+/** Masks before it cuts, so that no half of a secret gets through. */
+export function shareable(text: string, most: number): string {
+  return clipped(
+    maskSecrets(text)
+      .text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ')
+      .trim(),
+    most,
+  );
+}
+
+export function cardOf(state: PlanState, link: string): Card {
+  const { progress } = state;
+  const steps = allSteps(state).filter(({ run }) => !run.progress);
+  const having = (status: StepStatus): typeof steps => steps.filter(({ run }) => run.status === status);
+  // A long plan shows what needs attention, what was just done and what comes next.
+  const third = MOST_ROWS / 3;
+  const ranked = [
+    ...having('failed').slice(-third),
+    ...having('in_progress').slice(0, third),
+    ...having('completed').slice(-3),
+    ...having('pending'),
+    ...steps.toReversed(),
+  ];
+  const shown = new Set([...new Set(ranked)].slice(0, MOST_ROWS));
+  const done = progress.completed + progress.flagged;
+  const status = statusOf(state);
+  return {
+    title: shareable(state.content.fields.title, 120),
+    status,
+    standing: `${STATUS_WORDS[status]} · ${done} of ${progress.total - progress.cancelled - progress.replaced} done`,
+    counts: {
+      completed: done,
+      in_progress: progress.running,
+      failed: progress.failed,
+      cancelled: progress.cancelled,
+      pending: progress.pending,
+    },
+    rows: steps
+      .filter((step) => shown.has(step))
+      .map(({ content, run }) => ({ status: run.status, text: shareable(`${content.id}. ${content.title}`, 90) })),
+    rest: steps.length > shown.size ? `…and ${(steps.length - shown.size).toLocaleString('en')} more` : '',
+    link,
+  };
+}
+
+export function progressBar({ counts }: Card): string {
+  const share = counts.completed / (counts.completed + counts.in_progress + counts.failed + counts.pending || 1);
+  const full = Math.floor(share * BAR_CELLS);
+  return `${'█'.repeat(full)}${'░'.repeat(BAR_CELLS - full)} ${Math.floor(share * 100)}%`;
+}
+
+export function rowText({ status, text }: CardRow): string {
+  return `${STATUS_SYMBOLS[status]} ${text}`;
+}

@@ -1,0 +1,42 @@
+// Which chat a plan's one card belongs in.
+import type { ChannelSettings } from '../plan/channel.ts';
+import type { PlanState } from '../plan/state.ts';
+import { feishu } from './feishu.ts';
+import type { ChatService, Place } from './service.ts';
+import { slack } from './slack.ts';
+import { telegram } from './telegram.ts';
+
+interface Named {
+  name: string;
+  settings: ChannelSettings;
+}
+
+const SERVICES = new Map<string, ChatService>(Object.entries({ telegram, feishu, lark: feishu, slack }));
+
+export function serviceOf(kind: string): ChatService | undefined {
+  return SERVICES.get(kind);
+}
+
+export function covers({ project }: ChannelSettings, state: PlanState): boolean {
+  return !state.isDraft && state.project !== 'demo' && (project === undefined || project === state.project);
+}
+
+export function routeOf(state: PlanState, channels: readonly Named[]): { channel: string; place: Place } | undefined {
+  const { conversation } = state;
+  const chats = channels
+    .filter(({ settings }) => serviceOf(settings.kind) && covers(settings, state))
+    .sort((one, other) => Number(!one.settings.project) - Number(!other.settings.project));
+  if (conversation) {
+    const fitting = chats.filter(({ settings }) => serviceOf(settings.kind) === serviceOf(conversation.channel));
+    const on = (account: string | undefined): Named | undefined =>
+      fitting.find(({ settings }) => settings.account === account);
+    const channel = (on(conversation.account) ?? on(undefined))?.name;
+    return channel === undefined
+      ? undefined
+      : { channel, place: { chat: conversation.chat, thread: conversation.thread } };
+  }
+  for (const { name, settings } of chats) {
+    if (settings.chat) return { channel: name, place: { chat: settings.chat, thread: settings.thread } };
+  }
+  return undefined;
+}

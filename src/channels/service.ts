@@ -1,0 +1,103 @@
+// What every chat service has in common.
+import type { ChannelSettings } from '../plan/channel.ts';
+import { MASK } from '../plan/secrets.ts';
+import { type Card, shareable } from './card.ts';
+
+export interface Place {
+  chat: string;
+  thread?: string;
+}
+
+/** A message that was sent, and can be edited. */
+export interface Posted {
+  chat: string;
+  id: string;
+}
+
+export interface Notice {
+  heading: string;
+  lines: string[];
+  link: string;
+}
+
+export type Message = { card: Card } | { notice: Notice };
+
+/** How much of a message is left out after the service refused it: first its styling and link, then the plan's words. */
+export type Plainness = 0 | 1 | 2;
+
+export type Remedy =
+  /** Try the same again, after `ms` if the service named a time. */
+  | { next: 'retry'; ms?: number }
+  | { next: 'post_anew' }
+  | { next: 'move'; chat: string }
+  | { next: 'simplify'; to: Plainness }
+  /** Only a person can mend it. */
+  | { next: 'stop' };
+
+export class SendFailure extends Error {
+  override readonly name = 'SendFailure';
+  readonly remedy: Remedy;
+
+  constructor(message: string, remedy: Remedy) {
+    super(message);
+    this.remedy = remedy;
+  }
+
+  /** Fit to keep and show, although a service may repeat what it was sent. */
+  wordsWithout(secret: string | undefined): string {
+    return shareable(secret ? this.message.replaceAll(secret, MASK) : this.message, 500);
+  }
+}
+
+export interface Sending {
+  settings: ChannelSettings;
+  plainness: Plainness;
+  signal: AbortSignal;
+}
+
+export interface ChatService {
+  /** The least time between two calls to one chat, and between any two. */
+  pace: { chatMs: number; anyMs: number };
+  /** `once` is the same for each try at one message. */
+  post(sending: Sending, place: Place, message: Message, once: string): Promise<Posted>;
+  edit(sending: Sending, posted: Posted, card: Card): Promise<void>;
+}
+
+export const CALL_TIMEOUT_MS = 15_000;
+
+export interface Answer<Body> {
+  status: number;
+  body: Partial<Body>;
+  retryAfterMs: number | undefined;
+}
+
+/** Follows no redirect, and never puts the address in an error: Telegram's holds the bot's token. */
+export async function call<Body>(
+  service: string,
+  url: string,
+  request: { method?: string; headers?: object; body: string; signal: AbortSignal },
+): Promise<Answer<Body>> {
+  try {
+    const response = await fetch(url, {
+      method: request.method ?? 'POST',
+      headers: { 'content-type': 'application/json; charset=utf-8', ...request.headers },
+      body: request.body,
+      redirect: 'manual',
+      signal: AbortSignal.any([request.signal, AbortSignal.timeout(CALL_TIMEOUT_MS)]),
+    });
+    const body = await response.json().catch(() => undefined);
+    return {
+      status: response.status,
+      body: body ?? {},
+      retryAfterMs: Number(response.headers.get('retry-after')) * 1000 || undefined,
+    };
+  } catch (error) {
+    const { name, cause } = error as { name: string; cause?: { code?: string } };
+    const why = name === 'TimeoutError' ? 'it did not answer in time' : (cause?.code ?? 'the call failed');
+    throw new SendFailure(`${service} could not be reached (${why}).`, { next: 'retry' });
+  }
+}
+
+export function baseOf({ url }: ChannelSettings, usual: string): string {
+  return (url ?? usual).replace(/\/+$/, '');
+}

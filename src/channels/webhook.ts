@@ -1,0 +1,76 @@
+// Signed webhooks, by the Standard Webhooks specification.
+import { createHmac } from 'node:crypto';
+import type { ChannelSettings } from '../plan/channel.ts';
+import type { EventType, PlanEvent } from '../plan/events.ts';
+import { findContent } from '../plan/graph.ts';
+import type { PlanState } from '../plan/state.ts';
+import { shareable } from './card.ts';
+import { call, SendFailure } from './service.ts';
+
+export interface Webhook {
+  /** The same on each try, so that a receiver can drop repeats. */
+  id: string;
+  payload: { type: string; timestamp: string; data: object };
+}
+
+const EVENTS_OF: Record<string, EventType[]> = {
+  'hold.opened': [
+    'review_opened',
+    'plan_paused',
+    'plan_blocked',
+    'confirmation_requested',
+    'call_held',
+    'question_asked',
+  ],
+  'decision.made': [
+    'review_decided',
+    'confirmation_given',
+    'confirmation_declined',
+    'call_decided',
+    'question_answered',
+    'step_skipped',
+    'plan_resumed',
+    'plan_cancelled',
+  ],
+  'step.failed': ['step_failed'],
+  'plan.completed': ['plan_completed'],
+};
+
+export function webhookFor(event: PlanEvent, state: PlanState, url: string): Webhook | undefined {
+  const type = Object.keys(EVENTS_OF).find((name) => EVENTS_OF[name]?.includes(event.type));
+  if (!type) return undefined;
+  const { step: uid, decision, comment, reason, action } = event.data as Record<string, string | null | undefined>;
+  const step = uid ? findContent(state.graph, uid) : undefined;
+  const said = comment ?? reason;
+  const data = {
+    plan: { id: state.id, title: shareable(state.content.fields.title, 200), project: state.project, url },
+    event: event.type,
+    seq: event.seq,
+    actor: event.actor,
+    step: step && { id: shareable(step.id, 200), uid, title: shareable(step.title, 200) },
+    decision,
+    action: action ? shareable(action, 2000) : undefined,
+    text: said ? shareable(said, 2000) : undefined,
+  };
+  return { id: `msg_${state.id}_${event.seq}`, payload: { type, timestamp: event.at, data } };
+}
+
+export async function sendWebhook(
+  { url = '', secret = '' }: ChannelSettings,
+  { id, payload }: Webhook,
+  signal: AbortSignal,
+): Promise<void> {
+  const body = JSON.stringify(payload);
+  const timestamp = String(Math.floor(Date.now() / 1000));
+  const key = Buffer.from(secret.replace(/^whsec_/, ''), 'base64');
+  const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');
+  const headers = { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': `v1,${signature}` };
+  const { status, retryAfterMs } = await call('The receiver', url, { headers, body, signal });
+  if (status >= 200 && status < 300) return;
+  if (status === 410)
+    throw new SendFailure('The receiver said that it is gone. Save the channel again to go on sending.', {
+      next: 'stop',
+    });
+  const slowDown = [429, 502, 504].includes(status) ? (retryAfterMs ?? 5000) : undefined;
+  throw new SendFailure(`The receiver answered ${status}.`, { next: 'retry', ms: slowDown });
+}

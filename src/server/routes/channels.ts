@@ -1,0 +1,144 @@
+// Chat channels and webhooks. Only here is a destination host named, and no answer holds a stored secret.
+import { randomBytes, randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { SendFailure } from '../../channels/service.ts';
+import { type ChannelSettings, type ChannelStatus, channelSchema, channelStatusSchema } from '../../plan/channel.ts';
+import { Problem } from '../../plan/problem.ts';
+import type { StoredChannel } from '../../store/outbox.ts';
+import type { Api, Services } from '../services.ts';
+import { siteUrl } from './exchange.ts';
+import { nameField } from './fields.ts';
+
+const config = { access: 'admin' } as const;
+const tags = ['Admin'];
+const params = z.object({ name: nameField.max(100) });
+const listing = z.object({ channels: z.array(channelStatusSchema) });
+
+function statusOf({
+  name,
+  settings: { secret: _secret, ...settings },
+  sent_at,
+  failure,
+  failed_at,
+}: StoredChannel): ChannelStatus {
+  return {
+    name,
+    ...settings,
+    lastSentAt: sent_at,
+    lastFailure: failure && failed_at ? { at: failed_at, text: failure } : null,
+  };
+}
+
+function checkComplete({ kind, secret, url, appId }: ChannelSettings): void {
+  const lack = (what: string): never => {
+    throw new Problem('invalid_request', `A ${kind} channel needs ${what}.`);
+  };
+  if (kind === 'webhook' && !url) lack('a url');
+  if (kind === 'webhook' && !/^whsec_[A-Za-z0-9+/]{32,86}={0,2}$/.test(secret ?? ''))
+    lack('a secret of whsec_ and 24 to 64 bytes in base64, or none');
+  if ((kind === 'feishu' || kind === 'lark') && !appId) lack('an appId');
+  if (!secret) lack('its secret, and again after a change of kind or url');
+}
+
+async function sendTest(settings: ChannelSettings, link: string): Promise<void> {
+  const [{ serviceOf }, { sendWebhook }] = await Promise.all([
+    import('../../channels/routing.ts'),
+    import('../../channels/webhook.ts'),
+  ]);
+  const { signal } = new AbortController();
+  const { kind, chat, thread } = settings;
+  const service = serviceOf(kind);
+  if (!service)
+    return sendWebhook(
+      settings,
+      { id: `msg_${randomUUID()}`, payload: { type: 'test', timestamp: new Date().toISOString(), data: {} } },
+      signal,
+    );
+  if (!chat)
+    throw new Problem('invalid_request', 'This channel has no chat of its own to send a test to. Give it one.');
+  const notice = { heading: 'A test from Planhold', lines: ['This channel works.'], link };
+  await service.post({ settings, plainness: 1, signal }, { chat, thread }, { notice }, randomUUID());
+}
+
+export function channelRoutes(api: Api, services: Services): void {
+  const { store, courier } = services;
+  const find = async (name: string): Promise<StoredChannel | undefined> =>
+    (await store.outbox.channels()).find((channel) => channel.name === name);
+  const list = async (): Promise<z.infer<typeof listing>> => ({
+    channels: (await store.outbox.channels()).map(statusOf),
+  });
+
+  api.get(
+    '/channels',
+    {
+      config,
+      schema: { operationId: 'channels', tags, summary: 'List chat channels and webhooks', response: { 200: listing } },
+    },
+    list,
+  );
+
+  api.put(
+    '/channels/:name',
+    {
+      config,
+      schema: {
+        operationId: 'saveChannel',
+        tags,
+        summary: 'Add or replace a channel',
+        params,
+        body: channelSchema,
+        response: { 200: listing.extend({ secret: z.string().optional().describe("A new webhook's, this once.") }) },
+      },
+    },
+    async ({ params: { name }, body }) => {
+      const old = (await find(name))?.settings;
+      // A stored token never follows a channel to another host.
+      const kept =
+        old?.kind === body.kind && (old.url === body.url || body.kind === 'webhook') ? old.secret : undefined;
+      const made =
+        body.kind === 'webhook' && !(body.secret ?? kept) ? `whsec_${randomBytes(32).toString('base64')}` : undefined;
+      const settings = { ...body, secret: body.secret ?? kept ?? made };
+      checkComplete(settings);
+      await store.outbox.saveChannel(name, settings);
+      store.tell({ kind: 'channels' });
+      await courier.refresh();
+      return { ...(await list()), secret: made };
+    },
+  );
+
+  api.delete(
+    '/channels/:name',
+    {
+      config,
+      schema: { operationId: 'removeChannel', tags, summary: 'Remove a channel', params, response: { 200: listing } },
+    },
+    async ({ params: { name } }) => {
+      await store.outbox.removeChannel(name);
+      return list();
+    },
+  );
+
+  api.post(
+    '/channels/:name/test',
+    {
+      config,
+      schema: {
+        operationId: 'testChannel',
+        tags,
+        summary: 'Send a test message',
+        params,
+        response: { 200: z.object({ failure: z.string().nullable() }) },
+      },
+    },
+    async (request) => {
+      const channel = await find(request.params.name);
+      if (!channel) throw new Problem('not_found', 'No channel has that name.');
+      const failure = await sendTest(channel.settings, `${siteUrl(services, request)}/`).then(
+        () => undefined,
+        (error) => (error instanceof SendFailure ? error.wordsWithout(channel.settings.secret) : Promise.reject(error)),
+      );
+      await store.outbox.noteResult(channel.name, failure);
+      return { failure: failure ?? null };
+    },
+  );
+}
