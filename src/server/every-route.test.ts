@@ -103,10 +103,10 @@ function valuesOf(schema, document, depth = 0) {
 }
 
 test('random requests from the schemas never fail the server', async () => {
-  const { routes, document, call, agent } = await everyRoute();
+  const { routes, document, call, agent, url } = await everyRoute();
   const failures: string[] = [];
   let accepted = 0;
-  for (const { method, path, parameters = [], requestBody } of routes) {
+  for (const { operationId, method, path, parameters = [], requestBody } of routes) {
     const { id } = await agent.submit(FILE);
     const inQuery = parameters.filter((parameter) => parameter.in === 'query' && parameter.name !== 'wait');
     const fitting = valuesOf(requestBody?.content['application/json']?.schema, document);
@@ -119,6 +119,8 @@ test('random requests from the schemas never fail the server', async () => {
     });
     for (const { name, query, body } of fc.sample(requests, { seed: 20_261_225, numRuns: 30 })) {
       const address = `${path.replace('{id}', id).replace(/\{\w+\}/g, encodeURIComponent(name))}?${new URLSearchParams(query as never)}`;
+      // A channel that was saved gets used, and must reach no real service.
+      if (operationId === 'saveChannel' && body instanceof Object) Object.assign(body, { url: `${url}/api/nowhere` });
       const { status } = await call(method, address, {
         token: TOKENS.admin,
         body: method === 'GET' ? undefined : JSON.stringify(body),
