@@ -1,3 +1,4 @@
+import { BOT_SECRET, standIn } from '../src/channels/testing/stand-ins.ts';
 import { PlanholdClient } from '../src/client/index.ts';
 import { expectNoViolation } from './harness/accessibility.ts';
 import { expect, test } from './harness/fixtures.ts';
@@ -70,4 +71,26 @@ test('an admin invites a reviewer, makes a token and sets a policy, and all thre
   await button(page, 'Archive').click();
   await page.getByText('Archived 1 plan.').waitFor();
   expect([(await agent.list()).plans, (await agent.plan(plan.id)).status]).toEqual([[], 'completed']);
+});
+
+test('a channel is added and tested, and its failure is told in plain words', async ({ page, planhold }) => {
+  const telegram = await standIn('telegram');
+  try {
+    await page.goto(`${planhold.url}/settings`);
+    await signIn(page, planhold.adminToken);
+    await button(page, 'Add a channel').click();
+    const fields = { Name: 'On call', 'Bot token': BOT_SECRET, Chat: '42', Address: telegram.settings.url };
+    for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value);
+    await expectNoViolation(page, 'a channel');
+    await button(page, 'Save').click();
+    telegram.scripted.push([403, { ok: false, description: 'Forbidden: bot was kicked from the group chat' }]);
+    await button(page, 'Send a test').click();
+    await expect(page.getByRole('alert')).toContainText('The bot was blocked, or removed from the chat');
+    await expectNoViolation(page, 'a failure');
+    await button(page, 'Send a test').click();
+    await page.getByText('last sent just now').waitFor();
+    expect(telegram.shown()).toEqual([expect.stringContaining('This channel works.')]);
+  } finally {
+    telegram.close();
+  }
 });

@@ -65,7 +65,8 @@ async function tryFrom(name, source) {
 try {
   const packed = npm(ROOT, 'pack', '--pack-destination', base).trim().split('\n').at(-1);
   await tryFrom('from a file', join(base, packed));
-  await tryFrom('from git', `git+${pathToFileURL(ROOT)}`);
+  // A git URL is built by its `prepare` script.
+  if (!process.argv.includes('--ignore-scripts')) await tryFrom('from git', `git+${pathToFileURL(ROOT)}`);
 } finally {
   rmSync(base, { recursive: true, force: true, maxRetries: 3 });
 }

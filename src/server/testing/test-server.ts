@@ -11,14 +11,15 @@ import { listen } from '../listen.ts';
 
 export const TOKENS = { agent: 'agent-test-token', reviewer: 'reviewer-test-token', admin: 'admin-test-token' };
 
-export function temporaryFolder() {
+/** Tests that run side by side pass their own `atEnd`. */
+export function temporaryFolder(atEnd: (cleanUp) => unknown = onTestFinished) {
   const folder = mkdtempSync(join(tmpdir(), 'planhold test '));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  atEnd(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }
 
 /** It stops when the test ends. */
-export async function testServer({ data = temporaryFolder(), database, ...options }: any = {}) {
+export async function testServer({ data = temporaryFolder(), database, atEnd = onTestFinished, ...options }: any = {}) {
   const store = await openStore({ data, database });
   const tokens = { ...TOKENS, agent: [TOKENS.agent] };
   const app = await buildApp({ store, host: '127.0.0.1', tokens, ...options });
@@ -28,7 +29,7 @@ export async function testServer({ data = temporaryFolder(), database, ...option
     stopping ??= app.close().then(() => store.close());
     return stopping;
   };
-  onTestFinished(stop);
+  atEnd(stop);
 
   /** A request as curl would send it. An object body goes as JSON. */
   const call = async (method, path, { token = TOKENS.agent, body, headers, signal }: any = {}) => {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { useSession } from '../session/session.ts';
 import { Page } from '../shell/Page.tsx';
 import { Screen } from '../ui/Screen.tsx';
+import { Channels } from './Channels.tsx';
 import { People, Tokens } from './Members.tsx';
 import { OldPlans } from './OldPlans.tsx';
 import { Policies } from './Policies.tsx';
@@ -19,6 +20,7 @@ export default function SettingsPage(): ReactNode {
               <People />
               <Tokens />
               <Policies />
+              <Channels />
               <OldPlans />
             </>
           ) : (
