@@ -7,11 +7,11 @@ import { planFile, TOKENS, testServer } from './testing/test-server.ts';
 /** Whatever is not named here must refuse that caller. Naming a route here is a decision about security. */
 const PUBLIC = 'health ready openapi signIn oidcProvider oidcBegin oidcFinish';
 const VIEWER = `${PUBLIC} me signOut metrics list show next events source export`;
-const AGENT = `${VIEWER} submit revise start complete fail heartbeat pause cancel`;
+const AGENT = `${VIEWER} submit revise start complete fail heartbeat pause cancel gate ask`;
 const ADMIN_ONLY =
   'members createToken invite inviteAgain revoke setPolicy archive purge delete channels saveChannel removeChannel testChannel';
 /** Of the routes that name no plan. */
-const LIMITED_AGENT = `${PUBLIC} me signOut list submit`;
+const LIMITED_AGENT = `${PUBLIC} me signOut list submit gate`;
 
 const FILE = planFile([step('a'), step('wipe', 'a', { irreversible: true })]);
 const names = (list) => list.split(' ');
