@@ -29,6 +29,14 @@ async function scene(policy?, options = {}) {
 }
 
 describe('rule 21: holds', () => {
+  test('an agent whose finished plan was deleted goes on', async () => {
+    const { claude, call } = await scene();
+    const id = await claude.submit(TEXT);
+    await call('POST', `/plans/${id}/cancel`);
+    expect((await call('DELETE', `/plans/${id}`, { token: 'admin' })).status).toBe(200);
+    expect(await claude.bash('make')).toBe('allowed');
+  });
+
   test('a held agent reads, revises and talks, and its neighbour is not held', async () => {
     const { claude, agent, reviewer } = await scene();
     expect(await claude.use('ExitPlanMode', { plan: TEXT })).toContain('nobody has answered yet');

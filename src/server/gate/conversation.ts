@@ -37,7 +37,10 @@ export class Conversation {
 
   async load(): Promise<void> {
     this.session = await this.services.store.agentSessions.find(this.id);
-    this.plan = this.session.plan ? await this.services.log.state(this.session.plan) : undefined;
+    // Only a finished plan can have been deleted, and that must not stop its agent for good.
+    const unlessDeleted = (error: unknown): Promise<undefined> =>
+      error instanceof Problem && error.code === 'plan_deleted' ? Promise.resolve(undefined) : Promise.reject(error);
+    this.plan = this.session.plan ? await this.services.log.state(this.session.plan).catch(unlessDeleted) : undefined;
   }
 
   /** The plan that governs it now (rule 21). */
