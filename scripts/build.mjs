@@ -9,7 +9,8 @@ if (!existsSync(join(ROOT, 'node_modules/vite'))) install();
 rmSync(DIST, { recursive: true, force: true });
 orExit(runTool('typescript', ['-p', 'tsconfig.build.json']), 'Compiling the server');
 chmodSync(join(DIST, 'cli/main.js'), 0o755);
-await (await import('./build-hook.mjs')).buildHook();
+const { buildHook } = await import('./build-hook.mjs');
+for (const name of ['hook', 'steps']) await buildHook(name);
 orExit(runTool('vite', ['build', '--logLevel', 'warn']), 'Building the web app');
 
 // Compressed once here, so that the server never spends time on it.
