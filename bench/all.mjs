@@ -12,9 +12,10 @@ const EVERY = [
   ['reading'],
 ];
 
+const programs = installMissingPrograms();
 install();
-installMissingPrograms();
 build();
+await programs;
 for (const [name, ...args] of process.argv.length > 2 ? [process.argv.slice(2)] : EVERY) {
   console.log(`\n== ${[name, ...args].join(' ')}`);
   if (!runTool('tsx', [join(ROOT, 'bench', `${name}.mjs`), ...args], { stdio: 'inherit' })) process.exitCode = 1;

@@ -1,7 +1,8 @@
 // Programs that the tests need and npm cannot supply.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { accessSync, constants, existsSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { run } from './setup.mjs';
 
 const DEBIAN_POSTGRES = '/usr/lib/postgresql';
 
@@ -19,21 +20,25 @@ function findOnPath(...names) {
   });
 }
 
-/** Installs Debian packages where that needs no password, and says whether it did. */
-function installSystemPackages(packages) {
-  if (!findOnPath('apt-get')) return false;
-  const asRoot = process.getuid?.() === 0 ? [] : ['sudo', '-n'];
-  const apt = (...args) => {
-    const [program, ...rest] = [...asRoot, 'env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-qq', ...args];
-    return run(program, rest, { stdio: ['ignore', 'ignore', 2] });
-  };
+/** Installs Debian packages where that needs no password. One shell does it all, so it goes on while Node is busy. */
+async function installSystemPackages(packages) {
+  if (!findOnPath('apt-get')) return;
   console.error(`Installing ${packages.join(', ')}…`);
-  apt('update');
-  return apt('install', '-y', '--no-install-recommends', ...packages);
+  const script =
+    'apt-get -qq update; DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "$@"';
+  const [program, ...args] = [
+    ...(process.getuid?.() === 0 ? [] : ['sudo', '-n']),
+    'sh',
+    '-c',
+    script,
+    'sh',
+    ...packages,
+  ];
+  await once(spawn(program, args, { stdio: ['ignore', 'ignore', 2] }), 'close').catch(console.error);
 }
 
 /** A program that stays missing fails the tests that need it. */
-export function installMissingPrograms() {
+export async function installMissingPrograms() {
   const hasChromium = process.env.PLANHOLD_CHROMIUM || findOnPath('chromium', 'chromium-browser', 'google-chrome');
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   const hasPostgres =
@@ -43,5 +48,5 @@ export function installMissingPrograms() {
     ...(hasPostgres ? [] : ['postgresql']),
     ...(findOnPath('nginx') || existsSync('/usr/sbin/nginx') ? [] : ['nginx-light']),
   ];
-  if (missing.length > 0) installSystemPackages(missing);
+  if (missing.length > 0) await installSystemPackages(missing);
 }

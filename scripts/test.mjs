@@ -28,9 +28,10 @@ function suite(title, tool, args, { report, env, count }) {
   total.failed += Math.max(counts.failed, succeeded ? 0 : 1);
 }
 
+const programs = installMissingPrograms();
 install();
-installMissingPrograms();
 build();
+await programs;
 
 check('Lint', '@biomejs/biome', ['check', '--error-on-warnings', '.']);
 check('Types', 'typescript', ['-p', 'tsconfig.json']);
