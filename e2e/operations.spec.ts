@@ -74,11 +74,3 @@ test('a server told to stop ends its waits with no yes, and exits by itself', as
   await planhold.reviewer.review(id, { revision: 1, decision: 'approve' });
   expect(await start.exit).toBe(0);
 });
-
-test('a server for others refuses a token that could be guessed', async ({ planhold }) => {
-  const args = ['serve', '--port', '0', '--data', 'other', '--public-url', 'https://planhold.example'];
-  expect(await ran(planhold, args, { PLANHOLD_REVIEWER_TOKEN: 'letmein' })).toMatchObject({
-    status: 1,
-    output: expect.stringContaining('could be guessed'),
-  });
-});

@@ -4,21 +4,13 @@ import type { AppOptions } from '../server/app.ts';
 import { isLoopback } from '../server/guard.ts';
 import type { OidcSettings } from '../server/oidc.ts';
 
-const SHORTEST_EXPOSED_TOKEN = 16;
-
 function setting(name: string): string | undefined {
   return process.env[`PLANHOLD_${name}`]?.trim() || undefined;
 }
 
-function tokensFor(localToken: string, isExposed: boolean): FixedTokens {
-  const [agent = localToken, reviewer, admin] = ['AGENT_TOKEN', 'REVIEWER_TOKEN', 'ADMIN_TOKEN'].map((name) => {
-    const token = setting(name);
-    if (token === undefined || !isExposed || token.length >= SHORTEST_EXPOSED_TOKEN) return token;
-    throw new Error(
-      `PLANHOLD_${name} could be guessed. Beyond loopback it needs ${SHORTEST_EXPOSED_TOKEN} characters or more.`,
-    );
-  });
-  return { agent: [localToken, agent], reviewer, admin };
+function tokensFor(localToken: string): FixedTokens {
+  const agent = [localToken, setting('AGENT_TOKEN') ?? localToken];
+  return { agent, reviewer: setting('REVIEWER_TOKEN'), admin: setting('ADMIN_TOKEN') };
 }
 
 function oidcSettings(): OidcSettings | undefined {
@@ -52,7 +44,7 @@ export function settingsFromEnvironment(
 ): Pick<AppOptions, 'tokens' | 'oidc' | 'writesAMinute' | 'logger'> {
   const isExposed = !isLoopback(host) || publicUrl !== undefined;
   return {
-    tokens: tokensFor(localToken, isExposed),
+    tokens: tokensFor(localToken),
     oidc: oidcSettings(),
     writesAMinute: writesAMinute(),
     logger: { level: setting('LOG') ?? (isExposed ? 'info' : 'warn'), stream: process.stderr },

@@ -84,3 +84,13 @@ test('health and the OpenAPI document need no token', async () => {
   const { paths } = (await call('GET', '/openapi.json', { token: null })).body;
   expect(paths['/api/v1/plans/{id}/review'].post['x-roles']).toEqual(['reviewer', 'admin']);
 });
+
+test('a short fixed token cannot be found by trying, and the tries lock nobody else out', async () => {
+  const { call } = await testServer({ tokens: { agent: [TOKENS.agent], reviewer: 'short' } });
+  const status = async (token) => (await call('GET', '/me', { token })).status;
+  const session = (await call('POST', '/sessions', { body: { secret: 'short' } })).body.token;
+  expect(new Set(await Promise.all(Array.from({ length: 60 }, (_, at) => status(`guess-${at}`))))).toEqual(
+    new Set([401]),
+  );
+  expect(await Promise.all(['guess', 'short', TOKENS.agent, session].map(status))).toEqual([429, 429, 200, 200]);
+});

@@ -30,6 +30,10 @@ const REVIEWER: Actor = { id: 'reviewer', name: 'Reviewer', role: 'reviewer' };
 
 const ADMIN: Actor = { id: 'admin', name: 'Admin', role: 'admin' };
 
+/** A fixed token shorter than this could be found by trying. */
+const UNGUESSABLE_LENGTH = 16;
+const GUESSES_A_MINUTE = 60;
+
 function ownerName(): string {
   try {
     return userInfo().username;
@@ -47,6 +51,8 @@ export function issueOwnerCode(store: Store): Promise<string> {
 export class Access {
   private readonly store: Store;
   private readonly fixed = new Map<string, Actor>();
+  private readonly guessable: ReadonlySet<string>;
+  private guesses = { count: 0, until: 0 };
   private readonly revocationListeners = new Set<(revocation: Revocation) => void>();
 
   constructor(store: Store, { agent, reviewer, admin }: FixedTokens) {
@@ -54,6 +60,10 @@ export class Access {
       throw new Error("A reviewer's or admin's token is the same as the agent's, so an agent could approve itself.");
     }
     this.store = store;
+    const tokens = [...agent, reviewer, admin];
+    this.guessable = new Set(
+      tokens.flatMap((token) => (token && token.length < UNGUESSABLE_LENGTH ? sha256(token) : [])),
+    );
     for (const token of agent) this.fixed.set(sha256(token), AGENT);
     if (admin) this.fixed.set(sha256(admin), ADMIN);
     if (reviewer) this.fixed.set(sha256(reviewer), REVIEWER);
@@ -89,6 +99,7 @@ export class Access {
     const credential =
       this.fixedCredential(hash) ?? (await credentials.find(hash, ['token'])) ?? (await credentials.take('code', hash));
     if (!credential) {
+      this.noteGuess();
       throw new Problem(
         'unauthorized',
         'That token or link is unknown, used or expired. Run "planhold login" for a new link.',
@@ -106,7 +117,7 @@ export class Access {
   }
 
   private fixedCredential(hash: string): Credential | undefined {
-    const actor = this.fixed.get(hash);
+    const actor = this.guessable.has(hash) && this.isBeingGuessedAt() ? undefined : this.fixed.get(hash);
     return actor && { actor, issuer: hash };
   }
 
@@ -114,6 +125,23 @@ export class Access {
     const fixed = this.fixedCredential(hash);
     if (fixed) return fixed;
     const session = await this.store.credentials.find(hash);
-    return session && (session.issuer === null || this.fixed.has(session.issuer)) ? session : undefined;
+    if (session && (session.issuer === null || this.fixed.has(session.issuer))) return session;
+    this.noteGuess();
+    return undefined;
+  }
+
+  private isBeingGuessedAt(): boolean {
+    return this.guesses.count >= GUESSES_A_MINUTE && Date.now() < this.guesses.until;
+  }
+
+  /** Past the limit a short token is refused like a wrong one, so that trying on tells nothing. */
+  private noteGuess(): void {
+    if (this.guessable.size === 0) return;
+    if (this.isBeingGuessedAt()) {
+      const detail = `${GUESSES_A_MINUTE} wrong tokens were tried in a minute. Until it is over, none under ${UNGUESSABLE_LENGTH} characters is taken.`;
+      throw new Problem('rate_limited', detail, { limit: GUESSES_A_MINUTE });
+    }
+    if (Date.now() >= this.guesses.until) this.guesses = { count: 0, until: Date.now() + 60_000 };
+    this.guesses.count += 1;
   }
 }
