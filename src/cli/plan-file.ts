@@ -33,9 +33,13 @@ const CAUSES: Record<string, string> = {
 };
 
 export function withPlanFile(command: Command): Command {
-  return command
+  return withInventory(command)
     .argument('<file>', 'the plan, in any format, or - for standard input')
-    .option('--strict', 'refuse a plan that breaks the rules of its format')
+    .option('--strict', 'refuse a plan that breaks the rules of its format');
+}
+
+export function withInventory(command: Command): Command {
+  return command
     .option('--capabilities <file>', `what the agent can do (default: ${INVENTORY_FILES.capabilities})`)
     .option('--environment <file>', `where the agent runs (default: ${INVENTORY_FILES.environment})`);
 }

@@ -1,6 +1,7 @@
 // What `serve` does: the store, the server, and the parts that the server may not import.
 import { playStory, submitStory } from '../agents/demo/sample-agent.ts';
 import { SEARCH_UPGRADE } from '../agents/demo/story.ts';
+import { serverPlanner } from '../agents/planner/server-planner.ts';
 import { PlanholdClient } from '../client/api.ts';
 import type { Depth } from '../plan/schema.ts';
 import { buildApp } from '../server/app.ts';
@@ -20,6 +21,7 @@ import {
 } from './home.ts';
 import { runningServer } from './local-server.ts';
 import { printProgress, printResult } from './output.ts';
+import { findInventory } from './plan-file.ts';
 import { settingsFromEnvironment } from './server-settings.ts';
 import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo } from './sign-in.ts';
 import { describeLocation, locationOf } from './store-location.ts';
@@ -80,6 +82,7 @@ export async function runServer(options: ServeOptions): Promise<void> {
     publicUrl,
     minDepth: options.minDepth,
     ...settings,
+    planner: serverPlanner(() => findInventory('.', {})),
     answerMcp: async (...request) => {
       mcp ??= import('../agents/mcp/server.ts').then(({ mcpOverHttp }) =>
         mcpOverHttp((token) => new PlanholdClient({ url, token, transport: nodeTransport }), VERSION),

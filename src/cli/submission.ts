@@ -20,10 +20,14 @@ export async function submitFile(
   return { client, plan: await client.submit(bytes, { key, depth, strict, project, agent, inventory }) };
 }
 
-/** The id alone goes to stdout, for `id=$(planhold submit plan.md)`. */
-export function printStored(plan: Plan): void {
+export function describeStored(plan: Plan): void {
   printProgress(`"${plan.title}" is ${standingOf(plan)}`);
   for (const finding of plan.findings) if (finding.severity !== 'info') printProgress(describeFinding(finding));
+}
+
+/** The id alone goes to stdout, for `id=$(planhold submit plan.md)`. */
+export function printStored(plan: Plan): void {
+  describeStored(plan);
   printResult(plan, () => plan.id);
   process.exitCode = exitForFindings(plan.findings);
 }

@@ -61,7 +61,7 @@ export function nextMessage(state: PlanState, answer: Answer): string {
     .join('\n\n');
 }
 
-function section(title: string, lines: readonly string[]): string {
+export function section(title: string, lines: readonly string[]): string {
   return lines.length > 0 ? [title, ...lines.map((line) => `- ${line.replaceAll('\n', '\n  ')}`)].join('\n') : '';
 }
 

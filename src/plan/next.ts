@@ -1,4 +1,5 @@
 // Rule 18: what an agent is to do now.
+import { stepBrief } from './brief.ts';
 import { standingComments } from './comments.ts';
 import { nextMessage } from './next-message.ts';
 import { allSteps } from './runs.ts';
@@ -6,6 +7,9 @@ import type { Next, Step } from './schema.ts';
 import type { PlanState } from './state.ts';
 import { errorsOf, holdsOf, isClosed, isReady, isUnansweredFailure, statusOf } from './status.ts';
 import { findingView, stepView, withStepId } from './view.ts';
+
+/** Thousands of steps may be ready at once. The others get their brief when they start. */
+const MOST_BRIEFS = 8;
 
 export function isHeldBack(state: PlanState): boolean {
   return state.isDraft || holdsOf(state).length > 0;
@@ -39,5 +43,6 @@ export function nextView(state: PlanState, url: string): Next {
     errors: errorsOf(state).map((finding) => findingView(state, finding)),
     url,
   };
+  for (const step of answer.steps.slice(0, MOST_BRIEFS)) step.brief = stepBrief(state, step.uid);
   return { ...answer, message: nextMessage(state, answer) };
 }

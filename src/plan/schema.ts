@@ -131,6 +131,10 @@ export const stepSchema = z
     needsConfirmation: z.boolean(),
     confirmationRequested: z.boolean(),
     confirmations: z.array(confirmationSchema),
+    brief: z
+      .string()
+      .optional()
+      .describe('For whoever carries it out. From start, and on the first ready steps of next.'),
   })
   .meta({ id: 'Step' });
 

@@ -34,6 +34,7 @@ import { memberRoutes } from './routes/members.ts';
 import { monitoringRoutes } from './routes/monitoring.ts';
 import { nextRoute } from './routes/next.ts';
 import { oidcRoutes } from './routes/oidc.ts';
+import { plannerRoutes } from './routes/planner.ts';
 import { recordRoutes } from './routes/records.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { submissionRoutes } from './routes/submissions.ts';
@@ -64,6 +65,7 @@ const ROUTES = [
   decisionRoutes,
   editRoutes,
   commentRoutes,
+  plannerRoutes,
   recordRoutes,
   exportRoute,
   sessionRoutes,

@@ -6,6 +6,7 @@ import type {
   RawServerDefault,
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Planner } from '../plan/planning.ts';
 import type { Store } from '../store/store.ts';
 import type { Access } from './access.ts';
 import type { OidcSettings } from './oidc.ts';
@@ -19,6 +20,7 @@ import type { WaitingRoom } from './waiting.ts';
 
 /** What the server cannot import, and is handed by the command that starts it. */
 export interface Extensions {
+  planner?: Planner;
   /** Sets the sample agent going, and resolves with the id of its plan. */
   startDemo?: () => Promise<string>;
   /** Answers an MCP request, acting with this token. */

@@ -162,7 +162,7 @@ export function planholdMcp({ connect, version, project, caller = '' }: McpSurro
       try {
         const started = await waitToStart(client, plan_id, step, { action, since, seconds: capped(seconds), signal });
         const exactly = started.irreversible && started.action ? ` Run exactly this, once: ${started.action}` : '';
-        return `Started step ${started.id}, attempt ${started.attempt}.${exactly}\n\n${await now(client, plan_id)}`;
+        return `Started step ${started.id}, attempt ${started.attempt}.${exactly}\n\n${started.brief}\n\n${await now(client, plan_id)}`;
       } catch (error) {
         if (!(error instanceof PlanholdError) || !HOLD_CODES.has(error.code)) throw error;
         return `Not yet. ${error.message} To go on waiting, call start_step again with since: ${since ?? error.problem.seq}.`;

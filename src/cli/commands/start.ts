@@ -19,14 +19,6 @@ export function define(command: Command): void {
     .action(async (plan: string, id: string, { action, worker, wait }: Options) => {
       const terms = { action, worker, seconds: secondsOf(wait), onHold: printProgress };
       const step = await waitToStart(await connectClient(), planIdIn(plan), id, terms);
-      const note = step.confirmations.findLast(({ attempt }) => attempt === step.attempt)?.comment;
-      const lines = [
-        `Started step ${step.id}, attempt ${step.attempt}: ${step.title}`,
-        step.description,
-        step.action && `Action: ${step.action}`,
-        step.doneWhen && `Complete it with evidence that: ${step.doneWhen}`,
-        note && `Note with the confirmation: ${note}`,
-      ];
-      printResult(step, () => lines.filter(Boolean).join('\n'));
+      printResult(step, () => `Started step ${step.id}, attempt ${step.attempt}: ${step.title}\n\n${step.brief}`);
     });
 }

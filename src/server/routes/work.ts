@@ -1,6 +1,7 @@
 // A worker's calls on a step.
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { stepBrief } from '../../plan/brief.ts';
 import { HOLD_CODES, Problem } from '../../plan/problem.ts';
 import { notRunning } from '../../plan/rules/finish.ts';
 import { findLeaf } from '../../plan/rules/lookup.ts';
@@ -37,7 +38,7 @@ async function startWhenAllowed(
       const state = await services.plans.execute(id, { ...command, patient }, caller);
       await noteHeard(services, request, state);
       const step = stepView(state, uid);
-      return { ...step, attempt: step.attempts };
+      return { ...step, attempt: step.attempts, brief: stepBrief(state, uid) };
     } catch (error) {
       if (!(error instanceof Problem) || error.status !== 409) throw error;
       patience ??= patienceOf(reply, wait);

@@ -1,0 +1,102 @@
+// One request to each kind of API, through its maker's library. Each library loads on first use.
+import type { ModelSettings } from './settings.ts';
+
+export interface Turn {
+  role: 'user' | 'assistant';
+  content: string;
+}
+
+export interface ModelRequest {
+  model: string;
+  system: string;
+  turns: Turn[];
+  maxTokens: number;
+  temperature?: number;
+  schema?: Record<string, unknown>;
+  /** OpenAI's reasoning models refuse `max_tokens`, and many other servers know nothing else. */
+  usesNewTokenLimit?: boolean;
+}
+
+export interface ModelAnswer {
+  text: string;
+  isCutOff: boolean;
+}
+
+export interface Provider {
+  ask(request: ModelRequest, signal: AbortSignal): Promise<ModelAnswer>;
+  firstModel(signal: AbortSignal): Promise<string | undefined>;
+}
+
+// The caller retries and keeps the time, so that it can say what happened. A redirect could take the key elsewhere.
+const CLIENT_TERMS = {
+  maxRetries: 0,
+  timeout: 2 ** 31 - 1,
+  logLevel: 'off',
+  fetchOptions: { redirect: 'error' },
+} as const;
+
+function baseOf(endpoint: string): string {
+  return endpoint.replace(/\/+$/, '').replace(/\/(?:chat\/completions|messages)$/, '');
+}
+
+async function openAi({ endpoint, key }: ModelSettings): Promise<Provider> {
+  const { default: OpenAI } = await import('openai');
+  const base = baseOf(endpoint);
+  // Every credential is stated, or the library would send this machine's OPENAI_API_KEY to any endpoint.
+  const client = new OpenAI({
+    ...CLIENT_TERMS,
+    baseURL: new URL(base).pathname === '/' ? `${base}/v1` : base,
+    apiKey: key ?? 'none',
+    adminAPIKey: null,
+    organization: null,
+    project: null,
+  });
+  return {
+    firstModel: async (signal) => (await client.models.list({ signal })).data[0]?.id,
+    async ask({ model, system, turns, maxTokens, temperature, schema, usesNewTokenLimit }, signal) {
+      const { choices } = await client.chat.completions.create(
+        {
+          model,
+          messages: [{ role: 'system', content: system }, ...turns],
+          temperature,
+          ...(usesNewTokenLimit ? { max_completion_tokens: maxTokens } : { max_tokens: maxTokens }),
+          ...(schema && {
+            response_format: { type: 'json_schema', json_schema: { name: 'plan', strict: true, schema } },
+          }),
+        },
+        { signal },
+      );
+      const choice = choices?.[0];
+      const text = choice?.message?.content ?? choice?.message?.refusal ?? '';
+      return { text: String(text), isCutOff: choice?.finish_reason === 'length' };
+    },
+  };
+}
+
+async function anthropic({ endpoint, key }: ModelSettings): Promise<Provider> {
+  const { default: Anthropic } = await import('@anthropic-ai/sdk');
+  const baseURL = baseOf(endpoint).replace(/\/v1$/, '');
+  const client = new Anthropic({ ...CLIENT_TERMS, baseURL, apiKey: key ?? 'none', authToken: null });
+  return {
+    firstModel: async (signal) => (await client.models.list({}, { signal })).data[0]?.id,
+    async ask({ model, system, turns, maxTokens, temperature, schema }, signal) {
+      const { content = [], stop_reason: stopReason } = await client.messages.create(
+        {
+          model,
+          system,
+          messages: turns,
+          max_tokens: maxTokens,
+          ...(temperature !== undefined && { temperature }),
+          ...(schema && { output_config: { format: { type: 'json_schema', schema } } }),
+        },
+        { signal },
+      );
+      const text = content.map((block) => (block.type === 'text' ? block.text : '')).join('');
+      return { text, isCutOff: stopReason === 'max_tokens' || stopReason === 'model_context_window_exceeded' };
+    },
+  };
+}
+
+export function connectProvider(settings: ModelSettings): Promise<Provider> {
+  return settings.provider === 'anthropic' ? anthropic(settings) : openAi(settings);
+}
