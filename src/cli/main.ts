@@ -17,6 +17,7 @@ const COMMANDS: Commands = {
   run: () => import('./commands/run.ts'),
   triage: () => import('./commands/triage.ts'),
   plan: () => import('./commands/plan.ts'),
+  mission: () => import('./commands/mission.ts'),
   list: () => import('./commands/list.ts'),
   show: () => import('./commands/show.ts'),
   check: () => import('./commands/check.ts'),

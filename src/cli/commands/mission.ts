@@ -1,0 +1,91 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { commandWords, commandWorld, type WorldCommands } from '../../agents/mission/command-world.ts';
+import type { MissionResult } from '../../agents/mission/runner.ts';
+import { findModelSettings } from '../../agents/planner/settings.ts';
+import { Problem } from '../../plan/problem.ts';
+import type { Depth } from '../../plan/schema.ts';
+import { connectClient } from '../connect-client.ts';
+import { EXIT } from '../exit.ts';
+import { DEPTHS, parseCount, parseSeconds, planIdIn } from '../options.ts';
+import { printProgress, printResult } from '../output.ts';
+import { type OriginOptions, withOrigin } from '../plan-file.ts';
+import { readTask, reportPlanningError } from '../planning.ts';
+import { projectName } from '../project.ts';
+
+interface Options extends OriginOptions, Partial<Record<keyof WorldCommands | 'world', string>> {
+  jobs: number;
+  depth?: Depth;
+  maxSteps?: number;
+  maxAttempts?: number;
+  timeout?: number;
+  actionTimeout?: number;
+  model: boolean;
+}
+
+const EXITS: Record<MissionResult['outcome'], number> = {
+  completed: EXIT.go,
+  waiting: EXIT.waiting,
+  changes_requested: EXIT.changesRequested,
+  declined: EXIT.refused,
+  rejected: EXIT.refused,
+  cancelled: EXIT.refused,
+};
+
+function parsePositive(text: string): number {
+  if (parseCount(text) === 0) throw new InvalidArgumentError('Give 1 or more.');
+  return Number(text);
+}
+
+function commandsIn(options: Options): WorldCommands {
+  const find = (name: keyof WorldCommands): string[] | undefined => {
+    const line = options[name];
+    return line ? commandWords(line) : options.world ? [...commandWords(options.world), name] : undefined;
+  };
+  const [objects, act, check] = [find('objects'), find('act'), find('check')];
+  if (objects && act && check)
+    return { objects, act, check, substitute: find('substitute'), progress: find('progress') };
+  throw new Problem(
+    'invalid_request',
+    'A mission needs --objects, --act and --check, or one --world that does all three.',
+  );
+}
+
+async function mission(argument: string, options: Options): Promise<void> {
+  const world = commandWorld(commandsIn(options));
+  const { runMission } = await import('../../agents/mission/run-mission.ts');
+  // One word is never taken for a goal: a mistyped id would be carried out.
+  const isPlan = /^(?:\w[\w-]*|https?:\/\/\S+)$/.test(argument);
+  const result = await runMission(isPlan ? { plan: planIdIn(argument) } : { goal: await readTask(argument) }, {
+    ...options,
+    world,
+    client: await connectClient(),
+    model: options.model && !isPlan ? findModelSettings() : undefined,
+    project: options.project ?? projectName(),
+    agent: options.agent ?? (process.env.PLANHOLD_AGENT_NAME || undefined),
+    waitSeconds: options.timeout,
+    actionSeconds: options.actionTimeout,
+    onProgress: printProgress,
+  });
+  printResult(result, () => result.message);
+  process.exitCode = EXITS[result.outcome];
+}
+
+export function define(command: Command): void {
+  withOrigin(command)
+    .description('split a goal into subtasks, carry each out and verify it; run again, it resumes')
+    .argument('<goal>', "the goal, or an existing plan's id or address")
+    .option('--objects <command>', "prints the scene's objects")
+    .option('--act <command>', 'carries out an action; exit status 77 is a final refusal')
+    .option('--check <command>', 'exits with 0 if a condition holds, and 1 if not')
+    .option('--substitute <command>', 'prints another action for one that failed')
+    .option('--progress <command>', 'prints how far an action has come')
+    .option('--world <command>', 'one program for all five, given that word as its last argument')
+    .option('--jobs <count>', 'how many steps may run at once', parsePositive, 1)
+    .addOption(new Option('--depth <depth>', 'a deep plan is held until it is approved').choices(DEPTHS))
+    .option('--max-attempts <count>', 'failures of a subtask before a hand-off (default: 3)', parsePositive)
+    .option('--max-steps <count>', 'starts in all before a hand-off', parsePositive)
+    .option('--timeout <seconds>', 'give up waiting for a person after this long, with exit status 5', parseSeconds)
+    .option('--action-timeout <seconds>', 'end a command after this long (default: 600)', parseSeconds)
+    .option('--no-model', 'read the goal by rule, even if a model is set')
+    .action((argument: string, options: Options) => mission(argument, options).catch(reportPlanningError));
+}
