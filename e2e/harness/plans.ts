@@ -60,3 +60,34 @@ export async function revisedOrders(planhold: Planhold): Promise<Plan> {
   const plan = await approvedOrders(planhold, '1');
   return planhold.agent.revise(plan.id, ORDERS_REVISED);
 }
+
+/** Step 3 failed and was replaced, and the irreversible step 6 was confirmed and ran. `pause` spaces the events. */
+export async function ordersWithAPivot(
+  planhold: Planhold,
+  pause = async (_weight: number): Promise<void> => {},
+): Promise<Plan> {
+  const { agent, reviewer } = planhold;
+  const { id } = await submitOrders(planhold);
+  const run = async (step: string, worker: string, weight: number, action?: string): Promise<void> => {
+    await agent.start(id, step, { worker, action });
+    await pause(weight);
+    await (step === '3'
+      ? agent.fail(id, step, { reason: 'order_notes has no primary key' })
+      : agent.complete(id, step));
+  };
+  await pause(4);
+  await reviewer.review(id, { revision: 1, decision: 'approve' });
+  await Promise.all([run('1', 'worker-1', 3), run('2', 'worker-2', 1)]);
+  await Promise.all([run('3', 'worker-1', 4), run('4', 'worker-2', 2)]);
+  const { revision } = await agent.revise(id, ORDERS_REPLAN);
+  await pause(3);
+  await reviewer.review(id, { revision, decision: 'approve' });
+  await run('3b', 'worker-1', 5);
+  await run('5', 'worker-2', 2);
+  await askToStart(planhold, id, '6', SEND_NOTICE);
+  await pause(3);
+  const { fingerprint } = (await agent.plan(id)).steps.find((step) => step.id === '6')!;
+  await reviewer.confirm(id, '6', { fingerprint, decision: 'confirm' });
+  await run('6', 'worker-1', 1, SEND_NOTICE);
+  return agent.plan(id);
+}

@@ -8,8 +8,11 @@ import { nodeTransport } from './transport.ts';
  * Acts with PLANHOLD_TOKEN or, on the server's own machine, as the store's owner. `needsPerson` is for what an
  * agent with a shell must not do in passing: as the owner it is done only on a terminal.
  */
-export async function asAdmin(needsPerson: boolean, act: (team: TeamClient) => Promise<void>): Promise<void> {
-  if (process.env.PLANHOLD_URL || process.env.PLANHOLD_TOKEN) return act(new TeamClient(await connectClient()));
+export async function asPerson<Result>(
+  needsPerson: boolean,
+  act: (client: PlanholdClient) => Promise<Result>,
+): Promise<Result> {
+  if (process.env.PLANHOLD_URL || process.env.PLANHOLD_TOKEN) return act(await connectClient());
   if (needsPerson && !(process.stdin.isTTY && process.stdout.isTTY)) {
     throw new Error("This is for a person: run it on a terminal, or set PLANHOLD_TOKEN to an admin's token.");
   }
@@ -22,8 +25,12 @@ export async function asAdmin(needsPerson: boolean, act: (team: TeamClient) => P
   const { token } = await new PlanholdClient(options).signIn(await usingStore(server, issueOwnerCode));
   const owner = new PlanholdClient({ ...options, token });
   try {
-    await act(new TeamClient(owner));
+    return await act(owner);
   } finally {
     await owner.signOut();
   }
+}
+
+export function asAdmin(needsPerson: boolean, act: (team: TeamClient) => Promise<void>): Promise<void> {
+  return asPerson(needsPerson, (client) => act(new TeamClient(client)));
 }

@@ -51,10 +51,10 @@ export function withOrigin(command: Command): Command {
     .option('--agent <name>', 'who submits it, as the inbox shows');
 }
 
-export async function readBytes(file: string): Promise<Uint8Array> {
+export async function readBytes(file: string, mostBytes: number = LIMITS.fileBytes): Promise<Uint8Array> {
   if (file === '-') return buffer(process.stdin);
   try {
-    if (statSync(file).size > LIMITS.fileBytes) throw fileTooLarge();
+    if (statSync(file).size > mostBytes) throw fileTooLarge();
     return readFileSync(file);
   } catch (error) {
     if (error instanceof Problem) throw error;

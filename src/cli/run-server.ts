@@ -1,6 +1,6 @@
 // What `serve` does: the store, the server, and the parts that the server may not import.
 import { playStory, submitStory } from '../agents/demo/sample-agent.ts';
-import { SEARCH_UPGRADE } from '../agents/demo/story.ts';
+import { STORIES } from '../agents/demo/story.ts';
 import { serverPlanner } from '../agents/planner/server-planner.ts';
 import { PlanholdClient } from '../client/api.ts';
 import type { Depth } from '../plan/schema.ts';
@@ -89,10 +89,10 @@ export async function runServer(options: ServeOptions): Promise<void> {
       );
       return (await mcp)(...request);
     },
-    startDemo: async () => {
+    startDemo: async (story) => {
       const client = new PlanholdClient({ url, token, transport: nodeTransport });
-      const { id } = await submitStory(client, SEARCH_UPGRADE);
-      playStory(client, SEARCH_UPGRADE, id, { signal: stopping.signal }).catch((err) => {
+      const { id } = await submitStory(client, STORIES[story]);
+      playStory(client, STORIES[story], id, { signal: stopping.signal }).catch((err) => {
         if (!stopping.signal.aborted) app.log.error({ err }, 'The sample agent stopped');
       });
       return id;

@@ -1,4 +1,5 @@
 // The server's settings that come from its environment, where secrets belong.
+import { unescape as percentDecoded } from 'node:querystring';
 import type { FixedTokens } from '../server/access.ts';
 import type { AppOptions } from '../server/app.ts';
 import { isLoopback } from '../server/guard.ts';
@@ -38,15 +39,29 @@ function writesAMinute(): number | undefined {
   throw new Error(`PLANHOLD_WRITES_A_MINUTE must be a whole number above 0, and is "${text}".`);
 }
 
+/** From OpenTelemetry's own variables. */
+function collector(): AppOptions['collector'] {
+  const otel = (name: string): string | undefined => process.env[`OTEL_${name}`]?.trim() || undefined;
+  const base = otel('EXPORTER_OTLP_ENDPOINT')?.replace(/\/+$/, '');
+  const url = otel('EXPORTER_OTLP_TRACES_ENDPOINT') ?? (base && `${base}/v1/traces`);
+  if (!url || otel('SDK_DISABLED')?.toLowerCase() === 'true' || otel('TRACES_EXPORTER') === 'none') return undefined;
+  const pairs = (otel('EXPORTER_OTLP_TRACES_HEADERS') ?? otel('EXPORTER_OTLP_HEADERS') ?? '').matchAll(
+    /([^,=\s]+)\s*=([^,]*)/g,
+  );
+  const headers = Object.fromEntries([...pairs].map(([, name, value = '']) => [name, percentDecoded(value.trim())]));
+  return { url, headers, service: otel('SERVICE_NAME') };
+}
+
 export function settingsFromEnvironment(
   { host, publicUrl }: Pick<AppOptions, 'host' | 'publicUrl'>,
   localToken: string,
-): Pick<AppOptions, 'tokens' | 'oidc' | 'writesAMinute' | 'logger'> {
+): Pick<AppOptions, 'tokens' | 'oidc' | 'writesAMinute' | 'collector' | 'logger'> {
   const isExposed = !isLoopback(host) || publicUrl !== undefined;
   return {
     tokens: tokensFor(localToken),
     oidc: oidcSettings(),
     writesAMinute: writesAMinute(),
+    collector: collector(),
     logger: { level: setting('LOG') ?? (isExposed ? 'info' : 'warn'), stream: process.stderr },
   };
 }

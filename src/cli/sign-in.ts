@@ -17,7 +17,7 @@ function hasDesktop(): boolean {
   return !CI && (process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY || WSL_DISTRO_NAME));
 }
 
-async function openInBrowser(link: string): Promise<boolean> {
+export async function openInBrowser(link: string): Promise<boolean> {
   if (!hasDesktop()) return false;
   try {
     const { default: open } = await import('open');

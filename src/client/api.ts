@@ -30,14 +30,21 @@ export interface SubmitOptions extends FileOptions {
   conversation?: Conversation;
 }
 
-export interface ListOptions extends CallOptions {
+export interface PlanFilters {
   status?: PlanStatus;
-  section?: PlanSummary['section'];
   project?: string;
-  key?: string;
+  agent?: string;
+  /** A day or a time, in ISO 8601. */
+  from?: string;
+  to?: string;
   q?: string;
   /** Archived plans, in place of the others. */
   archived?: boolean;
+}
+
+export interface ListOptions extends CallOptions, PlanFilters {
+  section?: PlanSummary['section'];
+  key?: string;
   cursor?: string;
   limit?: number;
 }
@@ -64,7 +71,7 @@ export interface PlanPage {
 
 export type StartedStep = Step & { attempt: number };
 
-function planPath(plan: string, rest = ''): string {
+export function planPath(plan: string, rest = ''): string {
   return `/plans/${encodeURIComponent(plan)}${rest}`;
 }
 
@@ -151,8 +158,9 @@ export class PlanholdClient {
     return this.post('/gate', { ...options, query: { wait }, json: request });
   }
 
-  list({ status, section, project, key, q, archived, cursor, limit, ...options }: ListOptions = {}): Promise<PlanPage> {
-    return this.get('/plans', { status, section, project, key, q, archived, cursor, limit }, options);
+  list(options: ListOptions = {}): Promise<PlanPage> {
+    const { status, section, project, agent, from, to, key, q, archived, cursor, limit } = options;
+    return this.get('/plans', { status, section, project, agent, from, to, key, q, archived, cursor, limit }, options);
   }
 
   plan(plan: string, { at, ...options }: CallOptions & { at?: number } = {}): Promise<Plan> {
@@ -171,8 +179,13 @@ export class PlanholdClient {
     return this.get(planPath(plan, `/sources/${encodeURIComponent(hash)}`), {}, options);
   }
 
-  export(plan: string, format: string, options?: CallOptions): Promise<string> {
-    return this.connection.text({ ...options, method: 'GET', path: planPath(plan, '/export'), query: { format } });
+  export(plan: string, format: string, { mask, ...options }: CallOptions & { mask?: boolean } = {}): Promise<string> {
+    return this.connection.text({
+      ...options,
+      method: 'GET',
+      path: planPath(plan, '/export'),
+      query: { format, mask },
+    });
   }
 
   review(plan: string, decision: { revision: number; decision: ReviewDecision; comment?: string }): Promise<Plan> {
@@ -286,8 +299,8 @@ export class PlanholdClient {
   }
 
   /** Has the server's sample agent submit a plan and work through it. */
-  startDemo(): Promise<{ id: string; url: string }> {
-    return this.post('/demo', { json: {} });
+  startDemo(story?: string): Promise<{ id: string; url: string }> {
+    return this.post('/demo', { json: { story } });
   }
 
   /** Trades a one-time code, or an access token, for the token that this browser is to use. */

@@ -6,4 +6,5 @@ export { PlanholdClient } from './api.ts';
 export type { CallOptions, ConnectionOptions } from './connection.ts';
 export { PlanholdError, UnreachableError } from './errors.ts';
 export { HeldPlan, NotApprovedError, type StepOptions, UnrecordedError } from './held-plan.ts';
+export { RecordsClient } from './records.ts';
 export { TeamClient } from './team.ts';

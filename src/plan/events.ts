@@ -117,6 +117,11 @@ export interface EventData {
   call_used: { call: number };
   question_asked: { text: string };
   question_answered: { question: number; text: string };
+
+  /** For the post-mortem. The agent is not told. */
+  note_added: { text: string };
+  /** Ends a log that came from another server, where the plan had this id and its chain this head. */
+  record_imported: { id: string; hash: string };
 }
 
 export type EventType = keyof EventData;

@@ -16,6 +16,8 @@ export function fold(state: PlanState | null, event: PlanEvent): PlanState {
   if (event.type === 'plan_created') return foldCreated(event);
   if (!state) throw new RangeError(`A plan cannot begin with ${event.type}`);
 
+  if (event.type === 'note_added') return { ...state, seq: event.seq };
+
   const comment = commentIn(event, state.revision);
   const next = apply(state, event);
   return {
@@ -34,8 +36,10 @@ export function foldAll(events: Iterable<PlanEvent>, from: PlanState | null = nu
   return state;
 }
 
-function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created'>>): PlanState {
+function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created' | 'note_added'>>): PlanState {
   switch (event.type) {
+    case 'record_imported':
+      return { ...state, imported: { id: event.data.id, by: event.actor.name, at: event.at } };
     case 'plan_revised':
       return foldRevised(state, event);
     case 'plan_resubmitted':

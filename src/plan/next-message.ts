@@ -88,7 +88,7 @@ function assignment(step: Step): string {
 function instruction(state: PlanState, { action, failed, errors, url }: Answer): string {
   switch (action) {
     case 'stop':
-      return `The plan was ${state.outcome}. Stop work on it, and tell the user.`;
+      return `The plan was ${state.imported ? 'imported as a record' : state.outcome}. Stop work on it, and tell the user.`;
     case 'done':
       return 'The plan is completed. Nothing is left to do.';
     case 'revise':

@@ -213,6 +213,7 @@ export const planSummarySchema = planSchema
   .extend({
     asks: z.array(askSchema),
     remindedAt: z.string().nullish(),
+    imported: z.boolean().optional().describe("Another server's run, which can only be read."),
     section: z.enum(['waiting', 'running', 'finished']),
   })
   .meta({ id: 'PlanSummary' });

@@ -144,6 +144,8 @@ export interface PlanState {
   asides: Asides;
   /** It only records one call by an agent that had no plan (rule 22). */
   isLoneCall: boolean;
+  /** It is another server's run, and can only be read. */
+  imported?: { id: string; by: string; at: string };
   /** The last event that a person caused; an agent that has seen it has heard every decision. */
   lastDecisionSeq: number;
 }

@@ -5,7 +5,7 @@ import type { Finding, Hold, PlanStatus } from './schema.ts';
 import type { PlanState } from './state.ts';
 
 export function holdsOf(state: PlanState): Hold[] {
-  if (state.outcome) return [];
+  if (state.outcome || state.imported) return [];
   const holds: Hold[] = [];
   if (state.paused) holds.push('pause');
   if (state.block) holds.push('block');
@@ -22,9 +22,9 @@ export function statusOf(state: PlanState): PlanStatus {
   return 'active';
 }
 
-/** Rejected or cancelled: final, where a completed plan can reopen. */
+/** Rejected, cancelled or imported: final, where a completed plan can reopen. */
 export function isClosed(state: PlanState): boolean {
-  return state.outcome === 'rejected' || state.outcome === 'cancelled';
+  return state.outcome === 'rejected' || state.outcome === 'cancelled' || state.imported !== undefined;
 }
 
 export function errorsOf(state: PlanState): Finding[] {

@@ -23,7 +23,7 @@ export const REVIEW_REASONS: Record<ReviewReason, string> = {
 
 /** What waits for a person, most pressing first. */
 export function asksOf(state: PlanState): Ask[] {
-  if (state.outcome || state.isDraft) return [];
+  if (state.outcome || state.isDraft || state.imported) return [];
   const asks: Ask[] = [];
   const { block, review, progress } = state;
   if (block) {
@@ -71,6 +71,7 @@ export function summaryOf(state: PlanState): Omit<PlanSummary, 'url'> {
     progress,
     asks,
     remindedAt: state.remindedAt,
-    section: state.outcome ? 'finished' : asks.length > 0 ? 'waiting' : 'running',
+    ...(state.imported && { imported: true }),
+    section: state.outcome || state.imported ? 'finished' : asks.length > 0 ? 'waiting' : 'running',
   };
 }

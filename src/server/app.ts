@@ -21,6 +21,7 @@ import { PolicyTimers } from './policy-timers.ts';
 import { PresenceBoard } from './presence.ts';
 import { sendProblem } from './problems.ts';
 import { limitRates } from './rate-limits.ts';
+import type { Collector } from './records/trace-sender.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { asideRoutes } from './routes/asides.ts';
 import { channelRoutes } from './routes/channels.ts';
@@ -35,8 +36,10 @@ import { monitoringRoutes } from './routes/monitoring.ts';
 import { nextRoute } from './routes/next.ts';
 import { oidcRoutes } from './routes/oidc.ts';
 import { plannerRoutes } from './routes/planner.ts';
+import { postMortemRoutes } from './routes/post-mortems.ts';
 import { recordRoutes } from './routes/records.ts';
 import { sessionRoutes } from './routes/sessions.ts';
+import { shareRoutes } from './routes/shares.ts';
 import { submissionRoutes } from './routes/submissions.ts';
 import { systemRoutes } from './routes/system.ts';
 import { workRoutes } from './routes/work.ts';
@@ -51,6 +54,7 @@ export interface AppOptions extends Addresses, Extensions {
   minDepth?: Depth;
   oidc?: OidcSettings;
   writesAMinute?: number;
+  collector?: Collector;
   logger?: FastifyServerOptions['logger'];
 }
 
@@ -68,6 +72,8 @@ const ROUTES = [
   plannerRoutes,
   recordRoutes,
   exportRoute,
+  shareRoutes,
+  postMortemRoutes,
   sessionRoutes,
   oidcRoutes,
   memberRoutes,
@@ -106,6 +112,10 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   );
   const services = { ...options, storeId, access, log, plans, presence, waiting, policies, courier, peers };
   const timers = new PolicyTimers(services, warn('A policy could not act'));
+  if (options.collector) {
+    const { sendTraces } = await import('./records/trace-sender.ts');
+    sendTraces(services, options.collector, warn('Could not send a trace'));
+  }
   await store.listen((notice) => peers.hear(notice));
   app.addHook('preClose', async () => {
     timers.stop();

@@ -27,7 +27,7 @@ export interface Result {
 const MOST_RACES = 50;
 const ID_LETTERS = 'abcdefghjkmnpqrstvwxyz0123456789';
 
-function newPlanId(): string {
+export function newPlanId(): string {
   return `p${Array.from({ length: 11 }, () => ID_LETTERS[randomInt(ID_LETTERS.length)]).join('')}`;
 }
 

@@ -7,6 +7,7 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Planner } from '../plan/planning.ts';
+import type { StoryName } from '../plan/record/demo-project.ts';
 import type { Store } from '../store/store.ts';
 import type { Access } from './access.ts';
 import type { OidcSettings } from './oidc.ts';
@@ -22,7 +23,7 @@ import type { WaitingRoom } from './waiting.ts';
 export interface Extensions {
   planner?: Planner;
   /** Sets the sample agent going, and resolves with the id of its plan. */
-  startDemo?: () => Promise<string>;
+  startDemo?: (story: StoryName) => Promise<string>;
   /** Answers an MCP request, acting with this token. */
   answerMcp?: (request: Request, body: unknown, token: string) => Promise<Response>;
 }

@@ -11,6 +11,10 @@ export interface ListQuery {
   section?: PlanSummary['section'];
   project?: string;
   key?: string;
+  agent?: string;
+  /** Bounds on when it was made or, once finished, when it ended. `to` is left out. */
+  from?: string;
+  to?: string;
   q?: string;
   archived?: boolean;
   cursor?: string;
@@ -62,7 +66,7 @@ async function candidatesFor(db: Database, words: readonly string[]): Promise<st
 }
 
 export async function listPlans(db: Database, dialect: Dialect, asked: ListQuery): Promise<ListPage> {
-  const { q, cursor, limit, archived, ...filters } = asked;
+  const { q, from, to, cursor, limit, archived, ...filters } = asked;
   const words = folded(q ?? '')
     .split(/\s+/)
     .filter(Boolean);
@@ -72,10 +76,12 @@ export async function listPlans(db: Database, dialect: Dialect, asked: ListQuery
   // The sum keeps the planner from an index on `archived` where the ids or the key say far more.
   const isNarrow = candidates !== undefined || filters.key !== undefined;
   query = query.where(sql.raw(isNarrow ? 'archived + 0' : 'archived'), '=', archived ? 1 : 0);
-  for (const column of ['status', 'section', 'project', 'key'] as const) {
+  for (const column of ['status', 'section', 'project', 'key', 'agent'] as const) {
     const value = filters[column];
     if (value !== undefined) query = query.where(column, '=', value);
   }
+  if (from) query = query.where('listed_at', '>=', from);
+  if (to) query = query.where('listed_at', '<', to);
   for (const word of words) {
     const pattern = `%${word.replace(/[!%_]/g, '!$&')}%`;
     const matches = sql<boolean>`exists (select 1 from plan_search where plan_id = plans.id and text like ${pattern} escape '!')`;

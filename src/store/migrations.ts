@@ -67,6 +67,9 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
       due_at double precision, leased_until double precision not null, memory text not null, primary key (plan_id, channel))`,
     'create index outbox_by_time on outbox (channel, due_at) where due_at is not null',
     'create table paces (channel text not null, lane text not null, free_at double precision not null, primary key (channel, lane))',
+    `create table shares (
+      id text primary key, plan_id text not null, hash text unique not null, created_by text not null,
+      created_at text not null, expires_at text not null)`,
     'create table presence (plan_id text primary key, body text not null)',
     `create table credentials (
       hash text primary key, kind text not null, actor_id text not null, name text not null, role text not null,

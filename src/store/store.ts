@@ -11,6 +11,7 @@ import { type Dialect, migrate } from './migrations.ts';
 import type { HeardNotice, Notice, NoticeLine } from './notices.ts';
 import { Outbox } from './outbox.ts';
 import { Retention } from './retention.ts';
+import { Shares } from './shares.ts';
 import { openSqlite } from './sqlite.ts';
 import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
@@ -58,6 +59,7 @@ export class Store {
   readonly agentSessions: AgentSessions;
   readonly retention: Retention;
   readonly outbox: Outbox;
+  readonly shares: Shares;
   private readonly commits: GroupCommit;
   private readonly line: NoticeLine | undefined;
   private readonly unsent: Notice[] = [];
@@ -73,6 +75,7 @@ export class Store {
     this.editDrafts = new EditDrafts(db);
     this.retention = new Retention(db);
     this.outbox = new Outbox(db);
+    this.shares = new Shares(db);
     this.commits = new GroupCommit(db, line);
   }
 

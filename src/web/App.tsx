@@ -12,6 +12,9 @@ import { CrashGuard } from './shell/CrashGuard.tsx';
 import { NotFoundPage } from './shell/NotFoundPage.tsx';
 
 const SettingsPage = lazy(() => import('./settings/SettingsPage.tsx'));
+const RecordPage = lazy(() => import('./record/RecordPage.tsx'));
+const SharedPage = lazy(() => import('./record/SharedPage.tsx'));
+const HistoryPage = lazy(() => import('./history/HistoryPage.tsx'));
 
 export function App(): ReactNode {
   return (
@@ -20,6 +23,11 @@ export function App(): ReactNode {
         <Router base={BASE_PATH}>
           <Switch>
             <Route path="/sign-in" component={SignInPage} />
+            <Route path="/shared">
+              <Suspense>
+                <SharedPage />
+              </Suspense>
+            </Route>
             <Route component={SignedInRoutes} />
           </Switch>
         </Router>
@@ -38,6 +46,18 @@ function SignedInRoutes(): ReactNode {
     <Switch>
       <Route path="/" component={InboxPage} />
       <Route path="/plans/:id">{({ id }) => <PlanRoute id={id} />}</Route>
+      <Route path="/plans/:id/record">
+        {({ id }) => (
+          <Suspense>
+            <RecordPage key={id} id={id} />
+          </Suspense>
+        )}
+      </Route>
+      <Route path={/^\/(?:history|insights)$/}>
+        <Suspense>
+          <HistoryPage path={path} />
+        </Suspense>
+      </Route>
       <Route path="/settings">
         <Suspense>
           <SettingsPage />

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
 import { waitForNext, waitToStart } from '../../client/waiting.ts';
+import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
 import type { Next, Plan, Step } from '../../plan/schema.ts';
 import type { Story } from './story.ts';
 
@@ -13,11 +14,10 @@ export interface DemoOptions {
   onProgress?: (line: string) => void;
 }
 
-const DEMO_PROJECT = 'demo';
 const NAME = 'Sample agent';
 
 export function submitStory(client: PlanholdClient, story: Story): Promise<Plan> {
-  return client.submit(story.plan, { project: DEMO_PROJECT, agent: NAME });
+  return client.submit(story.plan, { project: DEMO_PROJECT, agent: NAME, depth: 'deep' });
 }
 
 /** Works until the plan is completed, rejected or cancelled. */
@@ -58,8 +58,8 @@ async function work(
   const { attempt } = await waitToStart(client, plan, step.uid, { action, worker: NAME, signal, onHold: onProgress });
   onProgress?.(`Running step ${step.id}: ${step.title}`);
   await sleep(stepMs, undefined, { signal });
-  const setback = attempt === 1 ? story.setbacks[step.title] : undefined;
-  if (setback) {
+  const setback = story.setbacks[step.title];
+  if (setback && (attempt === 1 || !setback.replan)) {
     onProgress?.(`Step ${step.id} failed: ${setback.reason}`);
     await client.fail(plan, step.uid, { reason: setback.reason, attempt });
   } else {
@@ -85,8 +85,8 @@ async function replan(
     await client.revise(plan, partial({ steps: [{ id: step.id, title: step.title, status: 'cancelled' }] }), {
       partial: true,
     });
-  } else if (setback?.reason === step.failure) {
-    options.onProgress?.('The agent sent a re-plan. Review it in the browser.');
+  } else if (setback?.replan && setback.reason === step.failure) {
+    options.onProgress?.('The agent sent a re-plan, which waits for review.');
     await client.revise(plan, setback.replan);
   } else await work(client, story, plan, step, options);
 }

@@ -47,6 +47,7 @@ export type Command =
   | { type: 'keep'; step: string }
   | { type: 'pause' | 'cancel'; comment?: string }
   | { type: 'release' }
+  | { type: 'note'; text: string }
   | { type: 'timers' };
 
 /** A list of what is allowed, so that a new command is closed to agents until it is named here. */
@@ -86,6 +87,7 @@ export function decideCreation(command: CreateCommand, circumstances: Circumstan
 /** Throws a `Problem` for a refusal that leaves nothing to record. */
 export function decide(state: PlanState, command: Command, circumstances: Circumstances): Outcome {
   authorise(circumstances, command.type);
+  if (state.imported) throw new Problem('plan_closed', 'This is an imported record, which can only be read.');
   const decision = new Decision(state, circumstances);
   carryOut(decision, command);
   if (decision.state.revision !== state.revision) followComments(decision, state);
@@ -165,6 +167,9 @@ function carryOut(decision: Decision, command: Command): void {
     case 'ask':
     case 'answer':
       converse(decision, command);
+      break;
+    case 'note':
+      decision.emit('note_added', { text: command.text });
       break;
     case 'timers':
       enforceTimers(decision);

@@ -67,7 +67,7 @@ export class Conversation {
   async adopt(next: PlanState, origin?: AgentSession['origin']): Promise<void> {
     const { plan: last, held, session } = this;
     if (next.id === last?.id) this.plan = next;
-    if (next.id === last?.id || next.outcome === 'completed') return;
+    if (next.id === last?.id || next.outcome === 'completed' || next.imported) return;
     const isStopped = held !== undefined && (isClosed(held) || isHeldBack(held));
     if (isStopped && (next.outcome || next.createdAt < held.createdAt)) return;
     const mustReview = isStopped || (last !== undefined && isClosed(last));

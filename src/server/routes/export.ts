@@ -1,15 +1,29 @@
 import { z } from 'zod';
 import { WRITE_FORMATS, type WriteFormat, writePlan } from '../../formats/index.ts';
+import { Problem } from '../../plan/problem.ts';
+import { maskWithin } from '../../plan/record/masking.ts';
+import { ROLES_WITH } from '../access.ts';
 import type { Api, Services } from '../services.ts';
 import { planAnswer } from './exchange.ts';
-import { planParams } from './fields.ts';
+import { planParams, switchParameter } from './fields.ts';
 
-const CONTENT_TYPES: Record<WriteFormat, string> = {
+const FORMATS = [...WRITE_FORMATS, 'html', 'report', 'otlp', 'events'] as const;
+type Format = (typeof FORMATS)[number];
+
+const CONTENT_TYPES: Record<Format, string> = {
   markdown: 'text/markdown',
   json: 'application/json',
   'decompose-json': 'application/json',
   mermaid: 'text/plain',
+  html: 'text/html',
+  report: 'text/markdown',
+  otlp: 'application/json',
+  events: 'application/json',
 };
+
+function isPlanFile(format: Format): format is WriteFormat {
+  return (WRITE_FORMATS as readonly string[]).includes(format);
+}
 
 export function exportRoute(api: Api, services: Services): void {
   api.get(
@@ -19,15 +33,30 @@ export function exportRoute(api: Api, services: Services): void {
       schema: {
         operationId: 'export',
         tags: ['Records'],
-        summary: 'Write a plan out in another format',
+        summary: 'Write a plan, or the record of its run, in another format',
         params: planParams,
-        querystring: z.object({ format: z.enum(WRITE_FORMATS).default('markdown') }),
+        querystring: z.object({
+          format: z.enum(FORMATS).default('markdown'),
+          mask: switchParameter.describe(
+            'Hide likely secrets. By default html, report and otlp do; events never does.',
+          ),
+        }),
       },
     },
     async (request, reply) => {
-      const { format } = request.query;
-      const plan = await planAnswer(services, request, await services.log.state(request.params.id));
-      return reply.type(`${CONTENT_TYPES[format]}; charset=utf-8`).send(Buffer.from(writePlan(plan, format)));
+      const { format, mask } = request.query;
+      const state = await services.log.state(request.params.id);
+      if (format === 'events' && !ROLES_WITH.decide.includes(request.actor.role))
+        throw new Problem('forbidden', 'Only a reviewer can export events, as they are whole and unmasked.');
+      let text: string;
+      if (isPlanFile(format)) {
+        const plan = await planAnswer(services, request, state);
+        text = writePlan(mask ? maskWithin(plan).value : plan, format);
+      } else {
+        const { writeRecord } = await import('../records/write-record.ts');
+        text = await writeRecord(services.store, state, format, mask ?? true);
+      }
+      return reply.type(`${CONTENT_TYPES[format]}; charset=utf-8`).send(Buffer.from(text));
     },
   );
 }

@@ -28,6 +28,26 @@ function blankable<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output
   return z.preprocess((value) => (value === '' ? undefined : value), schema.optional()).optional();
 }
 
+const DAY_MS = 86_400_000;
+
+/** A time, or a day in UTC, which `dayOffset` turns into its start or its end. */
+function timeBound(dayOffset: number): z.ZodType<string | undefined> {
+  const instant = z.iso.datetime({ offset: true }).transform(Date.parse);
+  const day = z.iso.date().transform((text) => Date.parse(text) + dayOffset);
+  const time = z.union([instant, day], 'give a day such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z');
+  return blankable(time.transform((ms) => new Date(Math.min(ms, Date.UTC(9999, 11, 31))).toISOString()));
+}
+
+export const planFilters = z.object({
+  status: blankable(planStatusSchema),
+  project: blankable(nameField),
+  agent: blankable(nameField),
+  from: timeBound(0).describe('Made or, if finished, ended on or after this day or time.'),
+  to: timeBound(DAY_MS).describe('Made or, if finished, ended by this day or before this time.'),
+  q: z.string().max(200).optional().describe('Words that must all occur in its names, goal or step titles.'),
+  archived: switchParameter.describe('Archived plans, in place of the others.'),
+});
+
 export function recordRoutes(api: Api, services: Services): void {
   const { store, log } = services;
 
@@ -39,13 +59,9 @@ export function recordRoutes(api: Api, services: Services): void {
         operationId: 'list',
         tags,
         summary: 'List plans, newest first',
-        querystring: z.object({
-          status: blankable(planStatusSchema),
+        querystring: planFilters.extend({
           section: blankable(planSummarySchema.shape.section),
-          project: blankable(nameField),
           key: blankable(nameField),
-          q: z.string().max(200).optional().describe('Words that must all occur in its names, goal or step titles.'),
-          archived: switchParameter.describe('List archived plans, in place of the others.'),
           cursor: z.string().max(200).optional(),
           limit: z.coerce.number().int().min(1).max(200).default(50),
         }),

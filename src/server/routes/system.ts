@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Problem } from '../../plan/problem.ts';
+import { STORY_NAMES } from '../../plan/record/demo-project.ts';
 import type { Api, Services } from '../services.ts';
 import { VERSION } from '../version.ts';
 import { planUrl } from './exchange.ts';
@@ -35,12 +36,13 @@ export function systemRoutes(api: Api, services: Services): void {
         operationId: 'demo',
         tags,
         summary: 'Have the sample agent submit a plan and work through it',
+        body: z.object({ story: z.enum(STORY_NAMES).default('migration') }),
         response: { 200: z.object({ id: z.string(), url: z.string() }) },
       },
     },
     async (request) => {
       if (!services.startDemo) throw new Problem('not_found', 'This server has no sample agent. Run "planhold demo".');
-      const id = await services.startDemo();
+      const id = await services.startDemo(request.body.story);
       return { id, url: planUrl(services, request, id) };
     },
   );

@@ -1,9 +1,11 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { createContext, use, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import type { PlanGraph } from '../../plan/graph.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { type Diagram, diagramOf } from './layout/diagram.ts';
 import { layOut } from './layout/index.ts';
 import type { Layout, LayoutInput } from './layout/types.ts';
+import { layoutWithin } from './layout/within.ts';
 import { type Scene, sceneOf } from './scene.ts';
 
 /** Nodes and edges. Below this, starting a worker takes longer than the layout does. */
@@ -41,12 +43,21 @@ export function lastShown(plan: string): typeof shown {
   return shown?.plan === plan ? shown : null;
 }
 
+/** A graph that holds every revision to be shown. Each is then drawn as its part of one layout, so no node moves. */
+export const WholeRun = createContext<PlanGraph | null>(null);
+
 /** The laid-out plan. While a large one is in the worker, this is the scene before it, or at first null. */
 export function useScene(
   { id: plan, graph }: PlanState,
   folded: ReadonlySet<string>,
   direction: LayoutInput['direction'],
 ): Scene | null {
+  const wholeRun = use(WholeRun);
+  const whole = useMemo(() => {
+    const diagram = wholeRun && diagramOf(wholeRun, folded);
+    return diagram && { diagram, layout: layOut({ ...diagram, direction }) };
+  }, [wholeRun, folded, direction]);
+
   const job = useMemo(() => {
     const diagram = diagramOf(graph, folded);
     const last = lastShown(plan)?.scene;
@@ -57,14 +68,15 @@ export function useScene(
       direction: direction === 'auto' ? (last?.layout.direction ?? direction) : direction,
     };
     const previous = lastShown(plan)?.folded === folded ? last?.layout : undefined;
-    let layout: Layout | null = null;
+    let layout = whole && layoutWithin(whole.diagram, whole.layout, diagram);
+    if (layout) return { graph, diagram, input, previous, scene: sceneOf(graph, diagram, layout) };
     if (last?.layout.direction === input.direction && sameShape(last.diagram, diagram)) layout = last.layout;
     // A page opened from disk cannot load a worker.
     else if (input.nodes.length + input.edges.length <= MOST_LAID_OUT_AT_ONCE || location.protocol === 'file:') {
       layout = layOut(input, previous);
     }
     return { graph, diagram, input, previous, scene: layout && sceneOf(graph, diagram, layout) };
-  }, [plan, graph, folded, direction]);
+  }, [plan, graph, folded, direction, whole]);
 
   const [finished, setFinished] = useState<Scene | null>(null);
   useEffect(() => {

@@ -16,7 +16,8 @@ const ASK_LOOKS = {
   flagged: { tone: 'caution', icon: Flag },
 } as const;
 
-function standingOf({ asks, status, progress }: PlanSummary): string {
+function standingOf({ asks, status, progress, imported }: PlanSummary): string {
+  if (imported) return `Imported record · ${PLAN_STATUS[status].label}`;
   const [ask] = asks;
   if (ask) {
     const text = ask.kind === 'blocked' ? `Blocked. ${ask.text}` : ask.text;
@@ -28,7 +29,7 @@ function standingOf({ asks, status, progress }: PlanSummary): string {
 }
 
 /** Of one height whatever it says, so that a change in one row moves no other. */
-function Row({ plan }: { plan: PlanSummary }): ReactNode {
+function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNode {
   const [ask] = plan.asks;
   const { tone, icon: Icon } = ask ? ASK_LOOKS[ask.kind] : PLAN_STATUS[plan.status];
   const { progress } = plan;
@@ -36,7 +37,7 @@ function Row({ plan }: { plan: PlanSummary }): ReactNode {
   return (
     <li className="border-t first:border-t-0">
       <Link
-        href={planPath(plan.id)}
+        href={planPath(plan.id) + page}
         className="flex h-16 items-center gap-3 px-4 -outline-offset-2 hover:bg-sunken/50 max-md:h-20 max-md:px-3"
       >
         <span className={`grid size-8 shrink-0 place-items-center rounded-lg ${TONE_FILL[tone]} ${TONE_TEXT[tone]}`}>

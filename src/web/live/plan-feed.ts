@@ -3,7 +3,7 @@
 import { useEffect, useState } from 'react';
 import { PlanholdError } from '../../client/index.ts';
 import type { PlanContent } from '../../plan/content.ts';
-import type { RecordedEvent } from '../../plan/events.ts';
+import type { PlanEvent } from '../../plan/events.ts';
 import { fold } from '../../plan/fold.ts';
 import { appendTo } from '../../plan/graph.ts';
 import type { LiveMessage, Presence } from '../../plan/live.ts';
@@ -14,7 +14,7 @@ import { stream } from './stream.ts';
 
 /** Look-ups into the log, so that no view searches the plan. They only grow, and in place. */
 interface LogIndex {
-  eventsOfStep: Map<string, RecordedEvent[]>;
+  eventsOfStep: Map<string, PlanEvent[]>;
   /** Every step that has ever failed or been flagged. */
   troubled: Set<string>;
   /** By revision. They share the steps that stayed the same. */
@@ -30,11 +30,11 @@ export interface LivePlan {
 }
 
 interface Feed {
-  plan?: LivePlan;
+  plan?: LivePlan & { events: readonly PlanEvent[] };
   error?: unknown;
 }
 
-function addToIndex(log: LogIndex, event: RecordedEvent): void {
+export function addToIndex(log: LogIndex, event: PlanEvent): void {
   const { type, data } = event;
   const steps =
     type === 'steps_flagged' || type === 'confirmations_lapsed'
@@ -54,21 +54,23 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
   const stopped = new AbortController();
   const { signal } = stopped;
   const log: LogIndex = { eventsOfStep: new Map(), troubled: new Set(), contents: new Map() };
+  const all: PlanEvent[] = [];
   let state: PlanState | null = null;
   let presence: Presence = { seenSeq: 0, waiting: 0, heartbeats: {} };
   let phase: 'loading' | 'watching' | 'failed' = 'loading';
 
-  function add(events: RecordedEvent[]): void {
+  function add(events: PlanEvent[]): void {
     for (const event of events) {
       if (event.seq <= (state?.seq ?? 0)) continue;
       state = fold(state, event);
+      all.push(event);
       addToIndex(log, event);
       log.contents.set(state.revision, state.content);
     }
   }
 
   function show(): void {
-    if (state) publish({ plan: { state, presence, log } });
+    if (state) publish({ plan: { state, presence, log, events: all } });
   }
 
   function fail(error: unknown): void {

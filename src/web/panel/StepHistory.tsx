@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RecordedEvent } from '../../plan/events.ts';
+import type { PlanEvent } from '../../plan/events.ts';
 import { Capped } from '../ui/Capped.tsx';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Ago } from '../ui/time.tsx';
@@ -12,7 +12,7 @@ interface Entry {
   action?: string | null;
 }
 
-function entryOf({ type, data }: RecordedEvent): Entry {
+function entryOf({ type, data }: PlanEvent): Entry {
   switch (type) {
     case 'step_started':
       return {
@@ -61,7 +61,7 @@ function entryOf({ type, data }: RecordedEvent): Entry {
 }
 
 /** A step's attempts and confirmations, the newest first. */
-export function StepHistory({ events }: { events: readonly RecordedEvent[] }): ReactNode {
+export function StepHistory({ events }: { events: readonly PlanEvent[] }): ReactNode {
   return (
     <Capped items={events.toReversed()} className="ml-1 space-y-3 border-l">
       {(event) => {

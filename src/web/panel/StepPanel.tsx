@@ -41,11 +41,12 @@ function Related({ title, uids, inferred }: RelatedProps): ReactNode {
 }
 
 export function StepPanel({ uid }: { uid: string }): ReactNode {
-  const { state, presence, log, select } = usePlanPage();
+  const { state, presence, log, select, now } = usePlanPage();
   const { graph, findings: planFindings, runFindings } = state;
   const { content, run } = stepOf(state, uid);
   const step = stepView(state, uid);
-  const standing = standingOf(state, presence, uid, useNow());
+  const clock = useNow();
+  const standing = standingOf(state, presence, uid, now ?? clock);
   const events = log.eventsOfStep.get(uid);
   const flags = state.content.fields.flags.filter((flag) => flag.step === uid && flag.kind !== 'input');
   const findings = useMemo(
@@ -68,7 +69,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
           {step.isGroup ? 'Group' : 'Step'} {step.id}
         </span>
         <StatusMark status={step.status} word={statusWordOf(run)} className="mr-auto text-xs font-medium" />
-        <CopyLink uid={uid} />
+        {now === undefined && <CopyLink uid={uid} />}
         <EditorSlot name="StepMenu" uid={uid} />
         <Button variant="quiet" size="icon" aria-label="Close step" onClick={() => select(null)}>
           <X />

@@ -1,7 +1,7 @@
-import { FileText, Info, List, Workflow } from 'lucide-react';
+import { FileText, History, Info, List, Workflow } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react';
-import { PlanholdError } from '../../client/index.ts';
+import { Link, Redirect } from 'wouter';
 import { isComposing } from '../commands/keys.ts';
 import { AsideBar } from '../decisions/AsideBar.tsx';
 import { DecisionBar } from '../decisions/DecisionBar.tsx';
@@ -17,14 +17,16 @@ import { StepList } from '../list/StepList.tsx';
 import { type LivePlan, useLivePlan } from '../live/plan-feed.ts';
 import { Overview } from '../panel/Overview.tsx';
 import { StepPanel } from '../panel/StepPanel.tsx';
-import { CrashGuard, FailureScreen } from '../shell/CrashGuard.tsx';
-import { DeletedPlanPage, NotFoundPage } from '../shell/NotFoundPage.tsx';
+import { planPath } from '../session/address.ts';
+import { CrashGuard } from '../shell/CrashGuard.tsx';
 import { Page } from '../shell/Page.tsx';
+import { buttonClass } from '../ui/Button.tsx';
 import { Loading } from '../ui/Screen.tsx';
 import { useIsNarrow } from '../ui/useIsNarrow.ts';
 import { PlanPageContext } from './context.ts';
 import { PlanCommands } from './PlanCommands.tsx';
 import { PlanHeader } from './PlanHeader.tsx';
+import { PlanPending } from './PlanPending.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
 
 const DocumentView = lazy(async () => ({ default: (await import('../document/DocumentView.tsx')).DocumentView }));
@@ -40,19 +42,8 @@ const VIEWS = {
 
 export function PlanPage({ id }: { id: string }): ReactNode {
   const { plan, error } = useLivePlan(id);
-  if (error instanceof PlanholdError && error.status === 404) return <NotFoundPage what="plan" />;
-  if (error instanceof PlanholdError && error.status === 410) return <DeletedPlanPage detail={error.message} />;
-  if (!plan) {
-    return (
-      <Page trail="Plan">
-        {error ? (
-          <FailureScreen title="The plan could not be loaded" error={error} />
-        ) : (
-          <Loading label="Loading the plan" />
-        )}
-      </Page>
-    );
-  }
+  if (!plan) return <PlanPending error={error} />;
+  if (plan.state.imported) return <Redirect to={`${planPath(id)}/record`} replace />;
   const { project, agent, revision, content } = plan.state;
   return (
     <Page title={content.fields.title} trail={[project, agent, `Revision ${revision}`].filter(Boolean).join(' · ')}>
@@ -84,22 +75,28 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
         className="flex min-h-0 flex-1 flex-col"
       >
         <PlanHeader>
-          <Tabs.List aria-label="View" className="flex shrink-0 rounded-lg bg-sunken p-0.5">
-            {views.map((name) => {
-              const { label, icon: Icon } = VIEWS[name];
-              return (
-                <Tabs.Trigger
-                  key={name}
-                  value={name}
-                  onClick={() => showView(name)}
-                  className="flex h-7 grow items-center justify-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-surface aria-selected:text-ink aria-selected:shadow-control max-md:h-8"
-                >
-                  <Icon className="size-3.5 max-md:hidden" />
-                  {label}
-                </Tabs.Trigger>
-              );
-            })}
-          </Tabs.List>
+          <div className="flex shrink-0 items-center gap-2">
+            <Tabs.List aria-label="View" className="flex grow rounded-lg bg-sunken p-0.5">
+              {views.map((name) => {
+                const { label, icon: Icon } = VIEWS[name];
+                return (
+                  <Tabs.Trigger
+                    key={name}
+                    value={name}
+                    onClick={() => showView(name)}
+                    className="flex h-7 grow items-center justify-center gap-1.5 rounded-md px-2.5 font-medium text-muted hover:text-ink aria-selected:bg-surface aria-selected:text-ink aria-selected:shadow-control max-md:h-8"
+                  >
+                    <Icon className="size-3.5 max-md:hidden" />
+                    {label}
+                  </Tabs.Trigger>
+                );
+              })}
+            </Tabs.List>
+            <Link href={`${planPath(state.id)}/record`} title="Replay, report and share" className={buttonClass()}>
+              <History />
+              <span className="max-lg:sr-only">Replay</span>
+            </Link>
+          </div>
         </PlanHeader>
         <div className="relative flex min-h-0 flex-1">
           <EditorSlot name="Source" />

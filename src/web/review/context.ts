@@ -8,6 +8,8 @@ export interface PlanPageState extends LivePlan {
   selected: string | null;
   select: (uid: string | null) => void;
   lens: Lens;
+  /** In a replay, the time of the moment on show. */
+  now?: number;
   /** Has the bar say "Saved" of a follow-up that was sent when the plan stood at `seq`. */
   noteSaved: (seq: number) => void;
   /** Opens the decision's dialog. */

@@ -1,4 +1,5 @@
 // The token lives in storage, never in a cookie: a browser sends a localhost cookie to every port.
+import { createContext, use } from 'react';
 import { create } from 'zustand';
 import { PlanholdClient, PlanholdError } from '../../client/index.ts';
 import type { Actor } from '../../plan/schema.ts';
@@ -60,6 +61,10 @@ export function signOut(): void {
   setSession(null);
 }
 
+/** Inside it nobody decides, as in a replay. */
+export const ReadOnly = createContext(false);
+
 export function useMayDecide(): boolean {
-  return useSession(({ session }) => session?.actor.role === 'reviewer' || session?.actor.role === 'admin');
+  const role = useSession(({ session }) => session?.actor.role);
+  return !use(ReadOnly) && (role === 'reviewer' || role === 'admin');
 }

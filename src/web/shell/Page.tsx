@@ -1,4 +1,4 @@
-import { ChevronRight, Command, Inbox, Monitor, Moon, Sun, WifiOff } from 'lucide-react';
+import { ChevronRight, Command, History, Inbox, Monitor, Moon, Sun, WifiOff } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { Link, useLocation } from 'wouter';
 import { CommandLayer, openPalette } from '../commands/CommandLayer.tsx';
@@ -6,7 +6,7 @@ import { useCommands } from '../commands/registry.ts';
 import { useSection } from '../live/sections.ts';
 import { useConnection } from '../live/stream.ts';
 import { Badge } from '../ui/Badge.tsx';
-import { Button } from '../ui/Button.tsx';
+import { Button, buttonClass } from '../ui/Button.tsx';
 import { Logo } from '../ui/Logo.tsx';
 import { AccountMenu } from './AccountMenu.tsx';
 import { useNotifications } from './notifications.ts';
@@ -78,6 +78,14 @@ export function Page({ title, trail, children }: PageProps): ReactNode {
             </Badge>
           )}
         </div>
+        <Link
+          href="/history"
+          aria-label="History"
+          title="History and insights"
+          className={buttonClass('quiet', 'icon')}
+        >
+          <History />
+        </Link>
         <Button variant="quiet" size="icon" aria-label="Command palette" title="Command palette" onClick={openPalette}>
           <Command />
         </Button>

@@ -1,0 +1,34 @@
+import { writeFileSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import type { PlanholdClient } from '../../client/api.ts';
+import { MASK } from '../../plan/secrets.ts';
+import { counted } from '../../plan/wording.ts';
+import { asPerson } from '../admin-client.ts';
+import { connectClient } from '../connect-client.ts';
+import { planIdIn } from '../options.ts';
+import { printProgress, printResult, wantsJson } from '../output.ts';
+
+const PLAN_FILES = ['markdown', 'json', 'decompose-json', 'mermaid'];
+
+export function define(command: Command): void {
+  const formats = ['html', 'report', 'otlp', 'events', ...PLAN_FILES];
+  command
+    .description('write a run as one HTML file, a report, a trace or its events, or write the plan itself')
+    .argument('<plan>', "the plan's id or address")
+    .addOption(new Option('--format <format>', 'what to write').choices(formats).default('markdown'))
+    .option('-o, --output <file>', 'write to this file, in place of standard output')
+    .option('--no-mask', 'leave likely secrets in')
+    .action(async (plan: string, { format, output, mask }: { format: string; output?: string; mask: boolean }) => {
+      const fetchWith = (client: PlanholdClient): Promise<string> => client.export(planIdIn(plan), format, { mask });
+      const text = await (format === 'events' ? asPerson(false, fetchWith) : fetchWith(await connectClient()));
+      if (output) {
+        writeFileSync(output, text);
+        printResult({ format, file: output }, () => `Wrote ${output}.`);
+      } else if (wantsJson() && !/^(?:otlp|events|.*json)$/.test(format)) printResult({ format, text }, () => text);
+      else process.stdout.write(text);
+      // The records of a run state their own count.
+      const masked = mask && PLAN_FILES.includes(format) ? text.split(MASK).length - 1 : 0;
+      if (masked > 0) printProgress(`Masked ${counted(masked, 'likely secret')}.`);
+      if (format === 'events') printProgress('This file is whole: no secret in it is masked.');
+    });
+}

@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { RecordsClient } from '../../client/records.ts';
+import { asPerson } from '../admin-client.ts';
+import { printResult } from '../output.ts';
+import { readBytes } from '../plan-file.ts';
+
+export function define(command: Command): void {
+  command
+    .description("store another server's run as a read-only record")
+    .argument('<file>', 'from "planhold export --format events", or - for standard input')
+    .action(async (file: string) => {
+      const bytes = await readBytes(file, Infinity);
+      const plan = await asPerson(true, (client) => new RecordsClient(client).import(bytes));
+      printResult(plan, () => `Imported "${plan.title}" as a read-only record: ${plan.url}`);
+    });
+}

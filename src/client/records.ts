@@ -1,0 +1,43 @@
+import type { Share, SharedRecord } from '../plan/record/masking.ts';
+import type { Statistics } from '../plan/record/statistics.ts';
+import type { Plan } from '../plan/schema.ts';
+import { type PlanFilters, planPath } from './api.ts';
+import type { Connection } from './connection.ts';
+
+/** Calls about runs as records. Those that make something new are never repeated. */
+export class RecordsClient {
+  private readonly connection: Connection;
+
+  constructor({ connection }: { connection: Connection }) {
+    this.connection = connection;
+  }
+
+  note(plan: string, text: string): Promise<Plan> {
+    return this.connection.json({ method: 'POST', path: planPath(plan, '/notes'), json: { text } });
+  }
+
+  import(file: string | Uint8Array): Promise<Plan> {
+    return this.connection.json({ method: 'POST', path: '/imports', file, retryMs: 0 });
+  }
+
+  statistics(filters: PlanFilters = {}): Promise<Statistics> {
+    return this.connection.json({ method: 'GET', path: '/statistics', query: { ...filters } });
+  }
+
+  share(plan: string, hours?: number): Promise<Share & { url: string }> {
+    return this.connection.json({ method: 'POST', path: planPath(plan, '/shares'), json: { hours }, retryMs: 0 });
+  }
+
+  async shares(plan: string): Promise<Share[]> {
+    return (await this.connection.json<{ shares: Share[] }>({ method: 'GET', path: planPath(plan, '/shares') })).shares;
+  }
+
+  async unshare(plan: string, share: string): Promise<void> {
+    await this.connection.text({ method: 'DELETE', path: planPath(plan, `/shares/${encodeURIComponent(share)}`) });
+  }
+
+  /** For a client whose token is a link's secret. */
+  shared(after: number, signal?: AbortSignal): Promise<SharedRecord & { hasMore: boolean }> {
+    return this.connection.json({ method: 'GET', path: '/shared', query: { after }, signal });
+  }
+}

@@ -1,0 +1,39 @@
+import type { PlanEvent } from '../events.ts';
+import { maskSecrets } from '../secrets.ts';
+
+/** A guess at a short secret could be tested against these. */
+const DIGESTS = new Set(['hash', 'fingerprint']);
+
+/** A copy with every text masked. `count` is of the places, so a secret that occurs twice counts twice. */
+export function maskWithin<Value>(value: Value): { value: Value; count: number } {
+  let count = 0;
+  const json = JSON.stringify(value, (key, member) => {
+    // The description of the agent's machine is no part of the run.
+    if (key === 'inventory') return null;
+    if (typeof member !== 'string') return member;
+    if (DIGESTS.has(key)) return '';
+    const masked = maskSecrets(member);
+    count += masked.count;
+    return masked.text;
+  });
+  return { value: JSON.parse(json), count };
+}
+
+/** A run as it is handed to someone without an account. `masked` is null where masking was switched off. */
+export interface SharedRecord {
+  events: PlanEvent[];
+  masked: number | null;
+}
+
+export function maskedRecord(events: readonly PlanEvent[]): SharedRecord & { masked: number } {
+  const { value, count } = maskWithin([...events]);
+  return { events: value, masked: count };
+}
+
+/** A share link, without its secret. */
+export interface Share {
+  id: string;
+  createdBy: string;
+  createdAt: string;
+  expiresAt: string;
+}

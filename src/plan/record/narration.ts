@@ -1,0 +1,154 @@
+// Each event as a plain sentence, for people who did not write the plan.
+import type { PlanEvent } from '../events.ts';
+import { findContent } from '../graph.ts';
+import type { PlanState } from '../state.ts';
+import { counted, sentence, stepsNamed } from '../wording.ts';
+
+export type Mark = 'decision' | 'failure' | 'revision';
+
+const VERDICTS = { approve: 'approved', request_changes: 'asked for changes to', reject: 'rejected' };
+const CALL_VERDICTS = {
+  waiting: 'gave the first of two confirmations for',
+  confirmed: 'confirmed',
+  declined: 'declined',
+};
+
+const DECISIONS: ReadonlySet<PlanEvent['type']> = new Set([
+  'review_decided',
+  'confirmation_given',
+  'confirmation_declined',
+  'confirmation_revoked',
+  'call_decided',
+  'question_answered',
+  'step_skipped',
+  'step_reset',
+  'step_handed_back',
+  'step_kept',
+  'plan_released',
+  'plan_paused',
+  'plan_resumed',
+  'plan_cancelled',
+]);
+
+export function markOf({ type }: PlanEvent): Mark | undefined {
+  if (type === 'step_failed' || type === 'plan_blocked') return 'failure';
+  if (type === 'plan_revised') return 'revision';
+  return DECISIONS.has(type) ? 'decision' : undefined;
+}
+
+/** The uid of the step that an event is about. */
+export function stepIn({ type, data }: PlanEvent): string | undefined {
+  if (type === 'plan_revised') return data.steps[0]?.uid;
+  return 'step' in data ? data.step : undefined;
+}
+
+function saying(deed: string, words?: string | null): string {
+  return sentence(words ? `${deed}: ${words}` : deed);
+}
+
+/** `state` is the plan after the event. */
+export function narrate({ type, data, actor }: PlanEvent, state: PlanState): string {
+  const who = actor.role === 'agent' ? state.agent : actor.name;
+  const ids = (uids: string[]): string => stepsNamed(uids.map((uid) => findContent(state.graph, uid)?.id ?? uid));
+  const about = findContent(state.graph, ('step' in data && data.step) || '');
+  const step = about ? `step ${about.id}, “${about.title}”` : 'the plan';
+  switch (type) {
+    case 'plan_created':
+      return `${who} proposed a plan of ${counted(state.progress.total, 'step')}.`;
+    case 'plan_revised':
+      return saying(`${who} ${data.edit ? 'edited' : 'revised'} the plan`, data.changes.slice(0, 3).join(' '));
+    case 'plan_resubmitted':
+      return `${who} sent the plan again, with the same steps.`;
+    case 'limits_changed':
+      return `${who} allowed ${counted(data.maxAttempts, 'attempt')} for each step.`;
+    case 'finding_raised':
+      return saying('Planhold noticed', data.finding.message);
+    case 'review_opened':
+      return `Revision ${data.revision} is held until a person has reviewed it.`;
+    case 'review_lifted':
+      return 'The faults are mended, so the plan goes on.';
+    case 'review_decided':
+      return saying(`${who} ${VERDICTS[data.decision]} revision ${data.revision}`, data.comment);
+    case 'reminder_sent':
+      return 'The reviewers were reminded.';
+    case 'comment_added':
+      return saying(
+        `${who} ${data.kind === 'answer' ? 'answered a question about' : 'commented on'} ${step}`,
+        data.text,
+      );
+    case 'comments_settled':
+      return `${counted(data.comments.length, 'comment')} became ${data.as}.`;
+    case 'plan_released':
+      return `${who} released the draft.`;
+    case 'plan_paused':
+      return saying(`${who} paused the plan`, data.comment);
+    case 'plan_blocked':
+      return saying('The plan is blocked until a person takes over', data.reason);
+    case 'plan_resumed':
+      return saying(`${who} resumed the plan`, data.comment);
+    case 'plan_cancelled':
+      return saying(`${who} cancelled the plan`, data.comment);
+    case 'plan_completed':
+      return 'The plan is complete.';
+    case 'plan_reopened':
+      return 'The plan is open again.';
+    case 'step_started':
+      return `${data.worker ?? who} ${data.attempt > 1 ? `began attempt ${data.attempt} at` : 'started'} ${step}.`;
+    case 'step_completed':
+      return saying(`${who} finished ${step}`, data.evidence);
+    case 'step_failed':
+      return saying(
+        actor.role === 'agent' ? `${who} failed at ${step}` : `${who} marked as failed ${step}`,
+        data.reason,
+      );
+    case 'step_skipped':
+      return saying(`${who} skipped ${step}`, data.reason);
+    case 'step_reset':
+      return saying(`${who} asked for another try at ${step}`, data.comment);
+    case 'step_handed_back':
+      return saying(`${who} left it to the agent to find a way on from ${step}`, data.comment);
+    case 'steps_flagged':
+      return `A person must look again at ${ids(data.steps)}, built on a step that failed.`;
+    case 'step_kept':
+      return `${who} kept the result of ${step}.`;
+    case 'report_ignored':
+      return `A late report on attempt ${data.attempt} at ${step} changed nothing.`;
+    case 'confirmation_requested':
+      return `${data.worker ?? who} asks for permission to run ${step}, which cannot be undone.`;
+    case 'confirmation_given':
+      return saying(`${who} confirmed ${step}${data.first ? ', as the first of two' : ''}`, data.comment);
+    case 'confirmation_declined':
+      return saying(`${who} declined ${step}`, data.comment);
+    case 'confirmation_revoked':
+      return saying(`${who} took back the confirmation of ${step}`, data.comment);
+    case 'confirmations_lapsed':
+      return saying(`The confirmation of ${ids(data.steps)} lapsed`, data.because);
+    case 'hook_attached':
+      return `A hook now holds ${data.agent} to this plan.`;
+    case 'tool_used':
+      return saying(`${who} used ${data.tool} for ${step}`, data.summary);
+    case 'call_held':
+      return saying(`${who} asks for permission to make an unplanned call`, data.action);
+    case 'call_decided':
+      return saying(`${who} ${CALL_VERDICTS[data.state]} the unplanned call`, data.comment);
+    case 'call_used':
+      return `${who} made the confirmed call.`;
+    case 'question_asked':
+      return saying(`${who} asked`, data.text);
+    case 'question_answered':
+      return saying(`${who} answered`, data.text);
+    case 'note_added':
+      return saying(`${who} added a note`, data.text);
+    case 'record_imported':
+      return `${who} imported this record, which was plan ${data.id} on its own server.`;
+    default:
+      // A record from a later version may hold events that this one has no words for.
+      return `${who}: ${String(type).replaceAll('_', ' ')}.`;
+  }
+}
+
+/** The exact command or call that an event asks about, allows or refuses. */
+export function actionIn({ type, data }: PlanEvent, state: PlanState): string | null {
+  if (type === 'call_decided') return state.asides.calls.find(({ id }) => id === data.call)?.action ?? null;
+  return 'action' in data ? data.action : null;
+}

@@ -1,0 +1,125 @@
+import MarkdownIt from 'markdown-it';
+import { expect, test } from 'vitest';
+import { foldAll } from '../fold.ts';
+import { Scene, step } from '../testing/scene.ts';
+import { auditOf } from './audit.ts';
+import { maskedRecord } from './masking.ts';
+import { Recording } from './recording.ts';
+import { reportOf } from './report.ts';
+import { reportMarkdown } from './report-markdown.ts';
+import { lengthText, timelineOf } from './timeline.ts';
+
+const MINUTE = 60_000;
+
+/** Review 0-10; a 10-12 and b 10-30; a again 12-15; idle; confirmation 31-41; wipe 41-42. */
+function run() {
+  const scene = new Scene({
+    depth: 'deep',
+    steps: [step('a'), step('b'), step('wipe', 'a b', { irreversible: true })],
+  });
+  const script = {
+    10: () => [scene.decide('approve'), scene.start('a', { worker: 'one' }), scene.start('b', { worker: 'two' })],
+    12: () => [scene.fail('a', 'Disk full'), scene.start('a', { worker: 'one' })],
+    15: () => scene.agent('complete', { step: 'a' }),
+    30: () => scene.agent('complete', { step: 'b' }),
+    31: () => scene.start('wipe', { action: 'rm -r old' }),
+    41: () => [scene.confirm('wipe'), scene.start('wipe', { action: 'rm -r old' })],
+    42: () => scene.agent('complete', { step: 'wipe', evidence: 'Gone' }),
+    900: () => scene.reviewer('note', { text: 'Watch the disk' }),
+  };
+  for (const [minute, act] of Object.entries(script)) {
+    scene.minute = Number(minute);
+    act();
+  }
+  return scene;
+}
+
+const rowsOf = (scene, title) =>
+  reportOf(new Recording(scene.events))
+    .find((section) => section.title === title)!
+    .table?.rows.map(({ cells }) => cells);
+
+test('every moment of a recording is the fold up to it, and a revision keeps one graph', () => {
+  const ids = Array.from({ length: 40 }, (_, index) => `s${index}`);
+  const scene = new Scene(ids.map((id) => step(id)));
+  scene.finish(...ids.slice(0, 20));
+  scene.revise([...ids, 'new'].map((id) => step(id)));
+  scene.finish(...ids.slice(20));
+  const recording = new Recording(scene.events);
+  for (const { seq } of scene.events) expect(recording.at(seq)).toEqual(foldAll(scene.events.slice(0, seq)));
+  expect(new Set(scene.events.map(({ seq }) => recording.at(seq).graph)).size).toBe(2);
+});
+
+test('time is split into work, waits and neither, and a later note adds none', () => {
+  const { split, chain, attempts } = timelineOf(new Recording(run().events));
+  expect(split).toEqual({ working: 21 * MINUTE, waiting: 20 * MINUTE, idle: MINUTE });
+  expect(chain.map(({ label }) => label)).toEqual(['Review', 'b Do b', 'Confirmation of step wipe', 'wipe Do wipe']);
+  expect(attempts.map(({ worker, result }) => `${worker} ${result}`).slice(0, 3)).toEqual([
+    'one failed',
+    'two completed',
+    'one completed',
+  ]);
+});
+
+test('the report names the failure, what it held up, who allowed what, and the notes', () => {
+  const scene = run();
+  expect(rowsOf(scene, 'First failure')).toEqual([['wipe (Do wipe)', '29 min later']]);
+  expect(rowsOf(scene, 'Irreversible steps')).toEqual([
+    ['wipe (Do wipe)', { code: 'rm -r old' }, 'Reviewer', 'Completed: Gone'],
+  ]);
+  expect(rowsOf(scene, 'Decisions')).toHaveLength(2);
+  expect(rowsOf(scene, 'Ran without approval')).toBeUndefined();
+  expect(rowsOf(scene, 'Notes')).toEqual([['1970-01-01 15:00:00', 'Reviewer', 'Watch the disk']]);
+  expect(scene.plan.status).toBe('completed');
+  expect(scene.agent('note', { text: 'Not my fault' })).toBe('forbidden');
+});
+
+test('departures from the approved plan, work without approval and unlisted files are found', () => {
+  const files = [{ path: 'src/a.ts', changeType: 'modify' }];
+  const scene = new Scene({ depth: 'deep', files, steps: [step('a'), step('b'), step('c')] });
+  scene.decide('approve');
+  scene.start('a');
+  for (const summary of ['/repo/src/a.ts', '/repo/.env', '/repo/other-src/a.ts'])
+    scene.agent('call', { tool: 'Edit', action: `Edit ${summary}`, summary, changes: true });
+  scene.agent('call', { tool: 'Read', action: 'Read', summary: '/repo/README.md', changes: false });
+  scene.reviewer('skip', { step: 'b', reason: 'Not needed' });
+  scene.revise({ files, steps: [step('a'), step('b'), step('d')] });
+  scene.revise({ files, steps: [step('a'), step('b'), step('d', '', { status: 'completed' })] });
+  const recording = new Recording(scene.events);
+  const { departures, unapproved, unlistedFiles } = auditOf(recording);
+  expect(departures.map(({ kind, step }) => `${kind} ${recording.steps.get(step)!.id}`)).toEqual([
+    'Skipped b',
+    'Added d',
+    'Dropped c',
+  ]);
+  expect(unapproved.map(({ step }) => recording.nameOf(step!))).toEqual(['d (Do d)']);
+  expect(unlistedFiles.map(({ path }) => path)).toEqual(['/repo/.env', '/repo/other-src/a.ts']);
+});
+
+test("a plan's text stays text in the Markdown report", () => {
+  const text = '</script><img src=x> | [a](http://b) `c` **d** &amp; \\|';
+  const scene = new Scene({ title: text, steps: [step('a', '', { title: text, irreversible: true })] });
+  scene.start('a', { action: text });
+  scene.confirm('a', 'decline', `${text}\n# Heading`);
+  const renderer = new MarkdownIt({ html: true });
+  const html = renderer.render(reportMarkdown(new Recording(scene.events), 0));
+  expect(new Set(html.match(/(?<=<\/?)\w+/g))).toEqual(new Set('h1 h2 p table thead tbody tr th td'.split(' ')));
+  expect(html).toContain(`<td>${renderer.utils.escapeHtml(text)}</td>`);
+});
+
+test('masking hides secrets wherever they stand, with the hashes that could confirm a guess', () => {
+  const scene = new Scene([step('a', '', { irreversible: true, description: 'Use postgres://app:hunter2@db/x' })]);
+  scene.start('a', { action: 'PGPASSWORD=hunter2 dropdb x' });
+  const { events, masked } = maskedRecord(scene.events);
+  expect(masked).toBe(2);
+  expect(JSON.stringify(events)).not.toMatch(/hunter2|[0-9a-f]{16}/);
+  expect(new Recording(events).last.requests).toHaveLength(1);
+});
+
+test.each([
+  [340, '340 ms'],
+  [59_990, '1 min'],
+  [185_000, '3 min 5 s'],
+  [7_800_000, '2 h 10 min'],
+  [180_000_000, '2 d 2 h'],
+])('%i ms reads as %s', (ms, text) => expect(lengthText(ms)).toBe(text));

@@ -1,0 +1,73 @@
+// Takes in another server's run. It gets a new id and no key, so it stands in for no plan of this server's.
+import { z } from 'zod';
+import { EVENT_VERSION, type PlanEvent } from '../../plan/events.ts';
+import { LIMITS } from '../../plan/limits.ts';
+import { Problem } from '../../plan/problem.ts';
+import { Recording } from '../../plan/record/recording.ts';
+import { reportOf } from '../../plan/record/report.ts';
+import { type Actor, actorSchema, planSchema } from '../../plan/schema.ts';
+import type { PlanState } from '../../plan/state.ts';
+import { planView } from '../../plan/view.ts';
+import { chain } from '../../store/chain.ts';
+import { checkEventsFile, readEventsFile, sourceIn } from '../../store/events-file.ts';
+import { newPlanId } from '../plans.ts';
+import type { Services } from '../services.ts';
+
+const envelopeSchema = z.looseObject({ at: z.iso.datetime(), actor: actorSchema, version: z.int().max(EVENT_VERSION) });
+
+/** Folding trusts that groups do not contain themselves. */
+function checkNesting(events: readonly PlanEvent[]): void {
+  const parents = new Map<string, string | null>();
+  for (const { type, data } of events) {
+    if (type !== 'plan_created' && type !== 'plan_revised') continue;
+    for (const { uid, parent } of data.steps) parents.set(uid, parent);
+    for (const { parent } of data.steps) {
+      let depth = 0;
+      for (let above = parent; above; above = parents.get(above) ?? null)
+        if (++depth > LIMITS.groupDepth) throw new Error('its groups nest too deeply');
+    }
+  }
+}
+
+/** Anyone can compute a chain, so a file that has one is still tried out before it is stored. */
+function folded(events: PlanEvent[]): PlanState {
+  try {
+    for (const event of events) envelopeSchema.parse(event);
+    checkNesting(events);
+    const recording = new Recording(events);
+    planSchema.parse(planView(recording.last, { url: '', sourceText: '' }));
+    reportOf(recording);
+    return recording.last;
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error).slice(0, 300) : (error as Error).message;
+    throw new Problem('unreadable_file', `The events make no plan that this version of Planhold can read: ${cause}`);
+  }
+}
+
+export async function importRecord({ store, log }: Services, bytes: Uint8Array, actor: Actor): Promise<PlanState> {
+  const file = readEventsFile(bytes);
+  const { broken } = checkEventsFile(file);
+  if (broken) throw new Problem('unreadable_file', `Event ${broken.seq} ${broken.cause}, so nothing was imported.`);
+
+  const id = newPlanId();
+  const events = file.events.map(({ hash: _hash, ...event }) =>
+    event.type === 'plan_created' ? { ...event, data: { ...event.data, id, key: null } } : event,
+  ) as PlanEvent[];
+  const data = { id: file.plan, hash: file.hash };
+  events.push({
+    seq: file.seq + 1,
+    type: 'record_imported',
+    at: new Date().toISOString(),
+    actor,
+    version: EVENT_VERSION,
+    data,
+  });
+  const after = folded(events);
+  const sources = [...new Set(events.map(sourceIn))].flatMap((hash) =>
+    hash ? { hash, text: file.sources[hash] ?? '' } : [],
+  );
+  await store.append({ before: null, after, events: chain(id, events), sources, receipts: [] });
+  // Not as a commit: whatever acts on new events must not act on these old ones.
+  await log.changedElsewhere(id);
+  return after;
+}

@@ -1,0 +1,15 @@
+import type { RecordedEvent } from '../../plan/events.ts';
+import type { Store } from '../../store/store.ts';
+
+const EVENTS_A_READ = 2000;
+
+/** A plan's log, up to the event `until`. */
+export async function readLog(store: Store, plan: string, until: number): Promise<RecordedEvent[]> {
+  const events: RecordedEvent[] = [];
+  while (events.length < until) {
+    const page = await store.events(plan, events.at(-1)?.seq ?? 0, Math.min(EVENTS_A_READ, until - events.length));
+    if (page.length === 0) break;
+    events.push(...page);
+  }
+  return events;
+}

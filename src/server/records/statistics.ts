@@ -1,0 +1,27 @@
+import { setImmediate as breathe } from 'node:timers/promises';
+import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
+import { Recording } from '../../plan/record/recording.ts';
+import { type Statistics, Tally } from '../../plan/record/statistics.ts';
+import { timelineOf } from '../../plan/record/timeline.ts';
+import type { ListQuery } from '../../store/listing.ts';
+import type { Store } from '../../store/store.ts';
+import { readLog } from './read-log.ts';
+
+const MOST_PLANS = 1000;
+const MOST_EVENTS = 100_000;
+
+/** Read from the logs when asked for, so that keeping them costs a step's call nothing. */
+export async function statisticsOf(store: Store, filters: Omit<ListQuery, 'limit'>): Promise<Statistics> {
+  const { plans, nextCursor } = await store.list({ ...filters, limit: MOST_PLANS });
+  const tally = new Tally();
+  let eventsRead = 0;
+  for (const { id, seq, project, imported } of plans) {
+    if (imported || (project === DEMO_PROJECT && filters.project !== DEMO_PROJECT)) continue;
+    if (eventsRead > MOST_EVENTS) return tally.result(true);
+    const events = await readLog(store, id, seq);
+    if (events.length > 0) tally.add(timelineOf(new Recording(events)));
+    eventsRead += seq;
+    await breathe();
+  }
+  return tally.result(nextCursor !== null);
+}

@@ -1,0 +1,59 @@
+// Sends a plan's trace to an OpenTelemetry collector when the plan ends.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { PlanEvent } from '../../plan/events.ts';
+import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
+import { maskedRecord } from '../../plan/record/masking.ts';
+import { traceOf } from '../../plan/record/otlp.ts';
+import { Recording } from '../../plan/record/recording.ts';
+import type { PlanState } from '../../plan/state.ts';
+import type { Services } from '../services.ts';
+import { readLog } from './read-log.ts';
+
+export interface Collector {
+  url: string;
+  headers: Record<string, string>;
+  service?: string;
+}
+
+const PAUSES_MS = [500, 5000, 30_000];
+const TIMEOUT_MS = 10_000;
+const WORTH_A_RETRY = new Set([429, 502, 503, 504]);
+
+function isEnding({ type, data }: PlanEvent): boolean {
+  return (
+    type === 'plan_completed' || type === 'plan_cancelled' || (type === 'review_decided' && data.decision === 'reject')
+  );
+}
+
+async function post({ url, headers }: Collector, body: string): Promise<void> {
+  for (let tries = 0; ; tries += 1) {
+    const request = { method: 'POST', body, headers: { ...headers, 'content-type': 'application/json' } };
+    const response = await fetch(url, {
+      ...request,
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+    }).catch(() => undefined);
+    await response?.body?.cancel();
+    if (response?.ok) return;
+    const pause = PAUSES_MS[tries];
+    if (pause === undefined || (response && !WORTH_A_RETRY.has(response.status)))
+      throw new Error(response ? `The collector answered ${response.status}` : 'The collector did not answer');
+    await sleep(pause, undefined, { ref: false });
+  }
+}
+
+export function sendTraces({ log, store }: Services, collector: Collector, onError: (error: unknown) => void): void {
+  async function send({ id, seq }: PlanState): Promise<void> {
+    const { events, masked } = maskedRecord(await readLog(store, id, seq));
+    // A plan that reopened has been sent once, and a collector would keep both copies of a span.
+    const afterSeq = events.filter(isEnding).at(-2)?.seq;
+    await post(
+      collector,
+      JSON.stringify(traceOf(new Recording(events), { masked, service: collector.service, afterSeq })),
+    );
+  }
+  log.onCommit((state, events) => {
+    if (state.outcome && state.project !== DEMO_PROJECT && events.some(isEnding))
+      setImmediate(() => send(state).catch(onError));
+  });
+}

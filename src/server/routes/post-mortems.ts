@@ -1,0 +1,61 @@
+// What is done with runs afterwards: notes, imports and statistics.
+import { z } from 'zod';
+import { planSchema } from '../../plan/schema.ts';
+import type { Api, Services } from '../services.ts';
+import { executeForPlan, planAnswer } from './exchange.ts';
+import { planParams, textField } from './fields.ts';
+import { planFilters } from './records.ts';
+
+const LARGEST_IMPORT_BYTES = 64 * 1024 * 1024;
+const tags = ['Records'];
+
+export function postMortemRoutes(api: Api, services: Services): void {
+  api.post(
+    '/plans/:id/notes',
+    {
+      config: { access: 'decide' },
+      schema: {
+        operationId: 'note',
+        tags,
+        summary: "Add a note to a plan's post-mortem",
+        params: planParams,
+        body: z.object({ text: textField.trim().min(1, 'write the note') }),
+        response: { 200: planSchema },
+      },
+    },
+    (request) => executeForPlan(services, request, { type: 'note', text: request.body.text }),
+  );
+
+  api.post(
+    '/imports',
+    {
+      bodyLimit: LARGEST_IMPORT_BYTES,
+      config: { access: 'decide', takesFile: true },
+      schema: {
+        operationId: 'import',
+        tags,
+        summary: 'Store an events export as a read-only record',
+        response: { 201: planSchema },
+      },
+    },
+    async (request, reply) => {
+      const { importRecord } = await import('../records/import-record.ts');
+      const state = await importRecord(services, request.body as Buffer, request.actor);
+      return reply.status(201).send(await planAnswer(services, request, state));
+    },
+  );
+
+  api.get(
+    '/statistics',
+    {
+      config: { access: 'read' },
+      schema: {
+        operationId: 'statistics',
+        tags,
+        summary: "How long reviews take, and which tools' steps fail",
+        querystring: planFilters,
+      },
+    },
+    async ({ query }) => (await import('../records/statistics.ts')).statisticsOf(services.store, query),
+  );
+}

@@ -1,0 +1,58 @@
+// One plan's whole log as a file: JSON, with an event on each line, and all that is needed to check its chain.
+import type { PlanEvent, RecordedEvent } from '../plan/events.ts';
+import { Problem } from '../plan/problem.ts';
+import { sha256 } from './chain.ts';
+import { ChainCheck } from './verify.ts';
+
+const FORMAT = 'planhold-events';
+
+export interface EventsFile {
+  plan: string;
+  /** The head of the chain. */
+  seq: number;
+  hash: string;
+  /** The submitted texts, by hash. */
+  sources: Record<string, string>;
+  events: RecordedEvent[];
+}
+
+/** The hash of the submitted text that an event names. */
+export function sourceIn({ data }: PlanEvent): string | undefined {
+  return (data as { source?: { hash?: string } | null } | undefined)?.source?.hash;
+}
+
+export function writeEventsFile({ events, ...head }: EventsFile): string {
+  const lines = events.map((event) => JSON.stringify(event)).join(',\n');
+  return `${JSON.stringify({ format: FORMAT, ...head }).slice(0, -1)},"events":[\n${lines}\n]}\n`;
+}
+
+/** Takes UTF-16 too, which is what `>` writes in Windows PowerShell. */
+export function readEventsFile(bytes: Uint8Array): EventsFile {
+  const unreadable = (why: string): Problem =>
+    new Problem('unreadable_file', `This is no file from "planhold export --format events": ${why}.`);
+  let file: Partial<EventsFile & { format: string }> | null;
+  try {
+    file = JSON.parse(new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes));
+  } catch {
+    throw unreadable('it is not JSON, or was cut short');
+  }
+  if (file?.format !== FORMAT) throw unreadable(`its "format" is not "${FORMAT}"`);
+  const { plan, seq, hash, sources, events } = file;
+  const hasHead = typeof plan === 'string' && typeof seq === 'number' && seq >= 1 && typeof hash === 'string';
+  if (!hasHead || !sources || !Array.isArray(events)) throw unreadable('it lacks its head, sources or events');
+  return { plan, seq, hash, sources, events };
+}
+
+export function checkEventsFile(file: EventsFile): ChainCheck {
+  const check = new ChainCheck(file.plan);
+  for (const recorded of file.events) {
+    const { hash, ...event } = { ...recorded };
+    check.follow({ seq: event.seq, body: JSON.stringify(event), hash });
+    const source = sourceIn(event as PlanEvent);
+    const text = file.sources[source ?? ''];
+    if (source && (typeof text !== 'string' || sha256(text) !== source))
+      check.breakAt(event.seq, 'names a text that was changed or removed');
+  }
+  check.endAt(file);
+  return check;
+}

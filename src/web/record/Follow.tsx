@@ -1,0 +1,30 @@
+import { useReactFlow } from '@xyflow/react';
+import { useEffect } from 'react';
+import { fitting, reading } from '../graph/camera.ts';
+import { useStage } from '../graph/overlay.ts';
+import { faceOf } from '../graph/scene.ts';
+import { useView } from '../graph/view-store.ts';
+
+const CLOSE_ZOOM = 1.5;
+const GLIDE_MS = 600;
+
+/** An overlay that keeps a step in view. `closely` fills the screen with it, or with the plan if there is no step. */
+export function Follow({ step, closely }: { step: string | undefined; closely?: boolean }): null {
+  const { root, camera } = useStage();
+  const flow = useReactFlow();
+  const scene = useView((view) => view.scene);
+  useEffect(() => {
+    if (!closely) return step ? camera.reveal(step) : undefined;
+    const frame = { width: root.clientWidth, height: root.clientHeight };
+    const { bounds } = scene.layout;
+    const face = faceOf(scene, step ?? '');
+    const zoom = Math.min(CLOSE_ZOOM, frame.width / 320);
+    const duration = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : GLIDE_MS;
+    camera.handOver();
+    void flow.setViewport(face ? reading(face, bounds, zoom, frame) : fitting(bounds, frame), {
+      duration,
+      interpolate: 'linear',
+    });
+  }, [step, closely, closely && camera]);
+  return null;
+}
