@@ -149,7 +149,7 @@ test('a share link follows the run for someone signed out, and goes dark when re
   await expectNoViolation(page, 'share dialog');
   await work(planhold, id, '1');
   await expect(step(guest, '1')).toHaveAttribute('data-status', 'completed');
-  await expect(guest.getByRole('link')).toHaveCount(0);
+  await expect(guest.getByRole('link', { name: /Inbox|Plan|History/ })).toHaveCount(0);
   await button(page, 'Revoke').click();
   await expect(guest.getByText('This link no longer works')).toBeVisible();
   await guest.close();

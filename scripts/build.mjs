@@ -11,7 +11,6 @@ orExit(runTool('typescript', ['-p', 'tsconfig.build.json']), 'Compiling the serv
 chmodSync(join(DIST, 'cli/main.js'), 0o755);
 const { buildHook } = await import('./build-hook.mjs');
 for (const name of ['hook', 'steps']) await buildHook(name);
-await (await import('./build-hook.mjs')).buildHook();
 await (await import('./build-viewer.mjs')).buildViewer();
 orExit(runTool('vite', ['build', '--logLevel', 'warn']), 'Building the web app');
 

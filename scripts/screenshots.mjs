@@ -1,5 +1,6 @@
 // Makes docs/images/*.png from the built app: `npm run build && node scripts/screenshots.mjs`.
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright';
 import { register } from 'tsx/esm/api';
 
@@ -93,6 +94,20 @@ try {
   await button(page, 'Settle conflicts').waitFor();
   await button(page, 'Approve with edits').click();
   await capture('edit-conflict');
+
+  const recorded = await plans.ordersWithAPivot(planhold, (weight) => sleep(weight * 250));
+  const { events } = await reviewer.events(recorded.id);
+  const seqOf = (wanted) => events.find(({ type }) => type === wanted).seq;
+  for (const [name, search] of Object.entries({
+    replay: `at=${seqOf('confirmation_given')}`,
+    timeline: 'view=timeline',
+    report: 'view=report',
+    presentation: `view=present&at=${seqOf('step_failed')}`,
+  })) {
+    await page.goto(`${recorded.url}/record?${search}`);
+    await page.getByRole('heading', { level: 1 }).waitFor();
+    await capture(name);
+  }
 
   const team = new TeamClient(new PlanholdClient({ url: planhold.url, token: planhold.adminToken }));
   await team.invite({ name: 'Release manager' });

@@ -29,13 +29,21 @@ function blankable<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output
 }
 
 const DAY_MS = 86_400_000;
+/** Later times would not sort as text. */
+const LATEST_MS = Date.UTC(9999, 11, 31);
 
 /** A time, or a day in UTC, which `dayOffset` turns into its start or its end. */
 function timeBound(dayOffset: number): z.ZodType<string | undefined> {
-  const instant = z.iso.datetime({ offset: true }).transform(Date.parse);
-  const day = z.iso.date().transform((text) => Date.parse(text) + dayOffset);
-  const time = z.union([instant, day], 'give a day such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z');
-  return blankable(time.transform((ms) => new Date(Math.min(ms, Date.UTC(9999, 11, 31))).toISOString()));
+  const isDay = (text: string): boolean => z.iso.date().safeParse(text).success;
+  const isTime = (text: string): boolean => z.iso.datetime({ offset: true }).safeParse(text).success;
+  const time = z
+    .string()
+    .refine(
+      (text) => isDay(text) || isTime(text),
+      'give a day such as 2026-03-01, or a time such as 2026-03-01T09:00:00Z',
+    )
+    .transform((text) => new Date(Math.min(Date.parse(text) + (isDay(text) ? dayOffset : 0), LATEST_MS)).toISOString());
+  return blankable(time);
 }
 
 export const planFilters = z.object({
