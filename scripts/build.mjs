@@ -10,7 +10,7 @@ rmSync(DIST, { recursive: true, force: true });
 orExit(runTool('typescript', ['-p', 'tsconfig.build.json']), 'Compiling the server');
 chmodSync(join(DIST, 'cli/main.js'), 0o755);
 const { buildHook } = await import('./build-hook.mjs');
-for (const name of ['hook', 'steps']) await buildHook(name);
+for (const name of ['hook', 'steps', 'openclaw']) await buildHook(name);
 await (await import('./build-viewer.mjs')).buildViewer();
 orExit(runTool('vite', ['build', '--logLevel', 'warn']), 'Building the web app');
 

@@ -1,7 +1,8 @@
 // Other vendors' agents at pinned versions. They are large, so they are installed apart from the project, when needed.
+import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { npm } from './setup.mjs';
 
 const PLATFORM = `${process.platform}-${process.arch}`;
@@ -33,19 +34,34 @@ function folderWith(...specs) {
   return folder;
 }
 
+const OPENCLAW = 'openclaw@2026.9.6';
+
+function runsOpenClaw(node) {
+  const [major, minor] = (spawnSync(node, ['-v'], { encoding: 'utf8' }).stdout ?? '').slice(1).split('.').map(Number);
+  return (major === 24 && minor >= 16) || (major === 26 && minor >= 1) || major > 26;
+}
+
+/** OpenClaw needs a newer Node than Planhold does. Without one, its tests fail and say so. */
+function openClawCommand() {
+  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'node'));
+  const node = [process.env.PLANHOLD_NODE24, process.execPath, ...onPath].find((path) => path && runsOpenClaw(path));
+  return node ? [node, join(folderWith(OPENCLAW), 'node_modules/openclaw/openclaw.mjs')] : [];
+}
+
 function commandOf(name) {
   const { spec, program } = AGENTS[name];
   const path = join(folderWith(spec), 'node_modules', program);
   return program.endsWith('.js') ? [process.execPath, path] : [path];
 }
 
-export const SUBJECTS = [...Object.keys(AGENTS), 'frameworks'];
+export const SUBJECTS = [...Object.keys(AGENTS), 'openclaw', 'frameworks'];
 
 /** Installs these subjects, and gives the variables that the suite needs. */
 export function agentSettings(subjects) {
   const programs = subjects.filter((name) => name in AGENTS).map((name) => [name, commandOf(name)]);
   return {
     PLANHOLD_AGENT_PROGRAMS: JSON.stringify(Object.fromEntries(programs)),
+    ...(subjects.includes('openclaw') && { PLANHOLD_OPENCLAW: JSON.stringify(openClawCommand()) }),
     ...(subjects.includes('frameworks') && { PLANHOLD_FRAMEWORKS: folderWith(...FRAMEWORKS) }),
   };
 }

@@ -5,8 +5,10 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
 export type Move = { say: string } | { tool: string; input: object; namespace?: string };
+/** The service answers with this status instead. */
+type Refusal = { refuse: number };
 /** A function is called when the agent asks for that move, so a test can act between two moves. */
-export type Script = (Move | (() => Move | Promise<Move>))[];
+export type Script = (Move | Refusal | (() => Move | Promise<Move>))[];
 
 const data = (...chunks: object[]): string => chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join('');
 const events = (...chunks: { type: string; [member: string]: unknown }[]): string =>
@@ -98,6 +100,8 @@ export class ScriptedModel {
   /** What the script's own functions threw. */
   readonly faults: unknown[] = [];
   script: Script = [];
+  /** Another script for some requests, such as a sub-agent's. */
+  aside: ((request: string) => Script | undefined) | undefined;
   url = '';
 
   private readonly server = createServer(async (request, response) => {
@@ -105,6 +109,7 @@ export class ScriptedModel {
     const write = DIALECTS.find(([path]) => path.test(request.url ?? ''))?.[1];
     if (!write) return response.writeHead(404).end('{}');
     const move = await this.moveFor(body);
+    if ('refuse' in move) return response.writeHead(move.refuse).end('{"error":{"message":"Scripted refusal"}}');
     const id = `call_${this.requests.length}`;
     if (request.url?.endsWith('/responses') && !JSON.parse(body).stream) {
       const whole = { id, status: 'completed', output: [{ ...responseItem(move, id), status: 'completed' }] };
@@ -126,11 +131,11 @@ export class ScriptedModel {
     this.server.close().closeAllConnections();
   }
 
-  private async moveFor(body: string): Promise<Move> {
+  private async moveFor(body: string): Promise<Move | Refusal> {
     // A request with no tools asks for a title or the like.
     if (!/"tools":\s*\[\s*\{/.test(body)) return { say: 'Scripted' };
     this.requests.push(body);
-    const next = this.script.shift() ?? { say: 'Done.' };
+    const next = (this.aside?.(body) ?? this.script).shift() ?? { say: 'Done.' };
     try {
       return typeof next === 'function' ? await next() : next;
     } catch (error) {

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { Argument } from 'commander';
 import type { Place } from '../agents/connect/setups.ts';
-import { HOOKED_AGENTS } from '../agents/hooks/run-hook.ts';
+import { AGENTS } from '../agents/hooks/run-hook.ts';
 import { projectRoot } from './project.ts';
 
 export function placeOf(scope: 'project' | 'user'): Place {
@@ -11,5 +11,5 @@ export function placeOf(scope: 'project' | 'user'): Place {
 }
 
 export function agentArgument(byDefault: string): Argument {
-  return new Argument('[agent]', `with none, ${byDefault}`).choices(HOOKED_AGENTS);
+  return new Argument('[agent]', `with none, ${byDefault}`).choices(AGENTS);
 }

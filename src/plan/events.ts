@@ -97,6 +97,8 @@ export interface EventData {
   step_handed_back: { step: string; comment: string | null };
   steps_flagged: { steps: string[]; because: string };
   step_kept: { step: string };
+  /** A sub-agent took over a running step. */
+  step_assigned: { step: string; worker: string };
   /** A report about an earlier attempt. */
   report_ignored: { step: string; attempt: number; outcome: 'completed' | 'failed'; text: string | null };
 

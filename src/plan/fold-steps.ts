@@ -51,6 +51,8 @@ export function foldStepEvent(state: PlanState, event: StepEvent): PlanState {
         ...state,
         flaggedSince: at,
       });
+    case 'step_assigned':
+      return withRun(state, event.data.step, { worker: event.data.worker });
     case 'step_kept':
       return withRun(state, event.data.step, { flagged: false });
     case 'confirmation_requested': {

@@ -1,4 +1,6 @@
 // What a hook tells the gate, in words that belong to no one agent.
+import type { Conversation } from './channel.ts';
+import type { Depth, PlanStatus, StepStatus } from './schema.ts';
 
 export interface ToolCall {
   tool: string;
@@ -20,7 +22,58 @@ export interface Todo {
   status?: 'pending' | 'in_progress' | 'completed' | 'cancelled';
 }
 
+export interface ListedStep {
+  id?: string;
+  content: string;
+  status: StepStatus;
+  /** Ids, or positions from 0. */
+  blockedBy?: (string | number)[];
+  replaces?: string;
+  irreversible?: boolean;
+  doneWhen?: string;
+  evidence?: string;
+  /** Why it failed. */
+  reason?: string;
+}
+
+/** The whole of one of a conversation's several plans. No items cancels it. */
+export interface ListedPlan {
+  title: string;
+  items: ListedStep[];
+  depth?: Depth;
+  doneWhen?: string;
+  conversation?: Conversation;
+}
+
+export interface PlanOutline {
+  id: string;
+  title: string;
+  status: PlanStatus;
+  url: string;
+  seq: number;
+  /** It is active, and nothing in it has failed, is irreversible or waits for a person. */
+  needsNobody: boolean;
+  steps: {
+    id: string;
+    title: string;
+    status: StepStatus;
+    irreversible: boolean;
+    worker: string | null;
+    failure: string | null;
+  }[];
+}
+
+/** Only for a conversation with several plans (rule 25). */
+type BoardEvent =
+  | ({ type: 'list' } & ListedPlan)
+  /** The `worker` has begun, or has ended badly. */
+  | { type: 'spawned'; label?: string }
+  | { type: 'lost'; reason: string }
+  /** Passes once a person has answered what the plan waited for at `seq`. */
+  | { type: 'watch'; plan: string; seq: number };
+
 export type GateEvent =
+  | BoardEvent
   /** The agent is about to use a tool. */
   | ({ type: 'call' } & ToolCall)
   /** The agent puts a plan forward, as on leaving its plan mode. */
@@ -39,6 +92,8 @@ export interface GateRequest {
   /** Names a sub-agent. */
   worker?: string;
   project?: string;
+  /** The conversation has several plans, each known by its title. */
+  several?: boolean;
   event: GateEvent;
   /** The caller can pass `news` on to the model now. Otherwise it is kept for a later answer. */
   informs?: boolean;
@@ -50,4 +105,6 @@ export interface GatePass {
   plan: string | null;
   /** What the reviewer has said or changed since the agent last heard. */
   news: string | null;
+  /** With `several`, except for a call: the plans that govern it, after the one just listed. */
+  plans?: PlanOutline[];
 }

@@ -2,7 +2,19 @@
 import type { Todo } from '../plan/gate.ts';
 import type { Database } from './tables.ts';
 
+export interface TitledPlan {
+  id: string;
+  /** A hash of the agent's title, so that no text outlives the plan's deletion. */
+  name: string;
+  /** The uid of the irreversible step that the agent has in progress. */
+  announced?: string;
+}
+
 export interface AgentSession {
+  /** In place of `plan`, where the conversation has several. */
+  titled?: TitledPlan[];
+  /** One of those was rejected or cancelled, so the next begins in review. */
+  mustReview?: boolean;
   plan?: string;
   /** Where that plan came from, if the gate itself made it. */
   origin?: 'plan' | 'todos';

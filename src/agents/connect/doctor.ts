@@ -2,7 +2,8 @@
 import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { PlanholdClient } from '../../client/api.ts';
-import type { HookedAgent } from '../hooks/run-hook.ts';
+import type { Agent, HookedAgent } from '../hooks/run-hook.ts';
+import { openClawChecks, probePlugin } from '../openclaw/examine.ts';
 import { changesFor } from './changes.ts';
 import { hookLine, type Place, SETUPS } from './setups.ts';
 
@@ -15,11 +16,16 @@ const REFUSAL = /"(?:permissionDecision|decision|permission)":"deny"|"allowed":f
 /** The hook is only told of these. Nothing runs them. */
 const PROBES = { harmless: 'mkdir planhold-doctor', irreversible: 'rm -r planhold-doctor-probe' };
 
-export function isConnected(agent: HookedAgent, place: Place): boolean {
+export function isConnected(agent: Agent, place: Place): boolean {
   return changesFor(SETUPS[agent].edits(place).slice(0, 1), 'remove').length > 0;
 }
 
-function probe(agent: HookedAgent, place: Place, command: string, settings: NodeJS.ProcessEnv = {}): Promise<string> {
+function probeHook(
+  agent: HookedAgent,
+  place: Place,
+  command: string,
+  settings: NodeJS.ProcessEnv = {},
+): Promise<string> {
   const session = `doctor-${randomUUID()}`;
   const payload = { session_id: session, conversation_id: session, ...SETUPS[agent].probe(command) };
   const env = { ...place.env, PLANHOLD_HOOK_WAIT: '0', ...settings };
@@ -31,20 +37,30 @@ function probe(agent: HookedAgent, place: Place, command: string, settings: Node
   });
 }
 
-/** Without a `client`, as when the server is away, only the settings and the failing closed are checked. */
-export async function examine(agent: HookedAgent, place: Place, client: PlanholdClient | undefined): Promise<Check[]> {
+async function probe(agent: Agent, place: Place, command: string, url?: string): Promise<string> {
+  if (agent !== 'openclaw') return probeHook(agent, place, command, url ? { PLANHOLD_URL: url } : {});
+  return probePlugin(place, command, url).then(
+    (reason) => JSON.stringify({ allowed: reason === undefined, reason }),
+    (error) => `It crashed: ${error.message}`,
+  );
+}
+
+function settingsCheck(agent: HookedAgent, place: Place): Check {
   const edits = SETUPS[agent].edits(place);
   const outdated = changesFor(edits, 'add').map(({ path }) => path);
   const again = `planhold connect ${agent}${place.project ? '' : ' --user'}`;
-  const checks: Check[] = [
-    outdated.length === 0
-      ? { passed: true, text: `The hook, the MCP server and the skill are set up (${edits[0]?.path})` }
-      : { passed: false, text: `Missing or out of date: ${outdated.join(', ')}. Run: ${again}` },
-  ];
+  return outdated.length === 0
+    ? { passed: true, text: `The hook, the MCP server and the skill are set up (${edits[0]?.path})` }
+    : { passed: false, text: `Missing or out of date: ${outdated.join(', ')}. Run: ${again}` };
+}
+
+/** Without a `client`, as when the server is away, only the settings and the failing closed are checked. */
+export async function examine(agent: Agent, place: Place, client: PlanholdClient | undefined): Promise<Check[]> {
+  const checks = agent === 'openclaw' ? await openClawChecks(place) : [settingsCheck(agent, place)];
   const expect = (text: string, reply: string, passed: boolean): void => {
     checks.push({ passed, text: passed ? text : `${text}. It does not; it answered: ${reply.trim() || 'nothing'}` });
   };
-  const blind = await probe(agent, place, PROBES.harmless, { PLANHOLD_URL: 'nowhere' });
+  const blind = await probe(agent, place, PROBES.harmless, 'nowhere');
   expect('It refuses a change when it has no server', blind, REFUSAL.test(blind));
   if (!client) return checks;
 

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { HOOK_TIMEOUT_SECONDS, type HookedAgent } from '../hooks/run-hook.ts';
+import { openClawEdits } from '../openclaw/install.ts';
 import { shellLine } from '../shell-line.ts';
 import { type FileEdit, type JsonEntry, jsonEdit, ownFile, tomlEdit } from './file-edits.ts';
 import { openCodePlugin } from './opencode-plugin.ts';
@@ -20,10 +21,15 @@ export interface Setup {
   programs: string[];
   /** The hook's own file comes first. */
   edits: (place: Place) => FileEdit[];
-  /** What the agent would send before it runs this shell command. */
-  probe: (command: string) => object;
+  /** It has no settings for one project. */
+  isUserWide?: true;
   /** What only the user can do. */
   leftToDo: string[];
+}
+
+interface HookSetup extends Setup {
+  /** What the agent would send before it runs this shell command. */
+  probe: (command: string) => object;
 }
 
 const SKILL = new URL('../../../skills/planhold/', import.meta.url);
@@ -82,7 +88,14 @@ const shellProbe = (event: string, tool: string) => (command: string) => ({
   tool_input: { command },
 });
 
-export const SETUPS: Record<HookedAgent, Setup> = {
+export const SETUPS: Record<HookedAgent, HookSetup> & { openclaw: Setup } = {
+  openclaw: {
+    name: 'OpenClaw',
+    programs: ['openclaw'],
+    isUserWide: true,
+    leftToDo: ['Restart the gateway: openclaw gateway restart'],
+    edits: openClawEdits,
+  },
   claude: {
     name: 'Claude Code',
     programs: ['claude'],

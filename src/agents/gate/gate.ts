@@ -1,11 +1,11 @@
 // Asks the server whether an agent may go on, for as long as it may wait. It never throws, and any doubt is a no.
 import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
-import type { GateRequest } from '../../plan/gate.ts';
+import type { GatePass, GateRequest } from '../../plan/gate.ts';
 import { LIMITS } from '../../plan/limits.ts';
 
 export type Verdict =
-  | { allowed: true; plan: string | null; news: string | null }
+  | ({ allowed: true } & GatePass)
   | {
       allowed: false;
       /** For the model: why, and how to go on. */
@@ -13,6 +13,8 @@ export type Verdict =
       /** `waiting`: a reviewer has yet to answer. `held`: the answer is no. `error`: there is no answer. */
       cause: 'waiting' | 'held' | 'error';
       plan?: string;
+      /** While waiting: the plan's last event. */
+      seq?: number;
       /** The reason holds words of the reviewer's that the model has not had before. */
       isNews?: boolean;
     };
@@ -40,7 +42,7 @@ function refusal({ message, problem }: PlanholdError): Verdict {
   const { plan, url, waits, isNews } = problem as { plan?: string; url?: string; waits?: true; isNews?: boolean };
   if (!waits) return { allowed: false, cause: 'held', reason: `Planhold refused this. ${message}`, plan, isNews };
   const reason = `Planhold refused this, as nobody has answered yet. ${message}\nDo not work round it. Tell the user that it waits at ${url}, and end your turn. Once they have answered, make the same call again.`;
-  return { allowed: false, cause: 'waiting', reason, plan };
+  return { allowed: false, cause: 'waiting', reason, plan, seq: Number(problem.seq) };
 }
 
 /** The answer, or a failure once the time is up, whatever hangs. */

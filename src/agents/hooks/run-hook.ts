@@ -13,6 +13,9 @@ const ADAPTERS = {
 
 export type HookedAgent = keyof typeof ADAPTERS;
 export const HOOKED_AGENTS = Object.keys(ADAPTERS) as HookedAgent[];
+/** OpenClaw takes a plugin, which runs inside its gateway. */
+export const AGENTS = [...HOOKED_AGENTS, 'openclaw'] as const;
+export type Agent = (typeof AGENTS)[number];
 
 /** A hook gives its own answer after this long. */
 export const LONGEST_WAIT_SECONDS = 86_400;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { HOOKED_AGENTS, type HookedAgent } from '../../agents/hooks/run-hook.ts';
+import { AGENTS, type Agent } from '../../agents/hooks/run-hook.ts';
 import { Problem } from '../../plan/problem.ts';
 import { agentArgument, placeOf } from '../agent-place.ts';
 import { printResult } from '../output.ts';
@@ -10,20 +10,23 @@ interface Options {
   dryRun?: boolean;
 }
 
-async function connect(named: HookedAgent | undefined, { user, undo, dryRun }: Options): Promise<void> {
+async function connect(named: Agent | undefined, { user, undo, dryRun }: Options): Promise<void> {
   const { changedLines, changesFor, isInstalled, writeChange } = await import('../../agents/connect/changes.ts');
   const { SETUPS } = await import('../../agents/connect/setups.ts');
   const { maskSecrets } = await import('../../plan/secrets.ts');
   const place = placeOf(user ? 'user' : 'project');
-  const agents = named ? [named] : HOOKED_AGENTS.filter((agent) => undo || isInstalled(SETUPS[agent], place));
+  const inScope = AGENTS.filter((agent) => user || !SETUPS[agent].isUserWide);
+  const agents = named ? [named] : inScope.filter((agent) => undo || isInstalled(SETUPS[agent], place));
   if (agents.length === 0)
-    throw new Problem('not_found', `No agent is on the PATH. Name one of: ${HOOKED_AGENTS.join(', ')}.`);
+    throw new Problem('not_found', `No agent is on the PATH. Name one of: ${AGENTS.join(', ')}.`);
 
   const planned = agents.map((agent) => ({
     agent,
     changes: changesFor(SETUPS[agent].edits(place), undo ? 'remove' : 'add'),
   }));
   if (!dryRun) for (const change of planned.flatMap(({ changes }) => changes)) writeChange(change);
+  const { connectOpenClaw } = await import('../connect-openclaw.ts');
+  const more = agents.includes('openclaw') ? await connectOpenClaw(place, { undo, dryRun }) : undefined;
   const results = planned.map(({ agent, changes }) => ({
     agent,
     files: changes.map((change) => ({
@@ -31,11 +34,13 @@ async function connect(named: HookedAgent | undefined, { user, undo, dryRun }: O
       change: change.after === '' ? 'delete' : change.before === '' ? 'create' : 'edit',
       lines: changedLines(change).map((line) => maskSecrets(line).text),
     })),
-    leftToDo: undo ? [] : SETUPS[agent].leftToDo,
+    channels: agent === 'openclaw' ? more?.channels : undefined,
+    leftToDo: [...((agent === 'openclaw' && more?.leftToDo) || []), ...(undo ? [] : SETUPS[agent].leftToDo)],
   }));
-  const lines = results.flatMap(({ agent, files, leftToDo }) => [
-    `${SETUPS[agent].name}${files.length === 0 ? ': nothing to change' : ''}`,
+  const lines = results.flatMap(({ agent, files, channels = [], leftToDo }) => [
+    `${SETUPS[agent].name}${files.length + channels.length === 0 ? ': nothing to change' : ''}`,
     ...files.flatMap(({ path, change, lines }) => [`  ${change} ${path}`, ...lines.map((line) => `    ${line}`)]),
+    ...channels.map((name) => `  save the channel ${name}`),
     ...leftToDo.map((text) => `  Left to you: ${text}`),
   ]);
   const last = dryRun ? 'Nothing was written.' : undo ? 'Done.' : 'Check it with: planhold doctor';

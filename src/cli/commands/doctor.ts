@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Check } from '../../agents/connect/doctor.ts';
-import { HOOKED_AGENTS, type HookedAgent } from '../../agents/hooks/run-hook.ts';
+import { AGENTS, type Agent } from '../../agents/hooks/run-hook.ts';
 import type { PlanholdClient } from '../../client/api.ts';
 import { agentArgument, placeOf } from '../agent-place.ts';
 import { connectClient } from '../connect-client.ts';
@@ -23,7 +23,7 @@ async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }>
   }
 }
 
-async function doctor(named: HookedAgent | undefined): Promise<void> {
+async function doctor(named: Agent | undefined): Promise<void> {
   const { examine, isConnected } = await import('../../agents/connect/doctor.ts');
   const { isInstalled } = await import('../../agents/connect/changes.ts');
   const { SETUPS } = await import('../../agents/connect/setups.ts');
@@ -31,12 +31,12 @@ async function doctor(named: HookedAgent | undefined): Promise<void> {
   const places = [placeOf('project'), placeOf('user')];
   const reports = [{ name: 'Server', checks: [check], leftToDo: [] as string[] }];
   let connected = 0;
-  for (const agent of named ? [named] : HOOKED_AGENTS) {
-    const { name, leftToDo } = SETUPS[agent];
+  for (const agent of named ? [named] : AGENTS) {
+    const { name, leftToDo, isUserWide } = SETUPS[agent];
     const [place, twice] = places.filter((candidate) => isConnected(agent, candidate));
     if (place) {
       const checks = await examine(agent, place, client);
-      if (twice && place.project !== place.home) {
+      if (twice && !isUserWide && place.project !== place.home) {
         checks.push({
           passed: false,
           text: `It is set up for the user too, so it may ask twice. Run: planhold connect ${agent} --undo`,

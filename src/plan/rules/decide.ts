@@ -10,6 +10,7 @@ import { type Circumstances, Decision, type Outcome } from './decision.ts';
 import { type EditCommand, editPlan } from './edit.ts';
 import { type CompleteCommand, complete, type FailCommand, fail, keep, skip } from './finish.ts';
 import { cancel, followCompletion, pause, type ResumeCommand, release, resume } from './holds.ts';
+import { followProgress, type ProgressCommand } from './progress.ts';
 import {
   type FollowUpCommand,
   followUp,
@@ -41,6 +42,7 @@ export type Command =
   | RedirectCommand
   | CallCommand
   | HookCommand
+  | ProgressCommand
   | ConfirmCallCommand
   | QuestionCommand
   | { type: 'skip'; step: string; reason: string }
@@ -62,6 +64,8 @@ const OPEN_TO_AGENTS: ReadonlySet<string> = new Set([
   'call',
   'attach',
   'todos',
+  'progress',
+  'assign',
   'ask',
 ]);
 
@@ -160,6 +164,10 @@ function carryOut(decision: Decision, command: Command): void {
     case 'attach':
     case 'todos':
       followHook(decision, command);
+      break;
+    case 'progress':
+    case 'assign':
+      followProgress(decision, command);
       break;
     case 'confirm_call':
       confirmCall(decision, command);

@@ -24,6 +24,8 @@ export interface CallCommand extends ToolCall {
   patient?: boolean;
 }
 
+type AnnouncedCall = ToolCall & Pick<CallCommand, 'announced' | 'worker'>;
+
 export type HookCommand = { type: 'attach'; agent: string; mustReview: boolean } | { type: 'todos'; todos: Todo[] };
 
 const LONGEST_NOTE = 300;
@@ -54,7 +56,7 @@ function mentions({ content }: StepState, { command, tool }: ToolCall): boolean 
 }
 
 /** The irreversible step that this call would carry out. */
-function stepFor(state: PlanState, steps: StepState[], call: CallCommand, isPlain: boolean): StepState | undefined {
+function stepFor(state: PlanState, steps: StepState[], call: AnnouncedCall, isPlain: boolean): StepState | undefined {
   const open = steps.filter(({ run }) => run.status === 'pending' || run.status === 'failed');
   const held = open.filter(({ content }) => content.irreversible);
   const stated =
@@ -71,6 +73,21 @@ function stepFor(state: PlanState, steps: StepState[], call: CallCommand, isPlai
     named[0] ??
     (byProgram.length === 1 ? byProgram[0] : undefined)
   );
+}
+
+/** Of a conversation's several plans, the one with the highest claim judges the call (rule 25). */
+export function claimOn(state: PlanState, call: AnnouncedCall): number {
+  const steps = leavesOf(state);
+  const running = steps.filter(({ run }) => run.status === 'in_progress');
+  const claims = [
+    running.length > 0,
+    running.some(({ run }) => run.worker === call.worker),
+    running.some(({ content }) => content.irreversible),
+    state.asides.calls.some((held) => held.action === call.action && held.state !== 'used'),
+    stepFor(state, steps, call, ownReason(call, {}) !== undefined) !== undefined,
+    steps.some(({ content, run }) => content.irreversible && run.status !== 'completed' && run.action === call.action),
+  ];
+  return claims.lastIndexOf(true);
 }
 
 export function passCall(decision: Decision, call: CallCommand): void {
@@ -132,18 +149,22 @@ function comparable(title: string): string {
 }
 
 /** Each to-do with the step of its title; repeats go in order. */
-export function matchTodos(state: PlanState, todos: readonly Todo[]): (StepState & { status: Todo['status'] })[] {
+export function matchTodos<Item extends { title?: string }>(
+  state: PlanState,
+  todos: readonly Item[],
+): (StepState & { todo: Item })[] {
   const byTitle = new Map<string, StepState[]>();
   for (const step of leavesOf(state)) {
     const title = comparable(step.content.title);
     byTitle.set(title, [...(byTitle.get(title) ?? []), step]);
   }
-  return todos.flatMap(({ title = '', status }) => {
+  return todos.flatMap((todo) => {
+    const { title = '' } = todo;
     const step = [title, title.split(/ [—–-] |: /)[0] ?? '']
       .map((text) => byTitle.get(comparable(text)))
       .find(Boolean)
       ?.shift();
-    return step ? [{ ...step, status }] : [];
+    return step ? [{ ...step, todo }] : [];
   });
 }
 
@@ -158,7 +179,7 @@ export function followHook(decision: Decision, command: HookCommand): void {
   if (state.outcome) return;
   // The hook lets nothing run under a hold or unconfirmed, so there "in progress" is only an intention.
   const isHeld = holdOn(state) !== undefined;
-  const reports = matchTodos(state, command.todos).flatMap(({ content, run, status }): Report[] => {
+  const reports = matchTodos(state, command.todos).flatMap(({ content, run, todo: { status } }): Report[] => {
     if (status !== 'completed' && (status !== 'in_progress' || content.irreversible)) return [];
     if (run.status === 'failed' || (isHeld && run.status !== 'in_progress')) return [];
     return [{ uid: content.uid, status, reason: '' }];

@@ -11,11 +11,15 @@ import { passLoneCall } from './lone-call.ts';
 import { followTodos } from './todos.ts';
 
 /** A refusal that a reviewer's act can end carries `waits`, with the `plan` and the `seq` to wait on. */
-function worthAWait(problem: Problem, plan: string, seq: unknown): Problem {
+export function worthAWait(problem: Problem, plan: string, seq: unknown): Problem {
   return new Problem(problem.code, problem.message, { plan, ...problem.extra, seq, waits: true });
 }
 
-async function stopped(conversation: Conversation, state: PlanState, { code }: Problem): Promise<Problem> {
+export function isAgentsTurn(state: PlanState): boolean {
+  return isClosed(state) || state.review?.changesRequested === true || errorsOf(state).length > 0;
+}
+
+export async function stopped(conversation: Conversation, state: PlanState, { code }: Problem): Promise<Problem> {
   const isNews = await conversation.hasNews(state);
   const detail = `Until the plan allows it, you can only read, revise the plan and talk to Planhold.\n\n${await conversation.briefing(state)}`;
   return new Problem(code, detail, { plan: state.id, isNews });
@@ -32,11 +36,20 @@ async function passPlan(conversation: Conversation, text: string): Promise<void>
   const state = conversation.plan;
   const hold = state && state.outcome !== 'completed' ? holdOn(state) : undefined;
   if (!state || !hold) return;
-  const isAgentsTurn = isClosed(state) || state.review?.changesRequested || errorsOf(state).length > 0;
-  throw isAgentsTurn ? await stopped(conversation, state, hold) : worthAWait(hold, state.id, state.seq);
+  throw isAgentsTurn(state) ? await stopped(conversation, state, hold) : worthAWait(hold, state.id, state.seq);
 }
 
-async function passCall(conversation: Conversation, call: ToolCall): Promise<void> {
+/** A review that came with notes or edits refuses one change, to tell the agent of them (rule 21). */
+export async function refuseIfUnheard(conversation: Conversation, held: PlanState): Promise<void> {
+  const { seenSeq } = await conversation.services.presence.of(held.id);
+  const isReviewUnheard = held.lastReviewSeq > seenSeq || (held.revisions.at(-1)?.seq ?? 0) > Math.max(seenSeq, 1);
+  if (!isReviewUnheard || holdOn(held) || !(await conversation.hasNews(held))) return;
+  const detail = `Read this first. Then make the call again, if it still fits.\n\n${await conversation.briefing(held)}`;
+  throw new Problem('stale_revision', detail);
+}
+
+/** `stated`: the uid of the irreversible step that the agent has in progress, if not by its to-do list. */
+export async function passCall(conversation: Conversation, call: ToolCall, stated?: string): Promise<void> {
   const { held, session, services, terms } = conversation;
   try {
     if (!held) {
@@ -48,15 +61,12 @@ async function passCall(conversation: Conversation, call: ToolCall): Promise<voi
       if (note) await conversation.remember(() => ({ note }));
       return;
     }
-    const { seenSeq } = await services.presence.of(held.id);
-    const isReviewUnheard = held.lastReviewSeq > seenSeq || (held.revisions.at(-1)?.seq ?? 0) > Math.max(seenSeq, 1);
-    if (call.changes && isReviewUnheard && !holdOn(held) && (await conversation.hasNews(held))) {
-      const detail = `Read this first. Then make the call again, if it still fits.\n\n${await conversation.briefing(held)}`;
-      throw new Problem('stale_revision', detail);
-    }
-    const announced = matchTodos(held, session.todos ?? []).find(
-      ({ content, status }) => content.irreversible && status === 'in_progress',
-    )?.content.uid;
+    if (call.changes) await refuseIfUnheard(conversation, held);
+    const announced =
+      stated ??
+      matchTodos(held, session.todos ?? []).find(
+        ({ content, todo }) => content.irreversible && todo.status === 'in_progress',
+      )?.content.uid;
     const { worker, patient } = terms;
     const promptedAt = session.promptedAt ?? '';
     conversation.plan = await conversation.execute(held.id, {
@@ -93,6 +103,8 @@ async function newsFor(conversation: Conversation): Promise<string | null> {
 
 export async function passGate(conversation: Conversation): Promise<GatePass> {
   const { event, worker } = conversation.terms;
+  if (['list', 'spawned', 'lost', 'watch'].includes(event.type))
+    throw new Problem('invalid_request', `A "${event.type}" event needs "several".`);
   await conversation.load();
   if (event.type === 'call') await passCall(conversation, event);
   if (event.type === 'plan') await passPlan(conversation, event.text);

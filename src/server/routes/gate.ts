@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import { conversationSchema } from '../../plan/channel.ts';
 import { LIMITS } from '../../plan/limits.ts';
 import { Problem } from '../../plan/problem.ts';
+import { depthSchema, stepStatusSchema } from '../../plan/schema.ts';
+import { passBoard } from '../gate/board-gate.ts';
 import { Conversation } from '../gate/conversation.ts';
 import { passGate } from '../gate/gate.ts';
 import type { Api, Services } from '../services.ts';
@@ -12,6 +15,18 @@ const todo = z.object({
   id: nameField.optional(),
   title: textField.optional(),
   status: z.enum(['pending', 'in_progress', 'completed', 'cancelled']).optional(),
+});
+
+const listedStep = z.object({
+  id: nameField.optional(),
+  content: textField.trim().min(1),
+  status: stepStatusSchema,
+  blockedBy: z.array(z.union([nameField, z.int()])).optional(),
+  replaces: nameField.optional(),
+  irreversible: z.boolean().optional(),
+  doneWhen: textField.optional(),
+  evidence: textField.optional(),
+  reason: textField.optional(),
 });
 
 const event = z.discriminatedUnion('type', [
@@ -28,6 +43,17 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('todos'), todos: z.array(todo).max(1000), merge: z.boolean().optional() }),
   z.object({ type: z.literal('result'), plan: nameField.optional() }),
   z.object({ type: z.literal('prompt') }),
+  z.object({
+    type: z.literal('list'),
+    title: nameField.trim().min(1),
+    items: z.array(listedStep).max(1000),
+    depth: depthSchema.optional(),
+    doneWhen: textField.optional(),
+    conversation: conversationSchema.optional(),
+  }),
+  z.object({ type: z.literal('spawned'), label: textField.optional() }),
+  z.object({ type: z.literal('lost'), reason: textField }),
+  z.object({ type: z.literal('watch'), plan: nameField, seq: z.int() }),
 ]);
 
 export function gateRoute(api: Api, services: Services): void {
@@ -46,11 +72,18 @@ export function gateRoute(api: Api, services: Services): void {
           session: nameField.describe("The conversation. A sub-agent gives its parent's."),
           worker: nameField.optional(),
           project: nameField.optional(),
+          several: z.boolean().optional().describe('The conversation has several plans, each known by its title.'),
           event,
           informs: z.boolean().optional().describe('The caller can pass news on to the model now.'),
           patient: z.boolean().optional().describe('This request goes on with a wait.'),
         }),
-        response: { 200: z.object({ plan: z.string().nullable(), news: z.string().nullable() }) },
+        response: {
+          200: z.object({
+            plan: z.string().nullable(),
+            news: z.string().nullable(),
+            plans: z.array(z.any()).optional().describe('With "several": an outline of each plan.'),
+          }),
+        },
       },
     },
     async (request, reply) => {
@@ -66,7 +99,7 @@ export function gateRoute(api: Api, services: Services): void {
       if (services.store.isShared) await services.policies.reload();
       for (let { patient } = terms; ; patient = true) {
         try {
-          return await passGate(new Conversation(services, { ...terms, patient }));
+          return await (terms.several ? passBoard : passGate)(new Conversation(services, { ...terms, patient }));
         } catch (error) {
           if (!(error instanceof Problem) || typeof error.extra.plan !== 'string') throw error;
           const { plan, seq, waits } = error.extra;

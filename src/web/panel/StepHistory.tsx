@@ -32,6 +32,8 @@ function entryOf({ type, data }: PlanEvent): Entry {
       return { deed: 'Handed back to the agent', tone: 'accent', said: data.comment };
     case 'steps_flagged':
       return { deed: 'Flagged: a step before it failed', tone: 'caution' };
+    case 'step_assigned':
+      return { deed: `Handed to ${data.worker}`, tone: 'running' };
     case 'step_kept':
       return { deed: 'Kept', tone: 'done' };
     case 'report_ignored':

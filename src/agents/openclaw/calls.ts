@@ -1,0 +1,32 @@
+// Which of OpenClaw's tool calls only read. Every unknown one counts as a change.
+import type { GateEvent } from '../../plan/gate.ts';
+import { beforeUse, type ToolInput, type ToolUse } from '../gate/tool-use.ts';
+import { PLAN_TOOL, type ToolEvent } from './host.ts';
+
+const READS =
+  /^(?:read|ls|grep|find|web_search|web_fetch|x_search|memory_(?:search|get)|sessions_(?:list|history|search|yield)|session_status|conversations_list|agents_list|get_goal|view_image|pdf|ask_user|progress_card|heartbeat_respond|tool_search|tool_describe)$/;
+const READING_ACTIONS = new Map([
+  ['process', /^(?:list|poll|log)$/],
+  ['subagents', /^list$/],
+]);
+
+/** A plain message to the chat that the request came from: how a held agent tells its user. */
+function isReply({ action, ...rest }: ToolInput): boolean {
+  return action === 'send' && Object.keys(rest).every((name) => ['message', 'text', 'final'].includes(name));
+}
+
+function kindOf({ toolName, toolKind, params = {} }: ToolEvent): ToolUse['kind'] {
+  if (toolName === 'exec' || toolName === 'bash') {
+    // Code Mode's `exec` runs JavaScript. Another host or environment is part of what a reviewer must see.
+    const isPlain = ['host', 'node', 'env', 'elevated'].every((name) => !params[name]);
+    return isPlain && toolKind !== 'code_mode_exec' ? 'shell' : 'other';
+  }
+  if (toolName === 'message') return isReply(params) ? 'read' : 'other';
+  return READS.test(toolName) || READING_ACTIONS.get(toolName)?.test(String(params.action)) ? 'read' : 'other';
+}
+
+/** Nothing for `plan_write`, or for `tool_call`, whose inner call comes by again under its own name. */
+export async function gateEventOf(event: ToolEvent, cwd = '.'): Promise<GateEvent | undefined> {
+  const { toolName: tool, params: input = {} } = event;
+  return tool === PLAN_TOOL || tool === 'tool_call' ? undefined : beforeUse({ tool, input, cwd, kind: kindOf(event) });
+}

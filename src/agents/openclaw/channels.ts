@@ -1,0 +1,62 @@
+// OpenClaw's Telegram and Feishu accounts, as the channels that Planhold sends its cards through.
+import { readFileSync } from 'node:fs';
+import { type ChannelSettings, channelSchema } from '../../plan/channel.ts';
+import type { Place } from '../connect/setups.ts';
+import { readConfig } from './install.ts';
+
+interface Account {
+  enabled?: boolean;
+  botToken?: unknown;
+  tokenFile?: string;
+  appId?: unknown;
+  appSecret?: unknown;
+  domain?: string;
+  accounts?: Record<string, Account>;
+}
+
+/** `settings` is missing where the secret is kept somewhere that only OpenClaw can read. */
+export interface FoundChannel {
+  name: string;
+  settings?: ChannelSettings;
+}
+
+/** A value may name a variable, as `${NAME}` or as `{source: "env", id}`. */
+function resolved(value: unknown, { env }: Place): string | undefined {
+  if (typeof value === 'string') return value.replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole);
+  const { source, id = '' } = (value ?? {}) as { source?: string; id?: string };
+  return source === 'env' ? env[id] : undefined;
+}
+
+function telegram({ tokenFile, botToken }: Account, place: Place): object {
+  const secret = tokenFile ? readFileSync(tokenFile.replace(/^~/, place.home), 'utf8') : resolved(botToken, place);
+  return { kind: 'telegram', secret: secret ?? '' };
+}
+
+function feishu({ appId, appSecret, domain = 'feishu' }: Account, place: Place): object {
+  const where = domain === 'feishu' || domain === 'lark' ? { kind: domain } : { kind: 'feishu', url: domain };
+  return { ...where, appId: resolved(appId, place) ?? '', secret: resolved(appSecret, place) ?? '' };
+}
+
+export function channelsIn(place: Place): FoundChannel[] {
+  const { channels = {} } = readConfig(place);
+  return Object.entries({ telegram, feishu }).flatMap(([service, read]) => {
+    const { accounts = {}, ...top } = (channels[service] ?? {}) as Account;
+    if (service === 'telegram' && channels.telegram) top.botToken ??= place.env.TELEGRAM_BOT_TOKEN;
+    return Object.entries({ default: {}, ...accounts }).flatMap(([id, own]: [string, Account]): FoundChannel[] => {
+      const account = { ...top, ...(own.botToken !== undefined && { tokenFile: undefined }), ...own };
+      if (top.enabled === false || own.enabled === false) return [];
+      if (!(account.botToken ?? account.tokenFile ?? account.appSecret)) return [];
+      const name = ['openclaw', service, ...(id === 'default' ? [] : [id.replace(/[^\w-]/g, '-')])].join('-');
+      try {
+        return [
+          {
+            name,
+            settings: channelSchema.parse({ ...read(account, place), ...(id !== 'default' && { account: id }) }),
+          },
+        ];
+      } catch {
+        return [{ name }];
+      }
+    });
+  });
+}

@@ -1,0 +1,66 @@
+// `planhold doctor` for OpenClaw: its settings, what it says it loaded, and what the installed plugin refuses.
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { promisify } from 'node:util';
+import { changesFor } from '../connect/changes.ts';
+import type { Check } from '../connect/doctor.ts';
+import type { Place } from '../connect/setups.ts';
+import { type Hooks, PLAN_TOOL } from './host.ts';
+import { missingSettings, openClawEdits, pathsOf, readConfig } from './install.ts';
+
+const NEEDED = [PLAN_TOOL, 'before_tool_call', 'before_prompt_build', 'subagent_spawned', 'subagent_ended'];
+const INSPECT_MS = 90_000;
+
+function settingsCheck(place: Place): Check {
+  const { plugins = {} } = readConfig(place);
+  const faults = [
+    changesFor(openClawEdits(place), 'add').length > 0 && 'Missing or out of date. Run: planhold connect openclaw',
+    ...missingSettings(place).map((line) => `A setting is missing: ${line}`),
+    (plugins.enabled === false || plugins.deny?.includes('planhold')) &&
+      'plugins.enabled or plugins.deny turns the plugin off',
+    plugins.entries?.planhold?.hooks?.allowPromptInjection === false &&
+      'hooks.allowPromptInjection keeps plans out of the prompt',
+  ].filter(Boolean);
+  return { passed: faults.length === 0, text: faults.join('; ') || `The plugin is set up (${pathsOf(place).config})` };
+}
+
+/** OpenClaw calls a plugin loaded even if it refused its tool or a hook. Nothing if it is not on the PATH. */
+async function loadingCheck({ env }: Place): Promise<Check[]> {
+  const args = ['plugins', 'inspect', 'planhold', '--runtime', '--json'];
+  try {
+    const { stdout } = await promisify(execFile)('openclaw', args, { env, timeout: INSPECT_MS });
+    const { plugin, typedHooks = [] } = JSON.parse(stdout.slice(stdout.search(/^\{/m)));
+    const loaded = [...(plugin?.toolNames ?? []), ...typedHooks.map(({ name }: { name: string }) => name)];
+    const missing = NEEDED.filter((name) => !loaded.includes(name));
+    const text = `OpenClaw does not load ${missing.join(', ')}. See: openclaw ${args.join(' ')}`;
+    return [
+      { passed: missing.length === 0, text: missing.length === 0 ? 'OpenClaw loads its tool and its hooks' : text },
+    ];
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return [];
+    return [{ passed: false, text: `OpenClaw did not say what it loads. See: openclaw ${args.join(' ')}` }];
+  }
+}
+
+export async function openClawChecks(place: Place): Promise<Check[]> {
+  return [settingsCheck(place), ...(await loadingCheck(place))];
+}
+
+/** Tells the installed plugin of a shell command, as OpenClaw would, and gives its refusal if there is one. */
+export async function probePlugin(place: Place, command: string, url?: string): Promise<string | undefined> {
+  const { default: plugin } = await import(pathToFileURL(join(pathsOf(place).plugin, 'index.js')).href);
+  const hooks: Partial<Hooks> = {};
+  const config = readConfig(place).plugins?.entries?.planhold?.config ?? {};
+  const withVariables = JSON.stringify(config).replace(/\$\{(\w+)\}/g, (whole, name) => place.env[name] ?? whole);
+  plugin.register({
+    pluginConfig: { ...JSON.parse(withVariables), waitSeconds: 0, ...(url && { url }) },
+    runtime: {},
+    on: (name: string, handler: unknown) => Object.assign(hooks, { [name]: handler }),
+    registerTool: () => {},
+    registerService: () => {},
+  });
+  const context = { sessionKey: `agent:main:doctor-${randomUUID()}` };
+  return (await hooks.before_tool_call?.({ toolName: 'exec', params: { command } }, context))?.blockReason;
+}

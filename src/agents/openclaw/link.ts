@@ -1,0 +1,83 @@
+// From an OpenClaw session to the gate.
+import type { PlanholdClient } from '../../client/api.ts';
+import type { GateEvent } from '../../plan/gate.ts';
+import { askGate, failure, type GateOptions, type Verdict } from '../gate/gate.ts';
+import { agentOf, type Host } from './host.ts';
+import type { Memory } from './memory.ts';
+import { readSettings, type Settings } from './settings.ts';
+
+/** `mayStart`: a local server that is not running is to be started. */
+export type Connect = (settings: Settings, mayStart: boolean) => Promise<PlanholdClient>;
+
+export interface Origin {
+  /** The session at the top, whose plans these are. */
+  session: string;
+  worker?: string;
+}
+
+export interface Asking extends Partial<GateOptions> {
+  informs?: boolean;
+  /** Nothing hangs on the answer, so it is not worth starting a server. */
+  isCasual?: boolean;
+}
+
+const DEEPEST_NESTING = 16;
+const CASUAL_ANSWER_MS = 3000;
+
+export class Link {
+  readonly host: Host;
+  readonly memory: Memory;
+  private readonly connect: Connect;
+
+  constructor(host: Host, memory: Memory, connect: Connect) {
+    this.host = host;
+    this.memory = memory;
+    this.connect = connect;
+  }
+
+  /** Throws where it cannot tell, as a sub-agent taken for a session of its own would slip its parent's holds. */
+  originOf(sessionKey: string | undefined): Origin {
+    if (!sessionKey) throw new Error('OpenClaw did not say which session this is.');
+    let session = sessionKey;
+    for (let depth = 0; depth < DEEPEST_NESTING; depth += 1) {
+      const parent = this.parentOf(session);
+      if (!parent && session.includes(':subagent:')) break;
+      if (!parent) return session === sessionKey ? { session } : { session, worker: workerName(sessionKey) };
+      session = parent;
+    }
+    throw new Error('OpenClaw did not say which session started this sub-agent.');
+  }
+
+  /** Never throws. A wait that runs out is left to the waker. */
+  async ask(sessionKey: string | undefined, event: GateEvent, asking: Asking = {}): Promise<Verdict> {
+    try {
+      const { informs, isCasual, ...options } = asking;
+      const settings = readSettings(this.host.pluginConfig);
+      const origin = this.originOf(sessionKey);
+      const project = settings.project ?? `openclaw-${agentOf(origin.session) ?? 'main'}`;
+      const verdict = await askGate(
+        () => this.connect(settings, !isCasual),
+        { agent: 'OpenClaw', ...origin, project, several: true, event, informs },
+        { seconds: settings.waitSeconds, answerMs: isCasual ? CASUAL_ANSWER_MS : undefined, ...options },
+      );
+      if (event.type === 'call' && !verdict.allowed && verdict.plan && verdict.seq)
+        this.memory.waker?.watch({ session: origin.session, plan: verdict.plan, seq: verdict.seq });
+      return verdict;
+    } catch (error) {
+      return failure(error);
+    }
+  }
+
+  private parentOf(sessionKey: string): string | undefined {
+    const known = this.memory.of(sessionKey);
+    known.parent ??= this.host.runtime.agent?.session.getSessionEntry({
+      agentId: agentOf(sessionKey),
+      sessionKey,
+    })?.spawnedBy;
+    return known.parent === sessionKey ? undefined : known.parent;
+  }
+}
+
+function workerName(sessionKey: string): string {
+  return `sub-agent ${sessionKey.split(':').at(-1)?.slice(0, 8)}`;
+}

@@ -1,0 +1,35 @@
+// What the plugin keeps between calls. Losing it is harmless: plans are on the server, and waits are in a file.
+import type { Waker } from './waker.ts';
+
+export interface SessionMemory {
+  /** Tool calls since the last `plan_write`. Unknown after a restart or a compaction. */
+  idleCalls?: number;
+  parent?: string;
+  hasImported?: boolean;
+  /** Where the plans stood when a question was last kept back. */
+  keptBackAt?: string;
+}
+
+const MOST_SESSIONS = 5000;
+
+export class Memory {
+  /** Set while the gateway runs the plugin's service. */
+  waker: Waker | undefined;
+  private readonly sessions = new Map<string, SessionMemory>();
+
+  of(sessionKey: string): SessionMemory {
+    const session = this.sessions.get(sessionKey) ?? {};
+    this.sessions.delete(sessionKey);
+    this.sessions.set(sessionKey, session);
+    if (this.sessions.size > MOST_SESSIONS) this.sessions.delete(this.sessions.keys().next().value as string);
+    return session;
+  }
+}
+
+/** One gateway loads a plugin several times, and runs its service in another copy than its hooks. */
+export function sharedMemory(): Memory {
+  const slots = globalThis as Record<symbol, Memory | undefined>;
+  const slot = Symbol.for('planhold.openclaw');
+  slots[slot] ??= new Memory();
+  return slots[slot];
+}

@@ -1,0 +1,130 @@
+// The OpenClaw plugin: its tool, its hooks and its service.
+import { failure, type Verdict } from '../gate/gate.ts';
+import { gateEventOf } from './calls.ts';
+import { type Hooks, type Host, PLAN_TOOL, type TurnContext } from './host.ts';
+import { type Connect, Link } from './link.ts';
+import { type Memory, sharedMemory } from './memory.ts';
+import { onlyAsksToProceed } from './needless-question.ts';
+import { importOldPlans } from './old-plans.ts';
+import { planTool } from './plan-tool.ts';
+import { FULL_FROM, reminder } from './reminders.ts';
+import { LONGEST_WAIT_SECONDS } from './settings.ts';
+import { WAKE_MARK, Waker } from './waker.ts';
+
+const SPAWN_TOOL = 'sessions_spawn';
+const NO_PLAN = `Planhold refused this. A sub-agent needs a plan that the user can follow: call ${PLAN_TOOL} first, then spawn it.`;
+const WILL_WAKE = 'Their answer wakes you, so do not ask again or poll.';
+/** OpenClaw's own limit on a hook, which must come after the plugin's. */
+const HOOK_LIMIT = { timeoutMs: (LONGEST_WAIT_SECONDS + 60) * 1000 };
+
+function isUserSpeaking(prompt: string, { trigger, inputProvenance }: TurnContext): boolean {
+  const isFromOutside = (inputProvenance?.kind ?? 'external_user') === 'external_user';
+  return trigger === 'user' && isFromOutside && !prompt.includes(WAKE_MARK);
+}
+
+function promptHook(link: Link): Hooks['before_prompt_build'] {
+  return async ({ prompt = '' }, context) => {
+    const { sessionKey = '' } = context;
+    await importOldPlans(link, context).catch((error) => link.host.logger?.warn(`Planhold: ${error}`));
+    const type = isUserSpeaking(prompt, context) ? 'prompt' : 'result';
+    // A heartbeat may end in silence, so the reviewer's words are kept for a turn that acts on them.
+    const verdict = await link.ask(sessionKey, { type }, { informs: context.trigger !== 'heartbeat' });
+    const parts = verdict.allowed
+      ? [
+          reminder(verdict.plans ?? [], link.memory.of(sessionKey).idleCalls, link.originOf(sessionKey).worker),
+          verdict.news,
+        ]
+      : [`Tools that change things are blocked for now. ${verdict.reason}`];
+    const text = parts.filter(Boolean).join('\n\n').replaceAll('</planhold', '< /planhold');
+    return { prependContext: `<planhold>\n${text}\n</planhold>` };
+  };
+}
+
+function callHook(link: Link): Hooks['before_tool_call'] {
+  const verdictOn: (...call: Parameters<Hooks['before_tool_call']>) => Promise<Verdict | undefined> = async (
+    call,
+    context,
+  ) => {
+    const event = await gateEventOf(call, context.workspaceDir);
+    if (event?.type !== 'call') return undefined;
+    const session = link.memory.of(context.sessionKey ?? '');
+    session.idleCalls = (session.idleCalls ?? FULL_FROM) + 1;
+    const verdict = await link.ask(context.sessionKey, event, {
+      isCasual: !event.changes,
+      signal: context.abortSignal,
+    });
+    return !event.changes && !verdict.allowed && verdict.cause === 'error' ? undefined : verdict;
+  };
+  return async (call, context) => {
+    const verdict = await verdictOn(call, context).catch(failure);
+    if (!verdict) return undefined;
+    if (verdict.allowed)
+      return call.toolName === SPAWN_TOOL && !verdict.plan ? { block: true, blockReason: NO_PLAN } : undefined;
+    const willWake = verdict.cause === 'waiting' && link.memory.waker;
+    return { block: true, blockReason: willWake ? `${verdict.reason} ${WILL_WAKE}` : verdict.reason };
+  };
+}
+
+/** The question ended the turn, so keeping it back means answering it. Asked twice with no progress, it is sent. */
+function sendingHook(link: Link): Hooks['message_sending'] {
+  return async ({ content = '' }, { sessionKey }) => {
+    const { waker } = link.memory;
+    if (!sessionKey || !waker || waker.isWaiting(sessionKey) || !onlyAsksToProceed(content)) return undefined;
+    const verdict = await link.ask(sessionKey, { type: 'result' }, { isCasual: true });
+    const plans = (verdict.allowed && verdict.plans) || [];
+    const session = link.memory.of(sessionKey);
+    const standing = JSON.stringify(plans.map(({ id, steps }) => [id, steps]));
+    if (plans.length === 0 || !plans.every((plan) => plan.needsNobody) || session.keptBackAt === standing)
+      return undefined;
+    session.keptBackAt = standing;
+    void waker.wake(
+      sessionKey,
+      'Your question was not sent: the plan already allows its steps. Go on with them. If you meant something else, ask that.',
+    );
+    return { cancel: true, cancelReason: 'An active plan already allows the work.' };
+  };
+}
+
+function endHook(link: Link): Hooks['subagent_ended'] {
+  return async ({ targetSessionKey: child, outcome = 'ok', error }, { requesterSessionKey }) => {
+    // A turn that the plugin started ends this way too, under the session's own key.
+    if (outcome === 'ok' || (!child.includes(':subagent:') && !link.memory.of(child).parent)) return;
+    link.memory.of(child).parent ??= requesterSessionKey;
+    const { session, worker } = link.originOf(child);
+    const reason = `Its ${worker} ended (${outcome})${error ? `: ${error.slice(0, 1000)}` : '.'}`;
+    await link.ask(child, { type: 'lost', reason });
+    // The other outcomes are someone's wish that it stop.
+    if (outcome !== 'error' && outcome !== 'timeout') return;
+    link.memory.of(session).idleCalls = undefined;
+    await link.memory.waker?.wake(session, `A step has failed. ${reason}\nRetry it, replace it, or tell the user.`);
+  };
+}
+
+export function register(host: Host, connect: Connect, memory: Memory = sharedMemory()): void {
+  const link = new Link(host, memory, connect);
+  host.on('before_tool_call', callHook(link), HOOK_LIMIT);
+  host.registerTool((context) => planTool(link, context), { name: PLAN_TOOL });
+  host.on('before_prompt_build', promptHook(link));
+  host.on('after_compaction', (_event, { sessionKey = '' }) => {
+    const session = memory.of(sessionKey);
+    session.idleCalls = Math.max(session.idleCalls ?? 0, FULL_FROM);
+  });
+  host.on('message_sending', sendingHook(link));
+  host.on('subagent_spawned', async ({ childSessionKey, label }, { requesterSessionKey }) => {
+    if (!requesterSessionKey || requesterSessionKey === childSessionKey) return;
+    memory.of(childSessionKey).parent = requesterSessionKey;
+    await link.ask(childSessionKey, { type: 'spawned', label });
+  });
+  host.on('subagent_ended', endHook(link));
+  host.registerService({
+    id: 'planhold',
+    start({ stateDir }) {
+      memory.waker?.stop();
+      memory.waker = new Waker(link, stateDir);
+    },
+    stop() {
+      memory.waker?.stop();
+      memory.waker = undefined;
+    },
+  });
+}

@@ -1,0 +1,68 @@
+// What each turn's prompt says of the session's plans. The longer the model has neglected them, the more it says.
+import type { PlanOutline } from '../../plan/gate.ts';
+import { clipped, counted, STATUS_SYMBOLS } from '../../plan/wording.ts';
+
+export const FULL_FROM = 3;
+const WARNING_FROM = 8;
+const MOST_STEPS = 60;
+
+const NUDGE =
+  'You have no plan. Before work of three or more steps, or any sub-agent, call plan_write, so that the user can follow it. Answer simple requests without one.';
+
+const HOLDS: Partial<Record<PlanOutline['status'], string>> = {
+  draft: 'It is a draft',
+  in_review: 'It awaits review',
+  paused: 'It is paused',
+  blocked: 'It is blocked',
+};
+
+export function awaitsPerson({ status }: PlanOutline): boolean {
+  return status in HOLDS;
+}
+
+function standing({ status, url }: PlanOutline): string {
+  if (status === 'active' || status === 'completed') return '';
+  if (status === 'changes_requested') return 'Changes were requested. Send the revised list with plan_write.';
+  if (status === 'rejected' || status === 'cancelled') return `It was ${status}. Do no more of it.`;
+  return `${HOLDS[status]}, so tools that change things are blocked. Give the user ${url} and end your turn: a decision there wakes you. A yes in the chat does not count.`;
+}
+
+function headline({ title, status, steps }: PlanOutline): string {
+  const counting = steps.filter((step) => step.status !== 'cancelled');
+  const done = counting.filter((step) => step.status === 'completed').length;
+  return `Plan "${title}" (${status.replace('_', ' ')}): ${done} of ${counted(counting.length, 'step')} done.`;
+}
+
+function stepLine({ id, title, status, irreversible, worker, failure }: PlanOutline['steps'][number]): string {
+  const notes = [status, irreversible && 'irreversible', worker, failure && clipped(failure, 200)];
+  return `${STATUS_SYMBOLS[status]} ${id}: ${title} [${notes.filter(Boolean).join('; ')}]`;
+}
+
+function inShort(plan: PlanOutline): string {
+  const running = plan.steps.filter(({ status }) => status === 'in_progress').map(({ title }) => title);
+  return [headline(plan), running.length > 0 && `Now: ${running.join('; ')}.`, standing(plan)]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function inFull(plan: PlanOutline): string {
+  const { steps } = plan;
+  const more = steps.length > MOST_STEPS && `and ${steps.length - MOST_STEPS} more`;
+  return [headline(plan), ...steps.slice(0, MOST_STEPS).map(stepLine), more, standing(plan)].filter(Boolean).join('\n');
+}
+
+/** With `idleCalls` unknown, the model may have lost the plan, and gets it in full. */
+export function reminder(plans: readonly PlanOutline[], idleCalls = FULL_FROM, worker?: string): string {
+  if (plans.length === 0) return worker ? "Your parent's plans are finished." : NUDGE;
+  if (idleCalls < FULL_FROM && !worker) return plans.map(inShort).join('\n');
+  return [
+    ...plans.map(inFull),
+    worker
+      ? `You are ${worker}, and these plans are your parent's. Report on your own step with plan_write, under the same title and with the step's exact text. You cannot add or remove steps.`
+      : 'Keep each plan current with plan_write, under its title.',
+    idleCalls >= WARNING_FROM &&
+      `Warning: you have made ${idleCalls} tool calls since your last plan_write. Bring the plan up to date before anything else.`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}

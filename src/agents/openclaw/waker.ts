@@ -1,0 +1,106 @@
+// Waits for decisions outside any turn, and starts one when they come. Its waits outlast a restart of the gateway.
+import { AsyncResource } from 'node:async_hooks';
+import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { agentOf } from './host.ts';
+import type { Link } from './link.ts';
+
+interface Wait {
+  session: string;
+  plan: string;
+  seq: number;
+}
+
+/** It begins each turn that the plugin starts, which must not be taken for the user speaking. */
+export const WAKE_MARK = '[Planhold]';
+
+const TURN_SECONDS = 3600;
+/** Time for a call that is itself waiting to take the decision, so that the agent does not get it twice. */
+const GRACE_MS = 1000;
+const LONGEST_PAUSE_MS = 30_000;
+const GO_ON =
+  'Report progress and revise with plan_write. If a call of yours was held and is now allowed, make exactly that call again.';
+
+export class Waker {
+  private readonly link: Link;
+  private readonly file: string;
+  private readonly waits = new Map<string, Wait & { ended: AbortController }>();
+  /** OpenClaw refuses a turn that is started on the authority of a tool call that has ended. */
+  private readonly asService = new AsyncResource('planhold');
+
+  constructor(link: Link, stateDir: string) {
+    this.link = link;
+    this.file = join(stateDir, 'planhold-waits.json');
+    this.orWarn('read its waits', () => {
+      for (const wait of existsSync(this.file) ? JSON.parse(readFileSync(this.file, 'utf8')) : []) this.watch(wait);
+    });
+  }
+
+  watch(wait: Wait): void {
+    const key = `${wait.plan} ${wait.session}`;
+    const ended = new AbortController();
+    this.waits.get(key)?.ended.abort();
+    this.waits.set(key, { ...wait, ended });
+    this.save();
+    this.asService.runInAsyncScope(async () => {
+      const news = await this.answerTo(wait, ended.signal).catch(() => null);
+      if (news) await this.wake(wait.session, `A reviewer has answered.\n\n${news}\n\n${GO_ON}`);
+      if (ended.signal.aborted) return;
+      this.waits.delete(key);
+      this.save();
+    });
+  }
+
+  isWaiting(session: string): boolean {
+    return [...this.waits.values()].some((wait) => wait.session === session);
+  }
+
+  wake(sessionKey: string, text: string): Promise<void> {
+    const message = `${WAKE_MARK} ${text}`;
+    const { runtime } = this.link.host;
+    return this.asService.runInAsyncScope(async () => {
+      try {
+        await runtime.subagent.run({ sessionKey, message, deliver: true });
+      } catch (error) {
+        this.link.host.logger?.warn(`Planhold wakes ${sessionKey} by a heartbeat, as a turn was refused: ${error}`);
+        this.orWarn('wake a session', () => {
+          const to = { sessionKey, agentId: agentOf(sessionKey) };
+          runtime.system.enqueueSystemEvent(message, to);
+          runtime.system.requestHeartbeat({ source: 'hook', intent: 'immediate', reason: 'hook:planhold', ...to });
+        });
+      }
+    });
+  }
+
+  stop(): void {
+    for (const { ended } of this.waits.values()) ended.abort();
+  }
+
+  private async answerTo({ session, plan, seq }: Wait, signal: AbortSignal): Promise<string | null> {
+    for (let informs = false, failures = 0; ; ) {
+      const asking = { informs, signal, isCasual: true, seconds: informs ? 0 : TURN_SECONDS };
+      const verdict = await this.link.ask(session, { type: 'watch', plan, seq }, asking);
+      if (verdict.allowed ? informs : verdict.cause === 'held') return verdict.allowed ? verdict.news : null;
+      informs = verdict.allowed;
+      failures = !verdict.allowed && verdict.cause === 'error' ? failures + 1 : 0;
+      await sleep(Math.min(GRACE_MS * 2 ** failures, LONGEST_PAUSE_MS), undefined, { signal, ref: false });
+    }
+  }
+
+  private save(): void {
+    this.orWarn('save its waits', () => {
+      const waits = [...this.waits.values()].map(({ ended: _ended, ...wait }) => wait);
+      writeFileSync(`${this.file}.new`, JSON.stringify(waits), { mode: 0o600 });
+      renameSync(`${this.file}.new`, this.file);
+    });
+  }
+
+  private orWarn(what: string, act: () => void): void {
+    try {
+      act();
+    } catch (error) {
+      this.link.host.logger?.warn(`Planhold could not ${what}: ${error}`);
+    }
+  }
+}

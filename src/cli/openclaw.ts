@@ -1,0 +1,21 @@
+// The OpenClaw plugin with this machine's way to the server. The build makes it into the one file openclaw.cjs.
+import type { Host } from '../agents/openclaw/host.ts';
+import type { Connect } from '../agents/openclaw/link.ts';
+import { register as registerPlugin } from '../agents/openclaw/plugin.ts';
+import { PlanholdClient } from '../client/api.ts';
+import { connectClient } from './connect-client.ts';
+import { runningServer } from './local-server.ts';
+import { nodeTransport } from './transport.ts';
+
+const RETRY_MS = 4000;
+
+const connect: Connect = async ({ url, token = process.env.PLANHOLD_TOKEN }, mayStart) => {
+  const retryMs = mayStart ? RETRY_MS : 0;
+  if (url) return new PlanholdClient({ url, token, retryMs, transport: nodeTransport });
+  if (!mayStart && !process.env.PLANHOLD_URL && !(await runningServer())) throw new Error('no server is running.');
+  return connectClient({ retryMs, onUnreachable: undefined, onReconnected: undefined });
+};
+
+export function register(host: Host): void {
+  registerPlugin(host, connect);
+}

@@ -1,0 +1,59 @@
+// Rule 25: the statuses in a titled plan's list, and which sub-agent works on which step.
+import type { ListedStep } from '../gate.ts';
+import { allSteps, runOf } from '../runs.ts';
+import type { StepState } from '../state.ts';
+import type { Decision } from './decision.ts';
+import { complete } from './finish.ts';
+import { holdOn } from './holds.ts';
+import { applyReports, type Report } from './reports.ts';
+import { matchTodos } from './tool-call.ts';
+
+export type ProgressCommand =
+  { type: 'progress'; items: ListedStep[]; worker?: string } | { type: 'assign'; step: string; worker: string };
+
+/** As with a to-do, "in progress" is only an intention under a hold or on an irreversible step. */
+function isNews({ content, run }: StepState, { status }: ListedStep, isHeld: boolean, worker?: string): boolean {
+  if (run.status === 'in_progress') return status === 'completed' || status === 'failed';
+  if (isHeld || (run.status !== 'pending' && run.status !== 'failed')) return false;
+  // Every list repeats old marks: a failure that a reviewer sent back, or a sibling's step that has since failed.
+  if (status === 'failed') return run.status === 'pending' && run.failures === 0;
+  if (run.status === 'failed' && worker !== undefined) return false;
+  return status === 'completed' || (status === 'in_progress' && !content.irreversible);
+}
+
+export function followProgress(decision: Decision, command: ProgressCommand): void {
+  const { state } = decision;
+  const { worker } = command;
+  const isHeld = holdOn(state) !== undefined;
+  const assign = (step: string): void => {
+    const run = runOf(decision.state, step);
+    if (worker && run.status === 'in_progress' && run.worker === null) decision.emit('step_assigned', { step, worker });
+  };
+  if (command.type === 'assign') {
+    const step = allSteps(state).find(({ content }) => content.uid === command.step);
+    if (step?.run.status === 'pending' && !isHeld && !step.content.irreversible)
+      applyReports(decision, [{ uid: command.step, status: 'in_progress', reason: '' }], false);
+    if (step) assign(command.step);
+    return;
+  }
+
+  const todos = command.items.map((item) => ({ title: item.content, item }));
+  for (const { todo, ...step } of matchTodos(state, todos)) {
+    const { item } = todo;
+    const { uid } = step.content;
+    if (!isNews(step, item, isHeld, worker)) continue;
+    const report = (status: Report['status']): void =>
+      applyReports(decision, [{ uid, status, reason: item.reason || 'The agent marked it failed.' }], false);
+    if (item.status === 'failed') {
+      report('failed');
+      continue;
+    }
+    if (step.run.status !== 'in_progress') {
+      report(step.run.status === 'failed' && item.status === 'completed' ? 'completed' : 'in_progress');
+      assign(uid);
+    }
+    if (item.status !== 'completed' || runOf(decision.state, uid).status !== 'in_progress') continue;
+    if (item.evidence?.trim()) complete(decision, { type: 'complete', step: uid, evidence: item.evidence });
+    else report('completed');
+  }
+}
