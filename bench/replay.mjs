@@ -49,6 +49,10 @@ const server = await startPlanhold();
 const browser = await chromium.launch({ executablePath: findChromium() });
 try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const cpuMs = async () =>
+    1000 * (await devtools.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'ThreadTime').value;
   await page.goto(server.url);
   await signIn(page, TOKENS.reviewer);
   for (const count of [100, 5000]) {
@@ -61,7 +65,9 @@ try {
       'far jumps': Array.from({ length: MOVES }, (_, move) => 1 + ((move * 6180) % EVENTS)),
     };
     for (const [name, positions] of Object.entries(moves)) {
+      const before = await cpuMs();
       const times = await page.evaluate(scrub, positions);
+      report(`${count} steps, ${name}: the page's CPU ms a move`, ((await cpuMs()) - before) / MOVES, undefined, '');
       const [asking] = await timeInTurns([(round) => server.reviewer.plan(id, { at: positions[round] })], 7);
       report(`${count} steps, ${name}: median ms`, median(times), asking, 'under 50');
       report(`${count} steps, ${name}: 95th percentile`, percentile(times, 0.95), undefined, '');

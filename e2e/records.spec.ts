@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expectNoViolation } from './harness/accessibility.ts';
@@ -169,9 +171,43 @@ test('a run is exported, verified and imported from the command line, and opens 
   expect(await planhold.run('verify', file)).toBe('Every chain holds: 1 plan, 5 events.\n');
   const changed = planhold.writeFile('changed.json', output.replace('"approve"', '"reject"'));
   expect(await asReviewer('verify', changed)).toEqual({ status: 2, output: `Plan ${id}: event 3 was changed.\n` });
+  const link = JSON.parse((await asReviewer('share', id, '--hours', '1', '--json')).output);
+  expect((await asReviewer('share', id, '--list')).output).toContain(link.id);
+  await asReviewer('share', id, '--revoke', link.id);
+  expect((await asReviewer('share', id, '--list')).output).toBe('No links.\n');
   await page.goto(JSON.parse((await asReviewer('import', file, '--json')).output).url);
   await expect(page.getByText('Imported', { exact: true })).toBeVisible();
   await expect(step(page, '1')).toHaveAttribute('data-status', 'completed');
+});
+
+test('a live presentation says each event of a burst', async ({ page, planhold }) => {
+  const { id, url } = await approvedOrders(planhold);
+  await page.goto(`${url}/record?view=present`);
+  await expect(page.locator('[data-seq]')).toContainText('approved revision 1');
+  await work(planhold, id, '1');
+  await expect(page.locator('[data-seq]')).toContainText('started step 1');
+  await expect(page.locator('[data-seq]')).toContainText('finished step 1');
+});
+
+test("with OpenTelemetry's variables set, a plan that ends is sent", async ({ planhold }) => {
+  const collector = createServer((_request, response) => response.end('{}')).listen(0, '127.0.0.1');
+  await once(collector, 'listening');
+  try {
+    await planhold.kill();
+    await planhold.start([], {
+      OTEL_EXPORTER_OTLP_ENDPOINT: `http://127.0.0.1:${collector.address().port}/`,
+      OTEL_EXPORTER_OTLP_HEADERS: 'x-team=night%20shift,x-key=a=b',
+    });
+    const { id } = await approvedOrders(planhold);
+    const [[request]] = await Promise.all([once(collector, 'request'), planhold.reviewer.cancel(id)]);
+    expect([request.url, request.headers['x-team'], request.headers['x-key']]).toEqual([
+      '/v1/traces',
+      'night shift',
+      'a=b',
+    ]);
+  } finally {
+    collector.close();
+  }
 });
 
 test('a demo that plays by itself leaves nothing among the real plans', async ({ planhold }) => {

@@ -22,6 +22,7 @@ const COMMANDS: Commands = {
   show: () => import('./commands/show.ts'),
   export: () => import('./commands/export.ts'),
   import: () => import('./commands/import.ts'),
+  share: () => import('./commands/share.ts'),
   check: () => import('./commands/check.ts'),
   convert: () => import('./commands/convert.ts'),
   connect: () => import('./commands/connect.ts'),

@@ -13,6 +13,8 @@ export async function enqueue(db: Database, appends: readonly Append[]): Promise
   const now = Date.now();
   for (const { name: channel } of channels) {
     for (const { before, after } of appends) {
+      // An imported run is history, and no news for a chat.
+      if (after.imported) continue;
       const row = {
         plan_id: after.id,
         channel,

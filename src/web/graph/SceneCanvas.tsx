@@ -8,6 +8,9 @@ import { useViewStore, type View } from './view-store.ts';
 
 /** Past this many, one pass over everything is quicker than a pass for each. */
 const MOST_PATCHED = 24;
+/** When many steps move at once, as in scrubbing a replay, a sketch catches up this much later. */
+const SKETCH_LAG_MS = 400;
+const MOST_SKETCHED_AT_ONCE = 2;
 
 /** The steps that moved between two states of one revision. Runs are chunked, so this skips most of the plan. */
 function movedSteps(before: PlanState, after: PlanState): string[] {
@@ -73,9 +76,16 @@ export function SceneCanvas({ area, zoom, sketch = false, style }: SceneCanvasPr
       surface.palette = readPalette(element);
       repaint(store.getState(), area);
     });
+    let lag: ReturnType<typeof setTimeout> | undefined;
+    const catchUp = (): void => {
+      lag = undefined;
+      repaint(store.getState(), area);
+    };
     const unsubscribe = store.subscribe((view, before) => {
       const moved =
         view.scene === before.scene && view.emphasis === before.emphasis && movedSteps(before.state, view.state);
+      if (sketch && moved && moved.length > MOST_SKETCHED_AT_ONCE) lag ??= setTimeout(catchUp, SKETCH_LAG_MS);
+      if (lag !== undefined && moved) return;
       if (!moved || moved.length > MOST_PATCHED) return repaint(view, area);
       for (const uid of moved) {
         const face = faceOf(view.scene, uid);
@@ -84,6 +94,7 @@ export function SceneCanvas({ area, zoom, sketch = false, style }: SceneCanvasPr
       }
     });
     return () => {
+      clearTimeout(lag);
       stopWatching();
       unsubscribe();
     };

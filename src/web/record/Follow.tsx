@@ -1,12 +1,14 @@
 import { useReactFlow } from '@xyflow/react';
 import { useEffect } from 'react';
-import { fitting, reading } from '../graph/camera.ts';
+import { fitting, READABLE_ZOOM, reading } from '../graph/camera.ts';
 import { useStage } from '../graph/overlay.ts';
 import { faceOf } from '../graph/scene.ts';
 import { useView } from '../graph/view-store.ts';
 
 const CLOSE_ZOOM = 1.5;
 const GLIDE_MS = 600;
+/** The camera waits for a drag to rest: chasing it would be a blur, and would draw new cards for every move. */
+const REST_MS = 200;
 
 /** An overlay that keeps a step in view. `closely` fills the screen with it, or with the plan if there is no step. */
 export function Follow({ step, closely }: { step: string | undefined; closely?: boolean }): null {
@@ -14,7 +16,13 @@ export function Follow({ step, closely }: { step: string | undefined; closely?: 
   const flow = useReactFlow();
   const scene = useView((view) => view.scene);
   useEffect(() => {
-    if (!closely) return step ? camera.reveal(step) : undefined;
+    if (!closely) {
+      // Someone who zoomed out on a large plan wants the overview.
+      const follow = (): void =>
+        step && (!scene.isLarge || flow.getZoom() >= READABLE_ZOOM) ? camera.reveal(step) : undefined;
+      const timer = setTimeout(follow, REST_MS);
+      return () => clearTimeout(timer);
+    }
     const frame = { width: root.clientWidth, height: root.clientHeight };
     const { bounds } = scene.layout;
     const face = faceOf(scene, step ?? '');

@@ -34,8 +34,8 @@ export function Presentation({
   const [step, mark, action] = [stepIn(event), markOf(event), actionIn(event, state)];
   const follow = useMemo(() => <Follow step={step} closely />, [step]);
   const decorations = useMemo(
-    (): Decorations => ({ steps: new Map(step ? [[step, { tone: 'accent' }]] : []) }),
-    [step],
+    (): Decorations => ({ steps: new Map(step ? [[step, { tone: mark === 'failure' ? 'danger' : 'accent' }]] : []) }),
+    [step, mark],
   );
   usePlayerKeys(player, true);
   useEffect(() => {

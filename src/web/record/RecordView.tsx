@@ -16,7 +16,7 @@ import { enterFullScreen, Presentation } from './Presentation.tsx';
 import { Replay } from './Replay.tsx';
 import { Sections } from './Sections.tsx';
 import { TimelineView } from './TimelineView.tsx';
-import { usePlayer } from './usePlayer.ts';
+import { useNewest, usePlayer } from './usePlayer.ts';
 import { useRecordAddress } from './useRecordAddress.ts';
 import { wholeRunOf } from './whole-run.ts';
 
@@ -38,7 +38,8 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
   const presenting = address.view === 'present';
   const view = Object.keys(VIEWS).find((name) => name === address.view) ?? 'replay';
   const asked = Math.floor(Number(address.at));
-  const at = asked >= 1 ? Math.min(asked, last.seq) : last.seq;
+  const newest = useNewest(last.seq, presenting && !address.at);
+  const at = asked >= 1 ? Math.min(asked, last.seq) : newest;
   // At the end of a run that goes on, the page follows it.
   const move = (seq: number): void => go({ at: seq === last.seq && !last.outcome ? undefined : String(seq) });
   const player = usePlayer(recording, at, presenting ? 'present' : 'replay', move);

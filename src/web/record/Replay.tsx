@@ -52,7 +52,7 @@ function WhatWasSeen({ event, state }: { event: PlanEvent; state: PlanState }): 
       aria-label="What the reviewer saw"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
       tabIndex={0}
-      className="max-h-1/2 shrink-0 space-y-2 overflow-y-auto border-b bg-caution-soft px-4 py-3 -outline-offset-2 wrap-anywhere"
+      className="max-h-full shrink-0 md:max-h-1/2 space-y-2 overflow-y-auto border-b bg-caution-soft px-4 py-3 -outline-offset-2 wrap-anywhere"
     >
       <h2 className="font-semibold text-caution">What {event.actor.name} saw</h2>
       <p>

@@ -9,11 +9,11 @@ function content(cell: Cell): ReactNode {
 /** A row that tells of an event leads to it in the replay. */
 export function Sections({ sections, onSeek }: { sections: Section[]; onSeek: (seq: number) => void }): ReactNode {
   const row = (head: string[], { seq, cells }: Row, position: number): ReactNode => (
-    <tr key={position} className="break-inside-avoid border-t align-baseline max-sm:block max-sm:py-2">
+    <tr key={position} className="break-inside-avoid border-t align-baseline max-sm:block max-sm:py-1.5">
       {cells.map((cell, column) => (
         <td
           key={head[column]}
-          data-label={column > 0 && head.length > 2 ? `${head[column]}: ` : undefined}
+          data-label={column > 0 && head[column] !== 'Event' ? `${head[column]}: ` : undefined}
           className={`pr-4 wrap-anywhere before:text-muted last:pr-0 max-sm:block max-sm:before:content-[attr(data-label)] max-sm:empty:hidden sm:py-2 ${head[column] === 'Time' ? 'w-px whitespace-nowrap text-muted tabular-nums' : 'whitespace-pre-wrap sm:min-w-24'}`}
         >
           {column === 0 && seq && typeof cell === 'string' ? (
@@ -36,12 +36,12 @@ export function Sections({ sections, onSeek }: { sections: Section[]; onSeek: (s
     <section key={title} aria-label={title} className="space-y-1.5">
       <h2 className="break-after-avoid text-base font-semibold tracking-tight">{title}</h2>
       {lines.map((line) => (
-        <p key={line} className="wrap-anywhere">
+        <p key={line} className={`wrap-anywhere ${table ? 'break-after-avoid' : ''}`}>
           {line}
         </p>
       ))}
       {table && (
-        <table className="w-full text-left max-sm:block">
+        <table className="w-full text-left leading-6 max-sm:block">
           <thead className="max-sm:hidden">
             <tr>
               {table.head.map((name) => (

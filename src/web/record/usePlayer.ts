@@ -78,3 +78,23 @@ export function usePlayerKeys({ at, length, seek, toggle }: Player, everywhere: 
     return () => removeEventListener('keydown', onKeyDown, true);
   });
 }
+
+/** With more events waiting than this, each gets less time. */
+const UNHURRIED_BACKLOG = 3;
+
+/** The newest event's number. With `oneByOne` it gets there by way of each event, so that none of a burst goes unsaid. */
+export function useNewest(newest: number, oneByOne: boolean): number {
+  const [reached, setReached] = useState(newest);
+  if (!oneByOne && reached !== newest) setReached(newest);
+  const backlog = newest - reached;
+  const isBehind = backlog > 0;
+  useEffect(() => {
+    if (!isBehind) return;
+    const timer = setTimeout(
+      () => setReached(reached + 1),
+      PACES.present.least / Math.ceil(backlog / UNHURRIED_BACKLOG),
+    );
+    return () => clearTimeout(timer);
+  }, [reached, isBehind]);
+  return oneByOne ? reached : newest;
+}
