@@ -1,9 +1,9 @@
 // The two changes that a runner makes to a plan. Both are an agent's revisions, so the rules of review hold for them.
 import type { Plan, Step } from '../../plan/schema.ts';
 import { mayBeIrreversible } from '../planner/triage.ts';
-import type { Mission } from './attempts.ts';
+import { type Mission, REFUSED } from './attempts.ts';
 import { memberSteps, objectOf } from './decompose.ts';
-import { subtaskOf } from './executor.ts';
+import { messageOf, subtaskOf } from './executor.ts';
 import { expand } from './targets.ts';
 
 function revise({ client, signal }: Mission, plan: Plan, added: readonly { action: string }[]): Promise<Plan> {
@@ -17,13 +17,13 @@ function revise({ client, signal }: Mission, plan: Plan, added: readonly { actio
 
 /** Gives each open step that aims at a set a subtask for each object. True if that made a revision. */
 export async function expandSets(mission: Mission, plan: Plan): Promise<boolean> {
-  const isOpen = ({ status, replacedBy }: Step): boolean =>
-    status === 'pending' || (status === 'failed' && replacedBy.length === 0);
+  const isOpen = ({ status, replacedBy, failure }: Step): boolean =>
+    status === 'pending' || (status === 'failed' && replacedBy.length === 0 && !failure?.startsWith(REFUSED));
   const open = plan.steps.filter((step) => !step.isGroup && isOpen(step) && objectOf(step) === null);
   if (open.length === 0) return false;
   const objects = await mission.executor.objects();
-  const terms = { isLenient: plan.source.format !== 'mission' };
-  const steps = open.flatMap(({ id, title, doneWhen, status, dependsOn }) => {
+  const steps = open.flatMap(({ id, title, doneWhen, status, dependsOn, replaces }) => {
+    const terms = { isLenient: plan.source.format !== 'mission' || replaces !== null };
     const members = expand({ action: title, condition: doneWhen ?? undefined }, objects, terms);
     if (!members) return [];
     mission.say(`Step ${id} aims at a set. It becomes a subtask for each of its ${members.length} members.`);
@@ -37,11 +37,22 @@ export async function expandSets(mission: Mission, plan: Plan): Promise<boolean>
   return true;
 }
 
+async function isRunnable({ executor, say }: Mission, action: string): Promise<boolean> {
+  const objects = await executor.objects();
+  try {
+    expand({ action }, objects, { isLenient: true });
+    return true;
+  } catch (error) {
+    say(`The substitute ${messageOf(error)}`);
+    return false;
+  }
+}
+
 /** Replaces a failed step with the world's suggestion, if that is new. The done-condition stays. */
 export async function substitute(mission: Mission, failed: Step): Promise<boolean> {
   const subtask = subtaskOf(failed);
   const action = await mission.executor.substitute(subtask);
-  if (!action) return false;
+  if (!action || !(await isRunnable(mission, action))) return false;
   const plan = await mission.client.plan(mission.plan, { signal: mission.signal, retryMs: Infinity });
   if (plan.steps.some(({ title, status }) => title === action && status === 'failed')) return false;
   const stem = failed.replaces ? failed.id.replace(/[b-z]$/, '') : failed.id;

@@ -77,6 +77,12 @@ test('it retries, substitutes, hands off, and goes on when the reviewer answers'
   expect(acted.slice(4)).toEqual(['Wiggle the drawer', 'Close the tap']);
 });
 
+test('a vague substitute is never run', async () => {
+  const { run, acted } = await setUp(() => false, { substitute: () => 'Open the remaining drawers' });
+  expect((await run('Open the drawer')).message).toContain('Handing off');
+  expect(acted).toEqual(Array(3).fill('Open the drawer'));
+});
+
 test('it hands off at max_steps', async () => {
   const { run, acted } = await setUp();
   expect((await run('Wash the cups', { maxSteps: 2 })).message).toMatch(/green cup.*limit of 2 steps/);

@@ -55,9 +55,13 @@ async function mission(argument: string, options: Options): Promise<void> {
   const { runMission } = await import('../../agents/mission/run-mission.ts');
   // One word is never taken for a goal: a mistyped id would be carried out.
   const isPlan = /^(?:\w[\w-]*|https?:\/\/\S+)$/.test(argument);
+  const stopping = new AbortController();
+  // The commands that it runs must not go on without it.
+  process.once('SIGTERM', () => stopping.abort(new Error('Stopped. Run the same command again to resume.')));
   const result = await runMission(isPlan ? { plan: planIdIn(argument) } : { goal: await readTask(argument) }, {
     ...options,
     world,
+    signal: stopping.signal,
     client: await connectClient(),
     model: options.model && !isPlan ? findModelSettings() : undefined,
     project: options.project ?? projectName(),

@@ -4,6 +4,7 @@ import type { Comment } from '../../plan/schema.ts';
 import { isClosed } from '../../plan/status.ts';
 import { useCommands } from '../commands/registry.ts';
 import { PanelSection } from '../panel/PanelSection.tsx';
+import { ProposalButton } from '../planner/buttons.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
 import { useAct } from '../review/useAct.ts';
@@ -72,6 +73,7 @@ export function Comments({ step }: { step?: string }): ReactNode {
       <Capped items={comments.toReversed()} most={8} className="mt-2 space-y-2 empty:hidden">
         {(comment) => <CommentCard key={comment.seq} comment={comment} linked={!step} />}
       </Capped>
+      {!step && <ProposalButton className="mt-2" />}
     </PanelSection>
   );
 }

@@ -56,7 +56,20 @@ function FieldChanges({ change, comparison }: { change: StepChange; comparison: 
   );
 }
 
-export function Differences({ comparison }: { comparison: Comparison }): ReactNode {
+function NewFields({ step, revision }: { step: StepContent; revision: PlanContent }): ReactNode {
+  return (
+    <Facts>
+      {(['dependsOn', 'parent', 'replaces', 'tool', 'risk', 'doneWhen'] as const).map((field) => (
+        <Fact key={field} name={labelOf(field)}>
+          {!(field === 'dependsOn' && step.parent && step.dependsOn.length === 0) && stepText(step, field, [revision])}
+        </Fact>
+      ))}
+    </Facts>
+  );
+}
+
+/** `unlinked` is for a revision that the page does not show, whose steps cannot be chosen. */
+export function Differences({ comparison, unlinked }: { comparison: Comparison; unlinked?: boolean }): ReactNode {
   const { state } = usePlanPage();
   const { before, after, diff, marks } = comparison;
   const changes = new Map(diff.changed.map((change) => [change.after.uid, change]));
@@ -74,22 +87,28 @@ export function Differences({ comparison }: { comparison: Comparison }): ReactNo
         ))}
       </Facts>
       <Capped items={steps}>
-        {({ uid, id, title, description }) => {
+        {(step) => {
+          const { uid, id, title, description, irreversible } = step;
           const change = changes.get(uid);
           const word = marks.get(uid)?.badge;
           return (
             <div className="rounded-lg border px-3 py-1.5">
-              {state.graph.positionOf.has(uid) ? (
+              {!unlinked && state.graph.positionOf.has(uid) ? (
                 <StepLink uid={uid} note={word} />
               ) : (
                 <p className="py-1">
                   <span className="mr-2 font-mono text-xs text-muted">{id}</span>
-                  <bdi className="line-through">{title}</bdi> <span className="ml-1 text-xs text-muted">{word}</span>
+                  <bdi className={word === 'Removed' ? 'line-through' : ''}>{title}</bdi>{' '}
+                  <span className="ml-1 text-xs text-muted">{word}</span>
+                  {unlinked && irreversible && (
+                    <span className="ml-2 text-xs font-medium text-caution">Irreversible</span>
+                  )}
                 </p>
               )}
               <div className="pb-1 empty:hidden">
                 {change && <FieldChanges change={change} comparison={comparison} />}
                 {word === 'Added' && description && <ChangedWords before="" after={description} />}
+                {word === 'Added' && unlinked && <NewFields step={step} revision={after} />}
               </div>
             </div>
           );

@@ -7,6 +7,7 @@ import { clipped } from '../../plan/wording.ts';
 import { stepInBar } from '../decisions/DecisionBar.tsx';
 import { firstConfirmer, type StepAct, stepActs } from '../decisions/decision.ts';
 import { useHasConfirmed } from '../decisions/useHasConfirmed.ts';
+import { ProposalButton } from '../planner/buttons.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { useMayDecide } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
@@ -21,7 +22,13 @@ const OTHER_BUTTONS = {
   clear: 'Clear irreversible',
 };
 
-function Buttons({ uid, labels }: { uid: string; labels: Partial<Record<StepAct, string>> }): ReactNode {
+interface ButtonsProps {
+  uid: string;
+  labels: Partial<Record<StepAct, string>>;
+  children?: ReactNode;
+}
+
+function Buttons({ uid, labels, children }: ButtonsProps): ReactNode {
   const { state, decide, lens } = usePlanPage();
   const acts = useMayDecide() ? stepActs(state, uid).filter((act) => labels[act]) : [];
   const foresight = {
@@ -30,9 +37,8 @@ function Buttons({ uid, labels }: { uid: string; labels: Partial<Record<StepAct,
     onFocus: ({ target }: FocusEvent) => target.matches(':focus-visible') && lens.foresee(uid),
     onBlur: () => lens.foresee(null),
   };
-  if (acts.length === 0) return null;
   return (
-    <div className="flex flex-wrap gap-1.5">
+    <div className="flex flex-wrap gap-1.5 empty:hidden">
       {acts.map((act) => (
         <Button
           key={act}
@@ -47,6 +53,7 @@ function Buttons({ uid, labels }: { uid: string; labels: Partial<Record<StepAct,
           {labels[act]}
         </Button>
       ))}
+      {children}
     </div>
   );
 }
@@ -57,7 +64,9 @@ export function StepButtons({ step }: { step: Step }): ReactNode {
   return (
     <>
       {isFailed && <FollowUps step={step} />}
-      <Buttons uid={step.uid} labels={isFailed ? { ...OTHER_BUTTONS, skip: undefined } : OTHER_BUTTONS} />
+      <Buttons uid={step.uid} labels={isFailed ? { ...OTHER_BUTTONS, skip: undefined } : OTHER_BUTTONS}>
+        <ProposalButton key={step.uid} step={step.uid} />
+      </Buttons>
     </>
   );
 }

@@ -1,0 +1,81 @@
+// The ways in to the planner. This file is all of it that a page loads at first.
+import { Sparkles } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { unsettledComments } from '../../plan/comments.ts';
+import type { ProposalRequest } from '../../plan/planning.ts';
+import { runOf } from '../../plan/runs.ts';
+import type { PlanState } from '../../plan/state.ts';
+import { isClosed, isUnansweredFailure } from '../../plan/status.ts';
+import { useCommands } from '../commands/registry.ts';
+import { useLoadedEditor } from '../editor/slots.tsx';
+import { usePlanPage } from '../review/context.ts';
+import { useMayDecide } from '../session/session.ts';
+import { Button } from '../ui/Button.tsx';
+import { useOnDemand } from '../ui/useOnDemand.ts';
+
+type Kind = ProposalRequest['kind'];
+
+const LABELS: Record<Kind, string> = {
+  replan: 'Re-plan from here',
+  split: 'Split this step',
+  comments: 'Apply my comments',
+};
+
+const loadPlanDialog = (): Promise<typeof import('./PlanDialog.tsx')> => import('./PlanDialog.tsx');
+const loadProposalDialog = (): Promise<typeof import('./ProposalDialog.tsx')> => import('./ProposalDialog.tsx');
+
+export function PlanWithModelButton(): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  const module = useOnDemand(loadPlanDialog, isOpen);
+  useCommands([{ label: 'Plan with a model', group: 'Edit', icon: Sparkles, run: () => setOpen(true) }]);
+  return (
+    <>
+      <Button onClick={() => setOpen(true)}>
+        <Sparkles />
+        <span className="max-lg:sr-only">Plan with a model</span>
+      </Button>
+      {isOpen && module && <module.PlanDialog onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function kindFor(saved: PlanState, step: string | undefined): Kind | undefined {
+  if (isClosed(saved)) return undefined;
+  if (!step) return unsettledComments(saved).length > 0 || saved.review?.changesRequested ? 'comments' : undefined;
+  if (!saved.graph.positionOf.has(step) || saved.graph.children.has(step)) return undefined;
+  if (isUnansweredFailure(saved, step)) return 'replan';
+  return runOf(saved, step).status === 'pending' ? 'split' : undefined;
+}
+
+/** What a model can propose for this step or, with none, for the plan's comments. */
+export function ProposalButton({ step, className = '' }: { step?: string; className?: string }): ReactNode {
+  const { state } = usePlanPage();
+  const session = useLoadedEditor((editor) => editor?.session);
+  const [open, setOpen] = useState<Kind>();
+  const module = useOnDemand(loadProposalDialog, open !== undefined);
+  // The model sees the saved plan, so a step that is only in unsaved edits has no button.
+  const isSaved = !step || (session?.saved ?? state).graph.positionOf.has(step);
+  const kind = useMayDecide() && isSaved ? kindFor(state, step) : undefined;
+  useCommands(
+    kind ? [{ label: LABELS[kind], group: 'Edit', icon: Sparkles, keywords: 'model', run: () => setOpen(kind) }] : [],
+  );
+  return (
+    <>
+      {kind && (
+        <Button size="small" className={`max-md:h-10 ${className}`} onClick={() => setOpen(kind)}>
+          <Sparkles className="size-3.5 text-muted" />
+          {LABELS[kind]}
+        </Button>
+      )}
+      {open && module && session && (
+        <module.ProposalDialog
+          kind={open}
+          step={step}
+          title={LABELS[open]}
+          session={session}
+          onClose={() => setOpen(undefined)}
+        />
+      )}
+    </>
+  );
+}
