@@ -27,8 +27,8 @@ const SHAPES: Record<StepStatus, ReactElement> = {
     </>
   ),
   completed: <circle cx="6" cy="6" r="4.75" fill="currentColor" />,
-  failed: <path d="M2.25 2.25l7.5 7.5m0-7.5l-7.5 7.5" strokeWidth="2" />,
-  cancelled: <path d="M3.5 2.5q2 4 5.5 6.5M9.5 2q-4.5 3.5-7 8" strokeWidth="1.25" />,
+  cancelled: <path d="M2.75 2.75l6.5 6.5m0-6.5l-6.5 6.5" strokeWidth="1.25" />,
+  failed: <path d="M3.25 2.25q2.25 4.25 6 7M9.75 2q-4.75 3.5-7.5 8" strokeWidth="2" />,
 };
 
 interface StatusMarkProps {
