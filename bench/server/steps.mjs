@@ -74,7 +74,7 @@ export async function againstBareRoute() {
 
 export async function overALongLife() {
   const server = await startPlanhold();
-  await sleep(3000);
+  await sleep(15_000);
   report('memory of an idle server (MB)', usageOf(server.pid).megabytes, undefined, 'under 120');
   const after = async (events) => {
     for (let done = 0; done < events; done += WORKERS * STEPS_A_WORKER * 2) await callsASecond([server]);
@@ -83,7 +83,7 @@ export async function overALongLife() {
   };
   const [early, late] = [await after(50_000), await after(150_000)];
   report('memory under load after 200,000 events against 50,000 (MB)', late, early, 'flat');
-  await sleep(45_000);
-  report('memory 45 s after that (MB)', usageOf(server.pid).megabytes, undefined, 'under 120');
+  await sleep(15_000);
+  report('memory 15 s after that (MB)', usageOf(server.pid).megabytes, undefined, 'under 120');
   await server.stop();
 }

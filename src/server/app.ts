@@ -22,6 +22,7 @@ import { PresenceBoard } from './presence.ts';
 import { sendProblem } from './problems.ts';
 import { limitRates } from './rate-limits.ts';
 import type { Collector } from './records/trace-sender.ts';
+import { restWhenQuiet } from './rest.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { asideRoutes } from './routes/asides.ts';
 import { channelRoutes } from './routes/channels.ts';
@@ -116,8 +117,10 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
     const { sendTraces } = await import('./records/trace-sender.ts');
     sendTraces(services, options.collector, warn('Could not send a trace'));
   }
+  const stopResting = restWhenQuiet(log);
   await store.listen((notice) => peers.hear(notice));
   app.addHook('preClose', async () => {
+    stopResting();
     timers.stop();
     waiting.close();
     await courier.stop();

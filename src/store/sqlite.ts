@@ -96,7 +96,7 @@ export async function openSqlite(path: string): Promise<Database> {
   try {
     // Full sync: an answer is sent only once its events would outlast a power cut.
     driver.exec(
-      'pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on; pragma wal_autocheckpoint = 4000',
+      'pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on; pragma cache_size = -4000; pragma wal_autocheckpoint = 4000',
     );
   } catch (cause) {
     driver.close();
