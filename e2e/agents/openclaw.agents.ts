@@ -111,6 +111,18 @@ if (COMMAND)
       expect(marker('rejected')).toBe('made\n');
     });
 
+    test('an irreversible step waits for the confirmation of its exact command', async () => {
+      const items = [{ id: 't1', content: 'Ship', status: 'in_progress', irreversible: true }];
+      await turn('ship', { tool: 'plan_write', input: { title: 'Ship it', items } }, exec('echo made >> ship'));
+      const { id, steps } = await planTitled('Ship it');
+      expect([marker('ship'), steps[0]?.action]).toEqual(['', 'echo made >> ship']);
+      model.script = [exec('echo made >> ship'), write('Ship it', { Ship: 'completed' })];
+      await planhold.reviewer.confirm(id, 't1', { fingerprint: steps[0]!.fingerprint!, decision: 'confirm' });
+      await expect.poll(async () => (await planhold.reviewer.plan(id)).status, SOON).toBe('completed');
+      expect(marker('ship')).toBe('made\n');
+      await turn('ship');
+    });
+
     test("spawning needs a plan; a sub-agent moves its parent's plan, and its failure fails its step", async () => {
       await turn('parent', spawnChild('t1'));
       expect(model.lastRequest.includes('A sub-agent needs a plan')).toBe(true);
@@ -139,6 +151,7 @@ if (COMMAND)
       await gateway.start();
       await expect.poll(() => marker('restart'), SOON).toBe('made\n');
       expect(reminderIn(model.lastRequest)).toContain('t1: Mark');
+      expect(gateway.output.match(/Planhold (?:wakes|could not).*/g)).toBeNull();
       await turn('restart');
     });
 

@@ -15,6 +15,8 @@ export interface AgentSession {
   titled?: TitledPlan[];
   /** One of those was rejected or cancelled, so the next begins in review. */
   mustReview?: boolean;
+  /** The last of those that the agent was free to cancel, and may make again. */
+  dropped?: string;
   plan?: string;
   /** Where that plan came from, if the gate itself made it. */
   origin?: 'plan' | 'todos';

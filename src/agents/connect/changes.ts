@@ -21,6 +21,7 @@ export interface FileChange {
   /** Empty where there is no file. */
   before: string;
   after: string;
+  summary?: string[];
 }
 
 const LONGEST_NEW_FILE = 70;
@@ -39,7 +40,9 @@ export function changesFor(edits: readonly FileEdit[], direction: 'add' | 'remov
       const mark = before.startsWith('\ufeff') ? '\ufeff' : '';
       const text = edit[direction](before.slice(mark.length));
       const after = text && mark + text;
-      return after === before ? [] : [{ path, before, after }];
+      return after === before
+        ? []
+        : [{ path, before, after, summary: edit.summary?.map((line) => `${direction === 'add' ? '+' : '-'} ${line}`) }];
     } catch (error) {
       throw new Problem('unreadable_file', `Cannot use ${path}: ${(error as Error).message}. Nothing was changed.`);
     }
@@ -77,7 +80,8 @@ function linesNotIn(text: string, other: string): string[] {
   });
 }
 
-export function changedLines({ path, before, after }: FileChange): string[] {
+export function changedLines({ path, before, after, summary }: FileChange): string[] {
+  if (summary) return summary;
   const lines = [
     ...linesNotIn(before, after).map((line) => `- ${line}`),
     ...linesNotIn(after, before).map((line) => `+ ${line}`),

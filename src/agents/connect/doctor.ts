@@ -3,7 +3,7 @@ import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { PlanholdClient } from '../../client/api.ts';
 import type { Agent, HookedAgent } from '../hooks/run-hook.ts';
-import { openClawChecks, probePlugin } from '../openclaw/examine.ts';
+import { openClawChecks, pluginClient, probePlugin } from '../openclaw/examine.ts';
 import { changesFor } from './changes.ts';
 import { hookLine, type Place, SETUPS } from './setups.ts';
 
@@ -62,13 +62,14 @@ export async function examine(agent: Agent, place: Place, client: PlanholdClient
   };
   const blind = await probe(agent, place, PROBES.harmless, 'nowhere');
   expect('It refuses a change when it has no server', blind, REFUSAL.test(blind));
-  if (!client) return checks;
+  const server = (agent === 'openclaw' && pluginClient(place)) || client;
+  if (!server) return checks;
 
   const harmless = await probe(agent, place, PROBES.harmless);
   expect('It lets ordinary work through', harmless, !REFUSAL.test(harmless) && !harmless.startsWith('It crashed'));
   const held = await probe(agent, place, PROBES.irreversible);
   const record = /\/plans\/(\w+)/.exec(held)?.[1];
   expect('It holds an irreversible command for a confirmation', held, REFUSAL.test(held) && record !== undefined);
-  if (record) await client.cancel(record, 'A test by planhold doctor.');
+  if (record) await server.cancel(record, 'A test by planhold doctor.');
   return checks;
 }

@@ -7,6 +7,8 @@ export interface FileEdit {
   /** From the file's text, which is empty for none, to what it should be. Empty again means no file. */
   add: (text: string) => string;
   remove: (text: string) => string;
+  /** Shown in place of the lines that change. */
+  summary?: string[];
 }
 
 /** `value` stands at that place, or `item` is in the list there. `keep`: set only if missing, and left behind. */

@@ -10,15 +10,24 @@ const READING_ACTIONS = new Map([
   ['subagents', /^list$/],
 ]);
 
+/** Models fill optional arguments with what changes nothing. */
+function isSet(value: unknown): boolean {
+  return !!value && (typeof value !== 'object' || Object.keys(value).length > 0);
+}
+
 /** A plain message to the chat that the request came from: how a held agent tells its user. */
 function isReply({ action, ...rest }: ToolInput): boolean {
-  return action === 'send' && Object.keys(rest).every((name) => ['message', 'text', 'final'].includes(name));
+  return (
+    action === 'send' &&
+    Object.keys(rest).every((name) => ['message', 'text', 'final'].includes(name) || !isSet(rest[name]))
+  );
 }
 
 function kindOf({ toolName, toolKind, params = {} }: ToolEvent): ToolUse['kind'] {
   if (toolName === 'exec' || toolName === 'bash') {
     // Code Mode's `exec` runs JavaScript. Another host or environment is part of what a reviewer must see.
-    const isPlain = ['host', 'node', 'env', 'elevated'].every((name) => !params[name]);
+    const { host, node, env, elevated } = params;
+    const isPlain = ![host !== 'auto' && host, node, env, elevated].some(isSet);
     return isPlain && toolKind !== 'code_mode_exec' ? 'shell' : 'other';
   }
   if (toolName === 'message') return isReply(params) ? 'read' : 'other';

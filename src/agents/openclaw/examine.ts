@@ -4,11 +4,13 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
+import { PlanholdClient } from '../../client/api.ts';
 import { changesFor } from '../connect/changes.ts';
 import type { Check } from '../connect/doctor.ts';
 import type { Place } from '../connect/setups.ts';
 import { type Hooks, PLAN_TOOL } from './host.ts';
 import { missingSettings, openClawEdits, pathsOf, readConfig } from './install.ts';
+import type { Settings } from './settings.ts';
 
 const NEEDED = [PLAN_TOOL, 'before_tool_call', 'before_prompt_build', 'subagent_spawned', 'subagent_ended'];
 const INSPECT_MS = 90_000;
@@ -48,14 +50,23 @@ export async function openClawChecks(place: Place): Promise<Check[]> {
   return [settingsCheck(place), ...(await loadingCheck(place))];
 }
 
+function pluginSettings(place: Place): Partial<Settings> {
+  const config = readConfig(place).plugins?.entries?.planhold?.config ?? {};
+  return JSON.parse(JSON.stringify(config).replace(/\$\{(\w+)\}/g, (whole, name) => place.env[name] ?? whole));
+}
+
+/** A client of the server that the plugin's settings name, if they do. */
+export function pluginClient(place: Place): PlanholdClient | undefined {
+  const { url, token = place.env.PLANHOLD_TOKEN } = pluginSettings(place);
+  return url ? new PlanholdClient({ url, token }) : undefined;
+}
+
 /** Tells the installed plugin of a shell command, as OpenClaw would, and gives its refusal if there is one. */
 export async function probePlugin(place: Place, command: string, url?: string): Promise<string | undefined> {
   const { default: plugin } = await import(pathToFileURL(join(pathsOf(place).plugin, 'index.js')).href);
   const hooks: Partial<Hooks> = {};
-  const config = readConfig(place).plugins?.entries?.planhold?.config ?? {};
-  const withVariables = JSON.stringify(config).replace(/\$\{(\w+)\}/g, (whole, name) => place.env[name] ?? whole);
   plugin.register({
-    pluginConfig: { ...JSON.parse(withVariables), waitSeconds: 0, ...(url && { url }) },
+    pluginConfig: { ...pluginSettings(place), waitSeconds: 0, ...(url && { url }) },
     runtime: {},
     on: (name: string, handler: unknown) => Object.assign(hooks, { [name]: handler }),
     registerTool: () => {},

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../server/testing/test-server.ts';
-import { changesFor, writeChange } from '../connect/changes.ts';
+import { changedLines, changesFor, writeChange } from '../connect/changes.ts';
 import { channelsIn } from './channels.ts';
 import { probePlugin } from './examine.ts';
 import { missingSettings, openClawEdits, readConfig, settingsLeftToDo } from './install.ts';
@@ -27,6 +27,16 @@ test('it allows the plugin, turns the old one off, and can be taken back', () =>
   });
   change('remove');
   expect([JSON.parse(read()), readdirSync(join(place.home, '.openclaw'))]).toEqual([config, ['openclaw.json']]);
+});
+
+test('what it shows of the settings is only its own entries', () => {
+  const { place } = homeWith('{"channels":{"feishu":{"anyName":"hush"}}}');
+  const shown = changesFor(openClawEdits(place), 'add').flatMap(changedLines);
+  expect([shown.length, shown[1], shown.join().includes('hush')]).toEqual([
+    3,
+    '+ plugins.entries.planhold.enabled: true',
+    false,
+  ]);
 });
 
 test('a JSON5 file is left as it is, and the commands for it are given', () => {

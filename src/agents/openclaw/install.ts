@@ -127,13 +127,18 @@ export function missingSettings(place: Place): string[] {
 
 export function openClawEdits(place: Place): FileEdit[] {
   const { config, plugin } = pathsOf(place);
-  const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+  const ownJson = (name: string, value: object): FileEdit => ({
+    ...ownFile(join(plugin, name), `${JSON.stringify(value, null, 2)}\n`),
+    summary: [],
+  });
   const entries = entriesFor(place);
+  // An edit can lay out the lines beside it afresh, and those may hold a bot's token.
+  const summary = entries.map((entry) => `${entry.at.join('.')}: ${'value' in entry ? entry.value : entry.item}`);
   return [
     ownFile(join(plugin, 'index.js'), loader(join(dirname(place.planhold[1]), 'openclaw.cjs'))),
-    ownFile(join(plugin, 'openclaw.plugin.json'), json(MANIFEST)),
-    ownFile(join(plugin, 'package.json'), json(PACKAGE)),
-    ...(isEditable(place) ? [jsonEdit(config, entries)] : []),
+    ownJson('openclaw.plugin.json', MANIFEST),
+    ownJson('package.json', PACKAGE),
+    ...(isEditable(place) ? [{ ...jsonEdit(config, entries), summary }] : []),
   ];
 }
 

@@ -47,6 +47,7 @@ describe('rule 25: titled plans', () => {
     await expect(main.write('Three', {})).rejects.toThrow('No plan has the title "Three"');
     await main.write('One', list('pending', 'pending'));
     expect(await all()).toHaveLength(3);
+    expect(await main.write('Two', { C: 'pending' })).toContain('(active)');
   });
 
   test('a failed step is retried or replaced, and a fault in the list is told', async () => {
@@ -81,8 +82,8 @@ describe('rule 25: titled plans', () => {
     const changes = [main.exec('touch a'), main.use('write'), main.use('message', { action: 'send', target: 'x' })];
     for (const answer of await Promise.all(changes)) expect(answer).toMatch(REFUSED);
     const free = [
-      main.exec('ls'),
-      main.use('message', { action: 'send', message: 'x' }),
+      main.use('exec', { command: 'ls', host: 'auto', env: {} }),
+      main.use('message', { action: 'send', message: 'x', target: '' }),
       session('other').exec('touch a'),
     ];
     expect(await Promise.all(free)).toEqual(Array(3).fill('allowed'));

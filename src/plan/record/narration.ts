@@ -109,6 +109,8 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
       return saying(`${who} left it to the agent to find a way on from ${step}`, data.comment);
     case 'steps_flagged':
       return `A person must look again at ${ids(data.steps)}, built on a step that failed.`;
+    case 'step_assigned':
+      return `${who} handed ${step} to ${data.worker}.`;
     case 'step_kept':
       return `${who} kept the result of ${step}.`;
     case 'report_ignored':

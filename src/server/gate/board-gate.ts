@@ -72,7 +72,10 @@ async function failWorker({ conversation, live }: Board, worker: string, reason:
 /** Waits for a person's answer. With `informs`, gives it, unless the agent has had it some other way. */
 async function watch(conversation: Conversation, plan: string, seq: number): Promise<string | null> {
   const { services, terms } = conversation;
-  const state = await services.log.state(plan);
+  const state = await services.log.state(plan).catch((error) => {
+    if (!(error instanceof Problem) || error.code !== 'plan_not_found') throw error;
+  });
+  if (!state) return null;
   if (terms.limitedTo !== undefined && state.project !== terms.limitedTo)
     throw new Problem('forbidden', 'That plan is in another project.');
   if (!state.outcome && (state.lastDecisionSeq <= seq || awaitsReviewer(state)))

@@ -40,8 +40,8 @@ async function create(board: Board, list: ListedPlan): Promise<PlanState> {
     if (list.items[at]?.status === 'completed') step.status = 'completed';
   });
   const name = nameOf(list.title);
-  const { promptedAt = '', mustReview: wasRefused = false } = conversation.session;
-  const key = `titled:${sha256(JSON.stringify([conversation.id, name, promptedAt])).slice(0, 32)}`;
+  const { promptedAt, dropped, mustReview: wasRefused = false } = conversation.session;
+  const key = `titled:${sha256(JSON.stringify([conversation.id, name, promptedAt, dropped])).slice(0, 32)}`;
   const mustReview = wasRefused || live.some(({ state }) => isStopped(state));
   const terms = { draft, key, depth: list.depth, conversation: list.conversation, followsClosedPlan: mustReview };
   const { id, outcome } = await conversation.submit(text, terms);
@@ -60,7 +60,7 @@ async function cancel(board: Board, { id, state }: Entry): Promise<PlanState> {
   if (state.outcome) return state;
   const cancelled = await board.conversation.execute(id, { type: 'cancel' });
   if (!isStopped(state) && !hasOpenIrreversible(state))
-    await board.change((titled) => titled.filter((entry) => entry.id !== id));
+    await board.change((titled) => titled.filter((entry) => entry.id !== id), { dropped: id });
   return cancelled;
 }
 

@@ -5,7 +5,7 @@ import { Problem } from '../../plan/problem.ts';
 import { allSteps } from '../../plan/runs.ts';
 import type { PlanState, StepState } from '../../plan/state.ts';
 import { isClosed, statusOf } from '../../plan/status.ts';
-import type { TitledPlan } from '../../store/agent-sessions.ts';
+import type { AgentSession, TitledPlan } from '../../store/agent-sessions.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { Conversation } from './conversation.ts';
 
@@ -70,7 +70,7 @@ export class Board {
     );
   }
 
-  async change(edit: (titled: TitledPlan[]) => TitledPlan[], more: { mustReview?: boolean } = {}): Promise<void> {
+  async change(edit: (titled: TitledPlan[]) => TitledPlan[], more: AgentSession = {}): Promise<void> {
     await this.conversation.remember(({ titled = [] }) => ({ titled: edit(titled), ...more }));
     await this.load();
   }
