@@ -51,6 +51,18 @@ test.each([
   expect(() => stagesByRule(goal, SCENE)).toThrow(why);
 });
 
+test.each([
+  ['Wash the cups', 'cup_1 cup2 redCup cupboard', 'cup_1 cup2 redCup'],
+  ['Delete all .tmp files', 'a.tmp tmp.txt', 'a.tmp'],
+  ['Clear the table', 'table cup plate', 'cup plate'],
+])('"%s" in a list of bare names', (goal, names, members) => {
+  const [stage] = stagesByRule(
+    goal,
+    names.split(' ').map((name) => ({ name })),
+  );
+  expect(stage!.members!.map(({ object }) => object).join(' ')).toBe(members);
+});
+
 test("a model's vague answer goes back, and its sets are filled from the list", async () => {
   const answer = (action) => ({ open_tasks: [{ action, done_condition: 'all the cups are clean' }] });
   const { settings, requests, stop } = await standInModel([answer('Rinse the others'), answer('Rinse all the cups')]);

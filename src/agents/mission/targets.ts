@@ -26,7 +26,8 @@ function singular(word: string): string {
 }
 
 function wordsOf(text = ''): string[] {
-  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map(singular);
+  const spaced = text.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
+  return (spaced.toLowerCase().match(/\p{L}+|\p{N}+/gu) ?? []).map(singular);
 }
 
 function bare(name = ''): string {
@@ -70,6 +71,10 @@ class Scene {
   matching(phrase: string): SceneObject[] {
     const one = this.named(phrase);
     if (one) return [one];
+    const extension = /(?:^| )\*?(\.\w+) files?$/.exec(phrase)?.[1];
+    if (extension && /^(?:(?:all|every|each|of|the) )*\S+ \S+$/i.test(phrase)) {
+      return this.objects.filter(({ name }) => name.endsWith(extension));
+    }
     const said = phrase.toLowerCase().split(' ');
     const wanted = wordsOf(said.filter((word) => !FILLER.test(word) && !FILLER.test(singular(word))).join(' '));
     // "Everything" leaves out the furniture: whatever holds something else, and is itself nowhere.
@@ -129,7 +134,12 @@ export function expand(
 
   const { source, rest } = sourceIn(order);
   const knowsPlaces = objects.some(({ location }) => location !== undefined);
-  const inSource = source === undefined ? undefined : new Set(scene.holding(source));
+  // Where the list names no places, it is taken to be a view of the one that is to be cleared.
+  const isView = !knowsPlaces && /^clear\b/i.test(action);
+  const inSource =
+    source === undefined
+      ? undefined
+      : new Set(isView ? objects.filter((object) => object !== scene.named(source)) : scene.holding(source));
   const left = (order.except?.split(LIST_JOINT) ?? []).flatMap((phrase) => {
     const found = scene.matching(phrase);
     return found.length > 0 ? found : refuse(action, `the scene has nothing that fits the exception "${phrase}".`);

@@ -13,6 +13,8 @@ test.each([
   ['Do the weekly report as usual', 'skip'],
   ['Fetch the page and count the links', 'light'],
   ['Water the plants', 'light'],
+  ['Delete the unused import', 'light'],
+  ['整理会议记录', 'standard'],
   ['Can you build us a reporting tool?', 'standard'],
   ['Implement OAuth in the API', 'standard'],
   ['Change a.ts and b.ts to share one type', 'standard'],

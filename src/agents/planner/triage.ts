@@ -20,6 +20,8 @@ const SMALL =
   /^(?:read|show|open|print|list|look up|check|find|get|count|translate|summari[sz]e|rename|convert|format|run|say|reply)\b|\b(?:typo|one-line[rd]?|single line)\b/i;
 const OUTWARD =
   /^(?:send|e-?mail|publish|post|tweet|delete|erase|shred|destroy|pay|purchase|buy|throw (?:away|out))\b/i;
+/** Version control brings these back. */
+const PIECE_OF_CODE = /^delete (?:\S+ ){0,3}(?:import|variable|function|method|class|typo|code)s?$/i;
 const HIGH_STAKES =
   /\b(?:production|prod|live (?:site|system|database)|customer data|payments?|billing|payroll|credentials|legal|medical|downtime)\b/i;
 const UNSURE = /\b(?:not sure|no idea|unfamiliar|never done|don['’]t know (?:how|where)|somehow|figure out)\b/i;
@@ -31,7 +33,8 @@ const USES_OUTPUT =
 export function mayBeIrreversible(words: string): boolean {
   const action = words.replace(/^(?:(?:just|now|\w{3,}ly),? )+/i, '');
   return (
-    OUTWARD.test(action) || judgeIrreversibility({ title: action, description: '', tool: null, risk: null }) !== null
+    (OUTWARD.test(action) && !PIECE_OF_CODE.test(action)) ||
+    judgeIrreversibility({ title: action, description: '', tool: null, risk: null }) !== null
   );
 }
 
@@ -81,7 +84,8 @@ export function triage(task: string): Triage {
   if (HURRY.test(text)) return verdict('skip', ['Speed matters more here than thoroughness.']);
   if (isSmall) return verdict('skip', ['It is one clear, small action.']);
   if (actions.length > 1) return verdict('light', [`It has ${actions.length} actions and a clear path.`]);
-  return text.length > 60
+  // These rules read English, so they cannot tell that a task in another script is small.
+  return text.length > 60 || /[^\p{sc=Latin}\P{L}]/u.test(text)
     ? verdict('standard', ['Nothing marks it as small or routine, so it gets the usual depth.'])
     : verdict('light', ['It may be one action. In doubt, a light plan is safer than none.']);
 }

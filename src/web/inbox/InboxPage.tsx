@@ -41,7 +41,7 @@ export function InboxPage(): ReactNode {
               <input
                 type="search"
                 aria-label="Search plans"
-                placeholder="Search plans"
+                placeholder="Search"
                 className={`${CONTROL_CLASS} h-8 pl-8 max-md:h-10`}
                 value={typed}
                 onChange={(event) => setTyped(event.target.value)}
