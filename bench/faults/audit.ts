@@ -48,7 +48,8 @@ export async function audit(store, acknowledged) {
         data.id && data.fields.title,
         data.attempt !== undefined && data.reason,
       ];
-      for (const mark of marks.filter(Boolean)) recorded.set(mark, [...(recorded.get(mark) ?? []), id]);
+      for (const mark of marks.filter((text) => /^mark-/.test(text)))
+        recorded.set(mark, [...(recorded.get(mark) ?? []), id]);
     }
   }
   for (const [mark, places] of recorded) if (places.length > 1) faults.push(`${mark} is doubled`);
