@@ -61,6 +61,7 @@ if (COMMAND)
 
     test.afterEach(() => {
       if (test.info().status !== 'passed') console.log(gateway.output.slice(-3000), model.lastRequest.slice(-200));
+      expect(gateway.output.match(/Planhold (?:wakes|could not).*/g), "the plugin's warnings").toBeNull();
     });
 
     test.afterAll(async () => {
@@ -151,7 +152,6 @@ if (COMMAND)
       await gateway.start();
       await expect.poll(() => marker('restart'), SOON).toBe('made\n');
       expect(reminderIn(model.lastRequest)).toContain('t1: Mark');
-      expect(gateway.output.match(/Planhold (?:wakes|could not).*/g)).toBeNull();
       await turn('restart');
     });
 

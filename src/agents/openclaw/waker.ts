@@ -61,7 +61,11 @@ export class Waker {
     const { runtime } = this.link.host;
     return this.asService.runInAsyncScope(async () => {
       try {
-        await runtime.subagent.run({ sessionKey, message, deliver: true });
+        await runtime.subagent.run({ sessionKey, message, deliver: true }).catch((error) => {
+          // A session from the command line or the web has no chat to deliver to.
+          if (!/channel is required/i.test(String(error))) throw error;
+          return runtime.subagent.run({ sessionKey, message, deliver: false });
+        });
       } catch (error) {
         this.link.host.logger?.warn(`Planhold wakes ${sessionKey} by a heartbeat, as a turn was refused: ${error}`);
         this.orWarn('wake a session', () => {
