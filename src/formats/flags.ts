@@ -40,6 +40,14 @@ function listedIn(clause: string, index: StepIndex): StepRef[] {
     .filter((ref) => typeof ref === 'number');
 }
 
+/** Marks these steps, except any that the file has itself cleared. */
+export function markIrreversible(steps: StepDraft[], refs: StepRef[]): void {
+  for (const ref of refs) {
+    const step = typeof ref === 'number' ? steps[ref] : undefined;
+    if (step) step.irreversible ??= true;
+  }
+}
+
 /** Reads a flag's kind and step from its words, and marks each step that it calls irreversible. */
 export function readFlag(text: string, steps: StepDraft[], index: StepIndex): FlagDraft {
   const kind = flagKindOf(text);
@@ -47,9 +55,6 @@ export function readFlag(text: string, steps: StepDraft[], index: StepIndex): Fl
   const inClauses = clauses.flatMap((clause) => index.mentionedIn(clause));
   const mentioned = inClauses.length > 0 ? inClauses : index.mentionedIn(text);
   const named = mentioned.length > 0 ? mentioned : clauses.flatMap((clause) => listedIn(clause, index));
-  for (const ref of kind === 'irreversible' ? named : []) {
-    const step = typeof ref === 'number' ? steps[ref] : undefined;
-    if (step) step.irreversible ??= true;
-  }
+  if (kind === 'irreversible') markIrreversible(steps, named);
   return named[0] === undefined ? { kind, text } : { kind, text, step: named[0] };
 }

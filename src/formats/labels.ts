@@ -13,6 +13,7 @@ const LABELS = {
   doneWhen:
     'done when|done condition|definition of done|acceptance criteria|acceptance|success criteria|完成标准|验收标准|完了条件',
   irreversible: 'irreversible|不可逆',
+  reversible: 'reversible',
   status: 'status|state|progress|done|completed|状态|状態|ステータス|상태',
   failure: 'failure',
   replaces: 'replaces',
@@ -24,7 +25,7 @@ const LABELS = {
   group: 'phase|stage|group|section|section/column|milestone|epic|阶段|フェーズ',
   goal: 'goal|objective|目标|目的|목표',
   assumptions: 'assumptions|assumption|假设',
-  depth: 'depth',
+  depth: 'depth|plan depth|planning depth',
   maxAttempts: 'max attempts',
   maxSteps: 'max steps',
   estimatedLoc: 'estimated lines|estimated loc',
@@ -67,4 +68,11 @@ export function fieldOf(text: string): Field | undefined {
   if (!wrapped) return { label, value };
   if (value.endsWith(opening)) return { label, value: value.slice(0, -opening.length) };
   return { label, value: value.startsWith(opening) ? value.slice(opening.length) : value };
+}
+
+export const SEVERAL_FIELDS = / [|·] (?=[*_]{0,2}\p{L}[\p{L} ]{1,20}[*_]{0,2}[:：])/u;
+
+/** The fields of a line such as "Tool: psql | Risk: none". */
+export function fieldsOn(text: string): Field[] {
+  return text.split(SEVERAL_FIELDS).flatMap((part) => fieldOf(part) ?? []);
 }

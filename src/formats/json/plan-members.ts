@@ -1,7 +1,7 @@
 // The members of a JSON plan other than its steps.
 import type { PlanDraft } from '../../plan/draft.ts';
 import { flagSchema } from '../../plan/schema.ts';
-import { type FlagDraft, flagKindOf, readFlag } from '../flags.ts';
+import { type FlagDraft, flagKindOf, markIrreversible, readFlag } from '../flags.ts';
 import { StepIndex } from '../references.ts';
 import { depthOf } from '../words.ts';
 import { countOf, isObject, listOf, Members, paragraphs, textOf } from './values.ts';
@@ -16,16 +16,22 @@ function records<Item>(value: unknown, firstKey: string, read: (members: Members
 
 function readFlags(value: unknown, { steps }: PlanDraft): FlagDraft[] {
   const index = new StepIndex(steps);
+  // A step without an id is known by its position from 1.
+  steps.forEach(({ id }, position) => {
+    if (id === undefined) index.alias(String(position + 1), position);
+  });
   return listOf(value).map((item) => {
     if (!isObject(item)) return readFlag(textOf(item), steps, index);
     const text = textOf(item.text);
     const kind = flagSchema.shape.kind.safeParse(item.kind).data ?? flagKindOf(text);
-    const id = textOf(item.step);
-    if (!id) return item.kind ? { kind, text } : readFlag(text, steps, index);
-    const position = index.byId(id);
-    const step = steps[position ?? -1];
-    if (step && kind === 'irreversible') step.irreversible ??= true;
-    return { kind, text, step: position ?? id };
+    const names = listOf(item.step ?? item.steps)
+      .map(textOf)
+      .filter(Boolean);
+    if (names.length === 0 && !item.kind) return readFlag(text, steps, index);
+    const refs = names.flatMap((name) => index.byId(name) ?? index.read(name).refs);
+    if (kind === 'irreversible') markIrreversible(steps, names.length > 0 ? refs : index.mentionedIn(text));
+    const step = refs[0] ?? names[0];
+    return step === undefined ? { kind, text } : { kind, text, step };
   });
 }
 

@@ -53,10 +53,10 @@ function unwrap(object: JsonObject): unknown {
   const key = WRAPPERS.find(
     (name) => isObject(object[name]) || /^\s*\{/.test(typeof object[name] === 'string' ? object[name] : ''),
   );
-  const { [key ?? '']: inner, goal, title } = object;
+  const { [key ?? '']: inner, goal, title, depth, flags } = object;
   try {
     const value: unknown = typeof inner === 'string' ? JSON.parse(inner) : inner;
-    return isObject(value) ? { goal, title, ...value } : undefined;
+    return isObject(value) ? { goal, title, depth, flags, ...value } : undefined;
   } catch {
     return undefined;
   }

@@ -4,7 +4,9 @@ import type { PlanDraft, StepDraft, StepRef } from '../../plan/draft.ts';
 import { LIMITS } from '../../plan/limits.ts';
 import { Problem } from '../../plan/problem.ts';
 import { declaresIrreversible } from '../flags.ts';
+import { fieldsOn } from '../labels.ts';
 import { StepIndex } from '../references.ts';
+import { marksIrreversible } from '../step-fields.ts';
 import { isNone, isYes, statusOf } from '../words.ts';
 import { isObject, listOf, Members, paragraphs, textOf } from './values.ts';
 
@@ -114,6 +116,7 @@ export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): 
     });
     const subtasks = listOf(members.take('subtasks', 'children', 'steps', 'tasks'));
     const rest = members.rest(NOT_CONTENT);
+    if (rest.flatMap(fieldsOn).some(marksIrreversible)) step.irreversible ??= true;
     if (rest.length > 0) step.description = paragraphs([step.description, ...rest]);
     for (const [at, subtask] of subtasks.entries()) add(subtask, at, position, depth + 1);
   };

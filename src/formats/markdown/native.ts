@@ -1,7 +1,7 @@
 // What is particular to the Markdown plan format: its Steps section, re-plan marks and closing sections.
 import type { PlanDraft } from '../../plan/draft.ts';
 import { flagSchema } from '../../plan/schema.ts';
-import { type FlagDraft, readFlag } from '../flags.ts';
+import { type FlagDraft, markIrreversible, readFlag } from '../flags.ts';
 import { unquote } from '../references.ts';
 import { depthOf, isNone } from '../words.ts';
 import { outermost } from './choose-steps.ts';
@@ -74,7 +74,9 @@ function flagOf(text: string, { steps, stated }: Reading): FlagDraft {
   const tag = FLAG_TAG.exec(text);
   if (!tag) return readFlag(text, steps, stated.index);
   const flag = { kind: flagSchema.shape.kind.parse(tag[1]), text: unquote(text.slice(0, tag.index)) };
-  const [step] = stated.index.read(tag[2] ?? '').refs;
+  const { refs } = stated.index.read(tag[2] ?? '');
+  if (flag.kind === 'irreversible') markIrreversible(steps, refs);
+  const [step] = refs;
   return step === undefined ? flag : { ...flag, step };
 }
 

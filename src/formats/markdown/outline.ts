@@ -28,7 +28,7 @@ export interface Outline {
 }
 
 const LABEL_LEVEL = { phase: 7, keyword: 8, coded: 8, other: 9 };
-const STEP_FIELD = /^(?:dependsOn|dependencies|blocks|tool|risk|waitsFor|irreversible|implied|replaces)$/;
+const STEP_FIELD = /^(?:dependsOn|dependencies|blocks|tool|risk|waitsFor|(?:ir)?reversible|implied|replaces)$/;
 
 function labelLevel(line: Line, head: StepLine): number | undefined {
   if (line.indent > 1 || line.text.length > 300) return undefined;

@@ -1,6 +1,6 @@
 // Reads what a Markdown file says about the plan as a whole.
 import type { PlanDraft } from '../../plan/draft.ts';
-import type { Field } from '../labels.ts';
+import { type Field, fieldsOn } from '../labels.ts';
 import { unquote } from '../references.ts';
 import { depthOf, isNone } from '../words.ts';
 import { lineNumbers, listUnder, type MarkdownDocument, proseOf } from './document.ts';
@@ -13,6 +13,7 @@ const SECTION_FIELDS: [RegExp, Field['label']][] = [
   [/^(?:(?:core |the )?(?:goal|objective)|目标|目的)$/, 'goal'],
   [/^(?:done when|definition of done|(?:success|acceptance) criteria|成功标准|完了条件)$/, 'doneWhen'],
   [/^assumptions$/, 'assumptions'],
+  [/^(?:plan |planning )?depth$/, 'depth'],
 ];
 
 function setField(draft: PlanDraft, label: Field['label'], values: string[]): boolean {
@@ -75,6 +76,13 @@ function readSections(document: MarkdownDocument, draft: PlanDraft): void {
 
 export function readPlanFields(document: MarkdownDocument, draft: PlanDraft): void {
   readTitle(document, draft);
+  // "Deep" counts wherever it stands on its line, and no later line takes it back.
+  const isDeep = document.lines.some(
+    ({ kind, text }, at) =>
+      !document.taken[at] &&
+      kind !== 'code' &&
+      fieldsOn(text).some(({ label, value }) => label === 'depth' && depthOf(value) === 'deep'),
+  );
   document.fields.forEach((field, at) => {
     if (!field || document.taken[at]) return;
     const isPlanField = /^(?:goal|doneWhen|assumptions)$/.test(field.label);
@@ -84,6 +92,7 @@ export function readPlanFields(document: MarkdownDocument, draft: PlanDraft): vo
     if (setField(draft, field.label, list.length > 0 ? textsOf(document, list) : inline)) take(document, [at, ...list]);
   });
   readSections(document, draft);
+  if (isDeep) draft.depth = 'deep';
 }
 
 /** What no step or field took. A heading with nothing left under it goes too. */

@@ -1,9 +1,9 @@
 // Reads the lines under each step: its fields, and the rest as its description.
 import type { StepDraft } from '../../plan/draft.ts';
 import type { StatedDependencies } from '../dependencies.ts';
-import type { Field } from '../labels.ts';
+import { type Field, fieldsOn, SEVERAL_FIELDS } from '../labels.ts';
 import { unquote } from '../references.ts';
-import { applyField } from '../step-fields.ts';
+import { applyField, marksIrreversible } from '../step-fields.ts';
 import { listUnder, type MarkdownDocument, proseOf, takeQuotation } from './document.ts';
 import { takeMarks } from './status-marks.ts';
 import type { StepTree } from './step-tree.ts';
@@ -16,7 +16,6 @@ export interface Reading extends StepTree {
 
 const INLINE_DEPENDENCY =
   /(?:\b(depends? (?:up)?on|depends:|blocked by|依赖于?|依存)|[([（][*_]?(after|requires|needs|deps?|dependenc(?:y|ies)|依赖|依存)(?![a-z]))[*_]{0,2}[:：]?[*_]{0,2} ?([^()（）[\]|]{1,300})/gi;
-const SEVERAL_FIELDS = / [|·] (?=[*_]{0,2}\p{L}[\p{L} ]{1,20}[*_]{0,2}[:：])/u;
 
 /** "(depends on steps 1-2)" in a step's own line. Only words that name a step count. */
 export function readInlineDependencies(text: string, position: number, stated: StatedDependencies): void {
@@ -85,6 +84,7 @@ export function readStepBodies(reading: Reading): void {
       if (/[([]\W{0,3}irreversible\W{0,3}[)\]]|⚠\ufe0f? ?\**irreversible/i.test(line.text)) step.irreversible ??= true;
       return;
     }
+    if (line.kind !== 'code' && fieldsOn(line.text).some(marksIrreversible)) step.irreversible ??= true;
     if (field && readField(reading, step, position, at, field)) return;
     const isLabelled = /^[*_]{0,2}(?:depends on|blocked by)\b|[|·] [*_]{0,2}(?:depends|blocked by)/i.test(line.text);
     if (!field && isLabelled && line.kind !== 'code') readInlineDependencies(line.text, position, stated);
