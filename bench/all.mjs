@@ -10,6 +10,7 @@ const EVERY = [
   ['server'],
   ['commands'],
   ['reading'],
+  ['replay'],
 ];
 
 const programs = installMissingPrograms();
