@@ -1,0 +1,35 @@
+// scripts/make-store-fixture.mjs made these, each with the Planhold of its time.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+import { expect, test } from 'vitest';
+import { temporaryFolder, testServer } from '../server/testing/test-server.ts';
+import { STORE_VERSION } from './migrations.ts';
+import { DATABASE_FILE } from './store.ts';
+import { verifyStore } from './verify.ts';
+
+const fixture = (name) => gunzipSync(readFileSync(new URL(`./testing/versions/${name}.gz`, import.meta.url)));
+
+test.each(Array.from({ length: STORE_VERSION }, (_, at) => at + 1))(
+  'a store of version %i opens whole',
+  async (version) => {
+    const data = temporaryFolder();
+    writeFileSync(join(data, DATABASE_FILE), fixture(`${version}.db`));
+    const held = JSON.parse(String(fixture(`${version}.json`)));
+    const { agent, team, store } = await testServer({ data });
+
+    for (const plan of held.plans) expect(await agent.plan(plan.id)).toMatchObject(plan);
+    expect({ members: await team.members(), policies: await team.policies() }).toMatchObject({
+      members: held.members,
+      policies: held.policies,
+    });
+    await expect(agent.plan(held.deleted)).rejects.toMatchObject({ code: 'plan_deleted' });
+    expect([
+      (await agent.list({ q: 'orders' })).plans.length,
+      (await agent.list({ archived: true })).plans.length,
+    ]).toEqual([1, 1]);
+    // A confirmation that was given before the upgrade still counts.
+    expect(await agent.start(held.plans[0].id, '6')).toMatchObject({ status: 'in_progress' });
+    expect(await verifyStore(store)).toMatchObject({ plans: 3, breaks: [] });
+  },
+);
