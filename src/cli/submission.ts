@@ -21,7 +21,7 @@ export async function submitFile(
 }
 
 export function describeStored(plan: Plan): void {
-  printProgress(`"${plan.title}" is ${standingOf(plan)}`);
+  printProgress(`"${plan.title}", ${standingOf(plan)}`);
   for (const finding of plan.findings) if (finding.severity !== 'info') printProgress(describeFinding(finding));
 }
 

@@ -27,7 +27,7 @@ function verdictOf({ status, action, errors }: Next): Verdict {
 /** Prints the verdict, the comments and the plan as approved, and sets the exit status. */
 export async function awaitVerdict(client: PlanholdClient, sent: Plan, seconds: number | undefined): Promise<void> {
   const { id, url } = sent;
-  printProgress(`"${sent.title}", revision ${sent.revision}, is ${inWords(sent.status)}: ${url}`);
+  printProgress(`"${sent.title}", revision ${sent.revision} (${inWords(sent.status)}): ${url}`);
   if (sent.status === 'in_review' && seconds !== 0) printProgress('Waiting for a reviewer…');
   const next = await waitForNext(client, id, { seconds, until: 'released' }).catch((error) => {
     if (!(error instanceof UnreachableError)) throw error;

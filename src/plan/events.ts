@@ -34,6 +34,8 @@ export interface EventData {
     source: SourceRef;
     inventory: Inventory | null;
     conversation?: Conversation;
+    /** The review opens a few events later. The plan is never to look free in between. */
+    held?: true;
     loneCall?: true;
   };
   plan_revised: {

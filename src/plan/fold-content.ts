@@ -33,7 +33,7 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     uidCount: data.steps.length,
     isDraft: data.draft,
     outcome: null,
-    review: null,
+    review: data.held ? { reasons: [], changesRequested: false, since: at } : null,
     paused: false,
     block: null,
     maxAttempts: data.maxAttempts,

@@ -153,6 +153,7 @@ describe('records', () => {
     const first = await agent.submit(deep);
     await agent.revise(first.id, planFile([step('c')]));
     expect(await agent.plan(first.id, { at: first.seq })).toEqual(first);
+    expect((await agent.plan(first.id, { at: 1 })).status).toBe('in_review');
     await expect(agent.plan(first.id, { at: 99 })).rejects.toMatchObject({ status: 422 });
     await expect(agent.events('nothing')).rejects.toMatchObject({ code: 'plan_not_found' });
   });

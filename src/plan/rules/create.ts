@@ -48,6 +48,7 @@ export function create(decision: Decision, command: CreateCommand): void {
   const depth = command.loneCall ? 'light' : deepest(asked, policy.minDepth);
   const terms = { partial: false, edit: false, seen: true, depth, inventory, policy };
   const { content, findings, uids } = buildRevision(null, draft, terms);
+  const isHeld = depth === 'deep' || command.followsClosedPlan || findings.some(({ severity }) => severity === 'error');
   decision.emit('plan_created', {
     id: command.id,
     key: command.key ?? null,
@@ -62,7 +63,7 @@ export function create(decision: Decision, command: CreateCommand): void {
     source: { format: draft.format, hash: command.hash },
     inventory,
     ...(command.conversation && { conversation: command.conversation }),
-    ...(command.loneCall && { loneCall: true }),
+    ...(command.loneCall ? { loneCall: true } : isHeld && { held: true }),
   });
   if (command.loneCall) return;
   recordHistory(decision, reportsIn(draft, uids));

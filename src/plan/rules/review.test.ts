@@ -154,6 +154,16 @@ describe("rule 4: when an agent's revision opens review", () => {
     expect(scene.state.review?.reasons).toEqual(['safeguard_removed']);
   });
 
+  test.each([true, false])(
+    'when it adds a step beside a failed irreversible one, replacing nothing (failed by a call: %s)',
+    (byCall) => {
+      const scene = new Scene(guarded);
+      if (byCall) scene.fail('wipe');
+      scene.revise([{ ...guarded[2], status: 'failed' }, step('tidy')], { partial: true });
+      expect(scene.start('tidy')).toBe('awaiting_review');
+    },
+  );
+
   test('after a request for changes, even if only prose changed', () => {
     const scene = new Scene('# Tidy\n\n1. Sort the files\n2. Label the boxes\n');
     scene.decide('request_changes');
@@ -165,7 +175,8 @@ describe("rule 4: when an agent's revision opens review", () => {
     const scene = new Scene([step('wipe', '', { irreversible: true })]);
     scene.confirm('wipe', 'decline');
     scene.revise([step('other')], { partial: true });
-    expect(scene.state.review?.reasons).toEqual(['step_declined']);
+    expect(scene.state.review?.reasons).toContain('step_declined');
+    scene.reviewer('skip', { step: 'wipe', reason: 'Not needed' });
     scene.decide('approve');
     scene.revise([step('more')], { partial: true });
     expect(scene.plan.status).toBe('active');

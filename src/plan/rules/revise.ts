@@ -141,8 +141,8 @@ function applySubmission(
     if (!old || !next || old.dropped || isGroup(revision.graph, uid)) return false;
     return status === 'failed' || (sameWording(old, next) && old.irreversible === next.irreversible);
   };
-  const reasons = reviewReasons(before, revision, diff);
   applyReports(decision, reports.filter(concernsOldPlan), isHeld(before));
+  const reasons = reviewReasons(decision.state, revision, diff);
 
   const isNewText = provenance.source.hash !== before.submittedHash;
   // Any rewrite answers a request for changes: what was asked for may lie in text that no field holds.

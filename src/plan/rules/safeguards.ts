@@ -20,6 +20,11 @@ export function weakensSafeguards(state: PlanState, after: PlanGraph, diff: Plan
   });
   if (guarded.some(({ uid }) => !isLive(uid) || !findContent(after, uid)?.irreversible)) return true;
 
+  // New steps beside a failed irreversible one may be the same work in other words, without its mark.
+  const isLeftFailed = ({ uid }: { uid: string }): boolean =>
+    runOf(state, uid).failure !== null && !after.replacedBy.has(uid);
+  if (diff.added.length > 0 && guarded.some(isLeftFailed)) return true;
+
   const rewires = diff.changed.some(({ fields }) => fields.some((field) => REWIRING.has(field)));
   if (!rewires && diff.removed.length === 0 && !diff.added.some(({ replaces }) => replaces)) return false;
 
