@@ -25,8 +25,9 @@ for (const folder of ['steps-md', 'plan-mode'].filter((name) => existsSync(join(
       await expect(page.getByText('Review revision 2')).toBeVisible();
       await expect(details(page)).toContainText(ADDITION);
       await showView(page, 'Document');
-      await expect(page.getByRole('article')).toContainText(ADDITION);
-      await expect(page.getByRole('article').getByRole('button').first()).toBeVisible();
+      const document = page.locator('article.prose-document');
+      await expect(document).toContainText(ADDITION);
+      await expect(document.getByRole('button').first()).toBeVisible();
       await decide(page, 'Approve', 'Go ahead.');
       expect(await second.exit).toBe(0);
       expect(second.stdout).toContain('Go ahead.');
