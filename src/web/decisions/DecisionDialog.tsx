@@ -4,7 +4,6 @@ import { UnreachableError } from '../../client/index.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { Changes } from '../panel/Changes.tsx';
 import { callServer } from '../session/session.ts';
-import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextArea, TextField } from '../ui/Field.tsx';
 import { explain, Notice } from '../ui/Notice.tsx';
@@ -13,6 +12,7 @@ import { asideForm } from './aside-forms.tsx';
 import type { Decision } from './decision.ts';
 import { whyOutdated } from './outdated.ts';
 import { planForm } from './plan-forms.tsx';
+import { SendButtons } from './SendButtons.tsx';
 import { stepForm } from './step-forms.tsx';
 
 export interface OpenDecision {
@@ -107,22 +107,7 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
             onChange={(event) => setText(event.target.value)}
           />
         )}
-        <div className="flex justify-end gap-2">
-          <Button size="large" onClick={onClose}>
-            Back
-          </Button>
-          <Button
-            type="submit"
-            size="large"
-            variant={form.variant}
-            busy={underWay}
-            disabled={blocked}
-            // A double click that opened the dialog must not also send it.
-            onClick={(event) => event.detail > 1 && event.preventDefault()}
-          >
-            {form.button}
-          </Button>
-        </div>
+        <SendButtons label={form.button} variant={form.variant} busy={underWay} blocked={blocked} onBack={onClose} />
         {outdated && (
           <Notice tone="caution">
             <p className="font-medium">{outdated}</p>

@@ -6,10 +6,10 @@ import { errorsOf } from '../../plan/status.ts';
 import { stepsNamed } from '../../plan/wording.ts';
 import { isComposing } from '../commands/keys.ts';
 import { whyOutdated } from '../decisions/outdated.ts';
+import { SendButtons } from '../decisions/SendButtons.tsx';
 import { Changes, unapprovedRevisions } from '../panel/Changes.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { callServer } from '../session/session.ts';
-import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { TextArea } from '../ui/Field.tsx';
 import { explain, Notice } from '../ui/Notice.tsx';
@@ -117,21 +117,7 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
             onChange={(event) => setText(event.target.value)}
           />
         )}
-        <div className="flex justify-end gap-2">
-          <Button size="large" onClick={close}>
-            Back
-          </Button>
-          <Button
-            type="submit"
-            size="large"
-            variant="primary"
-            busy={sending.isPending}
-            disabled={isBlocked}
-            onClick={(event) => event.detail > 1 && event.preventDefault()}
-          >
-            {button}
-          </Button>
-        </div>
+        <SendButtons label={button} variant="primary" busy={sending.isPending} blocked={isBlocked} onBack={close} />
         {outdated && (
           <Notice tone="caution">
             <p className="font-medium">{outdated}</p>
