@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from './harness/fixtures.ts';
@@ -40,12 +40,12 @@ test('the packaged files, in a folder with a space and a quote, connect every ag
   planhold,
 }) => {
   const installed = join(planhold.home, "someone's tools", 'planhold');
-  const { files } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
-  for (const name of [...files, 'package.json']) cpSync(join(ROOT, name), join(installed, name), { recursive: true });
+  for (const name of ['bin', 'dist', 'skills', 'package.json'])
+    cpSync(join(ROOT, name), join(installed, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
   const env = { HOME: planhold.home, PLANHOLD_HOME: planhold.home };
   const run = (...args: string[]) =>
-    promisify(execFile)(process.execPath, [join(installed, 'dist/cli/main.js'), ...args], {
+    promisify(execFile)(process.execPath, [join(installed, 'bin/planhold.cjs'), ...args], {
       env,
       cwd: join(installed, '..'),
     });

@@ -1,16 +1,17 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
-import { install, orExit, ROOT, runTool } from './setup.mjs';
+import { BUILD_STAMP, buildDigest, install, orExit, ROOT, runTool } from './setup.mjs';
 
 const DIST = join(ROOT, 'dist');
 
 if (!existsSync(join(ROOT, 'node_modules/vite'))) install();
+const digest = buildDigest();
 rmSync(DIST, { recursive: true, force: true });
 orExit(runTool('typescript', ['-p', 'tsconfig.build.json']), 'Compiling the server');
 chmodSync(join(DIST, 'cli/main.js'), 0o755);
-const { buildHook } = await import('./build-hook.mjs');
-for (const name of ['hook', 'steps', 'openclaw']) await buildHook(name);
+const { buildCliBundle } = await import('./build-cli-bundles.mjs');
+for (const name of ['hook', 'steps', 'openclaw']) await buildCliBundle(name);
 await (await import('./build-viewer.mjs')).buildViewer();
 orExit(runTool('vite', ['build', '--logLevel', 'warn']), 'Building the web app');
 
@@ -24,3 +25,4 @@ for (const name of readdirSync(assets).filter((file) => /\.(js|css)$/.test(file)
     brotliCompressSync(bytes, { params: { [constants.BROTLI_PARAM_QUALITY]: 9 } }),
   );
 }
+writeFileSync(join(ROOT, BUILD_STAMP), digest);

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -16,7 +16,8 @@ const BUILD_INPUTS = [
   'tsconfig.build.json',
   'package-lock.json',
   'scripts/build.mjs',
-  'scripts/build-hook.mjs',
+  'scripts/build-cli-bundles.mjs',
+  'scripts/build-viewer.mjs',
 ];
 
 /** Runs a program to its end, its output on stderr, and says whether it succeeded. */
@@ -31,11 +32,29 @@ export function runTool(name, args, options) {
   return run(process.execPath, [join(folder, typeof bin === 'string' ? bin : Object.values(bin)[0]), ...args], options);
 }
 
-export function npm(args) {
-  const cli = process.env.npm_execpath;
-  if (cli?.endsWith('npm-cli.js')) return run(process.execPath, [cli, ...args]);
-  return run('npm', args, { shell: process.platform === 'win32' });
+/** The program and arguments that run npm. On Windows `npm` is a batch file, which would need a shell. */
+export function npmCall(args) {
+  const besideNode = join(dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js');
+  const cli = [process.env.npm_execpath, besideNode].find((path) => path?.endsWith('npm-cli.js') && existsSync(path));
+  if (cli) return [process.execPath, [cli, ...args]];
+  return process.platform === 'win32' ? ['cmd.exe', ['/d', '/c', 'npm', ...args]] : ['npm', args];
 }
+
+export function npm(args, options) {
+  return run(...npmCall(args), options);
+}
+
+/** All that a build needs, with no install script run, and here even under `npm install --global`. */
+export const INSTALL_OPTIONS = [
+  '--include=dev',
+  '--include=optional',
+  '--ignore-scripts',
+  '--global=false',
+  '--dry-run=false',
+  '--no-audit',
+  '--no-fund',
+  '--loglevel=error',
+];
 
 export function orExit(succeeded, what) {
   if (succeeded) return;
@@ -72,9 +91,8 @@ export function install() {
   unlessDone('node_modules/.planhold-install', digestOf(['package-lock.json'], process.versions.modules), () => {
     const needsAddon = !process.getBuiltinModule('node:module').isBuiltin('node:sqlite');
     console.error('Installing packages…');
-    const quiet = ['--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
     const isPresent = existsSync(join(ROOT, 'node_modules/.package-lock.json'));
-    orExit(npm([...(isPresent ? ['install', '--no-save'] : ['ci']), ...quiet]), 'Installing');
+    orExit(npm([...(isPresent ? ['install', '--no-save'] : ['ci']), ...INSTALL_OPTIONS]), 'Installing');
     const loads = () =>
       run(process.execPath, ['-e', "new (require('better-sqlite3'))(':memory:')"], { stdio: 'ignore' });
     if (!needsAddon || loads()) return;
@@ -85,8 +103,12 @@ export function install() {
   });
 }
 
+/** Every build leaves this stamp, so that nothing builds the same sources again. */
+export const BUILD_STAMP = 'dist/.built';
+export const buildDigest = () => digestOf(BUILD_INPUTS);
+
 export function build() {
-  unlessDone('dist/.built', digestOf(BUILD_INPUTS), () => {
+  unlessDone(BUILD_STAMP, buildDigest(), () => {
     console.error('Building…');
     orExit(run(process.execPath, [join(ROOT, 'scripts/build.mjs')]), 'Building');
   });

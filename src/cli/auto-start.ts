@@ -43,7 +43,7 @@ async function spawnServer(deadline: number): Promise<ServerRecord> {
   // Loaded here, as every run of the bundled hook would otherwise pay for it.
   const { spawn } = await import('node:child_process');
   const log = openSync(homePath(LOG), 'a', 0o600);
-  const main = fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? './main.ts' : './main.js', import.meta.url));
+  const main = fileURLToPath(new URL('./main.js', import.meta.url));
   const options = { cwd: homePath(''), env: serverEnvironment(), detached: true, windowsHide: true };
   const child = spawn(process.execPath, [main, 'serve', '--background'], { ...options, stdio: ['ignore', log, log] });
   closeSync(log);

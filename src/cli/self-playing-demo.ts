@@ -20,8 +20,9 @@ const HOST = '127.0.0.1';
 export async function playByItself(story: Story, stepMs: number, open: boolean): Promise<void> {
   const data = mkdtempSync(join(tmpdir(), 'planhold-demo-'));
   process.on('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 3 }));
-  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit());
   const store = await openStore({ data });
+  // Windows deletes no file that is open.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => store.close().finally(() => process.exit()));
   const [agentToken, reviewerToken] = [newSecret('agent'), newSecret('reviewer')];
   const app = await buildApp({ store, host: HOST, tokens: { agent: [agentToken], reviewer: reviewerToken } });
   try {

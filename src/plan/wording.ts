@@ -1,7 +1,8 @@
 import type { StepStatus } from './schema.ts';
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  // Loading a locale takes a fifth of a command's time, and small numbers need none.
+  return `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** "a, b and c", cut short with "and 4 more" past `most`. */

@@ -1,6 +1,7 @@
 // A world made of programs. None is run through a shell: a subtask reaches them on standard input and in variables.
 import { spawn } from 'node:child_process';
 import { Problem } from '../../plan/problem.ts';
+import { programCall } from '../program-call.ts';
 import { shellLine } from '../shell-line.ts';
 import { Refusal, type SceneObject, type Subtask, type World } from './world.ts';
 
@@ -47,7 +48,8 @@ function environmentFor(subtask: Subtask | undefined): NodeJS.ProcessEnv {
 function run([program = '', ...args]: string[], signal: AbortSignal, subtask?: Subtask): Promise<Ending> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
-    const child = spawn(program, args, { env: environmentFor(subtask), windowsHide: true });
+    const call = programCall([program, ...args]);
+    const child = spawn(call.file, call.args, { ...call.options, env: environmentFor(subtask), windowsHide: true });
     const stop = (): void => {
       child.kill();
       setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS).unref();

@@ -8,6 +8,7 @@ import { PlanholdClient } from '../../client/api.ts';
 import { changesFor } from '../connect/changes.ts';
 import type { Check } from '../connect/doctor.ts';
 import type { Place } from '../connect/setups.ts';
+import { programCall } from '../program-call.ts';
 import { type Hooks, PLAN_TOOL } from './host.ts';
 import { missingSettings, openClawEdits, pathsOf, readConfig } from './install.ts';
 import type { Settings } from './settings.ts';
@@ -32,7 +33,8 @@ function settingsCheck(place: Place): Check {
 async function loadingCheck({ env }: Place): Promise<Check[]> {
   const args = ['plugins', 'inspect', 'planhold', '--runtime', '--json'];
   try {
-    const { stdout } = await promisify(execFile)('openclaw', args, { env, timeout: INSPECT_MS });
+    const call = programCall(['openclaw', ...args]);
+    const { stdout } = await promisify(execFile)(call.file, call.args, { ...call.options, env, timeout: INSPECT_MS });
     const { plugin, typedHooks = [] } = JSON.parse(stdout.slice(stdout.search(/^\{/m)));
     const loaded = [...(plugin?.toolNames ?? []), ...typedHooks.map(({ name }: { name: string }) => name)];
     const missing = NEEDED.filter((name) => !loaded.includes(name));

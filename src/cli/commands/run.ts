@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
+import { type ProgramCall, programCall } from '../../agents/program-call.ts';
 import { shellLine } from '../../agents/shell-line.ts';
 import { HeldPlan } from '../../client/held-plan.ts';
 import { connectClient } from '../connect-client.ts';
@@ -26,11 +27,13 @@ class CommandFailed extends Error {
 }
 
 /** With no shell between, so that what runs is what was confirmed. */
-function execute([program = '', ...args]: string[]): Promise<void> {
-  const child = spawn(program, args, { stdio: 'inherit' });
+function execute(program: string, { file, args, options }: ProgramCall): Promise<void> {
+  const child = spawn(file, args, { ...options, stdio: 'inherit' });
   const passOn = (signal: NodeJS.Signals): void => {
     // A terminal sends Ctrl-C to the command too, and many programs take a second one as "stop at once".
-    if (signal !== 'SIGINT' || !process.stdin.isTTY) child.kill(signal);
+    if (signal === 'SIGINT' && process.stdin.isTTY) return;
+    // Windows can only end a process.
+    child.kill(process.platform === 'win32' ? 'SIGTERM' : signal);
   };
   for (const signal of PASSED_ON) process.on(signal, passOn);
   return new Promise<void>((resolve, reject) => {
@@ -55,9 +58,10 @@ export function define(command: Command): void {
     .option('--worker <name>', 'who carries it out')
     .option('--evidence <text>', 'what a success shows (default: the exit status)')
     .action(async (id: string, step: string, words: string[], { timeout, worker, evidence }: Options) => {
+      const call = programCall(words);
       const plan = new HeldPlan(await connectClient(), planIdIn(id));
       try {
-        await plan.step(step, () => execute(words), {
+        await plan.step(step, () => execute(words[0] ?? '', call), {
           action: shellLine(words),
           worker,
           seconds: timeout,

@@ -1,8 +1,8 @@
+// The parts of the command line that must start quickly, each as one CommonJS file, which Node loads fastest.
 import { build } from 'vite';
 import { ROOT } from './setup.mjs';
 
-/** One CommonJS file, which Node starts fastest. */
-export async function buildHook(name = 'hook') {
+export async function buildCliBundle(name) {
   const output = { format: 'cjs', entryFileNames: `${name}.cjs`, codeSplitting: false, dynamicImportInCjs: false };
   await build({
     root: ROOT,
