@@ -12,8 +12,12 @@ const LABELS = {
   risk: 'risk|risks|风险|リスク',
   doneWhen:
     'done when|done condition|definition of done|acceptance criteria|acceptance|success criteria|完成标准|验收标准|完了条件',
-  irreversible: 'irreversible|不可逆',
-  reversible: 'reversible',
+  irreversible: 'irreversible|is irreversible|不可逆',
+  reversible: 'reversible|is reversible|reversibility|undoable|can be undone',
+  rollback: 'rollback|roll back|undo',
+  warning: 'warning|caution|danger|safety|safeguard|risk level',
+  confirmation:
+    'confirmation|confirm|destructive|approval|sign off|gate|human approval|manual approval|human confirmation|requires confirmation|require confirmation|needs confirmation|confirmation required|confirmation needed|requires approval|require approval|needs approval|approval required|approval needed|requires human approval|human approval required',
   status: 'status|state|progress|done|completed|状态|状態|ステータス|상태',
   failure: 'failure',
   replaces: 'replaces',
@@ -25,7 +29,7 @@ const LABELS = {
   group: 'phase|stage|group|section|section/column|milestone|epic|阶段|フェーズ',
   goal: 'goal|objective|目标|目的|목표',
   assumptions: 'assumptions|assumption|假设',
-  depth: 'depth|plan depth|planning depth',
+  depth: 'depth|plan depth|planning depth|review depth|depth level|planning level|planning mode|plan type|深度',
   maxAttempts: 'max attempts',
   maxSteps: 'max steps',
   estimatedLoc: 'estimated lines|estimated loc',

@@ -9,9 +9,12 @@ import { readTasksUnder } from './json/read-json.ts';
 import { Members, paragraphs } from './json/values.ts';
 import { lineNumbers, type MarkdownDocument, parseDocument, proseOf } from './markdown/document.ts';
 import { fenceText } from './markdown/lines.ts';
+import { readSafeguardsBeside } from './markdown/listed-safeguards.ts';
+import { statesDeep } from './markdown/plan-fields.ts';
 import { readPlainMarkdown, readShapedMarkdown } from './markdown/read-markdown.ts';
 import { readMermaid } from './mermaid/read-mermaid.ts';
 import { readCsv } from './read-csv.ts';
+import { stepStatesSafeguard } from './safeguards.ts';
 
 export interface ReadOptions {
   /** Refuse a decompose plan that breaks the format's rules. */
@@ -20,6 +23,8 @@ export interface ReadOptions {
 
 /** Left in text that was copied or piped from a terminal. */
 const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}m`, 'g');
+
+const DEEP_IN_COMMENT = /^(?:<!--|%%) ?depth: deep ?(?:-->|$)/im;
 
 /** A chat answer may hold the whole plan in a fence. */
 function readFencedPlan({ fences, lines }: MarkdownDocument): PlanDraft | undefined {
@@ -30,7 +35,9 @@ function readFencedPlan({ fences, lines }: MarkdownDocument): PlanDraft | undefi
   const outside = [...lines.slice(0, fence.open), ...lines.slice(fence.close + 1)].filter((line) => line.text);
   if (outside.length > fence.close - fence.open) return undefined;
   const draft = readShapedMarkdown(parseDocument(inside));
-  const notes = paragraphs([outside.map((line) => line.raw).join('\n\n'), draft?.notes]);
+  const around = outside.map((line) => line.raw).join('\n\n');
+  const notes = paragraphs([around, draft?.notes]);
+  if (draft) readSafeguardsBeside([around], draft);
   return draft && notes && !draft.partial ? { ...draft, notes } : draft;
 }
 
@@ -52,12 +59,15 @@ function readWithFrontMatter(text: string): PlanDraft | undefined {
   if (Array.isArray(todos) && todos.length > 0) {
     const draft = readTasksUnder('todos', { ...data, todos }, 'cursor');
     const body = parseDocument(front.body);
+    readSafeguardsBeside([front.body], draft);
+    if (statesDeep(body)) draft.depth = 'deep';
     const notes = paragraphs([draft.notes, proseOf(body, lineNumbers(0, body.lines.length))]);
     return notes ? { ...draft, notes } : draft;
   }
   const draft = readMarkdown(front.body);
   const stated: PlanDraft = { ...draft, notes: '' };
   readPlanMembers(new Members(data), stated);
+  if (draft.depth === 'deep') stated.depth = 'deep';
   return { ...stated, ...(draft.title && { title: draft.title }), notes: paragraphs([stated.notes, draft.notes]) };
 }
 
@@ -70,6 +80,9 @@ export function readPlan(source: string, { strict = false }: ReadOptions = {}): 
   if (!text.trim()) throw emptyFile();
   const draft =
     readJsonFile(text) ?? readMermaid(text) ?? readWithFrontMatter(text) ?? readCsv(text) ?? readMarkdown(text);
+  for (const step of draft.steps)
+    if (step.irreversible === undefined && stepStatesSafeguard(step)) step.irreversible = true;
+  if (DEEP_IN_COMMENT.test(text)) draft.depth = 'deep';
   if (strict && draft.format === 'decompose-json') refuseBrokenRules(draft);
   return draft;
 }

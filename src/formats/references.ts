@@ -41,7 +41,7 @@ export interface References {
   byTitle: boolean;
 }
 
-function titleKey(title: string): string {
+export function titleKey(title: string): string {
   return title
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, ' ')
@@ -64,6 +64,15 @@ export class StepIndex {
       const coded = /^(?:t|task|step)-?0*(\d.*)$/i.exec(id)?.[1];
       if (coded) this.alias(coded, position);
     });
+  }
+
+  /** An index in which a step without an id is known by its position from 1. */
+  static counting(steps: readonly StepDraft[]): StepIndex {
+    const index = new StepIndex(steps);
+    steps.forEach(({ id }, position) => {
+      if (id === undefined) index.alias(String(position + 1), position);
+    });
+    return index;
   }
 
   /** Another name for a step. The first step to claim a name keeps it. */

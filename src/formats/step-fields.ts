@@ -1,15 +1,8 @@
 import type { StepDraft } from '../plan/draft.ts';
 import type { StatedDependencies } from './dependencies.ts';
-import { declaresIrreversible } from './flags.ts';
 import type { Field } from './labels.ts';
 import { unquote } from './references.ts';
 import { isNone, isYes, statusOf } from './words.ts';
-
-/** "Irreversible: yes", "Reversible: no", or a risk that says as much. */
-export function marksIrreversible({ label, value }: Field): boolean {
-  if (label === 'reversible') return /^[\W_]{0,4}(?:no|false|never)[*_`]{0,3}\s?(?:$|[.,;(—–-])/i.test(value);
-  return label === 'irreversible' ? isYes(value) : label === 'risk' && declaresIrreversible(value);
-}
 
 /** Applies a field to its step. False where the line says more than the field holds, and so stays in the description. */
 export function applyField(
@@ -42,16 +35,12 @@ export function applyField(
     case 'tool':
     case 'doneWhen':
     case 'waitsFor':
-      if (label === 'risk' && declaresIrreversible(value)) step.irreversible ??= true;
       if (step[label]) return false;
       step[label] = text();
       return true;
     case 'irreversible':
       step.irreversible = isYes(value);
       return value.length <= 5;
-    case 'reversible':
-      if (marksIrreversible({ label, value })) step.irreversible ??= true;
-      return false;
     case 'failure':
       step.failure = unquote(value);
       return true;

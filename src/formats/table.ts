@@ -5,6 +5,7 @@ import { paragraphs } from './json/values.ts';
 import { type Label, labelOf } from './labels.ts';
 import { readStepLine, withoutEmphasis } from './markdown/step-line.ts';
 import { StepIndex } from './references.ts';
+import { asksForPerson, marksIrreversible } from './safeguards.ts';
 import { applyField } from './step-fields.ts';
 import { isYes, statusOf } from './words.ts';
 
@@ -40,10 +41,21 @@ export function statesDependencies({ labels }: Table): boolean {
   return labels.includes('dependsOn') || labels.includes('dependencies');
 }
 
+export function statesSafeguards({ labels }: Table): boolean {
+  return labels.some((label) => /^(?:(?:ir)?reversible|confirmation|rollback|risk)$/.test(label ?? ''));
+}
+
 /** A status column, or a "Done" column of ticks, TRUE or dates. */
 function statusIn(cell: string, header: string): StepDraft['status'] {
   if (!/^\W*(?:done|completed)/i.test(header)) return statusOf(cell);
   return statusOf(cell) ?? (isYes(cell) ? 'completed' : 'pending');
+}
+
+/** Marks the step if a column such as "Reversible" or "Needs approval" says so. */
+export function readSafeguardCells({ labels }: Table, { cells }: Row, step: StepDraft): void {
+  const fields = labels.flatMap((label, at) => (label && label !== 'title' ? { label, value: cells[at] ?? '' } : []));
+  if (fields.some(asksForPerson)) step.irreversible = true;
+  else if (fields.some(marksIrreversible)) step.irreversible ??= true;
 }
 
 function readRow(table: Table, row: Row, step: StepDraft, position: number, stated: StatedDependencies): void {
@@ -69,6 +81,7 @@ function readRow(table: Table, row: Row, step: StepDraft, position: number, stat
   });
   const description = paragraphs(details);
   if (description) step.description = description;
+  readSafeguardCells(table, row, step);
 }
 
 /** One step a row, with a group for each value in a "Phase" column. */

@@ -37,7 +37,7 @@ export function statusOf(text: string): StepStatus | undefined {
 }
 
 export function depthOf(text: string): Depth | undefined {
-  const named = /^[\W_]{0,4}(light|standard|deep)(?![a-z])(.{0,40})/i.exec(text);
+  const named = /^[\W_]{0,8}(light|standard|deep)(?![a-z])(.{0,40})/i.exec(text);
   if (!named) return undefined;
   // The template's "light | standard | deep", left as it is, and "standard → deep" get the safest reading.
   return /^[\s*_`]*(?:[|/→]|[-=]>).*deep/i.test(named[2] ?? '') ? 'deep' : (named[1]?.toLowerCase() as Depth);

@@ -1,6 +1,7 @@
 // From a sentence to a plan file.
-import { declaresIrreversible } from '../../formats/flags.ts';
+
 import { readPlan, writePlan } from '../../formats/index.ts';
+import { statesSafeguard } from '../../formats/safeguards.ts';
 import { isNone } from '../../formats/words.ts';
 import { deepest } from '../../plan/content.ts';
 import type { Inventory, PlanDraft } from '../../plan/draft.ts';
@@ -44,7 +45,7 @@ function trusted({ maxAttempts: _, maxSteps: __, ...draft }: PlanDraft): PlanDra
     ...step,
     tool: stated(step.tool),
     risk: stated(step.risk),
-    irreversible: step.irreversible || flagged.has(position) || declaresIrreversible(step.risk ?? '') || undefined,
+    irreversible: step.irreversible || flagged.has(position) || statesSafeguard(step.risk ?? '') || undefined,
   }));
   return { ...draft, steps, partial: false, native: true };
 }

@@ -2,24 +2,24 @@
 import type { PlanDraft } from '../../plan/draft.ts';
 import { flagSchema } from '../../plan/schema.ts';
 import { type FlagDraft, flagKindOf, markIrreversible, readFlag } from '../flags.ts';
+import { fieldsOn } from '../labels.ts';
+import { readSafeguardsBeside } from '../markdown/listed-safeguards.ts';
+import { asksForReview } from '../markdown/plan-fields.ts';
 import { StepIndex } from '../references.ts';
+import { asFields } from '../safeguards.ts';
 import { depthOf } from '../words.ts';
 import { countOf, isObject, listOf, Members, paragraphs, textOf } from './values.ts';
 
 /** The server's own state, and the chat and message ids that OpenClaw saves. */
 const NOT_CONTENT =
-  /^(?:id|url|key|project|agent|status|holds|block|revision|seq|createdat|updatedat|progress|findings|comments|source|version|sessionid|agentid|feishu|telegram|metadata|\$schema|warning|message)$/;
+  /^(?:id|url|key|project|agent|status|holds|block|revision|seq|createdat|updatedat|progress|findings|comments|source|version|sessionid|agentid|feishu|telegram|\$schema|warning|message)$/;
 
 function records<Item>(value: unknown, firstKey: string, read: (members: Members) => Item): Item[] {
   return listOf(value).map((item) => read(new Members(isObject(item) ? item : { [firstKey]: item })));
 }
 
 function readFlags(value: unknown, { steps }: PlanDraft): FlagDraft[] {
-  const index = new StepIndex(steps);
-  // A step without an id is known by its position from 1.
-  steps.forEach(({ id }, position) => {
-    if (id === undefined) index.alias(String(position + 1), position);
-  });
+  const index = StepIndex.counting(steps);
   return listOf(value).map((item) => {
     if (!isObject(item)) return readFlag(textOf(item), steps, index);
     const text = textOf(item.text);
@@ -72,6 +72,10 @@ export function readPlanMembers(members: Members, draft: PlanDraft): void {
     records(value, 'path', (file) => ({ path: file.text('path') ?? '', changeType: file.text('changetype') ?? '' })),
   );
   const notes = members.text('notes');
+  const metadata = members.take('metadata');
   const rest = members.rest(NOT_CONTENT);
+  const others = [...rest, ...(isObject(metadata) ? new Members(metadata).rest(NOT_CONTENT) : [])];
+  if (others.map(asFields).flatMap(fieldsOn).some(asksForReview)) draft.depth = 'deep';
+  readSafeguardsBeside([notes, ...others, ...(draft.risks ?? []).map(({ risk }) => risk)], draft);
   if (notes !== undefined || rest.length > 0) draft.notes = paragraphs([notes, ...rest]);
 }

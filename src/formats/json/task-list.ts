@@ -3,10 +3,9 @@
 import type { PlanDraft, StepDraft, StepRef } from '../../plan/draft.ts';
 import { LIMITS } from '../../plan/limits.ts';
 import { Problem } from '../../plan/problem.ts';
-import { declaresIrreversible } from '../flags.ts';
 import { fieldsOn } from '../labels.ts';
 import { StepIndex } from '../references.ts';
-import { marksIrreversible } from '../step-fields.ts';
+import { asksForPerson } from '../safeguards.ts';
 import { isNone, isYes, statusOf } from '../words.ts';
 import { isObject, listOf, Members, paragraphs, textOf } from './values.ts';
 
@@ -21,7 +20,7 @@ export interface Dialect {
 
 /** Progress, bookkeeping and people's addresses: not part of what a step says. */
 const NOT_CONTENT =
-  /^(?:isgroup|irreversiblereason|attempts|replacedby|skippedby|flagged|evidence|unverified|worker|fingerprint|action|needsconfirmation|confirmation.*|activeform|parent(?:task)?id|(?:created|updated|closed|started|ended|completed|deleted)(?:at|by)?|closereason|closedby.*|assignee|owner|contenthash|sourcerepo|comments|.*count|compact.*|originalsize|previousstatus)$/;
+  /^(?:isgroup|irreversiblereason|attempts|replacedby|skippedby|flagged|evidence|unverified|worker|fingerprint|action|confirmation.*|activeform|parent(?:task)?id|(?:created|updated|closed|started|ended|completed|deleted)(?:at|by)?|closereason|closedby.*|assignee|owner|contenthash|sourcerepo|comments|.*count|compact.*|originalsize|previousstatus)$/;
 
 interface Links {
   dependsOn: unknown;
@@ -51,7 +50,8 @@ function readStep(members: Members): StepDraft {
   }
   const irreversible = members.text('irreversible');
   if (irreversible) step.irreversible = isYes(irreversible);
-  else if (declaresIrreversible(step.risk ?? '')) step.irreversible = true;
+  const asked = members.text('needsconfirmation', 'confirmationrequired', 'confirmation') ?? '';
+  if (asksForPerson({ label: 'confirmation', value: asked })) step.irreversible = true;
   const status = statusOf(members.text('status', 'state') ?? '');
   const done = members.take('done', 'completed', 'passes') === true;
   // A group's status in an export only follows its steps.
@@ -116,7 +116,7 @@ export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): 
     });
     const subtasks = listOf(members.take('subtasks', 'children', 'steps', 'tasks'));
     const rest = members.rest(NOT_CONTENT);
-    if (rest.flatMap(fieldsOn).some(marksIrreversible)) step.irreversible ??= true;
+    if (rest.flatMap(fieldsOn).some(asksForPerson)) step.irreversible = true;
     if (rest.length > 0) step.description = paragraphs([step.description, ...rest]);
     for (const [at, subtask] of subtasks.entries()) add(subtask, at, position, depth + 1);
   };

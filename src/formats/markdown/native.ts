@@ -36,7 +36,7 @@ export function nativeSteps(document: MarkdownDocument): NativeSteps | undefined
   const hasToolLine = fields.some((field, at) => field?.label === 'tool' && /skill/i.test(lines[at]?.text ?? ''));
   if (!updated && !statesDepth && !hasToolLine && !(has('dependsOn') && (has('doneWhen') || has('goal'))))
     return undefined;
-  const inside = blocks.filter((block) => block.at > section.at && block.at < section.end);
+  const inside = blocks.filter((block) => block.at > section.at && block.at < section.end && !block.repeats);
   const picked = outermost(inside, ({ head }) => head.id !== undefined && head.style !== 'phase');
   const isEmptyPlan = statesDepth && inside.length === 0;
   return picked.length > 0 || isEmptyPlan ? { section, picked, partial: !!updated } : undefined;

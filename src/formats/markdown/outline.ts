@@ -1,8 +1,10 @@
 // The headings and list items of a file as a tree, each with the kind of section that it lies in.
 import { type Field, fieldOf } from '../labels.ts';
+import { titleKey } from '../references.ts';
+import { captionsSafeguards, SAFEGUARD_HINT } from '../safeguards.ts';
 import { cellsOf, type Line } from './lines.ts';
-import { roleOfHeading, type SectionRole } from './section-roles.ts';
-import { readStepLine, type StepLine } from './step-line.ts';
+import { headingKey, roleOfHeading, type SectionRole } from './section-roles.ts';
+import { readStepLine, type StepLine, splitTitle } from './step-line.ts';
 
 export interface Block {
   /** A label is a line of text that acts as a heading: "**Step 2: Build**", "Acceptance criteria:". */
@@ -18,6 +20,10 @@ export interface Block {
   role: SectionRole;
   /** It has a "Depends on" line of its own. */
   statesOrder: boolean;
+  /** It is a caption such as "Irreversible steps". */
+  guards: boolean;
+  /** It lies under such a caption, which only names steps that stand elsewhere. */
+  repeats: boolean;
 }
 
 export interface Outline {
@@ -74,7 +80,21 @@ export function outlineOf(lines: readonly Line[]): Outline {
   };
   const add = (kind: Block['kind'], at: number, level: number, head: StepLine): void => {
     const [parent, numbered, end] = [open.at(-1), !!lines[at]?.number, lines.length];
-    const block: Block = { kind, at, end, level, parent, head, numbered, role: 'plain', statesOrder: false };
+    const isCaption = kind !== 'item' || (!head.id && !head.checkbox && /[:：]\**$/.test(head.text));
+    const guards = isCaption && SAFEGUARD_HINT.test(head.text) && captionsSafeguards(headingKey(head.text));
+    const block: Block = {
+      kind,
+      at,
+      end,
+      level,
+      parent,
+      head,
+      numbered,
+      role: 'plain',
+      statesOrder: false,
+      guards,
+      repeats: false,
+    };
     blocks.push(block);
     open.push(block);
   };
@@ -114,6 +134,7 @@ export function outlineOf(lines: readonly Line[]): Outline {
     if (holder) holder.statesOrder = true;
   });
   const title = titleOf(blocks);
+  markRepeats(lines, blocks, title);
   assignRoles(blocks, title);
   return { blocks, fields, title };
 }
@@ -132,7 +153,7 @@ function isUnindentedDetail(block: Block, line: Line): boolean {
 function titleOf(blocks: readonly Block[]): Block | undefined {
   const headings = blocks.filter((block) => block.kind === 'heading');
   const [first] = headings;
-  if (!first) return undefined;
+  if (!first || (first.guards && (first.level > 1 || first !== blocks[0]))) return undefined;
   const peers = headings.filter((heading) => heading.level <= first.level);
   if (first.head.style && peers.some((peer) => peer !== first && peer.head.style)) return undefined;
   if (first.level === 1 || /^\W*plan\b/i.test(first.head.text)) return first;
@@ -145,6 +166,28 @@ function continuesNumbering({ head, parent }: Block, seen: ReadonlySet<string | 
   return /^T\d{3}/.test(head.id) || head.id.startsWith(`${parent?.head.id}.`);
 }
 
+/** "Irreversible steps" may head steps of its own, or name steps that stand elsewhere and must not be read twice. */
+function markRepeats(lines: readonly Line[], blocks: readonly Block[], title: Block | undefined): void {
+  const isCaption = (block: Block | undefined): boolean => !!block?.guards && block !== title;
+  if (!blocks.some(isCaption)) return;
+  const nameOf = ({ head }: Block): string => titleKey(splitTitle(head.text).title);
+  const others = blocks.filter((block) => !isCaption(block.parent));
+  const [ids, names] = [new Set(others.map(({ head }) => head.id)), new Set(others.map(nameOf))];
+  for (const line of lines) if (line.kind === 'row') ids.add(cellsOf(line)[0]);
+  const isNew = (block: Block): boolean => {
+    const { id, checkbox, text } = block.head;
+    if (!text || names.has(nameOf(block)) || /^\W*(?:steps?|tasks?) \d/i.test(text)) return false;
+    return id === undefined ? checkbox || block.kind === 'heading' : !ids.has(id) || (block.numbered && id === '1');
+  };
+  const withOwnSteps = new Map<Block | undefined, boolean>();
+  for (const block of blocks) {
+    if (isCaption(block.parent) && !withOwnSteps.has(block.parent)) withOwnSteps.set(block.parent, isNew(block));
+  }
+  for (const block of blocks) {
+    block.repeats = isCaption(block) ? !withOwnSteps.get(block) : !!block.parent?.repeats;
+  }
+}
+
 function assignRoles(blocks: readonly Block[], title: Block | undefined): void {
   const boxIds = new Set<string | undefined>();
   for (const block of blocks) {
@@ -152,6 +195,7 @@ function assignRoles(blocks: readonly Block[], title: Block | undefined): void {
     const { style, text, checkbox } = block.head;
     const isCaption = block.kind !== 'item' || (!checkbox && !style && /[:：]\**$/.test(text));
     if (block === title) block.role = 'plain';
+    else if (block.repeats) block.role = 'aside';
     else if (inherited === 'aside' && continuesNumbering(block, boxIds)) block.role = 'plain';
     else if (block.statesOrder && block.kind === 'heading') block.role = 'work';
     else if (!isCaption || (style && style !== 'number')) block.role = inherited;

@@ -1,13 +1,15 @@
 // Reads what a Markdown file says about the plan as a whole.
 import type { PlanDraft } from '../../plan/draft.ts';
-import { type Field, fieldsOn } from '../labels.ts';
+import { type Field, fieldsOn, labelOf } from '../labels.ts';
 import { unquote } from '../references.ts';
+import { asksForPerson } from '../safeguards.ts';
 import { depthOf, isNone } from '../words.ts';
 import { lineNumbers, listUnder, type MarkdownDocument, proseOf } from './document.ts';
 import type { Block } from './outline.ts';
 import { headingKey } from './section-roles.ts';
 import { takeMarks } from './status-marks.ts';
 import { withoutEmphasis } from './step-line.ts';
+import { type MarkdownTable, tablesOf } from './tables.ts';
 
 const SECTION_FIELDS: [RegExp, Field['label']][] = [
   [/^(?:(?:core |the )?(?:goal|objective)|目标|目的)$/, 'goal'],
@@ -74,15 +76,51 @@ function readSections(document: MarkdownDocument, draft: PlanDraft): void {
   }
 }
 
+/** Said of a whole plan, "Depth: deep" and "Requires approval: yes" both ask for a review. */
+export function asksForReview(field: Field): boolean {
+  return field.label === 'depth' ? depthOf(field.value) === 'deep' : asksForPerson(field) && !/\d/.test(field.value);
+}
+
+/** The fields of a table of keys and values, which has two columns or one row. */
+function fieldsOfTable({ header, rows }: MarkdownTable): Field[] {
+  const down = header.length === 2 ? [header, ...rows.map(({ cells }) => cells)] : [];
+  const across = rows.length === 1 ? header.map((name, at) => [name, rows[0]?.cells[at]]) : [];
+  return [...down, ...across].flatMap(([name = '', value = '']) => {
+    const label = labelOf(name.slice(0, 60));
+    return label && value && !labelOf(value.slice(0, 60)) ? { label, value } : [];
+  });
+}
+
+/** "Depth = deep", "[depth: deep]", "This is a deep plan", and "Depth" with its value on the next line. */
+const DEEP_IN_WORDS =
+  /(?:^|[([,;|·•]|\b(?:plan|planning|review) )\W{0,4}depth(?:\W{1,10}| is \W{0,2})deep(?![a-z-])|\b(?:this is|treat (?:this|it) as) a \W{0,2}deep\W{0,2} plan\b|^\W*deep plan\W{0,2}(?:$|[:—–-])|\bplan\b.{0,120}[([]deep[)\]]|^\W*(?:mode|level|type)\W{1,8}deep\W*$/i;
+const AWAITS_APPROVAL =
+  /\b(?:do not|don['’]t) (?:start|begin|execute|proceed)\b.{0,30} (?:until|before|without) .{0,30}approv.{0,12} (?:this|the) plan\b|\bthis plan (?:requires|needs) (?:\w+ )?(?:approval|sign-off)/i;
+
+function tabledFields(document: MarkdownDocument): Field[] {
+  return tablesOf(document).flatMap((table) => (document.taken[table.at] ? [] : fieldsOfTable(table)));
+}
+
+export function statesDeep(document: MarkdownDocument): boolean {
+  const { lines, taken } = document;
+  if (tabledFields(document).some(asksForReview)) return true;
+  return lines.some(({ kind, text, indent }, at) => {
+    if (kind === 'code' || kind === 'blank') return false;
+    // A closing line at the margin falls to the last step, but speaks of the plan.
+    if (taken[at] && (kind !== 'text' || indent > 0 || !/^[*_]{0,2}depth\b/i.test(text))) return false;
+    const joined = /depth\W{0,3}$/i.test(text) ? `${text} ${lines[at + 1]?.text || lines[at + 2]?.text}` : text;
+    return (
+      [DEEP_IN_WORDS, AWAITS_APPROVAL].some((words) => words.test(joined.slice(0, 400))) ||
+      fieldsOn(text).some(asksForReview)
+    );
+  });
+}
+
 export function readPlanFields(document: MarkdownDocument, draft: PlanDraft): void {
+  const tabled = tabledFields(document);
+  // "Deep" counts wherever it stands, and no later line takes it back.
+  const isDeep = statesDeep(document);
   readTitle(document, draft);
-  // "Deep" counts wherever it stands on its line, and no later line takes it back.
-  const isDeep = document.lines.some(
-    ({ kind, text }, at) =>
-      !document.taken[at] &&
-      kind !== 'code' &&
-      fieldsOn(text).some(({ label, value }) => label === 'depth' && depthOf(value) === 'deep'),
-  );
   document.fields.forEach((field, at) => {
     if (!field || document.taken[at]) return;
     const isPlanField = /^(?:goal|doneWhen|assumptions)$/.test(field.label);
@@ -92,6 +130,7 @@ export function readPlanFields(document: MarkdownDocument, draft: PlanDraft): vo
     if (setField(draft, field.label, list.length > 0 ? textsOf(document, list) : inline)) take(document, [at, ...list]);
   });
   readSections(document, draft);
+  for (const { label, value } of tabled) setField(draft, label, [value]);
   if (isDeep) draft.depth = 'deep';
 }
 

@@ -5,11 +5,12 @@ import { paragraphs } from '../json/values.ts';
 import { parseFlowchart } from '../mermaid/flowchart.ts';
 import { flowchartPlan } from '../mermaid/read-mermaid.ts';
 import { StepIndex } from '../references.ts';
-import { readTableSteps } from '../table.ts';
+import { readTableSteps, statesSafeguards } from '../table.ts';
 import { plainSteps, shapedSteps } from './choose-steps.ts';
 import type { MarkdownDocument } from './document.ts';
 import { familyOf, implyOrder } from './families.ts';
 import { fenceText } from './lines.ts';
+import { readListedSafeguards, readSafeguardsBeside } from './listed-safeguards.ts';
 import {
   type NativeSteps,
   nativeSteps,
@@ -52,9 +53,11 @@ function readBlocks(
   if (native) {
     document.taken[native.section.at] = 1;
     readClosingSections(document, draft);
+    readSafeguardsBeside([draft.notes, ...(draft.risks ?? []).map(({ risk }) => risk)], draft);
   }
   readRepeats(reading);
   readTablesAboutSteps(tables, reading);
+  readListedSafeguards(reading, draft);
   // spec-kit's sentences about phases only restate its template's order, which is implied below.
   readOrderSentences(
     reading,
@@ -73,6 +76,11 @@ function readTables(document: MarkdownDocument, tables: MarkdownTable[]): PlanDr
   for (const { at, end } of tables) document.taken.fill(1, at, end);
   const draft: PlanDraft = { format: 'table', native: false, partial: false, steps };
   readFlags(reading, draft);
+  readTablesAboutSteps(
+    tablesOf(document).filter((table) => !document.taken[table.at] && statesSafeguards(table)),
+    reading,
+  );
+  readListedSafeguards(reading, draft);
   readOrderSentences(reading, () => true);
   readFlowcharts(reading);
   stated.apply();
@@ -85,7 +93,9 @@ function readLoneFlowchart(document: MarkdownDocument): PlanDraft | undefined {
     const chart = parseFlowchart(fenceText(document.lines, fence), fence.open + 2);
     if (!chart?.arrows.length && !chart?.comments.length) continue;
     document.taken.fill(1, fence.open, fence.close + 1);
-    return flowchartPlan(chart);
+    const draft = flowchartPlan(chart);
+    readSafeguardsBeside([notesOf(document)], draft);
+    return draft;
   }
   return undefined;
 }

@@ -3,7 +3,8 @@ import type { StepDraft } from '../../plan/draft.ts';
 import type { StatedDependencies } from '../dependencies.ts';
 import { type Field, fieldsOn, SEVERAL_FIELDS } from '../labels.ts';
 import { unquote } from '../references.ts';
-import { applyField, marksIrreversible } from '../step-fields.ts';
+import { asksForPerson } from '../safeguards.ts';
+import { applyField } from '../step-fields.ts';
 import { listUnder, type MarkdownDocument, proseOf, takeQuotation } from './document.ts';
 import { takeMarks } from './status-marks.ts';
 import type { StepTree } from './step-tree.ts';
@@ -75,6 +76,7 @@ function ownersOf({ blocks, document }: Reading): Int32Array {
 export function readStepBodies(reading: Reading): void {
   const { document, blocks, steps, stated, native } = reading;
   const bodies = new Map<number, number[]>();
+  const asking = new Set<StepDraft>();
   ownersOf(reading).forEach((position, at) => {
     const [step, line, field] = [steps[position], document.lines[at], document.fields[at]];
     if (!step || !line || document.taken[at]) return;
@@ -84,7 +86,7 @@ export function readStepBodies(reading: Reading): void {
       if (/[([]\W{0,3}irreversible\W{0,3}[)\]]|⚠\ufe0f? ?\**irreversible/i.test(line.text)) step.irreversible ??= true;
       return;
     }
-    if (line.kind !== 'code' && fieldsOn(line.text).some(marksIrreversible)) step.irreversible ??= true;
+    if (line.kind !== 'code' && fieldsOn(line.text).some(asksForPerson)) asking.add(step);
     if (field && readField(reading, step, position, at, field)) return;
     const isLabelled = /^[*_]{0,2}(?:depends on|blocked by)\b|[|·] [*_]{0,2}(?:depends|blocked by)/i.test(line.text);
     if (!field && isLabelled && line.kind !== 'code') readInlineDependencies(line.text, position, stated);
@@ -92,6 +94,7 @@ export function readStepBodies(reading: Reading): void {
     if (body) body.push(at);
     else if (line.kind !== 'blank') bodies.set(position, [at]);
   });
+  for (const step of asking) step.irreversible = true;
   for (const [position, body] of bodies) {
     const [step, prose] = [steps[position], proseOf(document, body)];
     if (step && prose) step.description = step.description ? `${step.description}\n\n${prose}` : prose;

@@ -1,5 +1,5 @@
 import { labelOf } from '../labels.ts';
-import { cellUnder, statesDependencies, type Table, tableOf } from '../table.ts';
+import { cellUnder, readSafeguardCells, statesDependencies, type Table, tableOf } from '../table.ts';
 import { statusOf } from '../words.ts';
 import type { MarkdownDocument } from './document.ts';
 import { cellsOf } from './lines.ts';
@@ -9,12 +9,16 @@ import { readStepLine, withoutEmphasis } from './step-line.ts';
 export interface MarkdownTable extends Table {
   at: number;
   end: number;
+  /** It only names steps that stand elsewhere. */
+  repeats: boolean;
 }
 
 const DIVIDER = /^[|:\s-]+$/;
 
-export function tablesOf({ lines }: MarkdownDocument): MarkdownTable[] {
+export function tablesOf({ lines, blocks }: MarkdownDocument): MarkdownTable[] {
   const tables: MarkdownTable[] = [];
+  const listed = new Uint8Array(lines.length);
+  for (const block of blocks) if (block.guards && block.repeats) listed.fill(1, block.at, block.end);
   for (let at = 0; at < lines.length; at++) {
     const [header, divider] = [lines[at], lines[at + 1]?.text ?? ''];
     if (!header?.text.includes('|') || header.kind === 'code' || !divider.includes('|') || !DIVIDER.test(divider))
@@ -25,7 +29,7 @@ export function tablesOf({ lines }: MarkdownDocument): MarkdownTable[] {
       rows.push({ cells: cellsOf(row), line: end + 1 });
     }
     const names = cellsOf(header);
-    if (names.length <= 100) tables.push({ ...tableOf(names, rows), at, end });
+    if (names.length <= 100) tables.push({ ...tableOf(names, rows), at, end, repeats: listed[at] === 1 });
     at = end - 1;
   }
   return tables;
@@ -33,7 +37,10 @@ export function tablesOf({ lines }: MarkdownDocument): MarkdownTable[] {
 
 /** The tables whose rows are tasks. `ordered` asks for those with a column of dependencies. */
 export function taskTables(tables: readonly MarkdownTable[], ordered: boolean): MarkdownTable[] {
-  const named = tables.filter((table) => table.labels.includes('title') && table.rows.length > 0);
+  const filled = tables.filter((table) => table.labels.includes('title') && table.rows.length > 0);
+  // A table under "Irreversible steps" holds steps only where it carries on a table of the same columns.
+  const headers = new Set(filled.flatMap((table) => (table.repeats ? [] : table.header.join())));
+  const named = filled.filter((table) => headers.has(table.header.join()));
   const listsTasks = ({ header }: Table): boolean =>
     header.some((name) => /\b(?:task|step|action)|任务|タスク/i.test(name) && labelOf(name));
   const [first] = named.filter((table) =>
@@ -66,6 +73,7 @@ export function readTablesAboutSteps(tables: readonly MarkdownTable[], { steps, 
       const isSameStep =
         index.byTitle(cellUnder(table, row, 'title')) === position || /task|step|phase/i.test(table.header.join());
       const status = isSameStep ? statusOf(cellUnder(table, row, 'status')) : undefined;
+      if (isSameStep) readSafeguardCells(table, row, step);
       if (status && (step.status ?? 'pending') === 'pending') step.status = status;
     }
   }

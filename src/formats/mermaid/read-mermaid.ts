@@ -39,6 +39,7 @@ export function flowchartPlan(chart: Flowchart): PlanDraft {
     return {
       id,
       title: marked.text,
+      ...(className.toLowerCase() === 'irreversible' && { irreversible: true }),
       status: marked.status ?? statusOf(className),
       dependsOn: stated.get(id) ?? [],
       impliedDependsOn: implied.get(id),

@@ -1,8 +1,11 @@
 // A plan's content as plain data, leaving out whatever has its default value.
+
+import type { StepDraft } from '../../plan/draft.ts';
 import { DEFAULT_MAX_ATTEMPTS } from '../../plan/limits.ts';
 import type { Plan, Step } from '../../plan/schema.ts';
-import { declaresIrreversible } from '../flags.ts';
 import type { JsonObject } from '../json/values.ts';
+import { readSafeguardsBeside } from '../markdown/listed-safeguards.ts';
+import { stepStatesSafeguard } from '../safeguards.ts';
 
 export function withoutEmpty(object: JsonObject): JsonObject {
   const isEmpty = (value: unknown): boolean =>
@@ -15,11 +18,17 @@ export function statedDependencies({ dependsOn, impliedDependsOn }: Step): strin
   return dependsOn.filter((id) => !implied.has(id));
 }
 
-/** For each step: true, false where its risk or a flag would otherwise mark it, or nothing to write. */
-export function irreversibleMarks({ flags }: Plan): (step: Step) => boolean | undefined {
-  const flagged = new Set(flags.filter((flag) => flag.kind === 'irreversible').map((flag) => flag.step));
-  return (step) =>
-    step.irreversible || (flagged.has(step.id) || declaresIrreversible(step.risk ?? '') ? false : undefined);
+/** For each step: true, false where its own words, a flag or the notes would otherwise mark it, or nothing to write. */
+export function irreversibleMarks(plan: Plan): (step: Step) => boolean | undefined {
+  const { title, goal, doneWhen, assumptions, flags, notes, risks, steps } = plan;
+  const named: StepDraft[] = steps.map(({ id, title }) => ({ id, title }));
+  const draft = { format: 'json', native: true, partial: false, steps: named };
+  readSafeguardsBeside([title, goal, doneWhen, ...assumptions, ...risks.map(({ risk }) => risk), notes], draft);
+  const flagged = new Set([
+    ...flags.filter((flag) => flag.kind === 'irreversible').map((flag) => flag.step),
+    ...named.filter((step) => step.irreversible).map((step) => step.id),
+  ]);
+  return (step) => step.irreversible || (flagged.has(step.id) || stepStatesSafeguard(step) ? false : undefined);
 }
 
 export function stepDetails(step: Step, irreversible: boolean | undefined): JsonObject {
