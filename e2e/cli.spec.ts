@@ -98,3 +98,17 @@ test("a plan's text cannot steer the terminal", async ({ planhold }) => {
   await planhold.agent.fail(id, '1', { reason: 'Fine\u001b[2K\rreally' });
   expect(await planhold.run('show', id)).toContain('Fine\\u001b[2K\\u000dreally');
 });
+
+test('what a command tells the user to do next works', async ({ planhold }) => {
+  const id = (await planhold.run('submit', planhold.writeFile('plan.md', '1. Build\n'), '--depth', 'deep')).trim();
+  const revised = planhold.writeFile('plan.md', '1. Build\n2. Check\n');
+  const revising = planhold.spawn('revise', id, revised, '--base', '1', '--wait', '0');
+  expect(await revising.exit).toBe(5);
+  const waiting = planhold.spawn(...revising.stdout.match(/run: planhold (.*)/)![1]!.split(' '));
+  await planhold.reviewer.review(id, { revision: 2, decision: 'approve' });
+  expect(await waiting.exit).toBe(0);
+
+  await planhold.command(['share', id]).printed(/a reviewer's token/);
+  expect(await planhold.command(['share', id], { PLANHOLD_TOKEN: planhold.reviewerToken }).exit).toBe(0);
+  await planhold.command(['token', 'invite', 'Release manager']).printed(/an admin's token/);
+});

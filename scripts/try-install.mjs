@@ -73,7 +73,8 @@ async function tryFrom(name) {
       console.log((await new PlanholdClient({ url, token }).list({ project: 'demo' })).plans[0].status);`;
     const token = readFileSync(join(home, 'agent-token'), 'utf8').trim();
     assert.match(node('--input-type=module', '-e', listing, server.url, token), /in_review/);
-    assert.match(node(bin, 'export', address, '--format', 'html'), /<script/);
+    node(bin, 'export', address, '--format', 'html', '-o', 'run.html');
+    assert.match(readFileSync(join(folder, 'run.html'), 'utf8'), /<script/);
     node(bin, 'connect', 'claude');
     assert.match(node(bin, 'doctor', 'claude'), /✓ It holds an irreversible command/);
     writeFileSync(join(folder, 'use.ts'), USE_CLIENT);

@@ -11,10 +11,11 @@ import { nodeTransport } from './transport.ts';
 export async function asPerson<Result>(
   needsPerson: boolean,
   act: (client: PlanholdClient) => Promise<Result>,
+  whoseToken: string = "a reviewer's",
 ): Promise<Result> {
   if (process.env.PLANHOLD_URL || process.env.PLANHOLD_TOKEN) return act(await connectClient());
   if (needsPerson && !(process.stdin.isTTY && process.stdout.isTTY)) {
-    throw new Error("This is for a person: run it on a terminal, or set PLANHOLD_TOKEN to an admin's token.");
+    throw new Error(`This is for a person: run it on a terminal, or set PLANHOLD_TOKEN to ${whoseToken} token.`);
   }
   const server = await localServer();
   const [{ issueOwnerCode }, { usingStore }] = await Promise.all([
@@ -32,5 +33,5 @@ export async function asPerson<Result>(
 }
 
 export function asAdmin(needsPerson: boolean, act: (team: TeamClient) => Promise<void>): Promise<void> {
-  return asPerson(needsPerson, (client) => act(new TeamClient(client)));
+  return asPerson(needsPerson, (client) => act(new TeamClient(client)), "an admin's");
 }

@@ -13,7 +13,7 @@ const HEADLINES = {
   errors: 'The plan has errors.',
   rejected: 'Rejected.',
   cancelled: 'Cancelled.',
-  waiting: 'Still waiting. Run the same command again to go on waiting.',
+  waiting: 'Still waiting.',
 } as const;
 
 type Verdict = keyof typeof HEADLINES;
@@ -25,8 +25,14 @@ function verdictOf({ status, action, errors }: Next): Verdict {
 }
 
 /** Prints the verdict, the comments and the plan as approved, and sets the exit status. */
-export async function awaitVerdict(client: PlanholdClient, sent: Plan, seconds: number | undefined): Promise<void> {
+export async function awaitVerdict(
+  client: PlanholdClient,
+  sent: Plan,
+  seconds: number | undefined,
+  howToGoOn: string = `To go on waiting, run: planhold next ${sent.id} --wait`,
+): Promise<void> {
   const { id, url } = sent;
+  const headlines = { ...HEADLINES, waiting: `${HEADLINES.waiting} ${howToGoOn}` };
   printProgress(`"${sent.title}", revision ${sent.revision} (${inWords(sent.status)}): ${url}`);
   if (sent.status === 'in_review' && seconds !== 0) printProgress('Waiting for a reviewer…');
   const next = await waitForNext(client, id, { seconds, until: 'released' }).catch((error) => {
@@ -34,7 +40,7 @@ export async function awaitVerdict(client: PlanholdClient, sent: Plan, seconds: 
     printProgress(error.message);
   });
   if (!next) {
-    printResult({ verdict: 'waiting', id, url }, () => HEADLINES.waiting);
+    printResult({ verdict: 'waiting', id, url }, () => headlines.waiting);
     process.exitCode = EXIT.waiting;
     return;
   }
@@ -46,7 +52,7 @@ export async function awaitVerdict(client: PlanholdClient, sent: Plan, seconds: 
   const plan = await client.plan(id, { at: next.seq, retryMs: Infinity });
   const { writePlan } = approved ? await import('../formats/writers/write-plan.ts') : {};
   printResult({ verdict, id, url, revision, comments, message, plan }, () =>
-    [HEADLINES[verdict], message, writePlan && `The plan as approved:\n\n${writePlan(plan, 'markdown')}`]
+    [headlines[verdict], message, writePlan && `The plan as approved:\n\n${writePlan(plan, 'markdown')}`]
       .filter(Boolean)
       .join('\n\n'),
   );

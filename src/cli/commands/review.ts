@@ -19,6 +19,6 @@ export function define(command: Command): void {
       const bytes = await readBytes(file);
       const key = options.key ?? (await keyOf(file, bytes));
       const { client, plan } = await submitFile(file, bytes, { ...options, key, depth: 'deep' });
-      await awaitVerdict(client, plan, options.timeout);
+      await awaitVerdict(client, plan, options.timeout, 'Run the same command again to go on waiting.');
     });
 }
