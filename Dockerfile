@@ -7,6 +7,7 @@ FROM node:24-slim
 COPY --from=build /app/package.json /app/
 COPY --from=build /app/node_modules /app/node_modules
 COPY --from=build /app/dist /app/dist
+COPY --from=build /app/skills /app/skills
 RUN ln -s /app/dist/cli/main.js /usr/local/bin/planhold && install -d -o node /data
 USER node
 ENV PLANHOLD_HOME=/data

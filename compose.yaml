@@ -1,7 +1,8 @@
-# POSTGRES_PASSWORD=… docker compose up -d, then: docker compose exec planhold planhold login
+# Every compose command needs POSTGRES_PASSWORD, so put it in a file named .env beside this one.
 services:
   planhold:
     build: .
+    # command: ["--public-url", "https://tools.example.com/planhold"]
     restart: unless-stopped
     ports: ["127.0.0.1:4820:4820"]
     environment:

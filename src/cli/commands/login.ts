@@ -13,7 +13,9 @@ export function define(command: Command): void {
       const server = await localServer();
       const { offerSignInTo } = await import('../sign-in.ts');
       if (!(await offerSignInTo(server, { open }))) {
-        throw new Error('A sign-in link goes only to a browser or a terminal, and here there is neither. Over SSH, add -t.');
+        throw new Error(
+          'A sign-in link goes only to a browser or a terminal, and here there is neither. Over SSH, add -t.',
+        );
       }
       const url = server.publicUrl ?? server.url;
       printResult({ url }, () => `Planhold is at ${url}`);
