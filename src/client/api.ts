@@ -54,6 +54,8 @@ export interface NextOptions extends CallOptions {
   wait?: number;
   /** `released` ends the wait once no hold is left, even if no step is ready. */
   until?: 'action' | 'released';
+  /** A `seq`. The wait then ends only once the plan is past it, whatever there is to do. */
+  after?: number;
 }
 
 export interface StartOptions extends CallOptions {
@@ -121,8 +123,8 @@ export class PlanholdClient {
     return this.post(planPath(plan, '/revisions'), { ...callOptions(options), query, ...fileBody(file, inventory) });
   }
 
-  next(plan: string, { wait, until, ...options }: NextOptions = {}): Promise<Next> {
-    return this.get(planPath(plan, '/next'), { wait, until }, options);
+  next(plan: string, { wait, until, after, ...options }: NextOptions = {}): Promise<Next> {
+    return this.get(planPath(plan, '/next'), { wait, until, after }, options);
   }
 
   start(plan: string, step: string, options: StartOptions = {}): Promise<StartedStep> {

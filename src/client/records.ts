@@ -36,8 +36,8 @@ export class RecordsClient {
     await this.connection.text({ method: 'DELETE', path: planPath(plan, `/shares/${encodeURIComponent(share)}`) });
   }
 
-  /** For a client whose token is a link's secret. */
-  shared(after: number, signal?: AbortSignal): Promise<SharedRecord & { hasMore: boolean }> {
-    return this.connection.json({ method: 'GET', path: '/shared', query: { after }, signal });
+  /** For a client whose token is a link's secret. `wait` is how many seconds to wait for an event past `after`. */
+  shared(after: number, signal?: AbortSignal, wait?: number): Promise<SharedRecord & { hasMore: boolean }> {
+    return this.connection.json({ method: 'GET', path: '/shared', query: { after, wait }, signal });
   }
 }

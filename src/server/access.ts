@@ -22,8 +22,8 @@ export interface FixedTokens {
   admin?: string;
 }
 
-/** Whose access has ended: all of a member's, or one session's, by its hash. */
-export type Revocation = { actor?: string; session?: string };
+/** Whose access has ended: all of a member's, one session's, by its hash, or some share links'. */
+export type Revocation = { actor?: string; session?: string; links?: true };
 
 const AGENT: Actor = { id: 'agent', name: 'Agent', role: 'agent' };
 const REVIEWER: Actor = { id: 'reviewer', name: 'Reviewer', role: 'reviewer' };
@@ -80,6 +80,11 @@ export class Access {
   async revoke(member: string): Promise<void> {
     await this.store.members.revoke(member);
     this.announce({ actor: member });
+  }
+
+  /** Tells whoever waits on a share link that some links are gone. */
+  linksEnded(): void {
+    this.announce({ links: true });
   }
 
   revokedElsewhere(revocation: Revocation): void {

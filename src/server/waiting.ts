@@ -1,5 +1,6 @@
 // Calls that wait for a plan to change. A commit wakes them; nothing polls.
 import { Problem } from '../plan/problem.ts';
+import type { Revocation } from './access.ts';
 import type { PlanLog } from './plan-log.ts';
 import type { PresenceBoard } from './presence.ts';
 
@@ -8,11 +9,11 @@ export interface Patience {
   deadline: number;
   /** Aborts when the caller is gone. */
   signal: AbortSignal;
-  /** Who waits. The wait ends with their access. */
-  actor: string;
+  /** Who waits, unless it is a share link's guest. The wait ends with their access. */
+  actor: string | undefined;
 }
 
-type Wake = ((outcome: boolean | Problem) => void) & { actor?: string };
+type Wake = ((outcome: boolean | Problem) => void) & { actor?: string | undefined };
 
 export class WaitingRoom {
   private readonly log: PlanLog;
@@ -34,13 +35,16 @@ export class WaitingRoom {
     if (left <= 0 || signal.aborted || this.closed) return Promise.resolve(false);
     return new Promise((resolve, reject) => {
       const waiters = this.waiters.get(plan) ?? new Set();
+      const tellPresence = (): void => {
+        if (actor) this.presence.setWaiting(plan, [...waiters].filter((waiter) => waiter.actor).length);
+      };
       const giveUp = (): void => wake(false);
       const wake: Wake = (outcome) => {
         if (!waiters.delete(wake)) return;
         if (waiters.size === 0) this.waiters.delete(plan);
         clearTimeout(timer);
         signal.removeEventListener('abort', giveUp);
-        this.presence.setWaiting(plan, waiters.size);
+        tellPresence();
         if (outcome instanceof Problem) reject(outcome);
         else resolve(outcome);
       };
@@ -48,7 +52,7 @@ export class WaitingRoom {
       const timer = setTimeout(giveUp, left);
       signal.addEventListener('abort', giveUp);
       this.waiters.set(plan, waiters.add(wake));
-      this.presence.setWaiting(plan, waiters.size);
+      tellPresence();
       // The change may have come between the caller's look and now.
       this.log.state(plan).then((state) => state.seq > seq && wake(true), giveUp);
     });
@@ -58,9 +62,14 @@ export class WaitingRoom {
     return this.everyone().length;
   }
 
-  evict(actor: string): void {
+  /** Guests are sent to show their link again, as it may be the one revoked, or be of the member who was. */
+  revoked({ actor, links }: Revocation): void {
+    if (!actor && !links) return;
     const revoked = new Problem('unauthorized', 'The token was revoked. Nothing is allowed by this.');
-    for (const wake of this.everyone()) if (wake.actor === actor) wake(revoked);
+    for (const wake of this.everyone()) {
+      if (wake.actor === undefined) wake(false);
+      else if (wake.actor === actor) wake(revoked);
+    }
   }
 
   /** Ends each wait as if its time had run out. Callers ask again, and are checked and answered afresh. */

@@ -5,7 +5,7 @@ import type { Database } from './tables.ts';
 export type Notice =
   | { kind: 'plan' | 'presence'; plan: string }
   | { kind: 'waiting'; plan: string; count: number }
-  | { kind: 'revoked'; actor?: string; session?: string }
+  | { kind: 'revoked'; actor?: string; session?: string; links?: true }
   | { kind: 'policy' | 'channels' };
 
 /** `missed`: the line was down, so anything may have happened. */

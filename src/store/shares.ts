@@ -1,9 +1,29 @@
 // Links that show one plan to someone without an account. Only a hash of each secret is kept.
 import { randomUUID } from 'node:crypto';
 import type { Share } from '../plan/record/masking.ts';
+import type { Actor } from '../plan/schema.ts';
 import { sha256 } from './chain.ts';
 import { newSecret } from './credentials.ts';
 import type { Database } from './tables.ts';
+
+/**
+ * A row has its maker's name, which may change or be another's too. So a link's id, a UUID of version 8, starts with a
+ * mark made from its maker's id. Older links have a random id, and only the name to go by.
+ */
+function markOf(maker: string): string {
+  const hash = sha256(maker);
+  return `${hash.slice(0, 8)}-${hash.slice(8, 12)}-8`;
+}
+
+function isMadeBy(
+  { id, createdBy, createdAt }: Share,
+  maker: { id: string; name: string; revokedAt: string | null },
+): boolean {
+  const isMarked = id[14] === '8';
+  return isMarked ? id.startsWith(markOf(maker.id)) : createdBy === maker.name && createdAt <= (maker.revokedAt ?? '');
+}
+
+const COLUMNS = ['id', 'created_by as createdBy', 'created_at as createdAt', 'expires_at as expiresAt'] as const;
 
 export class Shares {
   private readonly db: Database;
@@ -12,8 +32,9 @@ export class Shares {
     this.db = db;
   }
 
-  async create(plan: string, createdBy: string, lifetimeMs: number): Promise<{ share: Share; secret: string }> {
-    const [id, secret, now] = [randomUUID(), newSecret('share'), Date.now()];
+  async create(plan: string, maker: Actor, lifetimeMs: number): Promise<{ share: Share; secret: string }> {
+    const id = markOf(maker.id) + randomUUID().slice(15);
+    const [createdBy, secret, now] = [maker.name, newSecret('share'), Date.now()];
     const [createdAt, expiresAt] = [new Date(now).toISOString(), new Date(now + lifetimeMs).toISOString()];
     await this.db.deleteFrom('shares').where('expires_at', '<=', createdAt).execute();
     await this.db
@@ -31,19 +52,24 @@ export class Shares {
   }
 
   /** Those that still work, newest first. */
-  list(plan: string): Promise<Share[]> {
-    return this.db
-      .selectFrom('shares')
-      .select(['id', 'created_by as createdBy', 'created_at as createdAt', 'expires_at as expiresAt'])
-      .where('plan_id', '=', plan)
-      .where('expires_at', '>', new Date().toISOString())
-      .orderBy('created_at', 'desc')
-      .execute();
+  async list(plan: string): Promise<Share[]> {
+    const query = this.db.selectFrom('shares').select(COLUMNS).where('plan_id', '=', plan);
+    return this.working(await query.orderBy('created_at', 'desc').execute());
   }
 
-  async planOf(secret: string): Promise<string | undefined> {
-    const query = this.db.selectFrom('shares').select('plan_id').where('hash', '=', sha256(secret));
-    return (await query.where('expires_at', '>', new Date().toISOString()).executeTakeFirst())?.plan_id;
+  /** The link with this secret, if it still works. */
+  async find(secret: string): Promise<(Share & { plan: string }) | undefined> {
+    const query = this.db.selectFrom('shares').select([...COLUMNS, 'plan_id as plan']);
+    return (await this.working(await query.where('hash', '=', sha256(secret)).execute()))[0];
+  }
+
+  /** A link ends when it expires, or when its maker is revoked. */
+  private async working<Link extends Share>(links: Link[]): Promise<Link[]> {
+    const unexpired = links.filter(({ expiresAt }) => expiresAt > new Date().toISOString());
+    if (unexpired.length === 0) return [];
+    const members = this.db.selectFrom('members').select(['id', 'name', 'revoked_at as revokedAt']);
+    const revoked = await members.where('revoked_at', 'is not', null).execute();
+    return unexpired.filter((link) => !revoked.some((member) => isMadeBy(link, member)));
   }
 
   async revoke(plan: string, id: string): Promise<boolean> {

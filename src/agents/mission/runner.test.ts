@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { testServer } from '../../server/testing/test-server.ts';
+import { expect, test, vi } from 'vitest';
+import { planFile, testServer } from '../../server/testing/test-server.ts';
 import { Refusal, runMission } from '../planner/index.ts';
 
 const CUPS = ['red cup', 'blue cup', 'green cup'];
@@ -161,4 +161,19 @@ test("a stored plan's sets are filled before anything runs, and a vague one stop
   expect(acted).toEqual([]);
   expect((await run(await stored('Wash the red cup', 'Wash all the cups', 'Run the tests'))).outcome).toBe('completed');
   expect(acted).toEqual(['Wash the red cup', ...CUPS.map((cup) => `Wash the ${cup}`), 'Run the tests']);
+});
+
+test('while it awaits a confirmation it makes one waiting call, which the answer ends', async () => {
+  const { run, agent, asks, confirm, acted } = await setUp();
+  const next = vi.spyOn(agent, 'next');
+  const { id } = await agent.submit(planFile([{ title: 'Close the tap', doneWhen: 'it is shut', irreversible: true }]));
+  const result = run({ plan: id }, { waitSeconds: undefined });
+  await vi.waitFor(
+    () => expect(next.mock.lastCall?.[1]).toMatchObject({ wait: 55, after: expect.any(Number) }),
+    10_000,
+  );
+  expect(await asks()).toHaveLength(1);
+  expect(next.mock.settledResults.at(-1)?.type).toBe('incomplete');
+  await confirm('1');
+  expect([(await result).outcome, acted]).toEqual(['completed', ['Close the tap']]);
 });

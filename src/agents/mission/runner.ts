@@ -23,8 +23,8 @@ export interface MissionResult {
   message: string;
 }
 
-/** The API's waits end at once while a step is ready or failed, so a wait for a person's word on one is a poll. */
-const POLL_MS = 500;
+/** A server that is stopping, or is too old to know `after`, ends a wait at once. */
+const FRUITLESS_WAIT_MS = 500;
 const TRIES_BEFORE_SUBSTITUTE = 2;
 const RUNNER = 'mission runner';
 const HERE = `${RUNNER} on ${hostname()}, process `;
@@ -74,12 +74,12 @@ export class Runner {
   private async loop(): Promise<MissionResult> {
     const { client, plan, signal } = this.mission;
     const patienceMs = (this.terms.waitSeconds ?? Infinity) * 1000;
-    let [wait, deadline] = [0, Date.now() + patienceMs];
+    let deadline = Date.now() + patienceMs;
     for (;;) {
       if (this.fault) throw this.fault.error;
       // A job that ends during this call may still show as running in its answer.
       const busy = new Set(this.jobs.keys());
-      const next = await client.next(plan, { wait, until: 'released', signal, retryMs: Math.max(patienceMs, 5000) });
+      const next = await client.next(plan, { signal, retryMs: Math.max(patienceMs, 5000) });
       const end = (outcome: MissionResult['outcome'], message = next.message): MissionResult => ({
         outcome,
         id: plan,
@@ -89,7 +89,6 @@ export class Runner {
       if (next.action === 'done') return end('completed');
       if (next.action === 'stop') return end(next.status === 'rejected' ? 'rejected' : 'cancelled');
       if (next.action === 'revise') return end('changes_requested');
-      wait = 0;
       const standing = [next.seq, ...busy].join(' ');
       if (standing !== this.actedOn) {
         this.actedOn = standing;
@@ -105,10 +104,24 @@ export class Runner {
         const isStuck = next.action === 'replan' && next.running.length === 0 && next.failed.every(isDeclined);
         if (isStuck) return end('declined');
         if (Date.now() >= deadline) return end('waiting', this.needs.join('\n') || next.message);
-        if (next.status !== 'active') wait = Math.min((deadline - Date.now()) / 1000, LIMITS.waitSeconds);
       }
-      await Promise.race([...this.jobs.values(), sleep(wait > 0 ? POLL_MS / 5 : POLL_MS)]);
+      await this.newsAfter(next.seq, busy.size > 0 ? Infinity : (deadline - Date.now()) / 1000);
     }
+  }
+
+  /** Waits until the plan changes, a job ends or time runs out. The next look meets any error again. */
+  private async newsAfter(after: number, seconds: number): Promise<void> {
+    const { client, plan } = this.mission;
+    const over = new AbortController();
+    const signal = AbortSignal.any([over.signal, this.mission.signal]);
+    const wait = Math.max(0, Math.min(seconds, LIMITS.waitSeconds));
+    const least = sleep(Math.min(FRUITLESS_WAIT_MS, wait * 1000), undefined, { signal }).catch(() => {});
+    const news = client.next(plan, { after, wait, signal, retryMs: 0 }).then(
+      ({ seq }) => (seq > after ? undefined : least),
+      () => least,
+    );
+    await Promise.race([...this.jobs.values(), news]);
+    over.abort();
   }
 
   private async advance(next: Next, busy: ReadonlySet<string>): Promise<void> {

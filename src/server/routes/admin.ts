@@ -18,10 +18,11 @@ function daysAgo(days: number): string {
   return new Date(Date.now() - days * 86_400_000).toISOString();
 }
 
-export function adminRoutes(api: Api, { store, policies, log }: Services): void {
+export function adminRoutes(api: Api, { store, policies, log, access }: Services): void {
   const erase = async (ids: readonly string[], by: Actor): Promise<number> => {
     const gone = await store.retention.delete(ids, by);
     for (const id of gone) log.forget(id);
+    if (gone.length > 0) access.linksEnded();
     return gone.length;
   };
 

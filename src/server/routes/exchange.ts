@@ -42,7 +42,7 @@ export function patienceOf(reply: FastifyReply, seconds: number): Patience {
   const gone = new AbortController();
   if (reply.raw.destroyed) gone.abort();
   else reply.raw.once('close', () => reply.raw.writableFinished || gone.abort());
-  return { deadline: performance.now() + seconds * 1000, signal: gone.signal, actor: reply.request.actor.id };
+  return { deadline: performance.now() + seconds * 1000, signal: gone.signal, actor: reply.request.actor?.id };
 }
 
 /** Lets the page say "the agent has it". A person's own look at the plan does not count. */

@@ -4,7 +4,7 @@ import { nextSchema } from '../../plan/schema.ts';
 import type { PlanState } from '../../plan/state.ts';
 import type { Api, Services } from '../services.ts';
 import { noteHeard, patienceOf, planUrl } from './exchange.ts';
-import { planParams, waitParameter } from './fields.ts';
+import { countParameter, planParams, waitParameter } from './fields.ts';
 
 export function nextRoute(api: Api, services: Services): void {
   api.get(
@@ -22,16 +22,19 @@ export function nextRoute(api: Api, services: Services): void {
             .enum(['action', 'released'])
             .optional()
             .describe('"released" ends the wait once no hold is left, even if no step is ready.'),
+          after: countParameter.optional().describe('A seq. The wait then ends only once the plan is past it.'),
         }),
         response: { 200: nextSchema },
       },
     },
     async (request, reply) => {
       const { id } = request.params;
-      const { wait = 0, until } = request.query;
+      const { wait = 0, until, after } = request.query;
       const patience = patienceOf(reply, wait);
       const mustWait = (state: PlanState): boolean =>
-        nextAction(state) === 'wait' && (until !== 'released' || isHeldBack(state));
+        after === undefined
+          ? nextAction(state) === 'wait' && (until !== 'released' || isHeldBack(state))
+          : state.seq <= after;
       let state = await services.log.state(id);
       while (mustWait(state) && (await services.waiting.changeAfter(id, state.seq, patience))) {
         state = await services.log.state(id);

@@ -1,14 +1,17 @@
 // Read-only links to one plan. The secret travels in the address's fragment and then in a header, so no log has it.
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Problem } from '../../plan/problem.ts';
-import { maskedRecord } from '../../plan/record/masking.ts';
+import { maskedRecord, type Share } from '../../plan/record/masking.ts';
 import { bearerToken } from '../guard.ts';
 import type { Api, Services } from '../services.ts';
-import { siteUrl } from './exchange.ts';
-import { countParameter, nameField, optional, planParams } from './fields.ts';
+import { patienceOf, siteUrl } from './exchange.ts';
+import { countParameter, nameField, optional, planParams, waitParameter } from './fields.ts';
 import { EVENTS_A_PAGE } from './records.ts';
 
 const HOUR_MS = 3_600_000;
+/** A timer may fire a little early. */
+const TIMER_SLACK_MS = 10;
 const USUAL_HOURS = 7 * 24;
 const MOST_HOURS = 90 * 24;
 
@@ -17,7 +20,12 @@ const tags = ['Records'];
 const shareSchema = z.object({ id: z.string(), createdBy: z.string(), createdAt: z.string(), expiresAt: z.string() });
 
 export function shareRoutes(api: Api, services: Services): void {
-  const { store, log } = services;
+  const { store, log, access, waiting } = services;
+  const linkOf = async (request: FastifyRequest): Promise<Share & { plan: string }> => {
+    const link = await store.shares.find(bearerToken(request) ?? '');
+    if (link) return link;
+    throw new Problem('not_found', 'This link has expired or was revoked. Ask for a new one.');
+  };
 
   api.post(
     '/plans/:id/shares',
@@ -36,7 +44,7 @@ export function shareRoutes(api: Api, services: Services): void {
       const { id } = await log.state(request.params.id);
       const { share, secret } = await store.shares.create(
         id,
-        request.actor.name,
+        request.actor,
         (request.body.hours ?? USUAL_HOURS) * HOUR_MS,
       );
       return { ...share, url: `${siteUrl(services, request)}/shared#${secret}` };
@@ -72,6 +80,7 @@ export function shareRoutes(api: Api, services: Services): void {
     async ({ params }, reply) => {
       if (!(await store.shares.revoke(params.id, params.share)))
         throw new Problem('not_found', 'This plan has no link with that id.');
+      access.linksEnded();
       return reply.status(204).send();
     },
   );
@@ -84,14 +93,22 @@ export function shareRoutes(api: Api, services: Services): void {
         operationId: 'shared',
         tags,
         summary: "Read a shared plan's masked events, with the link's secret as the bearer token",
-        querystring: z.object({ after: countParameter.default(0) }),
+        querystring: z.object({
+          after: countParameter.default(0),
+          wait: waitParameter.describe('Seconds to wait for an event past "after".'),
+        }),
         response: { 200: z.object({ events: z.array(z.unknown()), masked: z.int(), hasMore: z.boolean() }) },
       },
     },
-    async (request) => {
-      const plan = await store.shares.planOf(bearerToken(request) ?? '');
-      if (!plan) throw new Problem('not_found', 'This link has expired or was revoked. Ask for a new one.');
-      const events = await store.events(plan, request.query.after, EVENTS_A_PAGE + 1);
+    async (request, reply) => {
+      const { after, wait = 0 } = request.query;
+      const { plan, expiresAt } = await linkOf(request);
+      if (wait > 0) {
+        const secondsLeft = (Date.parse(expiresAt) - Date.now() + TIMER_SLACK_MS) / 1000;
+        await waiting.changeAfter(plan, after, patienceOf(reply, Math.min(wait, secondsLeft)));
+        await linkOf(request);
+      }
+      const events = await store.events(plan, after, EVENTS_A_PAGE + 1);
       return { ...maskedRecord(events.slice(0, EVENTS_A_PAGE)), hasMore: events.length > EVENTS_A_PAGE };
     },
   );
