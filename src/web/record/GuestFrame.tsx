@@ -25,7 +25,9 @@ export function GuestFrame({ title, label, masked, children }: GuestFrameProps):
           {label}
         </span>
         {masked !== undefined && (
-          <span className="text-xs text-muted">{masked === null ? 'Secrets are not masked.' : maskedText(masked)}</span>
+          <span className={`text-xs text-muted ${masked === 0 ? 'max-md:hidden' : ''}`}>
+            {masked === null ? 'Secrets are not masked.' : maskedText(masked)}
+          </span>
         )}
       </header>
       <main className="flex min-h-0 flex-1 flex-col">{children}</main>

@@ -77,10 +77,10 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
       className="record flex min-h-0 flex-1 flex-col"
     >
       <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-b bg-surface px-3 py-2.5 md:px-4 print:px-0">
-        <div className="flex min-w-0 flex-1 items-center gap-2.5 max-md:basis-full">
+        <div className="flex min-w-0 flex-1 items-center gap-2.5 max-md:basis-60">
           <h1
             dir="auto"
-            className="truncate text-[1.0625rem]/6 font-semibold tracking-tight print:text-xl print:whitespace-normal"
+            className="line-clamp-2 text-[1.0625rem]/6 font-semibold tracking-tight wrap-anywhere md:line-clamp-1 print:line-clamp-none print:text-xl"
           >
             {state.content.fields.title}
           </h1>

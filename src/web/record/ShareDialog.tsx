@@ -2,9 +2,11 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { RecordsClient } from '../../client/index.ts';
 import { callServer } from '../session/session.ts';
+import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
+import { CopyField } from '../ui/CopyField.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { SelectField, TextField } from '../ui/Field.tsx';
+import { SelectField } from '../ui/Field.tsx';
 import { explain, Notice } from '../ui/Notice.tsx';
 
 const LIFETIMES = { 'An hour': 1, 'A day': 24, 'A week': 168, '30 days': 720 };
@@ -43,33 +45,43 @@ export function ShareDialog({ plan, onClose }: { plan: string; onClose: () => vo
               </option>
             ))}
           </SelectField>
-          <Button variant="primary" size="large" busy={create.isPending} onClick={() => create.mutate()}>
+          <Button
+            variant={link ? undefined : 'primary'}
+            size="large"
+            busy={create.isPending}
+            onClick={() => create.mutate()}
+          >
             Make a link
           </Button>
         </div>
         {link && (
-          <TextField
-            key={link}
-            label="Link"
-            hint="Copy it now: it is shown only once"
-            readOnly
-            autoFocus
-            value={link}
-            onFocus={(event) => event.target.select()}
-          />
+          <div className="space-y-1.5">
+            <CopyField key={link} aria-label="Link" autoFocus value={link} />
+            <p className="text-xs text-muted">Copy it now: it is shown only once.</p>
+          </div>
         )}
         {error && <Notice tone="danger">{explain(error)}</Notice>}
-        <ul aria-label="Working links" className="divide-y rounded-lg border empty:hidden">
-          {shares.data?.map(({ id, createdBy, expiresAt }) => (
-            <li key={id} className="flex items-center justify-between gap-3 py-1.5 pr-1.5 pl-3">
-              By {createdBy}, until{' '}
-              {new Date(expiresAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
-              <Button size="small" onClick={() => revoke.mutate(id)}>
-                Revoke
-              </Button>
-            </li>
-          ))}
-        </ul>
+        {!!shares.data?.length && (
+          <section className="space-y-1.5">
+            <h3 className="font-medium">Working links</h3>
+            <ul aria-label="Working links" className="divide-y rounded-lg border">
+              {shares.data.map(({ id, createdBy, expiresAt }) => (
+                <li key={id} className="flex items-center gap-2 py-2 pr-2 pl-3">
+                  <div className="mr-auto min-w-0">
+                    <p className="truncate">Made by {createdBy}</p>
+                    <p className="text-xs text-muted">
+                      Until {new Date(expiresAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}
+                    </p>
+                  </div>
+                  {id === create.data?.id && <Badge>New</Badge>}
+                  <Button size="small" onClick={() => revoke.mutate(id)}>
+                    Revoke
+                  </Button>
+                </li>
+              ))}
+            </ul>
+          </section>
+        )}
       </div>
     </Dialog>
   );
