@@ -35,6 +35,7 @@ await programs;
 
 check('Lint', '@biomejs/biome', ['check', '--error-on-warnings', '.']);
 check('Types', 'typescript', ['-p', 'tsconfig.json']);
+check('Unused files, exports and packages', 'knip', []);
 
 const unit = join(reports, 'unit.json');
 suite(
