@@ -34,10 +34,13 @@ test('an admin invites a reviewer, makes a token and sets a policy, and all thre
   await button(page, 'Add a project').click();
   await page.getByLabel('Project', { exact: true }).fill('shop');
   await page.getByLabel('Tools to confirm').fill('helm');
+  await page.getByLabel('Refuse if unanswered for').fill('1440');
   await page.getByLabel('Irreversible steps take two different reviewers').check();
   await expectNoViolation(page, 'a policy');
   await button(page, 'Save').click();
-  await expect(page.getByRole('region', { name: 'Policies' })).toContainText('Always confirm “helm”.');
+  await expect(page.getByRole('region', { name: 'Policies' })).toContainText(
+    /Always confirm “helm”\..*Refuse after 1 day\./,
+  );
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     await expectNoViolation(page, `settings, ${colorScheme}`);

@@ -15,7 +15,9 @@ export async function asPerson<Result>(
 ): Promise<Result> {
   if (process.env.PLANHOLD_URL || process.env.PLANHOLD_TOKEN) return act(await connectClient());
   if (needsPerson && !(process.stdin.isTTY && process.stdout.isTTY)) {
-    throw new Error(`This is for a person: run it on a terminal, or set PLANHOLD_TOKEN to ${whoseToken} token.`);
+    throw new Error(
+      `This is for a person: run it on a terminal, with no pipe, or set PLANHOLD_TOKEN to ${whoseToken} token.`,
+    );
   }
   const server = await localServer();
   const [{ issueOwnerCode }, { usingStore }] = await Promise.all([

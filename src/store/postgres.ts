@@ -19,7 +19,8 @@ function settingsFor(connectionString: string): pg.ClientConfig {
 }
 
 function failing(error: unknown): never {
-  throw new StoreError(error);
+  const lacksPassword = /client password must be/.test(String(error));
+  throw new StoreError(lacksPassword ? new Error('it asks for a password. Set PGPASSWORD', { cause: error }) : error);
 }
 
 /** A pool whose every failure is a `StoreError`, and which never hands out a connection that has failed. */

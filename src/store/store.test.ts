@@ -196,6 +196,15 @@ test('servers that start together on an empty database share one store', async (
   expect(new Set(await Promise.all(stores.map((store) => store.setting('store_id')))).size).toBe(1);
 });
 
+test('a missing password is named', async () => {
+  const database = await postgres.newDatabase();
+  await postgres.askForPassword(new URL(database).pathname.slice(1));
+  const opening = () => openStore({ data: temporaryFolder(), database: database.replace(':hidden-password', '') });
+  await expect
+    .poll(() => opening().then((store) => store.close(), String))
+    .toMatch(/asks for a password. Set PGPASSWORD/);
+});
+
 test('what is no store is named, without its password', async () => {
   const data = temporaryFolder();
   writeFileSync(join(data, 'planhold.db'), 'These are notes, not a database. '.repeat(40));

@@ -1,7 +1,7 @@
 // A real PostgreSQL cluster of its own, on loopback. Where none is installed this throws: the tests fail.
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { chownSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
@@ -62,6 +62,11 @@ export async function startPostgres() {
       const name = `test${databases}`;
       await query(`create database ${name} ${options}`);
       return urlOf(name);
+    },
+    async askForPassword(name) {
+      const rules = join(data, 'pg_hba.conf');
+      writeFileSync(rules, `host ${name} all all scram-sha-256\n${readFileSync(rules, 'utf8')}`);
+      await query('select pg_reload_conf()');
     },
     remove() {
       if (existsSync(join(data, 'postmaster.pid'))) crash();

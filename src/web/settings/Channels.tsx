@@ -60,14 +60,17 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelStatus; onEdit: () =>
   const [asking, setAsking] = useState(false);
   const test = useTeamChange((team) => team.testChannel(name));
   const remove = useTeamChange((team) => team.removeChannel(name));
-  const facts = [KINDS[kind].label, chat, account && `account ${account}`, project && `only ${project}`].filter(
-    Boolean,
-  );
+  const facts = [
+    KINDS[kind].label,
+    chat && `chat ${chat}`,
+    account && `account ${account}`,
+    project && `only ${project}`,
+  ].filter(Boolean);
   return (
     <li className="space-y-2 px-4 py-2.5">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <div className="min-w-40 flex-1">
-          <bdi className="block truncate font-medium">{name}</bdi>
+          <bdi className="block font-medium wrap-anywhere">{name}</bdi>
           <p role="status" className="text-xs text-muted wrap-anywhere">
             {facts.join(' · ')} ·{' '}
             {lastSentAt ? (
@@ -79,15 +82,17 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelStatus; onEdit: () =>
             )}
           </p>
         </div>
-        <Button variant="quiet" size="small" busy={test.isPending} onClick={() => test.mutate(undefined)}>
-          Send a test
-        </Button>
-        <Button variant="quiet" size="small" onClick={onEdit}>
-          Edit
-        </Button>
-        <Button variant="quiet" size="small" onClick={() => setAsking(true)}>
-          Remove
-        </Button>
+        <div className="flex gap-2 max-md:-ml-2.5 max-md:w-full">
+          <Button variant="quiet" size="small" busy={test.isPending} onClick={() => test.mutate(undefined)}>
+            Send a test
+          </Button>
+          <Button variant="quiet" size="small" onClick={onEdit}>
+            Edit
+          </Button>
+          <Button variant="quiet" size="small" onClick={() => setAsking(true)}>
+            Remove
+          </Button>
+        </div>
       </div>
       {test.error && <Notice tone="danger">{explain(test.error)}</Notice>}
       {lastFailure && (
@@ -166,14 +171,16 @@ function ChannelDialog({ channel, taken, onClose }: ChannelDialogProps): ReactNo
         {chat && (
           <TextField
             label="Chat"
-            hint="For plans from no chat"
+            hint="Where cards go by default"
             name="chat"
             placeholder={chat}
             defaultValue={channel?.chat}
           />
         )}
         {chat && <TextField label="Topic or thread" hint="Optional" name="thread" defaultValue={channel?.thread} />}
-        {chat && <TextField label="Agent's account" hint="Optional" name="account" defaultValue={channel?.account} />}
+        {chat && (
+          <TextField label="Agent's account" hint="Only for OpenClaw" name="account" defaultValue={channel?.account} />
+        )}
         <TextField label="Only this project" hint="Optional" name="project" defaultValue={channel?.project} />
         <TextField
           label="Address"

@@ -54,15 +54,22 @@ export function Tokens(): ReactNode {
   );
 }
 
+function revokedLast(one: Member, other: Member): number {
+  return Number(Boolean(one.revokedAt)) - Number(Boolean(other.revokedAt));
+}
+
 function MemberList({ isListed, empty }: { isListed: (member: Member) => boolean; empty: string }): ReactNode {
   return (
     <Loaded query={useTeamQuery('members', (team) => team.members())}>
       {(members) =>
         members.some(isListed) ? (
           <ul className="divide-y">
-            {members.filter(isListed).map((member) => (
-              <MemberRow key={member.id} member={member} />
-            ))}
+            {members
+              .filter(isListed)
+              .sort(revokedLast)
+              .map((member) => (
+                <MemberRow key={member.id} member={member} />
+              ))}
           </ul>
         ) : (
           <p className="px-4 py-5 text-muted">{empty}</p>
@@ -81,7 +88,7 @@ function MemberRow({ member }: { member: Member }): ReactNode {
     <li className="space-y-2 px-4 py-2.5">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <div className="min-w-40 flex-1">
-          <bdi className={`block truncate font-medium ${revokedAt ? 'text-muted' : ''}`}>{name}</bdi>
+          <bdi className={`block font-medium wrap-anywhere ${revokedAt ? 'text-muted' : ''}`}>{name}</bdi>
           <p className="text-xs text-muted wrap-anywhere">
             <span className="capitalize">{role}</span>
             {project && ` · only ${project}`} · {kind === 'oidc' ? 'first signed in' : `added by ${member.createdBy}`}{' '}

@@ -15,6 +15,12 @@ interface Scoped {
   policy: Policy;
 }
 
+/** In the largest unit that is exact. */
+function spanOf(minutes: number): string {
+  if (minutes % (24 * 60) === 0) return counted(minutes / (24 * 60), 'day');
+  return minutes % 60 === 0 ? counted(minutes / 60, 'hour') : counted(minutes, 'minute');
+}
+
 function sentencesFor(policy: Policy): string[] {
   const { minDepth, confirmTools = [], confirmCommands = [], remindAfterMinutes, deadlineMinutes } = policy;
   const confirmed = [...confirmTools, ...confirmCommands].map((pattern) => `“${pattern}”`);
@@ -22,8 +28,8 @@ function sentencesFor(policy: Policy): string[] {
     minDepth === 'deep' ? 'Every plan is reviewed.' : minDepth === 'standard' && 'Plans are at least standard.',
     confirmed.length > 0 && `Always confirm ${listed(confirmed)}.`,
     policy.twoReviewers && 'Irreversible steps take two reviewers.',
-    remindAfterMinutes && `Remind after ${counted(remindAfterMinutes, 'minute')}.`,
-    deadlineMinutes && `Refuse after ${counted(deadlineMinutes, 'minute')}.`,
+    remindAfterMinutes && `Remind after ${spanOf(remindAfterMinutes)}.`,
+    deadlineMinutes && `Refuse after ${spanOf(deadlineMinutes)}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 
@@ -63,7 +69,7 @@ export function Policies(): ReactNode {
                 <div className="min-w-0 flex-1">
                   <bdi className="block truncate font-medium">{scoped.project ?? 'All projects'}</bdi>
                   <p className="text-xs text-muted wrap-anywhere">
-                    {sentencesFor(scoped.policy).join(' ') || 'Nothing beyond the rules.'}
+                    {sentencesFor(scoped.policy).join(' ') || 'No policy is set.'}
                   </p>
                 </div>
                 <Button variant="quiet" size="small" onClick={() => setEditing(scoped)}>

@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-react';
 import { type ComponentProps, type ReactNode, useId } from 'react';
 
 export const CONTROL_CLASS =
@@ -44,7 +45,10 @@ export function SelectField({ label, hint, ...select }: Labelled & ComponentProp
   const id = useId();
   return (
     <Field id={id} label={label} hint={hint}>
-      <select id={id} className={`${CONTROL_CLASS} h-9`} {...select} />
+      <div className="relative">
+        <select id={id} className={`${CONTROL_CLASS} h-9 appearance-none pr-8`} {...select} />
+        <ChevronDown aria-hidden className="pointer-events-none absolute top-2.5 right-2.5 size-4 text-muted" />
+      </div>
     </Field>
   );
 }
