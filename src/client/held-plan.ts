@@ -1,5 +1,7 @@
 // A plan as the program that carries it out sees it.
+
 import type { Next, Plan } from '../plan/schema.ts';
+import { messageOf } from '../plan/wording.ts';
 import type { PlanFile, PlanholdClient, StartedStep, SubmitOptions } from './api.ts';
 import { PlanholdError } from './errors.ts';
 import { type WaitOptions, waitForNext, waitToStart } from './waiting.ts';
@@ -106,9 +108,7 @@ export class HeldPlan {
       signal?.throwIfAborted();
       result = await work(step);
     } catch (error) {
-      const reason =
-        (error instanceof Error ? error.message : String(error)).trim().slice(0, LONGEST_REPORT) ||
-        'It threw an error.';
+      const reason = messageOf(error).trim().slice(0, LONGEST_REPORT) || 'It threw an error.';
       // The caller needs its own error more than word that the report failed too.
       await report((terms) => client.fail(this.id, uid, { reason, attempt }, terms)).catch(() => {});
       throw error;

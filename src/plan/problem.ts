@@ -85,3 +85,8 @@ export class Problem extends Error {
     return PROBLEM_STATUS[this.code];
   }
 }
+
+/** A refusal by the rules, because of where the plan stands. */
+export function isConflict(error: unknown): error is Problem {
+  return error instanceof Problem && error.status === 409;
+}

@@ -23,6 +23,11 @@ export function sentence(text: string): string {
   return /[.!?。！？]$/.test(text) ? text : `${text}.`;
 }
 
+/** What was thrown, in words. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 export const STATUS_SYMBOLS: Record<StepStatus, string> = {
   pending: '○',
   in_progress: '◉',

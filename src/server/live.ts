@@ -10,9 +10,9 @@ import { summaryOf } from '../plan/summary.ts';
 import { sha256 } from '../store/chain.ts';
 import type { Revocation } from './access.ts';
 import { planNotFound } from './plan-log.ts';
+import { readPage } from './records/read-log.ts';
 import { planUrl } from './routes/exchange.ts';
 import { nameField } from './routes/fields.ts';
-import { EVENTS_A_PAGE } from './routes/records.ts';
 import type { Api, Services } from './services.ts';
 
 const HELLO_WITHIN_MS = 10_000;
@@ -119,9 +119,9 @@ class Subscriber {
 
   private async catchUp(plan: string): Promise<void> {
     for (let more = true; more; ) {
-      const events = await this.services.store.events(plan, this.watched.get(plan) ?? 0, EVENTS_A_PAGE);
+      const { events, hasMore } = await readPage(this.services.store, plan, this.watched.get(plan) ?? 0);
       if (events.length > 0) this.sendEvents(plan, events);
-      more = events.length === EVENTS_A_PAGE;
+      more = hasMore;
     }
   }
 

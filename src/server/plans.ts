@@ -1,6 +1,6 @@
 // Carries out a caller's command: once for each idempotency key, and again after losing a race.
 import { randomInt } from 'node:crypto';
-import { Problem } from '../plan/problem.ts';
+import { isConflict, Problem } from '../plan/problem.ts';
 import type { CreateCommand } from '../plan/rules/create.ts';
 import { type Command, decide, decideCreation } from '../plan/rules/decide.ts';
 import type { Circumstances, Outcome } from '../plan/rules/decision.ts';
@@ -79,7 +79,7 @@ export class Plans {
       try {
         return decide(state, command, this.circumstances(caller, state.project));
       } catch (error) {
-        if (error instanceof Problem && error.status === 409) return { state, events: [], refusal: error };
+        if (isConflict(error)) return { state, events: [], refusal: error };
         throw error;
       }
     };

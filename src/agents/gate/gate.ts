@@ -1,8 +1,10 @@
 // Asks the server whether an agent may go on, for as long as it may wait. It never throws, and any doubt is a no.
+
 import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
 import type { GatePass, GateRequest } from '../../plan/gate.ts';
 import { LIMITS } from '../../plan/limits.ts';
+import { messageOf } from '../../plan/wording.ts';
 
 export type Verdict =
   | ({ allowed: true } & GatePass)
@@ -33,8 +35,7 @@ const RESTART_MS = 30_000;
 const SHORTEST_TURN_MS = 200;
 
 export function failure(error: unknown): Verdict {
-  const cause = error instanceof Error ? error.message : String(error);
-  const reason = `Planhold could not check this, so it is refused: ${cause}\nDo not work round it. Ask the user to run "planhold doctor", then try again.`;
+  const reason = `Planhold could not check this, so it is refused: ${messageOf(error)}\nDo not work round it. Ask the user to run "planhold doctor", then try again.`;
   return { allowed: false, cause: 'error', reason };
 }
 

@@ -4,7 +4,7 @@ import { PlanholdError } from '../../client/errors.ts';
 import type { Step } from '../../plan/schema.ts';
 import { maskSecrets } from '../../plan/secrets.ts';
 import { clipped, sentence } from '../../plan/wording.ts';
-import { type Executor, messageOf, subtaskOf, type Verdict } from './executor.ts';
+import { type Executor, reasonOf, subtaskOf, type Verdict } from './executor.ts';
 import { Refusal } from './world.ts';
 
 export interface Mission {
@@ -59,7 +59,7 @@ async function actAndVerify({ client, plan, executor, signal }: Mission, step: S
   } catch (error) {
     signal.throwIfAborted();
     const lead = error instanceof Refusal ? REFUSED : 'The action failed:';
-    return { holds: false, text: `${lead} ${sentence(messageOf(error))}` };
+    return { holds: false, text: `${lead} ${sentence(reasonOf(error))}` };
   } finally {
     clearInterval(beats);
   }

@@ -1,8 +1,9 @@
 // Calls on the user's world, each with a time limit, and with its answer put in words for the record.
+
 import { z } from 'zod';
 import { Problem } from '../../plan/problem.ts';
 import type { Step } from '../../plan/schema.ts';
-import { sentence } from '../../plan/wording.ts';
+import { messageOf, sentence } from '../../plan/wording.ts';
 import { objectOf } from './decompose.ts';
 import { conditionOf, orderOf } from './phrases.ts';
 import type { SceneObject, Subtask, World } from './world.ts';
@@ -30,8 +31,8 @@ const objectsSchema = z.array(
   ]),
 );
 
-export function messageOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).trim() || 'It gave no reason.';
+export function reasonOf(error: unknown): string {
+  return messageOf(error).trim() || 'It gave no reason.';
 }
 
 export function subtaskOf(step: Step): Subtask {
@@ -58,7 +59,7 @@ export class Executor {
   async objects(): Promise<SceneObject[]> {
     const listed = await this.limited((signal) => this.world.listObjects(signal)).catch((error) => {
       this.signal.throwIfAborted();
-      throw new Error(`The scene's objects could not be listed: ${messageOf(error)}`);
+      throw new Error(`The scene's objects could not be listed: ${reasonOf(error)}`);
     });
     const objects = objectsSchema.safeParse(listed).data;
     if (!objects)
@@ -80,7 +81,7 @@ export class Executor {
       return { holds: holds === true, text: text.trim() };
     } catch (error) {
       this.signal.throwIfAborted();
-      return { holds: null, text: `${subject} could not be checked: ${sentence(messageOf(error))}` };
+      return { holds: null, text: `${subject} could not be checked: ${sentence(reasonOf(error))}` };
     }
   }
 

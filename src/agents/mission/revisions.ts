@@ -3,7 +3,7 @@ import type { Plan, Step } from '../../plan/schema.ts';
 import { mayBeIrreversible } from '../planner/triage.ts';
 import { type Mission, REFUSED } from './attempts.ts';
 import { memberSteps, objectOf } from './decompose.ts';
-import { messageOf, subtaskOf } from './executor.ts';
+import { reasonOf, subtaskOf } from './executor.ts';
 import { expand } from './targets.ts';
 
 function revise({ client, signal }: Mission, plan: Plan, added: readonly { action: string }[]): Promise<Plan> {
@@ -43,7 +43,7 @@ async function isRunnable({ executor, say }: Mission, action: string): Promise<b
     expand({ action }, objects, { isLenient: true });
     return true;
   } catch (error) {
-    say(`The substitute ${messageOf(error)}`);
+    say(`The substitute ${reasonOf(error)}`);
     return false;
   }
 }

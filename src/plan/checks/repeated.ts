@@ -1,5 +1,6 @@
 import type { StepContent } from '../content.ts';
 import type { Finding } from '../schema.ts';
+import { clipped } from '../wording.ts';
 
 const MOST_IDS_NAMED = 6;
 
@@ -20,5 +21,5 @@ export function findingsFor(faults: readonly StepFault[], kind: Omit<Finding, 'm
 }
 
 export function excerpt(text: string): string {
-  return `"${text.length > 80 ? `${text.slice(0, 79)}…` : text}"`;
+  return `"${clipped(text, 80)}"`;
 }

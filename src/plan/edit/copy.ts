@@ -1,20 +1,11 @@
+import { EMPTY_CONTENT } from '../content.ts';
 import type { Plan } from '../schema.ts';
 import type { PlanState } from '../state.ts';
 import { planView } from '../view.ts';
 import { editableOf } from './editable.ts';
 import { withMembers } from './operations.ts';
 
-const NO_FIELDS = {
-  goal: '',
-  doneWhen: '',
-  assumptions: [],
-  notes: '',
-  flags: [],
-  risks: [],
-  apis: [],
-  files: [],
-  estimatedLoc: null,
-};
+const { title: _title, depth: _depth, ...NO_FIELDS } = EMPTY_CONTENT.fields;
 
 /**
  * The plan as if nothing had run: every step pending, and a replacement in place of the step that failed.

@@ -1,4 +1,5 @@
 // From a file to the plan's next content. Nothing here decides whether that content needs a review.
+
 import { EMPTY_CONTENT, type PlanContent, type StepContent } from '../content.ts';
 import type { Inventory, PlanDraft } from '../draft.ts';
 import { NO_REVIEWER_EDITS } from '../fold-content.ts';
@@ -8,10 +9,11 @@ import { policyReason } from '../policy.ts';
 import { Problem } from '../problem.ts';
 import { runOf } from '../runs.ts';
 import type { Depth, Finding, StepStatus } from '../schema.ts';
+import { gravestFirst } from '../severity.ts';
 import type { PlanState, ReviewerEdits } from '../state.ts';
 import { errorsOf, isFreshFailureMark } from '../status.ts';
 import type { Policy } from '../team.ts';
-import { findingsOf, gravestFirst } from './findings.ts';
+import { findingsOf } from './findings.ts';
 import { settleIds } from './ids.ts';
 import { markIrreversible } from './irreversibility.ts';
 import { type Layout, layDraft } from './lay-draft.ts';

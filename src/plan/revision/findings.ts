@@ -5,7 +5,6 @@ import type { Finding } from '../schema.ts';
 
 const MOST_CYCLES = 20;
 const MOST_NAMED_IN_CYCLE = 24;
-const SEVERITIES: readonly Finding['severity'][] = ['error', 'warning', 'info'];
 
 const NO_STEPS: Finding = {
   code: 'no_steps',
@@ -38,8 +37,4 @@ export function findingsOf(input: CheckInput): Finding[] {
     ...graph.steps.flatMap((step) => (step.dropped ? [] : step.faults)),
     ...runChecks(input),
   ];
-}
-
-export function gravestFirst(findings: readonly Finding[]): Finding[] {
-  return SEVERITIES.flatMap((severity) => findings.filter((finding) => finding.severity === severity));
 }

@@ -1,7 +1,7 @@
 // One whole list under a title: it makes, revises, moves or cancels that plan (rule 25).
 import { readPlan } from '../../formats/index.ts';
 import type { ListedPlan } from '../../plan/gate.ts';
-import { Problem } from '../../plan/problem.ts';
+import { isConflict, Problem } from '../../plan/problem.ts';
 import { matchTodos } from '../../plan/rules/tool-call.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { isClosed } from '../../plan/status.ts';
@@ -105,7 +105,7 @@ export async function writeList(board: Board, list: ListedPlan): Promise<{ state
   let refused: string | undefined;
   const revision = { type: 'revise', draft: readPlan(text), hash, depth: list.depth, byKey: true } as const;
   await conversation.execute(last.id, revision, text).catch((error) => {
-    if (!(error instanceof Problem) || error.status !== 409) throw error;
+    if (!isConflict(error)) throw error;
     refused = `The statuses were taken, but not your changes to the steps. ${error.message}`;
   });
   return { state: await move(board, last.id, list), refused };

@@ -1,7 +1,7 @@
 // The gate: every agent's hook asks here. It resolves where the agent may go on, and throws a refusal otherwise.
 import { readPlan } from '../../formats/index.ts';
 import type { GatePass, ToolCall } from '../../plan/gate.ts';
-import { Problem } from '../../plan/problem.ts';
+import { isConflict, Problem } from '../../plan/problem.ts';
 import { holdOn } from '../../plan/rules/holds.ts';
 import { matchTodos, ownReason } from '../../plan/rules/tool-call.ts';
 import type { PlanState } from '../../plan/state.ts';
@@ -78,7 +78,7 @@ export async function passCall(conversation: Conversation, call: ToolCall, state
       promptedAt,
     });
   } catch (error) {
-    if (!(error instanceof Problem) || error.status !== 409) throw error;
+    if (!isConflict(error)) throw error;
     const plan = held?.id ?? String(error.extra.plan);
     if (error.code === 'awaiting_confirmation') throw worthAWait(error, plan, error.extra.seq);
     const now = held && (await services.log.state(held.id));

@@ -1,7 +1,7 @@
 // An agent's own to-do list (rule 23). It moves any plan, and is itself the plan only where there is no other.
 import { readPlan } from '../../formats/index.ts';
 import type { GateEvent, Todo } from '../../plan/gate.ts';
-import { Problem } from '../../plan/problem.ts';
+import { isConflict } from '../../plan/problem.ts';
 import { clipped } from '../../plan/wording.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { Conversation } from './conversation.ts';
@@ -40,7 +40,7 @@ export async function followTodos(conversation: Conversation, event: GateEvent &
     const revision = { type: 'revise', draft: readPlan(text), hash: sha256(text), byKey: true } as const;
     await conversation.execute(held.id, revision, text).catch((error) => {
       // A list that rewrites finished work leaves the plan as it was, and still moves it.
-      if (!(error instanceof Problem) || error.status !== 409) throw error;
+      if (!isConflict(error)) throw error;
     });
   }
   const plan = conversation.held;

@@ -2,6 +2,17 @@ import type { RecordedEvent } from '../../plan/events.ts';
 import type { Store } from '../../store/store.ts';
 
 const EVENTS_A_READ = 2000;
+const EVENTS_A_PAGE = 1000;
+
+/** As much of a plan's log as goes in one answer. */
+export async function readPage(
+  store: Store,
+  plan: string,
+  after: number,
+): Promise<{ events: RecordedEvent[]; hasMore: boolean }> {
+  const events = await store.events(plan, after, EVENTS_A_PAGE + 1);
+  return { events: events.slice(0, EVENTS_A_PAGE), hasMore: events.length > EVENTS_A_PAGE };
+}
 
 /** A plan's log, up to the event `until`. */
 export async function readLog(store: Store, plan: string, until: number): Promise<RecordedEvent[]> {

@@ -1,12 +1,12 @@
 // Reading plans and their logs.
+
 import { z } from 'zod';
 import { Problem } from '../../plan/problem.ts';
 import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/schema.ts';
+import { readPage } from '../records/read-log.ts';
 import type { Api, Services } from '../services.ts';
 import { planAnswer, planUrl } from './exchange.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
-
-export const EVENTS_A_PAGE = 1000;
 
 const config = { access: 'read' } as const;
 const tags = ['Records'];
@@ -119,9 +119,9 @@ export function recordRoutes(api: Api, services: Services): void {
       },
     },
     async ({ params, query }) => {
-      const events = await store.events(params.id, query.after, EVENTS_A_PAGE + 1);
-      if (events.length === 0) await log.state(params.id);
-      return { events: events.slice(0, EVENTS_A_PAGE), hasMore: events.length > EVENTS_A_PAGE };
+      const page = await readPage(store, params.id, query.after);
+      if (page.events.length === 0) await log.state(params.id);
+      return page;
     },
   );
 

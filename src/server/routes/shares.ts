@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { Problem } from '../../plan/problem.ts';
 import { maskedRecord, type Share } from '../../plan/record/masking.ts';
 import { bearerToken } from '../guard.ts';
+import { readPage } from '../records/read-log.ts';
 import type { Api, Services } from '../services.ts';
 import { patienceOf, siteUrl } from './exchange.ts';
 import { countParameter, nameField, optional, planParams, waitParameter } from './fields.ts';
-import { EVENTS_A_PAGE } from './records.ts';
 
 const HOUR_MS = 3_600_000;
 /** A timer may fire a little early. */
@@ -108,8 +108,8 @@ export function shareRoutes(api: Api, services: Services): void {
         await waiting.changeAfter(plan, after, patienceOf(reply, Math.min(wait, secondsLeft)));
         await linkOf(request);
       }
-      const events = await store.events(plan, after, EVENTS_A_PAGE + 1);
-      return { ...maskedRecord(events.slice(0, EVENTS_A_PAGE)), hasMore: events.length > EVENTS_A_PAGE };
+      const { events, hasMore } = await readPage(store, plan, after);
+      return { ...maskedRecord(events), hasMore };
     },
   );
 }

@@ -2,7 +2,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { stepBrief } from '../../plan/brief.ts';
-import { HOLD_CODES, Problem } from '../../plan/problem.ts';
+import { HOLD_CODES, isConflict } from '../../plan/problem.ts';
 import { notRunning } from '../../plan/rules/finish.ts';
 import { findLeaf } from '../../plan/rules/lookup.ts';
 import type { StartCommand } from '../../plan/rules/start.ts';
@@ -40,7 +40,7 @@ async function startWhenAllowed(
       const step = stepView(state, uid);
       return { ...step, attempt: step.attempts, brief: stepBrief(state, uid) };
     } catch (error) {
-      if (!(error instanceof Problem) || error.status !== 409) throw error;
+      if (!isConflict(error)) throw error;
       patience ??= patienceOf(reply, wait);
       const seq = Number(error.extra.seq);
       if (HOLD_CODES.has(error.code) && (await services.waiting.changeAfter(id, seq, patience))) continue;

@@ -1,8 +1,19 @@
+import type { KeyboardEvent as KeyEvent } from 'react';
+
 export type Keystroke = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>;
 
 /** Safari ends a composition just before the Enter or Escape that ended it, and marks that key with code 229. */
 export function isComposing({ isComposing, keyCode }: Pick<KeyboardEvent, 'isComposing' | 'keyCode'>): boolean {
   return isComposing || keyCode === 229;
+}
+
+/** Ctrl+Enter or ⌘+Enter, which sends what was typed. */
+export function isSendKey({ key, ctrlKey, metaKey, nativeEvent }: KeyEvent): boolean {
+  return key === 'Enter' && (ctrlKey || metaKey) && !isComposing(nativeEvent);
+}
+
+export function submitOnSendKey(event: KeyEvent<HTMLFormElement>): void {
+  if (isSendKey(event)) event.currentTarget.requestSubmit();
 }
 
 export function isTypingIn(target: EventTarget | null): boolean {

@@ -1,6 +1,6 @@
 import type { KeyboardEvent, ReactNode, Ref } from 'react';
 import type { PlanholdClient } from '../../client/index.ts';
-import { isComposing } from '../commands/keys.ts';
+import { isComposing, isSendKey } from '../commands/keys.ts';
 import { usePlanPage } from '../review/context.ts';
 import { useAct } from '../review/useAct.ts';
 import { Button } from '../ui/Button.tsx';
@@ -32,7 +32,7 @@ export function Composer({ label, about, ref, onSent }: ComposerProps): ReactNod
     // Escape leaves the field, and not the step as well.
     if (event.key === 'Escape') event.stopPropagation();
     if (isComposing(event.nativeEvent)) return;
-    if (event.key === 'Enter' && (event.ctrlKey || event.metaKey)) send();
+    if (isSendKey(event)) send();
     else if (event.key === 'Escape') event.currentTarget.closest<HTMLElement>('[tabindex]')?.focus();
   }
 

@@ -1,7 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
-import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { UnreachableError } from '../../client/index.ts';
 import type { PlanState } from '../../plan/state.ts';
+import { submitOnSendKey } from '../commands/keys.ts';
 import { Changes } from '../panel/Changes.tsx';
 import { callServer } from '../session/session.ts';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -30,10 +31,6 @@ interface DecisionDialogProps extends OpenDecision {
 }
 
 const NO_ANSWER = 'The server did not answer, so this may not have been saved. Your text is kept: try again.';
-
-function submitOnShortcut({ key, ctrlKey, metaKey, nativeEvent, currentTarget }: KeyboardEvent<HTMLFormElement>): void {
-  if (key === 'Enter' && (ctrlKey || metaKey) && !nativeEvent.isComposing) currentTarget.requestSubmit();
-}
 
 export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onClose }: DecisionDialogProps): ReactNode {
   const form = useMemo(() => {
@@ -67,7 +64,7 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
     <Dialog title={form.title} description={form.description} aside={decision.act === 'fail'} onClose={onClose}>
       <form
         className="space-y-4"
-        onKeyDown={isConfirmation ? undefined : submitOnShortcut}
+        onKeyDown={isConfirmation ? undefined : submitOnSendKey}
         onSubmit={(event) => {
           event.preventDefault();
           if (!blocked && !underWay) sending.mutate();

@@ -4,7 +4,7 @@ import { runOf } from '../../plan/runs.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { errorsOf } from '../../plan/status.ts';
 import { stepsNamed } from '../../plan/wording.ts';
-import { isComposing } from '../commands/keys.ts';
+import { submitOnSendKey } from '../commands/keys.ts';
 import { whyOutdated } from '../decisions/outdated.ts';
 import { SendButtons } from '../decisions/SendButtons.tsx';
 import { Changes, unapprovedRevisions } from '../panel/Changes.tsx';
@@ -89,9 +89,7 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
     <Dialog title={title} description={termsOf(act, state)} onClose={close}>
       <form
         className="space-y-4"
-        onKeyDown={({ key, ctrlKey, metaKey, nativeEvent, currentTarget }) => {
-          if (key === 'Enter' && (ctrlKey || metaKey) && !isComposing(nativeEvent)) currentTarget.requestSubmit();
-        }}
+        onKeyDown={submitOnSendKey}
         onSubmit={(event) => {
           event.preventDefault();
           if (!isBlocked && !sending.isPending) sending.mutate();

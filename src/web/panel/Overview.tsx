@@ -1,5 +1,6 @@
 import { memo, type ReactNode, useMemo } from 'react';
 import type { PlanFields } from '../../plan/content.ts';
+import { gravestFirst } from '../../plan/severity.ts';
 import { REVIEW_REASONS } from '../../plan/summary.ts';
 import { clipped } from '../../plan/wording.ts';
 import { Comments } from '../comments/Comments.tsx';
@@ -18,7 +19,7 @@ import { Ago } from '../ui/time.tsx';
 import { AsideSections } from './Asides.tsx';
 import { Changes, unapprovedRevisions } from './Changes.tsx';
 import { PanelBody, PanelSection, PlanSection } from './PanelSection.tsx';
-import { Findings, Flags, gravestFirst } from './Remarks.tsx';
+import { Findings, Flags } from './Remarks.tsx';
 
 const LONGEST_NOTES = 40_000;
 /** The rest of the page says these already. */

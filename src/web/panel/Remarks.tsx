@@ -8,9 +8,9 @@ import { Capped } from '../ui/Capped.tsx';
 import { Notice } from '../ui/Notice.tsx';
 
 const SEVERITIES = {
-  error: { rank: 0, tone: 'danger', word: 'Error' },
-  warning: { rank: 1, tone: 'caution', word: 'Warning' },
-  info: { rank: 2, tone: 'neutral', word: 'Note' },
+  error: { tone: 'danger', word: 'Error' },
+  warning: { tone: 'caution', word: 'Warning' },
+  info: { tone: 'neutral', word: 'Note' },
 } as const;
 
 const FLAG_ICONS = {
@@ -20,10 +20,6 @@ const FLAG_ICONS = {
   irreversible: TriangleAlert,
   other: FlagIcon,
 };
-
-export function gravestFirst(findings: readonly Finding[]): Finding[] {
-  return findings.toSorted((a, b) => SEVERITIES[a.severity].rank - SEVERITIES[b.severity].rank);
-}
 
 export function Findings({ findings, linked }: { findings: readonly Finding[]; linked?: boolean }): ReactNode {
   return (

@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { stepOf } from '../../plan/runs.ts';
+import { gravestFirst } from '../../plan/severity.ts';
 import { stepView } from '../../plan/view.ts';
 import { Comments } from '../comments/Comments.tsx';
 import { Questions } from '../comments/Questions.tsx';
@@ -19,7 +20,7 @@ import { Prose } from '../ui/Prose.tsx';
 import { durationText, useNow } from '../ui/time.tsx';
 import { TONE_TEXT } from '../ui/tone.ts';
 import { PanelBody, PanelSection } from './PanelSection.tsx';
-import { Findings, Flags, gravestFirst } from './Remarks.tsx';
+import { Findings, Flags } from './Remarks.tsx';
 import { IrreversibleBox, StepButtons } from './StepChoices.tsx';
 import { StepHistory } from './StepHistory.tsx';
 

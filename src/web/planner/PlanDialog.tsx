@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
 import type { PlannedTask } from '../../plan/planning.ts';
-import { isComposing } from '../commands/keys.ts';
+import { submitOnSendKey } from '../commands/keys.ts';
 import { planPath } from '../session/address.ts';
 import { callServer } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
@@ -50,9 +50,7 @@ export function PlanDialog({ onClose }: { onClose: () => void }): ReactNode {
       <form
         className="space-y-4"
         onChange={() => result && planning.cancel()}
-        onKeyDown={({ key, ctrlKey, metaKey, nativeEvent, currentTarget }) => {
-          if (key === 'Enter' && (ctrlKey || metaKey) && !isComposing(nativeEvent)) currentTarget.requestSubmit();
-        }}
+        onKeyDown={submitOnSendKey}
         onSubmit={(event) => {
           event.preventDefault();
           if (mayAsk && !isBusy) void plan();

@@ -1,6 +1,7 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { UnreachableError } from '../../client/index.ts';
+import { messageOf } from '../../plan/wording.ts';
 import { TONE_FILL, TONE_TEXT } from './tone.ts';
 
 const ICONS = { neutral: Info, caution: TriangleAlert, danger: CircleAlert };
@@ -25,5 +26,5 @@ export function Notice({ tone, still, children }: NoticeProps): ReactNode {
 /** A failure, in words for a person. */
 export function explain(error: unknown): string {
   if (error instanceof UnreachableError) return 'The server did not answer. Check that it is running, then try again.';
-  return error instanceof Error ? error.message : String(error);
+  return messageOf(error);
 }

@@ -110,24 +110,21 @@ function EdgeTools({ session, scene, link }: { session: EditSession; scene: Scen
   };
   return (
     <>
-      <div
-        className="editor-handle"
-        data-handle="waiter"
-        data-step={to}
-        data-from={from}
-        data-to={to}
-        style={placed(first)}
-        title="Drag to another step"
-      />
-      <div
-        className="editor-handle"
-        data-handle="awaited"
-        data-step={from}
-        data-from={from}
-        data-to={to}
-        style={placed(last)}
-        title="Drag to another step"
-      />
+      {[
+        { handle: 'waiter', step: to, end: first },
+        { handle: 'awaited', step: from, end: last },
+      ].map(({ handle, step, end }) => (
+        <div
+          key={handle}
+          className="editor-handle"
+          data-handle={handle}
+          data-step={step}
+          data-from={from}
+          data-to={to}
+          style={placed(end)}
+          title="Drag to another step"
+        />
+      ))}
       <div className="editor-edge-tools nopan" data-direction={scene.layout.direction} style={placed(middleOf(line))}>
         <button
           type="button"
