@@ -101,8 +101,7 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   const log = new PlanLog(store);
   const presence = new PresenceBoard(store, warn('Could not save presence'));
   const plans = new Plans(store, log, policies);
-  const waiting = new WaitingRoom(log, presence);
-  access.onRevoked((revocation) => waiting.revoked(revocation));
+  const waiting = new WaitingRoom(log, presence, access);
   const storeId = (await store.setting('store_id')) ?? '';
   const siteUrl = (): string => options.publicUrl ?? listeningUrl(app, options.host);
   const courier = new Courier({ store, log }, siteUrl, warn('Could not work the outbox off'));

@@ -30,7 +30,7 @@ const requestSchema: z.ZodType<LiveRequest> = z.discriminatedUnion('type', [
 
 class Subscriber {
   /** Set once the page has shown a valid token. */
-  private holder: { session: string; actor: string; project?: string | null } | undefined;
+  private holder: { session: string; actor: string; project?: string | null; until: number } | undefined;
   private readonly socket: WebSocket;
   private readonly request: FastifyRequest;
   private readonly services: Services;
@@ -96,7 +96,8 @@ class Subscriber {
       const credential = await this.services.access.identify(message.token);
       this.watched.clear();
       if (!credential) return this.refuse();
-      this.holder = { session: sha256(message.token), actor: credential.actor.id, project: credential.project };
+      const until = credential.expiresAt ? Date.parse(credential.expiresAt) : Infinity;
+      this.holder = { session: sha256(message.token), actor: credential.actor.id, project: credential.project, until };
       return this.send({ type: 'ready' });
     }
     if (!this.holder) return this.refuse();
@@ -135,7 +136,8 @@ class Subscriber {
   }
 
   private send(message: LiveMessage): void {
-    if (this.socket.bufferedAmount > MOST_UNSENT_BYTES) this.socket.terminate();
+    if (this.holder && this.holder.until <= Date.now()) this.refuse();
+    else if (this.socket.bufferedAmount > MOST_UNSENT_BYTES) this.socket.terminate();
     else if (this.holder) this.socket.send(JSON.stringify(message));
   }
 }

@@ -121,3 +121,14 @@ test("a hook's hold and its one-time confirmation count on both", async () => {
   const verdicts = await Promise.all([here, there, here, there].map(({ bash }) => bash('npm publish')));
   expect(verdicts.filter((verdict) => verdict === 'allowed')).toHaveLength(1);
 });
+
+test('revoking a member on one ends the wait on their share link at the other', async () => {
+  const { one, two } = await pair();
+  const { id, seq } = await one.agent.submit(deep);
+  const { member, token } = await one.team.createToken({ name: 'On call', role: 'reviewer' });
+  const { body } = await one.call('POST', `/plans/${id}/shares`, { token, body: {} });
+  const waiting = two.call('GET', `/shared?after=${seq}&wait=55`, { token: new URL(body.url).hash.slice(1) });
+  await vi.waitFor(async () => expect((await two.call('GET', '/metrics')).body).toContain('waiting_calls 1'), 20_000);
+  await one.team.revoke(member.id);
+  expect((await waiting).status).toBe(404);
+});

@@ -1,5 +1,5 @@
 import { Writable } from 'node:stream';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { step } from '../plan/testing/scene.ts';
 import { liveSocket, waitersOn } from './testing/live-socket.ts';
 import { planFile, TOKENS, testServer } from './testing/test-server.ts';
@@ -39,6 +39,42 @@ test('revoking ends a waiting start, which a later approval then does not let th
   await team.revoke(member.id);
   expect([agent, await answer]).toEqual(['Build agent', 'unauthorized']);
   expect((await reviewer.review(id, { revision: 1, decision: 'approve' })).progress.running).toBe(0);
+});
+
+test('a waiting start is refused even if word of the revocation never reaches its server', async () => {
+  const { team, client, reviewer, url, store } = await testServer();
+  const { member, token } = await team.createToken({ name: 'Build agent' });
+  const { id } = await client(token).submit(deep);
+  const answer = client(token)
+    .start(id, 'a', { wait: 55 })
+    .catch((error) => error.code);
+  await waitersOn(url, TOKENS.reviewer, id);
+  await store.members.revoke(member.id);
+  await reviewer.review(id, { revision: 1, decision: 'approve' });
+  expect([await answer, (await reviewer.plan(id)).progress.running]).toEqual(['unauthorized', 0]);
+});
+
+test('an open page hears no more once its session has expired', async () => {
+  const { agent, url, store } = await testServer();
+  const actor = { id: 'person', name: 'On call', role: 'viewer' } as const;
+  const live = await liveSocket(url, await store.credentials.issue('session', { actor, issuer: null }, 60_000));
+  await live.until(({ type }) => type === 'ready');
+  vi.setSystemTime(Date.now() + 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+  await agent.submit(deep);
+  expect([await live.closed, live.messages]).toEqual([4401, [{ type: 'ready' }]]);
+});
+
+test('where two must confirm, one reviewer cannot clear the step by a mark or by a revision', async () => {
+  const { team, agent, reviewer, call } = await testServer();
+  await team.setPolicy({ twoReviewers: true });
+  const file = (irreversible) => planFile([step('a', '', { irreversible })]);
+  const { id } = await agent.submit(file(true));
+  const body = { revision: 1, irreversible: false };
+  const marked = await call('POST', `/plans/${id}/steps/a/mark`, { token: TOKENS.reviewer, body });
+  expect(marked).toMatchObject({ status: 403, body: { detail: expect.stringContaining('two reviewers') } });
+  await expect(reviewer.revise(id, file(false))).rejects.toThrow('cannot clear step a');
+  await expect(agent.start(id, 'a')).rejects.toMatchObject({ code: 'awaiting_confirmation' });
 });
 
 test('a token for one project neither lists, hears of nor takes the keys of other plans', async () => {

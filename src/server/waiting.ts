@@ -1,6 +1,6 @@
 // Calls that wait for a plan to change. A commit wakes them; nothing polls.
 import { Problem } from '../plan/problem.ts';
-import type { Revocation } from './access.ts';
+import type { Access, Revocation } from './access.ts';
 import type { PlanLog } from './plan-log.ts';
 import type { PresenceBoard } from './presence.ts';
 
@@ -10,18 +10,21 @@ export interface Patience {
   /** Aborts when the caller is gone. */
   signal: AbortSignal;
   /** Who waits, unless it is a share link's guest. The wait ends with their access. */
-  actor: string | undefined;
+  caller: { id: string; token: string } | undefined;
 }
 
-type Wake = ((outcome: boolean | Problem) => void) & { actor?: string | undefined };
+type Wake = ((changed: boolean) => void) & { actor?: string | undefined };
 
 export class WaitingRoom {
   private readonly log: PlanLog;
   private readonly presence: PresenceBoard;
+  private readonly access: Access;
   private readonly waiters = new Map<string, Set<Wake>>();
   private closed = false;
 
-  constructor(log: PlanLog, presence: PresenceBoard) {
+  constructor(log: PlanLog, presence: PresenceBoard, access: Access) {
+    this.access = access;
+    access.onRevoked((revocation) => this.revoked(revocation));
     this.log = log;
     this.presence = presence;
     log.onChange(({ id }) => {
@@ -30,26 +33,32 @@ export class WaitingRoom {
   }
 
   /** True once the plan is past `seq`; false if time ran out, the caller left or the server is stopping. */
-  changeAfter(plan: string, seq: number, { deadline, signal, actor }: Patience): Promise<boolean> {
+  async changeAfter(plan: string, seq: number, { deadline, signal, caller }: Patience): Promise<boolean> {
     const left = deadline - performance.now();
-    if (left <= 0 || signal.aborted || this.closed) return Promise.resolve(false);
-    return new Promise((resolve, reject) => {
+    if (left <= 0 || signal.aborted || this.closed) return false;
+    const changed = await this.sleep(plan, seq, left, signal, caller?.id);
+    // Word of a revocation may be late or lost, so the token is shown again before anything follows from the wait.
+    if (!caller || signal.aborted || this.closed || (await this.access.identify(caller.token))) return changed;
+    throw new Problem('unauthorized', 'The token was revoked, or has expired. Nothing is allowed by this.');
+  }
+
+  private sleep(plan: string, seq: number, ms: number, signal: AbortSignal, actor?: string): Promise<boolean> {
+    return new Promise((resolve) => {
       const waiters = this.waiters.get(plan) ?? new Set();
       const tellPresence = (): void => {
         if (actor) this.presence.setWaiting(plan, [...waiters].filter((waiter) => waiter.actor).length);
       };
       const giveUp = (): void => wake(false);
-      const wake: Wake = (outcome) => {
+      const wake: Wake = (changed) => {
         if (!waiters.delete(wake)) return;
         if (waiters.size === 0) this.waiters.delete(plan);
         clearTimeout(timer);
         signal.removeEventListener('abort', giveUp);
         tellPresence();
-        if (outcome instanceof Problem) reject(outcome);
-        else resolve(outcome);
+        resolve(changed);
       };
       wake.actor = actor;
-      const timer = setTimeout(giveUp, left);
+      const timer = setTimeout(giveUp, ms);
       signal.addEventListener('abort', giveUp);
       this.waiters.set(plan, waiters.add(wake));
       tellPresence();
@@ -62,14 +71,10 @@ export class WaitingRoom {
     return this.everyone().length;
   }
 
-  /** Guests are sent to show their link again, as it may be the one revoked, or be of the member who was. */
-  revoked({ actor, links }: Revocation): void {
+  /** Any guest's link may be one that has ended, or be of the member who was revoked. */
+  private revoked({ actor, links }: Revocation): void {
     if (!actor && !links) return;
-    const revoked = new Problem('unauthorized', 'The token was revoked. Nothing is allowed by this.');
-    for (const wake of this.everyone()) {
-      if (wake.actor === undefined) wake(false);
-      else if (wake.actor === actor) wake(revoked);
-    }
+    for (const wake of this.everyone()) if (wake.actor === undefined || wake.actor === actor) wake(false);
   }
 
   /** Ends each wait as if its time had run out. Callers ask again, and are checked and answered afresh. */

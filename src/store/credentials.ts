@@ -11,6 +11,8 @@ export interface Credential {
   issuer: string | null;
   /** The only project that it reaches. */
   project?: string | null;
+  /** A fixed token has none. */
+  expiresAt?: string;
 }
 
 const HOUR_MS = 3_600_000;
@@ -62,7 +64,7 @@ export class Credentials {
     if (!row || !kinds.includes(row.kind) || row.revoked_at || row.expires_at <= new Date().toISOString())
       return undefined;
     const actor = { id: row.actor_id, name: row.memberName ?? row.name, role: (row.memberRole ?? row.role) as Role };
-    return { actor, issuer: row.issuer, project: row.project };
+    return { actor, issuer: row.issuer, project: row.project, expiresAt: row.expires_at };
   }
 
   async hasSessions(): Promise<boolean> {

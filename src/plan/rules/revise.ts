@@ -119,9 +119,21 @@ interface Provenance extends Pick<Submission, 'inventory'> {
   partial: boolean;
 }
 
+/** To clear a step would let one reviewer do what the policy asks of two. */
+function refuseClearing({ graph }: PlanState, { content }: Revision): void {
+  const cleared = content.steps.find(({ uid, irreversible, marks }) => {
+    const before = findContent(graph, uid);
+    return !irreversible && marks.reviewer === false && before?.irreversible && before.marks.reviewer !== false;
+  });
+  if (!cleared) return;
+  const detail = `The policy asks two reviewers to confirm irreversible steps, so one cannot clear step ${cleared.id}. Have two confirm it.`;
+  throw new Problem('forbidden', detail);
+}
+
 export function applyEdit(decision: Decision, revision: Revision, provenance: Provenance): void {
   const diff = diffContent(decision.state.content, revision.content);
   if (!changesAnything(decision.state, revision, diff)) return;
+  if (decision.policy.twoReviewers) refuseClearing(decision.state, revision);
   recordRevision(decision, revision, diff, { ...provenance, edit: true });
   followErrors(decision);
 }

@@ -7,6 +7,7 @@ import type { Plan, Step } from '../../plan/schema.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { planView, stepView } from '../../plan/view.ts';
 import { sha256 } from '../../store/chain.ts';
+import { bearerToken } from '../guard.ts';
 import type { Caller } from '../plans.ts';
 import type { Services } from '../services.ts';
 import type { Patience } from '../waiting.ts';
@@ -42,7 +43,9 @@ export function patienceOf(reply: FastifyReply, seconds: number): Patience {
   const gone = new AbortController();
   if (reply.raw.destroyed) gone.abort();
   else reply.raw.once('close', () => reply.raw.writableFinished || gone.abort());
-  return { deadline: performance.now() + seconds * 1000, signal: gone.signal, actor: reply.request.actor?.id };
+  const { request } = reply;
+  const caller = request.actor && { id: request.actor.id, token: bearerToken(request) ?? '' };
+  return { deadline: performance.now() + seconds * 1000, signal: gone.signal, caller };
 }
 
 /** Lets the page say "the agent has it". A person's own look at the plan does not count. */
