@@ -42,7 +42,7 @@ export const SAFEGUARD_HINT =
   /revers|revoca|revert|undo|recalled|back\b|permanent|no return|one-way|destructive|confirm|approv|sign(?:ed)?[- ]?off|go-ahead|\bask|check with|\bgate|逆|撤销|戻せ|消せ|确认|批准|审批|承認/i;
 
 const YES =
-  /^[^\p{L}\d]{0,6}(?:yes|y|true|required|needed|mandatory|always|manual|human|是)(?![\p{L}\d])|^\W{0,2}[✅✔✓]/iu;
+  /^[^\p{L}\d]{0,6}(?:(?:yes|true|是)(?![\p{L}\d])|(?:y|required|needed|mandatory|always|manual|human)(?! ?[\p{L}\d])|(?:required|needed) (?:before|from|by)\b)|^\W{0,2}[✅✔✓]/iu;
 const NO = /^[^\p{L}\d]{0,6}(?:no|none|false|never)[*_`]{0,3}\s?(?:$|[.,;(—–-])|^\W{0,2}[❌✗]/iu;
 const NO_ROLLBACK = /^\W{0,6}(?:not possible|impossible|none possible)/i;
 

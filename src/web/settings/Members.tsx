@@ -119,7 +119,7 @@ function MemberRow({ member }: { member: Member }): ReactNode {
       {asking && !revokedAt && (
         <AskDialog
           title={`Revoke ${name}?`}
-          description="Their access ends now, open pages and waits included, and cannot be given back. What they did stays on record."
+          description="Their access ends now, open pages, waits and share links included, and cannot be given back. What they did stays on record."
           verb="Revoke"
           variant="danger"
           change={revoke}
