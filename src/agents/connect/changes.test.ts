@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { temporaryFolder } from '../../server/testing/test-server.ts';
 import { HOOKED_AGENTS } from '../hooks/run-hook.ts';
 import { changesFor, writeChange } from './changes.ts';
-import { SETUPS } from './setups.ts';
+import { SETUPS, windowsLine } from './setups.ts';
 
 function project(files = {}) {
   const folder = temporaryFolder();
@@ -55,4 +55,10 @@ test('a broken settings file is named, and no file is written', () => {
   const { folder, change } = project({ '.mcp.json': '{\n"a": oops }' });
   expect(() => change('claude', 'add')).toThrow(/\.mcp\.json: line 2 is not JSON/);
   expect(existsSync(join(folder, '.claude'))).toBe(false);
+});
+
+test('on Windows a hook starts with a bare program, which PowerShell needs', () => {
+  const line = (node) => windowsLine([node, 'C:\\my tools\\cli\\hook.cjs', 'gemini']);
+  expect(line('C:\\nvm\\node.exe')).toBe('C:/nvm/node.exe "C:/my tools/cli/hook.cjs" gemini');
+  expect(line('C:\\Program Files\\nodejs\\node.exe')).toBe('node "C:/my tools/cli/hook.cjs" gemini');
 });

@@ -41,10 +41,16 @@ function hookWords(agent: HookedAgent, [node, main]: Place['planhold']): string[
   return [node, join(dirname(main), 'hook.cjs'), agent];
 }
 
+/** The agent picks cmd, PowerShell or bash. PowerShell runs no quoted program, so such a Node is left to the PATH. */
+export function windowsLine(words: readonly string[]): string {
+  const [node = '', hook, agent] = words.map((word) => word.replaceAll('\\', '/'));
+  return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${hook}" ${agent}`;
+}
+
 /** Agents run the tool when a hook crashes, unless it exits with 2 and says why. */
 export function hookLine(agent: HookedAgent, { planhold }: Place, guards = true): string {
   const words = hookWords(agent, planhold);
-  if (process.platform === 'win32') return words.map((word) => `"${word}"`).join(' ');
+  if (process.platform === 'win32') return windowsLine(words);
   const line = shellLine(words);
   return guards
     ? `${line} || { echo 'The Planhold hook failed, so this is refused. Ask the user to run: planhold doctor' >&2; exit 2; }`
