@@ -1,10 +1,11 @@
 // A package without a build, as an install from git with scripts off leaves it. scripts/try-install.mjs has the real build.
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'playwright/test';
+import { clusterOwner } from '../src/store/testing/postgres.ts';
 import { ROOT } from './harness/planhold.ts';
 
 const SMALL_BUILD = `import fs from 'node:fs';
@@ -26,9 +27,9 @@ test.beforeEach(() => {
 
 test.afterEach(() => rmSync(folder, { recursive: true }));
 
-function run(args: string[], settings = {}) {
+function run(args: string[], settings = {}, user = {}) {
   const env = { ...process.env, BUILDS: join(folder, 'builds'), ...settings };
-  return promisify(execFile)(process.execPath, [join(installed, 'bin/planhold.cjs'), ...args], { env });
+  return promisify(execFile)(process.execPath, [join(installed, 'bin/planhold.cjs'), ...args], { env, ...user });
 }
 
 test('a hook refuses; commands build once between them, past the lock of a dead one, with scripts off', async () => {
@@ -53,6 +54,14 @@ test('offline, it names the cause and leaves nothing', async () => {
     stderr: expect.stringContaining('This needs npm and its registry'),
   });
   expect(readdirSync(installed).sort()).toEqual(['bin', 'package.json', 'scripts']);
+});
+
+test('in a folder that it may not write to, it says who should run it', async () => {
+  chmodSync(folder, 0o755);
+  chmodSync(installed, 0o555);
+  const { stderr } = await run(['list'], {}, clusterOwner()).catch((error) => error);
+  chmodSync(installed, 0o755);
+  expect(stderr).toMatch(/cannot be written to \(EACCES\).*the user who installed it/);
 });
 
 test('the build tools have exact versions, as the package has no lockfile', () => {
