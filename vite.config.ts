@@ -1,36 +1,7 @@
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
-import type { Plugin } from 'vite';
 import { defineConfig } from 'vitest/config';
-
-/** Writes plan.html: the app's page, which also names what a plan needs, so that the browser fetches it all at once. */
-function planPage(): Plugin {
-  return {
-    name: 'plan-page',
-    enforce: 'post',
-    generateBundle(_options, bundle) {
-      const page = bundle['index.html'];
-      const chunks = Object.values(bundle).filter((output) => output.type === 'chunk');
-      const needed = new Set(chunks.filter(({ moduleIds }) => moduleIds.some((id) => id.endsWith('/PlanPage.tsx'))));
-      if (page?.type !== 'asset' || needed.size === 0) return;
-      for (const { imports } of needed)
-        for (const chunk of chunks) if (imports.includes(chunk.fileName)) needed.add(chunk);
-      const html = String(page.source);
-      const links = [...needed]
-        .flatMap(({ fileName, viteMetadata }) => [fileName, ...(viteMetadata?.importedCss ?? [])])
-        .filter((file) => !html.includes(file))
-        .map(
-          (file) =>
-            `<link rel="${file.endsWith('.css') ? 'stylesheet' : 'modulepreload'}" crossorigin href="./${file}">`,
-        );
-      this.emitFile({
-        type: 'asset',
-        fileName: 'plan.html',
-        source: html.replace('</head>', `${links.join('')}</head>`),
-      });
-    },
-  };
-}
+import { FIRST_CHUNKS, planPage } from './scripts/plan-page.mjs';
 
 export default defineConfig({
   plugins: [react(), tailwindcss(), planPage()],
@@ -43,7 +14,10 @@ export default defineConfig({
     assetsInlineLimit: 0,
     // The browser tests hold the real budgets, which are for compressed script.
     chunkSizeWarningLimit: 1000,
+    modulePreload: { polyfill: false },
+    cssCodeSplit: false,
     rolldownOptions: {
+      output: { codeSplitting: { groups: FIRST_CHUNKS } },
       onLog: (level, log, pass) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : pass(level, log)),
     },
   },

@@ -1,8 +1,12 @@
 import type { StepStatus } from './schema.ts';
 
+/** A whole number as "20,000". Not by `toLocaleString`, whose first use costs a page or a command 20 ms. */
+export function numeral(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 export function counted(count: number, noun: string): string {
-  // Loading a locale takes a fifth of a command's time, and small numbers need none.
-  return `${count < 1000 ? count : count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${numeral(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** "a, b and c", cut short with "and 4 more" past `most`. */

@@ -1,16 +1,19 @@
 import { StrictMode } from 'react';
+import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
-import { askEarly } from './live/head-start.ts';
+import { linkedPlanReady } from './review/PlanRoute.tsx';
 import './app.css';
-
-askEarly();
 
 const root = document.getElementById('root');
 if (root) {
-  createRoot(root).render(
-    <StrictMode>
-      <App />
-    </StrictMode>,
+  void linkedPlanReady().then(() =>
+    flushSync(() =>
+      createRoot(root).render(
+        <StrictMode>
+          <App />
+        </StrictMode>,
+      ),
+    ),
   );
 }

@@ -1,6 +1,7 @@
 import { Check, Focus, GitCompareArrows, ListFilter, type LucideIcon, Route, Rows3, Search, X } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
+import { numeral } from '../../plan/wording.ts';
 import { isComposing } from '../commands/keys.ts';
 import { useCommands } from '../commands/registry.ts';
 import { CompareBar } from '../compare/CompareBar.tsx';
@@ -92,9 +93,7 @@ export function FindBar(): ReactNode {
         />
         <div className="flex min-w-0 items-center justify-between gap-1 max-md:order-last max-md:w-full">
           <p aria-live="polite" className="truncate text-muted tabular-nums">
-            {found &&
-              (lens.caption ??
-                `${found.length.toLocaleString('en')} of ${state.content.steps.length.toLocaleString('en')}`)}
+            {found && (lens.caption ?? `${numeral(found.length)} of ${numeral(state.content.steps.length)}`)}
           </p>
           {found && (
             <Button variant="quiet" size="small" onClick={clear}>

@@ -3,7 +3,6 @@ import './graph.css';
 import { ReactFlowProvider } from '@xyflow/react';
 import { memo, type ReactElement, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { createStore } from 'zustand';
-import { ancestorsOf } from '../../plan/graph.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { counted } from '../../plan/wording.ts';
 import { type Frame, opening, stepOfInterest } from './camera.ts';
@@ -11,8 +10,9 @@ import type { Decorations } from './decorations.ts';
 import { faultsOf, irreversibleCounts, relativesOf } from './emphasis.ts';
 import type { Direction, LayoutInput } from './layout/types.ts';
 import { Stage } from './Stage.tsx';
-import { faceOf, MOST_NODES_ALWAYS_SHOWN, type Scene } from './scene.ts';
-import { lastShown, useScene } from './useScene.ts';
+import { faceOf, type Scene } from './scene.ts';
+import { foldedAtFirst, unfoldedAround } from './scene-job.ts';
+import { useScene } from './useScene.ts';
 import { type View, ViewContext } from './view-store.ts';
 
 export interface GraphViewProps {
@@ -26,25 +26,6 @@ export interface GraphViewProps {
 }
 
 const SteadyStage = memo(Stage);
-
-function unfoldedAround(
-  state: PlanState,
-  folded: ReadonlySet<string>,
-  uid: string | null | undefined,
-): ReadonlySet<string> {
-  const around = uid && state.graph.positionOf.has(uid) ? ancestorsOf(state.graph, uid) : [];
-  return around.some((group) => folded.has(group))
-    ? new Set([...folded].filter((group) => !around.includes(group)))
-    : folded;
-}
-
-/** A large plan opens with its groups folded, but for those round the step that matters. */
-function foldedAtFirst(state: PlanState, selected: string | null): ReadonlySet<string> {
-  const before = lastShown(state.id);
-  if (before) return unfoldedAround(state, before.folded, selected);
-  if (state.content.steps.length <= MOST_NODES_ALWAYS_SHOWN) return new Set();
-  return unfoldedAround(state, new Set(state.graph.children.keys()), selected ?? stepOfInterest(state));
-}
 
 function useFrame(root: HTMLElement | null): Frame | null {
   const [frame, setFrame] = useState<Frame | null>(null);

@@ -2,26 +2,13 @@
 
 import { useEffect, useState } from 'react';
 import { PlanholdError } from '../../client/index.ts';
-import type { PlanContent } from '../../plan/content.ts';
 import type { PlanEvent } from '../../plan/events.ts';
-import { fold } from '../../plan/fold.ts';
-import { appendTo } from '../../plan/graph.ts';
 import type { LiveMessage, Presence } from '../../plan/live.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { callServer } from '../session/session.ts';
-import { takeHeadStart } from './head-start.ts';
+import { earlyLog, headStart, spendHeadStart } from './head-start.ts';
+import { type LogIndex, PlanLog } from './plan-log.ts';
 import { stream } from './stream.ts';
-
-/** Look-ups into the log, so that no view searches the plan. They only grow, and in place. */
-interface LogIndex {
-  eventsOfStep: Map<string, PlanEvent[]>;
-  /** Every step that has ever failed or been flagged. */
-  troubled: Set<string>;
-  /** By revision. They share the steps that stayed the same. */
-  contents: Map<number, PlanContent>;
-  /** The revision that a reviewer last approved or sent back. */
-  decidedRevision?: number;
-}
 
 export interface LivePlan {
   state: PlanState;
@@ -34,44 +21,18 @@ interface Feed {
   error?: unknown;
 }
 
-export function addToIndex(log: LogIndex, event: PlanEvent): void {
-  const { type, data } = event;
-  const steps =
-    type === 'steps_flagged' || type === 'confirmations_lapsed'
-      ? data.steps
-      : 'step' in data && data.step
-        ? [data.step]
-        : [];
-  if (type === 'review_decided') log.decidedRevision = data.revision;
-  if (type === 'comment_added') return;
-  for (const uid of steps) {
-    appendTo(log.eventsOfStep, uid, event);
-    if (type === 'step_failed' || type === 'steps_flagged') log.troubled.add(uid);
-  }
+const NOBODY: Presence = { seenSeq: 0, waiting: 0, heartbeats: {} };
+
+function feedOf(log: PlanLog | undefined, presence: Presence): Feed {
+  return log?.state ? { plan: { state: log.state, presence, log: log.index, events: log.events } } : {};
 }
 
 function follow(id: string, publish: (feed: Feed) => void): () => void {
   const stopped = new AbortController();
   const { signal } = stopped;
-  const log: LogIndex = { eventsOfStep: new Map(), troubled: new Set(), contents: new Map() };
-  const all: PlanEvent[] = [];
-  let state: PlanState | null = null;
-  let presence: Presence = { seenSeq: 0, waiting: 0, heartbeats: {} };
+  let log = new PlanLog();
+  let presence = NOBODY;
   let phase: 'loading' | 'watching' | 'failed' = 'loading';
-
-  function add(events: PlanEvent[]): void {
-    for (const event of events) {
-      if (event.seq <= (state?.seq ?? 0)) continue;
-      state = fold(state, event);
-      all.push(event);
-      addToIndex(log, event);
-      log.contents.set(state.revision, state.content);
-    }
-  }
-
-  function show(): void {
-    if (state) publish({ plan: { state, presence, log, events: all } });
-  }
 
   function fail(error: unknown): void {
     phase = 'failed';
@@ -79,21 +40,20 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
   }
 
   function watch(): void {
-    stream.send({ type: 'watch', plan: id, after: state?.seq ?? 0 });
+    stream.send({ type: 'watch', plan: id, after: log.seq });
   }
 
   async function load(): Promise<void> {
     phase = 'loading';
-    for (let hasMore = true; hasMore; ) {
-      const page =
-        (await takeHeadStart(id)) ??
-        (await callServer((client) => client.events(id, { after: state?.seq ?? 0, signal })));
-      signal.throwIfAborted();
-      add(page.events);
-      hasMore = page.hasMore;
-    }
+    await headStart;
+    signal.throwIfAborted();
+    const early = earlyLog(id);
+    spendHeadStart();
+    if (early) log = early;
+    else await log.catchUp((after) => callServer((client) => client.events(id, { after, signal })));
+    signal.throwIfAborted();
     phase = 'watching';
-    show();
+    publish(feedOf(log, presence));
     watch();
   }
 
@@ -110,9 +70,9 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
       throw new PlanholdError({ status: 410, code: message.code, detail: message.detail });
     }
     if (message.type === 'problem') throw new Error(message.detail);
-    if (message.type === 'events') add(message.events);
+    if (message.type === 'events') log.add(message.events);
     if (message.type === 'presence') presence = message.presence;
-    show();
+    publish(feedOf(log, presence));
   }
 
   const stopListening = stream.listen((message) => {
@@ -131,8 +91,12 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
   };
 }
 
+function isSame({ plan: a }: Feed, { plan: b }: Feed): boolean {
+  return a !== undefined && a.state === b?.state && a.presence === b.presence;
+}
+
 export function useLivePlan(id: string): Feed {
-  const [feed, setFeed] = useState<Feed>({});
-  useEffect(() => follow(id, setFeed), [id]);
+  const [feed, setFeed] = useState(() => feedOf(earlyLog(id), NOBODY));
+  useEffect(() => follow(id, (next) => setFeed((last) => (isSame(last, next) ? last : next))), [id]);
   return feed;
 }

@@ -2,7 +2,7 @@ import { memo, type ReactNode, useMemo } from 'react';
 import type { PlanFields } from '../../plan/content.ts';
 import { gravestFirst } from '../../plan/severity.ts';
 import { REVIEW_REASONS } from '../../plan/summary.ts';
-import { clipped } from '../../plan/wording.ts';
+import { clipped, numeral } from '../../plan/wording.ts';
 import { Comments } from '../comments/Comments.tsx';
 import { Questions } from '../comments/Questions.tsx';
 import { ChangedWords } from '../compare/ChangedWords.tsx';
@@ -116,7 +116,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
             <Ago at={state.createdAt} />
           </Fact>
           <Fact name="Depth">{depth}</Fact>
-          <Fact name="Size">{estimatedLoc !== null && `about ${estimatedLoc.toLocaleString('en')} lines of code`}</Fact>
+          <Fact name="Size">{estimatedLoc !== null && `about ${numeral(estimatedLoc)} lines of code`}</Fact>
           <Fact name="Attempts">{state.maxAttempts} for each step</Fact>
           <Fact name="Step starts">{state.maxSteps !== null && `${state.starts} of ${state.maxSteps}`}</Fact>
           <Fact name="Id">

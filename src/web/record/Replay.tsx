@@ -1,4 +1,5 @@
 // The plan page's own graph and panel, given the plan as it was.
+
 import { type ReactNode, useMemo } from 'react';
 import type { PlanEvent } from '../../plan/events.ts';
 import { findContent } from '../../plan/graph.ts';
@@ -7,9 +8,11 @@ import type { Recording } from '../../plan/record/recording.ts';
 import { timeText } from '../../plan/record/report.ts';
 import { lengthText } from '../../plan/record/timeline.ts';
 import type { PlanState } from '../../plan/state.ts';
+import { numeral } from '../../plan/wording.ts';
 import { useLens } from '../find/useLens.ts';
 import { GraphView } from '../graph/GraphView.tsx';
-import { addToIndex, type LivePlan } from '../live/plan-feed.ts';
+import type { LivePlan } from '../live/plan-feed.ts';
+import { addToIndex } from '../live/plan-log.ts';
 import { Overview } from '../panel/Overview.tsx';
 import { StepPanel } from '../panel/StepPanel.tsx';
 import { PlanPageContext } from '../review/context.ts';
@@ -123,7 +126,7 @@ export function Replay({ recording, player, step = '', select }: ReplayProps): R
           </p>
           <p className="shrink-0 truncate text-xs text-muted tabular-nums">
             {gap >= NOTABLE_GAP_MS && `${lengthText(gap)} later · `}
-            {timeText(event.at)} UTC · {at.toLocaleString('en')} of {length.toLocaleString('en')}
+            {timeText(event.at)} UTC · {numeral(at)} of {numeral(length)}
           </p>
         </div>
         <Scrubber recording={recording} player={player} />

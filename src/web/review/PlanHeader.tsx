@@ -4,6 +4,7 @@ import { runOf } from '../../plan/runs.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { statusOf } from '../../plan/status.ts';
 import { idOf } from '../../plan/view.ts';
+import { numeral } from '../../plan/wording.ts';
 import { EnforcementBadge } from '../panel/Asides.tsx';
 import { doneText, PlanStatusBadge, ProgressBar } from '../ui/PlanStatus.tsx';
 import { TONE_TEXT } from '../ui/tone.ts';
@@ -27,9 +28,9 @@ export function PlanHeader({ children }: { children: ReactNode }): ReactNode {
   const waiting = useCountWaitingOn(state, step);
   const counts = [
     doneText(progress),
-    progress.running > 0 && `${progress.running.toLocaleString('en')} running`,
-    progress.failed > 0 && `${progress.failed.toLocaleString('en')} failed`,
-    step && waiting > 0 && `${waiting.toLocaleString('en')} waiting on step ${idOf(state, step)}`,
+    progress.running > 0 && `${numeral(progress.running)} running`,
+    progress.failed > 0 && `${numeral(progress.failed)} failed`,
+    step && waiting > 0 && `${numeral(waiting)} waiting on step ${idOf(state, step)}`,
   ];
 
   return (

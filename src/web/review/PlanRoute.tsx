@@ -2,24 +2,33 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { Page } from '../shell/Page.tsx';
 import { Loading } from '../ui/Screen.tsx';
 
-let loaded: typeof import('./PlanPage.tsx') | undefined;
+type PlanPageModule = typeof import('./PlanPage.tsx');
 
-// On a link to a plan, the fetch need not wait for the first paint. A failure is reported below.
-if (location.pathname.includes('/plans/')) import('./PlanPage.tsx').catch(() => undefined);
+/** How long a link to a plan may show nothing before it says "Loading". */
+const PATIENCE_MS = 400;
+
+let loaded: PlanPageModule | undefined;
+
+async function loadPlanPage(): Promise<PlanPageModule> {
+  loaded = await import('./PlanPage.tsx');
+  return loaded;
+}
+
+/** On a link to a plan the app waits for this, so that it draws once, and draws the plan. `PlanRoute` reports a failure. */
+export async function linkedPlanReady(): Promise<void> {
+  if (!location.pathname.includes('/plans/')) return;
+  const ready = loadPlanPage().then(({ headStart }) => headStart);
+  await Promise.race([ready.catch(() => undefined), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+}
 
 /** Loads the plan page on demand. Not by `lazy`: React keeps a Suspense fallback up for at least 300 ms. */
 export function PlanRoute({ id }: { id: string }): ReactNode {
   const [module, setModule] = useState(loaded);
   useEffect(() => {
-    import('./PlanPage.tsx').then(
-      (page) => {
-        loaded = page;
-        setModule(page);
-      },
-      (error: unknown) =>
-        setModule(() => {
-          throw error;
-        }),
+    loadPlanPage().then(setModule, (error: unknown) =>
+      setModule(() => {
+        throw error;
+      }),
     );
   }, []);
   if (module) return <module.PlanPage key={id} id={id} />;

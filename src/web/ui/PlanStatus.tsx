@@ -12,7 +12,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PlanStatus, Progress } from '../../plan/schema.ts';
-import { counted } from '../../plan/wording.ts';
+import { counted, numeral } from '../../plan/wording.ts';
 import { Badge } from './Badge.tsx';
 import type { Tone } from './tone.ts';
 
@@ -41,7 +41,7 @@ export function PlanStatusBadge({ status }: { status: PlanStatus }): ReactNode {
 export function doneText({ total, pending, completed, replaced, cancelled }: Progress): string {
   if (pending === total) return counted(total, 'step');
   // A replaced or skipped step can never be done, so it is no longer part of the work.
-  return `${completed.toLocaleString('en')} of ${(total - replaced - cancelled).toLocaleString('en')} done`;
+  return `${numeral(completed)} of ${numeral(total - replaced - cancelled)} done`;
 }
 
 /** Decoration: the same counts always stand beside it in words. */

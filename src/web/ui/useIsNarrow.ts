@@ -1,13 +1,11 @@
 import { useSyncExternalStore } from 'react';
-
-/** Below Tailwind's `md`: there is no room for a side panel. */
-const narrow = matchMedia('(width < 48rem)');
+import { narrowScreen } from './narrow-screen.ts';
 
 function subscribe(onChange: () => void): () => void {
-  narrow.addEventListener('change', onChange);
-  return () => narrow.removeEventListener('change', onChange);
+  narrowScreen.addEventListener('change', onChange);
+  return () => narrowScreen.removeEventListener('change', onChange);
 }
 
 export function useIsNarrow(): boolean {
-  return useSyncExternalStore(subscribe, () => narrow.matches);
+  return useSyncExternalStore(subscribe, () => narrowScreen.matches);
 }

@@ -1,0 +1,68 @@
+// A plan's events as a page holds them: folded, and indexed. No React, so that it can load ahead of the app.
+import type { PlanContent } from '../../plan/content.ts';
+import type { PlanEvent } from '../../plan/events.ts';
+import { fold } from '../../plan/fold.ts';
+import { appendTo } from '../../plan/graph.ts';
+import type { PlanState } from '../../plan/state.ts';
+
+/** Look-ups into the log, so that no view searches the plan. They only grow, and in place. */
+export interface LogIndex {
+  eventsOfStep: Map<string, PlanEvent[]>;
+  /** Every step that has ever failed or been flagged. */
+  troubled: Set<string>;
+  /** By revision. They share the steps that stayed the same. */
+  contents: Map<number, PlanContent>;
+  /** The revision that a reviewer last approved or sent back. */
+  decidedRevision?: number;
+}
+
+export function addToIndex(log: LogIndex, event: PlanEvent): void {
+  const { type, data } = event;
+  const steps =
+    type === 'steps_flagged' || type === 'confirmations_lapsed'
+      ? data.steps
+      : 'step' in data && data.step
+        ? [data.step]
+        : [];
+  if (type === 'review_decided') log.decidedRevision = data.revision;
+  if (type === 'comment_added') return;
+  for (const uid of steps) {
+    appendTo(log.eventsOfStep, uid, event);
+    if (type === 'step_failed' || type === 'steps_flagged') log.troubled.add(uid);
+  }
+}
+
+export class PlanLog {
+  readonly index: LogIndex = { eventsOfStep: new Map(), troubled: new Set(), contents: new Map() };
+  readonly events: PlanEvent[] = [];
+  state: PlanState | null = null;
+
+  get seq(): number {
+    return this.state?.seq ?? 0;
+  }
+
+  /** Those that it has already are passed over. */
+  add(events: PlanEvent[]): void {
+    for (const event of events) {
+      if (event.seq <= this.seq) continue;
+      this.state = fold(this.state, event);
+      this.events.push(event);
+      addToIndex(this.index, event);
+      this.index.contents.set(this.state.revision, this.state.content);
+    }
+  }
+
+  /** Reads on to the end, a page at a time. */
+  async catchUp(pageAfter: (seq: number) => Promise<EventPage>): Promise<void> {
+    for (let hasMore = true; hasMore; ) {
+      const page = await pageAfter(this.seq);
+      this.add(page.events);
+      hasMore = page.hasMore;
+    }
+  }
+}
+
+export interface EventPage {
+  events: PlanEvent[];
+  hasMore: boolean;
+}
