@@ -1,7 +1,7 @@
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
-import { FIRST_CHUNKS, planPage } from './scripts/plan-page.mjs';
+import { compileHint, CHUNKS, planPage } from './scripts/plan-page.mjs';
 
 export default defineConfig({
   plugins: [react(), tailwindcss(), planPage()],
@@ -17,7 +17,7 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     cssCodeSplit: false,
     rolldownOptions: {
-      output: { codeSplitting: { groups: FIRST_CHUNKS } },
+      output: { postBanner: compileHint, codeSplitting: { groups: CHUNKS } },
       onLog: (level, log, pass) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : pass(level, log)),
     },
   },

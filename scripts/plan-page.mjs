@@ -1,36 +1,52 @@
-// How a link to a plan loads: in three scripts, all named by its page, so that the browser fetches and compiles them at once.
+// How the web app is cut into scripts, and which of them a page names so that the browser fetches them all at once.
 
 /** Each takes its module, and whatever that imports and no earlier one has taken. */
-export const FIRST_CHUNKS = [
-  { name: 'head-start', test: /live[\\/]head-start\.ts$/, priority: 3 },
-  { name: 'app', tags: ['$initial'], priority: 2 },
-  { name: 'plan', test: /review[\\/]PlanPage\.tsx$/, priority: 1 },
-];
+export const CHUNKS = [
+  { name: 'head-start', test: /live[\\/]head-start\.ts$/ },
+  // With what the inbox and a plan have in common, or the inbox would load the graph for it.
+  { name: 'app', test: /web[\\/](main|ui[\\/]PlanStatus|commands[\\/]keys)\.tsx?$|lucide-react|react-tabs/ },
+  { name: 'plan', test: /review[\\/]PlanPage\.tsx$/ },
+  { name: 'header', test: /shell[\\/]HeaderParts\.tsx$|ui[\\/](Dialog|time)\.tsx$/ },
+  { name: 'inbox', test: /inbox[\\/]InboxPage\.tsx$/ },
+  { name: 'surroundings', test: /review[\\/]surroundings\.ts$/ },
+].map((chunk, index, all) => ({ ...chunk, priority: all.length - index }));
 
+const BEFORE_THE_GRAPH = ['head-start', 'app', 'index', 'plan'];
 const FIRST_FONTS = /(inter|jetbrains-mono)-latin-wght-normal-.*\.woff2$/;
 
-/** Writes plan.html: the app's page, with the head start before it and the rest of what a plan needs. */
+/** Has V8 compile a script whole while it is being fetched, not function by function on the page's own thread. */
+export function compileHint({ name }) {
+  return BEFORE_THE_GRAPH.includes(name) ? '//# allFunctionsCalledOnLoad' : '';
+}
+
+function scriptsFor(bundle, modules) {
+  const chunks = Object.values(bundle).filter(({ type }) => type === 'chunk');
+  const holds = ({ moduleIds }) => moduleIds.some((id) => modules.some((module) => id.endsWith(`/${module}`)));
+  const files = new Set(chunks.filter(holds).map(({ fileName }) => fileName));
+  for (const file of files) for (const imported of bundle[file].imports) files.add(imported);
+  return [...files];
+}
+
+/** Gives index.html what the inbox needs, and writes plan.html for a link to a plan. */
 export function planPage() {
   return {
-    name: 'plan-page',
+    name: 'first-pages',
     enforce: 'post',
     generateBundle(_options, bundle) {
-      const outputs = Object.values(bundle);
-      const named = (wanted) => outputs.filter(({ name }) => name === wanted).map(({ fileName }) => fileName);
-      const fonts = Object.keys(bundle).filter((file) => FIRST_FONTS.test(file));
-      const first = named('head-start').map(
-        (file) => `<script type="module" async crossorigin src="./${file}"></script>`,
-      );
-      const last = [
-        ...[...named('plan'), ...named('PlanPage')].map(
-          (file) => `<link rel="modulepreload" crossorigin href="./${file}">`,
-        ),
-        ...fonts.map((file) => `<link rel="preload" as="font" type="font/woff2" crossorigin href="./${file}">`),
-      ];
-      const source = String(bundle['index.html'].source)
-        .replace('<script', () => `${first.join('')}<script`)
-        .replace('</head>', () => `${last.join('')}</head>`);
+      const html = String(bundle['index.html'].source);
+      const fonts = Object.keys(bundle)
+        .filter((file) => FIRST_FONTS.test(file))
+        .map((file) => `<link rel="preload" as="font" type="font/woff2" crossorigin href="./${file}">`);
+      const pageWith = (modules, more) => {
+        const scripts = scriptsFor(bundle, modules).filter((file) => !html.includes(file));
+        const links = scripts.map((file) => `<link rel="modulepreload" crossorigin href="./${file}">`);
+        return html.replace('</head>', () => `${[...links, ...more].join('')}</head>`);
+      };
+      const [headStart] = scriptsFor(bundle, ['head-start.ts']);
+      const first = `<script type="module" async fetchpriority="high" crossorigin src="./${headStart}"></script>`;
+      const source = pageWith(['PlanPage.tsx'], fonts).replace('<script', () => `${first}<script`);
       this.emitFile({ type: 'asset', fileName: 'plan.html', source });
+      bundle['index.html'].source = pageWith(['InboxPage.tsx', 'HeaderParts.tsx'], []);
     },
   };
 }

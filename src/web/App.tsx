@@ -1,15 +1,17 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { Redirect, Route, Router, Switch, useLocation } from 'wouter';
-import { InboxPage } from './inbox/InboxPage.tsx';
+import { loadInbox, loadPlanPage } from './first-page.ts';
 import { queries } from './live/queries.ts';
 import { stream } from './live/stream.ts';
-import { PlanRoute } from './review/PlanRoute.tsx';
 import { BASE_PATH, signInPath } from './session/address.ts';
 import { SignInPage } from './session/SignInPage.tsx';
 import { useSession } from './session/session.ts';
 import { CrashGuard } from './shell/CrashGuard.tsx';
 import { NotFoundPage } from './shell/NotFoundPage.tsx';
+import { Page } from './shell/Page.tsx';
+import { Loading } from './ui/Screen.tsx';
+import { useOnDemand } from './ui/useOnDemand.ts';
 
 const SettingsPage = lazy(() => import('./settings/SettingsPage.tsx'));
 const RecordPage = lazy(() => import('./record/RecordPage.tsx'));
@@ -44,7 +46,7 @@ function SignedInRoutes(): ReactNode {
 
   return (
     <Switch>
-      <Route path="/" component={InboxPage} />
+      <Route path="/" component={InboxRoute} />
       <Route path="/plans/:id">{({ id }) => <PlanRoute id={id} />}</Route>
       <Route path="/plans/:id/record">
         {({ id }) => (
@@ -68,4 +70,22 @@ function SignedInRoutes(): ReactNode {
       </Route>
     </Switch>
   );
+}
+
+function LoadingPage({ label }: { label: string }): ReactNode {
+  return (
+    <Page>
+      <Loading label={label} />
+    </Page>
+  );
+}
+
+function InboxRoute(): ReactNode {
+  const module = useOnDemand(loadInbox, true);
+  return module ? <module.InboxPage /> : <LoadingPage label="Loading the inbox" />;
+}
+
+function PlanRoute({ id }: { id: string }): ReactNode {
+  const module = useOnDemand(loadPlanPage, true);
+  return module ? <module.PlanPage key={id} id={id} /> : <LoadingPage label="Loading the plan" />;
 }

@@ -1,19 +1,17 @@
 import { StrictMode } from 'react';
-import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
-import { linkedPlanReady } from './review/PlanRoute.tsx';
+import { firstPageReady } from './first-page.ts';
+import './shell/theme.ts';
 import './app.css';
 
 const root = document.getElementById('root');
 if (root) {
-  void linkedPlanReady().then(() =>
-    flushSync(() =>
-      createRoot(root).render(
-        <StrictMode>
-          <App />
-        </StrictMode>,
-      ),
+  void firstPageReady().then(() =>
+    createRoot(root).render(
+      <StrictMode>
+        <App />
+      </StrictMode>,
     ),
   );
 }

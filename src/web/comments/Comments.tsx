@@ -4,7 +4,7 @@ import type { Comment } from '../../plan/schema.ts';
 import { isClosed } from '../../plan/status.ts';
 import { useCommands } from '../commands/registry.ts';
 import { PanelSection } from '../panel/PanelSection.tsx';
-import { ProposalButton } from '../planner/buttons.tsx';
+import { ProposalButton } from '../planner/ProposalButton.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
 import { useAct } from '../review/useAct.ts';

@@ -4,7 +4,6 @@ import { type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { numeral } from '../../plan/wording.ts';
 import { isComposing } from '../commands/keys.ts';
 import { useCommands } from '../commands/registry.ts';
-import { CompareBar } from '../compare/CompareBar.tsx';
 import { STATUS_WORDS } from '../graph/StatusMark.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { Button } from '../ui/Button.tsx';
@@ -74,62 +73,59 @@ export function FindBar(): ReactNode {
   }
 
   return (
-    <>
-      <search
-        aria-label="Steps"
-        className="flex min-h-11 shrink-0 items-center gap-x-0.5 border-b bg-surface pr-1.5 pl-3 max-md:flex-wrap md:pl-4"
-      >
-        <Search className="text-muted" />
-        <input
-          ref={field}
-          dir="auto"
-          aria-label="Search steps"
-          placeholder="Search steps"
-          enterKeyHint="search"
-          className="h-10 w-16 min-w-0 flex-1 px-1.5 outline-none placeholder:text-muted max-md:text-base"
-          value={filter.text}
-          onChange={({ target }) => setFilter({ ...filter, text: target.value })}
-          onKeyDown={onKeyDown}
-        />
-        <div className="flex min-w-0 items-center justify-between gap-1 max-md:order-last max-md:w-full">
-          <p aria-live="polite" className="truncate text-muted tabular-nums">
-            {found && (lens.caption ?? `${numeral(found.length)} of ${numeral(state.content.steps.length)}`)}
-          </p>
-          {found && (
-            <Button variant="quiet" size="small" onClick={clear}>
-              Show all
-            </Button>
-          )}
-        </div>
-        <Menu
-          trigger={
-            <Button variant="quiet" className={countChoices(filter) > 0 ? 'bg-accent-soft text-accent!' : ''}>
-              <ListFilter />
-              <span className="max-md:sr-only">Filter</span>
-              {countChoices(filter) || ''}
-            </Button>
-          }
-        >
-          <Facets />
-        </Menu>
-        {toggles.map(({ label, icon: Icon, shortcut, on, available, run }) => (
-          <Button
-            key={label}
-            variant="quiet"
-            size="icon"
-            aria-label={label}
-            title={`${label} (${shortcut})`}
-            aria-pressed={on}
-            disabled={!available}
-            className="aria-pressed:bg-accent-soft aria-pressed:text-accent max-md:disabled:hidden"
-            onClick={run}
-          >
-            <Icon />
+    <search
+      aria-label="Steps"
+      className="flex min-h-11 shrink-0 items-center gap-x-0.5 border-b bg-surface pr-1.5 pl-3 max-md:flex-wrap md:pl-4"
+    >
+      <Search className="text-muted" />
+      <input
+        ref={field}
+        dir="auto"
+        aria-label="Search steps"
+        placeholder="Search steps"
+        enterKeyHint="search"
+        className="h-10 w-16 min-w-0 flex-1 px-1.5 outline-none placeholder:text-muted max-md:text-base"
+        value={filter.text}
+        onChange={({ target }) => setFilter({ ...filter, text: target.value })}
+        onKeyDown={onKeyDown}
+      />
+      <div className="flex min-w-0 items-center justify-between gap-1 max-md:order-last max-md:w-full">
+        <p aria-live="polite" className="truncate text-muted tabular-nums">
+          {found && (lens.caption ?? `${numeral(found.length)} of ${numeral(state.content.steps.length)}`)}
+        </p>
+        {found && (
+          <Button variant="quiet" size="small" onClick={clear}>
+            Show all
           </Button>
-        ))}
-      </search>
-      {comparison && <CompareBar comparison={comparison} />}
-    </>
+        )}
+      </div>
+      <Menu
+        trigger={
+          <Button variant="quiet" className={countChoices(filter) > 0 ? 'bg-accent-soft text-accent!' : ''}>
+            <ListFilter />
+            <span className="max-md:sr-only">Filter</span>
+            {countChoices(filter) || ''}
+          </Button>
+        }
+      >
+        <Facets />
+      </Menu>
+      {toggles.map(({ label, icon: Icon, shortcut, on, available, run }) => (
+        <Button
+          key={label}
+          variant="quiet"
+          size="icon"
+          aria-label={label}
+          title={`${label} (${shortcut})`}
+          aria-pressed={on}
+          disabled={!available}
+          className="aria-pressed:bg-accent-soft aria-pressed:text-accent max-md:disabled:hidden"
+          onClick={run}
+        >
+          <Icon />
+        </Button>
+      ))}
+    </search>
   );
 }
 

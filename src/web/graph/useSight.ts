@@ -16,6 +16,8 @@ export interface Sight {
 const BRIEF_ZOOM = 0.3;
 /** Drawn beyond each side of the view, as a share of it. */
 const MARGIN = { cards: 0.3, canvas: 0.5 };
+/** Until the camera first moves, cards out of view would only delay the picture. */
+const FIRST_MARGIN = { ...MARGIN, cards: 0 };
 /** How far a moving camera may stretch the overview before it is painted again. */
 const MOST_STRETCH = 3;
 const AT_REST_MS = 140;
@@ -29,11 +31,11 @@ function everything({ layout }: Scene, zoom: number): Box {
   return grown(layout.bounds, 12 / zoom);
 }
 
-function sightOf(scene: Scene, camera: Camera, frame: Frame): Sight {
+function sightOf(scene: Scene, camera: Camera, frame: Frame, margins = MARGIN): Sight {
   const { zoom } = camera;
   const detail = detailAt(scene, zoom);
   const seen = areaSeen(camera, frame);
-  const margin = detail === 'full' ? MARGIN.cards : MARGIN.canvas;
+  const margin = detail === 'full' ? margins.cards : margins.canvas;
   const near = grown(seen, seen.width * margin, seen.height * margin);
   return { scene, detail, zoom, area: scene.isLarge ? overlapOf(near, everything(scene, zoom)) : scene.layout.bounds };
 }
@@ -49,7 +51,7 @@ function stillServes(sight: Sight, camera: Camera, frame: Frame, stretch: number
 
 export function useSight(scene: Scene, frame: Frame, first: Camera, root: HTMLElement): Sight {
   const { viewportStore } = useReactFlowStoreApi();
-  const [sight, setSight] = useState(() => sightOf(scene, first, frame));
+  const [sight, setSight] = useState(() => sightOf(scene, first, frame, FIRST_MARGIN));
 
   useLayoutEffect(() => {
     let resting: number | undefined;

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useSearchParams } from 'wouter';
 import { NewPlanButton } from '../editor/NewPlanButton.tsx';
 import { reloadSections, useSection } from '../live/sections.ts';
-import { PlanWithModelButton } from '../planner/buttons.tsx';
+import { PlanWithModelButton } from '../planner/PlanWithModelButton.tsx';
 import { useMayDecide } from '../session/session.ts';
 import { Page } from '../shell/Page.tsx';
 import { Button } from '../ui/Button.tsx';

@@ -1,7 +1,5 @@
-import { Handshake, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Asides, HeldCall } from '../../plan/asides.ts';
-import { Badge } from '../ui/Badge.tsx';
 import { Capped } from '../ui/Capped.tsx';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Ago } from '../ui/time.tsx';
@@ -13,20 +11,6 @@ const CALL_STATES: Record<HeldCall['state'], string> = {
   declined: 'Declined',
   used: 'Confirmed and made',
 };
-
-export function EnforcementBadge({ enforcedBy }: Pick<Asides, 'enforcedBy'>): ReactNode {
-  const meaning = enforcedBy
-    ? `A hook in ${enforcedBy} refuses what this plan does not allow.`
-    : 'No hook holds this agent: it is asked to wait, and trusted to.';
-  return (
-    <span title={meaning} className="flex">
-      <Badge>
-        {enforcedBy ? <ShieldCheck /> : <Handshake />}
-        <span className="max-md:sr-only">{enforcedBy ? 'Enforced' : 'Cooperative'}</span>
-      </Badge>
-    </span>
-  );
-}
 
 export function AsideSections({ asides: { calls, questions } }: { asides: Asides }): ReactNode {
   return (

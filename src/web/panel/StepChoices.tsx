@@ -7,7 +7,7 @@ import { clipped } from '../../plan/wording.ts';
 import { stepInBar } from '../decisions/DecisionBar.tsx';
 import { firstConfirmer, type StepAct, stepActs } from '../decisions/decision.ts';
 import { useHasConfirmed } from '../decisions/useHasConfirmed.ts';
-import { ProposalButton } from '../planner/buttons.tsx';
+import { ProposalButton } from '../planner/ProposalButton.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { useMayDecide } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';

@@ -5,10 +5,10 @@ import type { PlanState } from '../../plan/state.ts';
 import { statusOf } from '../../plan/status.ts';
 import { idOf } from '../../plan/view.ts';
 import { numeral } from '../../plan/wording.ts';
-import { EnforcementBadge } from '../panel/Asides.tsx';
 import { doneText, PlanStatusBadge, ProgressBar } from '../ui/PlanStatus.tsx';
 import { TONE_TEXT } from '../ui/tone.ts';
 import { usePlanPage } from './context.ts';
+import { EnforcementBadge } from './EnforcementBadge.tsx';
 import { headlineOf } from './headline.ts';
 
 function useCountWaitingOn(state: PlanState, step: string | undefined): number {

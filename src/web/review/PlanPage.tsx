@@ -3,28 +3,23 @@ import { Tabs } from 'radix-ui';
 import { type KeyboardEvent, lazy, type ReactNode, Suspense } from 'react';
 import { Link, Redirect } from 'wouter';
 import { isComposing } from '../commands/keys.ts';
+import { CompareBar } from '../compare/CompareBar.tsx';
 import { AsideBar } from '../decisions/AsideBar.tsx';
-import { DecisionBar } from '../decisions/DecisionBar.tsx';
-import { DecisionDialog } from '../decisions/DecisionDialog.tsx';
 import type { Decision } from '../decisions/decision.ts';
 import { useDecisions } from '../decisions/useDecisions.ts';
 import { EditorSlot } from '../editor/slots.tsx';
 import { useEditor } from '../editor/useEditor.ts';
-import { FindBar } from '../find/FindBar.tsx';
 import { useLens } from '../find/useLens.ts';
 import { GraphView } from '../graph/GraphView.tsx';
-import { StepList } from '../list/StepList.tsx';
 import { type LivePlan, useLivePlan } from '../live/plan-feed.ts';
-import { Overview } from '../panel/Overview.tsx';
-import { StepPanel } from '../panel/StepPanel.tsx';
 import { planPath } from '../session/address.ts';
 import { CrashGuard } from '../shell/CrashGuard.tsx';
 import { Page } from '../shell/Page.tsx';
 import { buttonClass } from '../ui/Button.tsx';
 import { Loading } from '../ui/Screen.tsx';
 import { useIsNarrow } from '../ui/useIsNarrow.ts';
+import { useAfterPaint } from '../ui/useOnDemand.ts';
 import { PlanPageContext } from './context.ts';
-import { PlanCommands } from './PlanCommands.tsx';
 import { PlanHeader } from './PlanHeader.tsx';
 import { PlanPending } from './PlanPending.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
@@ -32,6 +27,8 @@ import { usePlanAddress } from './usePlanAddress.ts';
 export { headStart } from '../live/head-start.ts';
 
 const DocumentView = lazy(async () => ({ default: (await import('../document/DocumentView.tsx')).DocumentView }));
+
+export const loadSurroundings = (): Promise<typeof import('./surroundings.ts')> => import('./surroundings.ts');
 
 const EDITOR_CANVAS = <EditorSlot name="Canvas" />;
 
@@ -63,6 +60,9 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
   const pending = decisions.open?.decision;
   const lens = useLens({ ...plan, state }, selected, pending?.act === 'fail' ? pending.step : undefined);
   const covered = narrow && selected !== null;
+  // Until they come, empty bars of the same height keep the graph where it will be.
+  const parts = useAfterPaint(loadSurroundings);
+  const showsSteps = view === 'graph' || view === 'list';
 
   function deselectOnEscape({ key, defaultPrevented, nativeEvent }: KeyboardEvent): void {
     if (key === 'Escape' && !defaultPrevented && !isComposing(nativeEvent)) select(null);
@@ -109,7 +109,8 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
             tabIndex={-1}
             className="flex min-w-0 flex-1 flex-col outline-none"
           >
-            {(view === 'graph' || view === 'list') && <FindBar />}
+            {showsSteps && (parts ? <parts.FindBar /> : <div className="h-11 shrink-0 border-b bg-surface" />)}
+            {showsSteps && lens.comparison && <CompareBar comparison={lens.comparison} />}
             <div className="relative flex min-h-0 flex-1 flex-col">
               <CrashGuard>
                 <Suspense fallback={<Loading label={`Loading the ${view}`} />}>
@@ -123,9 +124,9 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
                       overlay={EDITOR_CANVAS}
                     />
                   )}
-                  {view === 'list' && <StepList />}
+                  {view === 'list' && parts && <parts.StepList />}
                   {view === 'document' && <DocumentView />}
-                  {view === 'overview' && <Overview />}
+                  {view === 'overview' && parts && <parts.Overview />}
                 </Suspense>
               </CrashGuard>
             </div>
@@ -135,21 +136,27 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
               aria-label="Details"
               className="flex flex-col bg-surface max-md:absolute max-md:inset-0 max-md:z-20 md:w-[clamp(20rem,27vw,28rem)] md:shrink-0 md:border-l"
             >
-              {selected ? (
-                <StepPanel key={selected} uid={selected} />
-              ) : (
-                <Overview besideDocument={view === 'document'} />
-              )}
+              {parts && selected && <parts.StepPanel key={selected} uid={selected} />}
+              {parts && !selected && <parts.Overview besideDocument={view === 'document'} />}
             </aside>
           )}
         </div>
       </Tabs.Root>
       <EditorSlot name="Page" />
-      <PlanCommands views={views} showView={showView} />
+      {parts && <parts.PlanCommands views={views} showView={showView} />}
       <AsideBar />
-      <DecisionBar savedAfter={decisions.savedAfter} />
-      {decisions.open && (
-        <DecisionDialog {...decisions.open} now={plan.state} onSaved={decisions.finish} onClose={decisions.close} />
+      {parts ? (
+        <parts.DecisionBar savedAfter={decisions.savedAfter} />
+      ) : (
+        <div className="h-14 shrink-0 border-t bg-surface" />
+      )}
+      {parts && decisions.open && (
+        <parts.DecisionDialog
+          {...decisions.open}
+          now={plan.state}
+          onSaved={decisions.finish}
+          onClose={decisions.close}
+        />
       )}
     </PlanPageContext>
   );

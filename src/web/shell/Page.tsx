@@ -1,16 +1,8 @@
-import { ChevronRight, Command, History, Inbox, Monitor, Moon, Sun, WifiOff } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
-import { Link, useLocation } from 'wouter';
-import { CommandLayer, openPalette } from '../commands/CommandLayer.tsx';
-import { useCommands } from '../commands/registry.ts';
-import { useSection } from '../live/sections.ts';
-import { useConnection } from '../live/stream.ts';
-import { Badge } from '../ui/Badge.tsx';
-import { Button, buttonClass } from '../ui/Button.tsx';
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Link } from 'wouter';
 import { Logo } from '../ui/Logo.tsx';
-import { AccountMenu } from './AccountMenu.tsx';
-import { useNotifications } from './notifications.ts';
-import { chooseTheme } from './theme.ts';
+import { useAfterPaint } from '../ui/useOnDemand.ts';
 
 interface PageProps {
   /** For the tab. */
@@ -20,32 +12,11 @@ interface PageProps {
   children: ReactNode;
 }
 
+export const loadHeaderParts = (): Promise<typeof import('./HeaderParts.tsx')> => import('./HeaderParts.tsx');
+
 /** The frame of every signed-in page. */
 export function Page({ title, trail, children }: PageProps): ReactNode {
-  const { plans = [], hasMore } = useSection('waiting');
-  const waiting = plans.length > 0 ? `${plans.length}${hasMore ? '+' : ''}` : '';
-  const offline = useConnection() === 'offline';
-
-  useNotifications();
-  const [path, navigate] = useLocation();
-  useCommands([
-    {
-      label: 'Go to the inbox',
-      group: 'General',
-      icon: Inbox,
-      shortcut: 'Shift+I',
-      available: path !== '/',
-      run: () => navigate('/'),
-    },
-    { label: 'Light theme', group: 'General', icon: Sun, run: () => chooseTheme('light') },
-    { label: 'Dark theme', group: 'General', icon: Moon, run: () => chooseTheme('dark') },
-    { label: 'System theme', group: 'General', icon: Monitor, run: () => chooseTheme('system') },
-  ]);
-
-  useEffect(() => {
-    document.title = `${waiting && `(${waiting}) `}${title ? `${title} · ` : ''}Planhold`;
-  }, [waiting, title]);
-
+  const parts = useAfterPaint(loadHeaderParts);
   return (
     <div className="flex h-dvh flex-col">
       <header className="flex h-11 shrink-0 items-center gap-2 border-b bg-surface pr-2 pl-2.5">
@@ -56,12 +27,7 @@ export function Page({ title, trail, children }: PageProps): ReactNode {
           >
             <Logo className="size-5" />
             {trail ? 'Inbox' : 'Planhold'}
-            {trail && waiting && (
-              <Badge tone="caution">
-                {waiting}
-                <span className="sr-only"> waiting</span>
-              </Badge>
-            )}
+            {parts && <parts.WaitingCount title={title} asBadge={Boolean(trail)} />}
           </Link>
           {trail && (
             <>
@@ -70,29 +36,9 @@ export function Page({ title, trail, children }: PageProps): ReactNode {
             </>
           )}
         </nav>
-        <div role="status" className="flex">
-          {offline && (
-            <Badge tone="danger">
-              <WifiOff />
-              Offline, reconnecting…
-            </Badge>
-          )}
-        </div>
-        <Link
-          href="/history"
-          aria-label="History"
-          title="History and insights"
-          className={buttonClass('quiet', 'icon')}
-        >
-          <History />
-        </Link>
-        <Button variant="quiet" size="icon" aria-label="Command palette" title="Command palette" onClick={openPalette}>
-          <Command />
-        </Button>
-        <AccountMenu />
+        {parts && <parts.HeaderTools />}
       </header>
       <main className="flex min-h-0 flex-1 flex-col">{children}</main>
-      <CommandLayer />
     </div>
   );
 }

@@ -1,15 +1,38 @@
+// Modules that are loaded when they are needed. Not by `lazy`: React keeps a Suspense fallback up for at least 300 ms.
 import { useEffect, useState } from 'react';
 
-/** A module, loaded once it is `wanted`. Not by `lazy`: React keeps a Suspense fallback up for at least 300 ms. */
-export function useOnDemand<Module>(load: () => Promise<Module>, wanted: boolean): Module | undefined {
-  const [module, setModule] = useState<Module>();
+type Loader<Module> = () => Promise<Module>;
+
+const loaded = new Map<Loader<unknown>, unknown>();
+
+/** From then on, the hooks below give the module at their first render. */
+export async function preload<Module>(load: Loader<Module>): Promise<Module> {
+  const module = await load();
+  loaded.set(load, module);
+  return module;
+}
+
+/** A module, loaded once it is `wanted`. */
+export function useOnDemand<Module>(load: Loader<Module>, wanted: boolean): Module | undefined {
+  const [module, setModule] = useState(loaded.get(load) as Module | undefined);
   useEffect(() => {
     if (!wanted) return;
-    load().then(setModule, (error: unknown) =>
+    preload(load).then(setModule, (error: unknown) =>
       setModule(() => {
         throw error;
       }),
     );
   }, [load, wanted]);
   return module;
+}
+
+/** A module that must not hold up the first picture, and is loaded straight after it. */
+export function useAfterPaint<Module>(load: Loader<Module>): Module | undefined {
+  // A hidden tab paints nothing.
+  const [isPainted, setPainted] = useState(loaded.has(load) || document.hidden);
+  useEffect(() => {
+    const frame = requestAnimationFrame(() => setTimeout(setPainted, 0, true));
+    return () => cancelAnimationFrame(frame);
+  }, []);
+  return useOnDemand(load, isPainted);
 }

@@ -1,4 +1,3 @@
-// The ways in to the planner. This file is all of it that a page loads at first.
 import { Sparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { unsettledComments } from '../../plan/comments.ts';
@@ -21,23 +20,7 @@ const LABELS: Record<Kind, string> = {
   comments: 'Apply my comments',
 };
 
-const loadPlanDialog = (): Promise<typeof import('./PlanDialog.tsx')> => import('./PlanDialog.tsx');
 const loadProposalDialog = (): Promise<typeof import('./ProposalDialog.tsx')> => import('./ProposalDialog.tsx');
-
-export function PlanWithModelButton(): ReactNode {
-  const [isOpen, setOpen] = useState(false);
-  const module = useOnDemand(loadPlanDialog, isOpen);
-  useCommands([{ label: 'Plan with a model', group: 'Edit', icon: Sparkles, run: () => setOpen(true) }]);
-  return (
-    <>
-      <Button onClick={() => setOpen(true)}>
-        <Sparkles />
-        <span className="max-lg:sr-only">Plan with a model</span>
-      </Button>
-      {isOpen && module && <module.PlanDialog onClose={() => setOpen(false)} />}
-    </>
-  );
-}
 
 function kindFor(saved: PlanState, step: string | undefined): Kind | undefined {
   if (isClosed(saved)) return undefined;
