@@ -1,5 +1,6 @@
 // Places the layers along the flow. A long, thin run is wrapped into bands, like text into columns.
-import { clamp, type Layers, type Link, present, type Vertex } from './model.ts';
+import { isAnchored, type Layers, linksOf } from './layers.ts';
+import { clamp, present } from './model.ts';
 import { LANE_GAP, type Spacing } from './spacing.ts';
 
 /** Wrapping is for thin places only: each link at a cut has to be led back to the start of the next band. */
@@ -27,36 +28,48 @@ export interface Row {
   far: number;
   band: Band;
   /** At the end of a band: the links that go on to the next, from near to far. */
-  cut: Link[] | null;
+  cut: number[] | null;
 }
 
 interface Extent {
-  vertices: Vertex[];
+  vertices: number[];
   near: number;
   far: number;
   thickness: number;
   gapAfter: number;
   links: number;
+  /** In the previous layout. */
+  startedBand: boolean;
 }
 
-function extentOf(vertices: Vertex[], spacing: Spacing): Extent {
+function extentOf(vertices: number[], { blocks, v, across, downs, links }: Layers, spacing: Spacing): Extent {
   let thickness = 0;
   let sideways = 0;
-  let links = 0;
-  for (const vertex of vertices) {
-    thickness = Math.max(thickness, vertex.block?.along ?? 0);
-    links += vertex.downs.length;
-    for (const link of vertex.downs) {
-      sideways = Math.max(sideways, Math.abs(vertex.v + link.upperOffset - link.lower.v - link.lowerOffset));
+  let count = 0;
+  let leadsOn = false;
+  let startedBand = false;
+  for (let index = 0; index < vertices.length; index++) {
+    const vertex = vertices[index]!;
+    if (vertex < blocks.length) {
+      thickness = Math.max(thickness, blocks[vertex]!.along);
+      startedBand ||= blocks[vertex]!.items[0]?.previous?.startsBand === true;
+    }
+    for (let at = downs.start[vertex]!; at < downs.start[vertex + 1]!; at++) {
+      const link = downs.link[at]!;
+      const lower = links.lower[link]!;
+      const jog = v[vertex]! + links.upperOffset[link]! - v[lower]! - links.lowerOffset[link]!;
+      sideways = Math.max(sideways, Math.abs(jog));
+      leadsOn ||= lower >= blocks.length || blocks[lower]!.kind !== 'exit';
+      count += 1;
     }
   }
   const last = present(vertices.at(-1));
-  const atBorder =
-    thickness === 0 || vertices.every((vertex) => vertex.downs.every((link) => link.lower.block?.kind === 'exit'));
+  const atBorder = thickness === 0 || !leadsOn;
   // Links that go far sideways need a deeper gap to be told apart. It grows in steps, so small edits leave it alone.
   const deeper = clamp(Math.floor((sideways - 200) / 300), 0, 8) * 16;
   const gapAfter = atBorder && sideways === 0 ? 0 : spacing.layerGap + deeper;
-  return { vertices, near: present(vertices[0]).v, far: last.v + last.across, thickness, gapAfter, links };
+  const [near, far] = [v[present(vertices[0])]!, v[last]! + across[last]!];
+  return { vertices, near, far, thickness, gapAfter, links: count, startedBand };
 }
 
 function lengthOf(extents: Extent[]): number {
@@ -111,18 +124,28 @@ function chooseBands(extents: Extent[], spacing: Spacing, within: 'plan' | 'grou
       if (fit > scale) [best, scale] = [bands, fit];
     }
   }
-  if (!extents.some(({ vertices }) => vertices.some((vertex) => vertex.anchor !== null))) return best;
-  // The previous cuts stand until the plan has outgrown them.
-  const kept = cutWhere(extents, MOST_LINKS_AT_CUT, (next) =>
-    next.vertices.some(({ block }) => block?.items[0]?.previous?.startsBand),
-  );
+  return best;
+}
+
+/** The previous cuts stand until the plan has outgrown them. */
+function keepingOldCuts(extents: Extent[], best: Extent[][], spacing: Spacing): Extent[][] {
+  const kept = cutWhere(extents, MOST_LINKS_AT_CUT, (next) => next.startedBand);
   return scaleToFit(kept, spacing) * LEAST_GAIN ** 2 >= scaleToFit(best, spacing) ? kept : best;
+}
+
+function linksAfter({ vertices }: Extent, { downs, links, v }: Layers): number[] {
+  const top = (link: number): number => v[links.upper[link]!]! + links.upperOffset[link]!;
+  const bottom = (link: number): number => v[links.lower[link]!]! + links.lowerOffset[link]!;
+  return vertices
+    .flatMap((vertex) => [...linksOf(downs, vertex)])
+    .sort((a, b) => top(a) - top(b) || bottom(a) - bottom(b));
 }
 
 /** `margin` is the room that each side of a band needs for arcs that go round the outside. */
 export function placeAlong(layers: Layers, spacing: Spacing, within: 'plan' | 'group', margin: number): Row[] {
-  const extents = layers.map((layer) => extentOf(layer, spacing));
-  const bands = chooseBands(extents, spacing, within, margin > 0);
+  const extents = layers.rows.map((row) => extentOf(row, layers, spacing));
+  const best = chooseBands(extents, spacing, within, margin > 0);
+  const bands = isAnchored(layers) ? keepingOldCuts(extents, best, spacing) : best;
   const rows: Row[] = [];
   let near = 0;
   for (const members of bands) {
@@ -134,11 +157,8 @@ export function placeAlong(layers: Layers, spacing: Spacing, within: 'plan' | 'g
       rows.push({ start, end, near: extent.near + band.shift, far: extent.far + band.shift, band, cut: null });
       start = end + extent.gapAfter;
     }
-    const cut = present(members.at(-1)).vertices.flatMap((vertex) => vertex.downs);
-    present(rows.at(-1)).cut = cut.sort(
-      (a, b) =>
-        a.upper.v + a.upperOffset - b.upper.v - b.upperOffset || a.lower.v + a.lowerOffset - b.lower.v - b.lowerOffset,
-    );
+    const cut = linksAfter(present(members.at(-1)), layers);
+    present(rows.at(-1)).cut = cut;
     near = band.far + 2 * (margin + spacing.nodeGap) + Math.max(0, cut.length - 1) * LANE_GAP;
   }
   return rows;

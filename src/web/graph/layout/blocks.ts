@@ -1,6 +1,6 @@
 // Gathers items that move as one: a failed step with its replacements, and wide fans, which become grids.
 import { appendTo } from '../../../plan/graph.ts';
-import { type Arc, type Block, type Item, type Point, present, type Scope, type Wire } from './model.ts';
+import { type Arc, type Block, type Item, present, type Scope, type Wire } from './model.ts';
 import { LANE_GAP, REPLACEMENT_GAP, type Spacing } from './spacing.ts';
 
 const GRID_COLUMN_GAP = 4 * LANE_GAP;
@@ -8,6 +8,7 @@ const GRID_ROW_GAP = 48;
 /** How far from a card its wire turns, in the gap between a grid's rows. */
 const GRID_TURN = { in: 22, out: 14 };
 const LEAST_IN_GRID = 7;
+const SMALL_INTEGER = 2 ** 30 - 1;
 
 function newBlock(kind: Block['kind'], items: Item[]): Block {
   const block: Block = {
@@ -21,7 +22,7 @@ function newBlock(kind: Block['kind'], items: Item[]): Block {
     outs: [],
     layer: 0,
     mark: 0,
-    vertex: null,
+    vertex: 0,
   };
   for (const item of items) {
     item.block = block;
@@ -56,27 +57,42 @@ function gridOf(items: Item[], spacing: Spacing): Block {
   return block;
 }
 
+/** The items whose neighbours add up as several others' do. Twins are among them, and most plans have none. */
+function likelyTwins({ items, wires }: Scope): Item[] {
+  const sums = new Map<Item, number>();
+  const add = (item: Item | null, neighbour: number): void => {
+    if (item) sums.set(item, ((sums.get(item) ?? 0) + (Math.imul(neighbour, neighbour + 7919) >>> 4)) & SMALL_INTEGER);
+  };
+  for (let index = 0; index < wires.length; index++) {
+    const { from, to } = wires[index] as Wire;
+    add(from, to ? to.index * 2 : -1);
+    add(to, from ? from.index * 2 + 1 : -1);
+  }
+  const counts = new Map<number | undefined, number>();
+  for (const sum of sums.values()) counts.set(sum, (counts.get(sum) ?? 0) + 1);
+  return items.filter((item) => (counts.get(sums.get(item)) ?? 0) >= LEAST_IN_GRID);
+}
+
 /** Sets of equal cards that wait for the same steps and are waited for by the same steps. */
 function twinsIn(scope: Scope): Item[][] {
-  if (scope.items.length < LEAST_IN_GRID) return [];
-  const neighbours = new Map<Item, number[]>();
+  const candidates = likelyTwins(scope).filter((item) => !item.contents && !item.beside && !item.isBeside);
+  if (candidates.length < LEAST_IN_GRID) return [];
+  const neighbours = new Map(candidates.map((item): [Item | null, number[]] => [item, []]));
   scope.wires.forEach(({ from, to }, index) => {
     // An end on the border is like no other.
-    if (from) appendTo(neighbours, from, to ? to.index * 2 : -1 - index);
-    if (to) appendTo(neighbours, to, from ? from.index * 2 + 1 : -1 - index);
+    neighbours.get(from)?.push(to ? to.index * 2 : -1 - index);
+    neighbours.get(to)?.push(from ? from.index * 2 + 1 : -1 - index);
   });
   const sets = new Map<string, Item[]>();
-  for (const item of scope.items) {
-    const around = neighbours.get(item);
-    if (!around || item.contents || item.beside || item.isBeside) continue;
-    appendTo(sets, `${item.along} ${item.across} ${around.sort((a, b) => a - b)}`, item);
+  for (const item of candidates) {
+    appendTo(sets, `${item.along} ${item.across} ${neighbours.get(item)?.sort((a, b) => a - b)}`, item);
   }
   return [...sets.values()].filter((twins) => twins.length >= LEAST_IN_GRID);
 }
 
 /** Where a wire meets an item, from the near side of the item's block. */
-function meetingPoint(item: Item, inner: Wire | null, end: 0 | -1): number {
-  return item.v + (inner ? inner.scope.v + inner.shift.v + present(inner.points.at(end)).v : item.across / 2);
+function meetingPoint(item: Item, inner: Wire | null, end: 1 | -1): number {
+  return item.v + (inner ? inner.scope.v + inner.shift.v + present(inner.points.at(end)) : item.across / 2);
 }
 
 /** Makes the scope's blocks, in the file's order, and joins them. Items are placed within their block. */
@@ -97,7 +113,7 @@ export function blocksOf(scope: Scope, spacing: Spacing): Block[] {
     else arc.fromOffset = meetingPoint(wire.from, wire.fromInner, -1);
     if (!wire.to) blocks.push(to);
     else if (to.kind === 'grid') arc.toOffset = wire.to.v - LANE_GAP;
-    else arc.toOffset = meetingPoint(wire.to, wire.toInner, 0);
+    else arc.toOffset = meetingPoint(wire.to, wire.toInner, 1);
     from.outs.push(arc);
     to.ins.push(arc);
   }
@@ -105,27 +121,21 @@ export function blocksOf(scope: Scope, spacing: Spacing): Block[] {
 }
 
 /** The start of an arc: from its item to the line on which it leaves the placed block. */
-export function departure({ wire, from, fromOffset }: Arc): Point[] {
+export function departure({ wire, from, fromOffset }: Arc): number[] {
   const u = from.u + (wire.from ? wire.from.u + wire.from.along : 0);
   const v = from.v + fromOffset;
-  if (!wire.from || from.kind !== 'grid') return [{ u, v }];
+  if (!wire.from || from.kind !== 'grid') return [u, v];
   const middle = from.v + wire.from.v + wire.from.across / 2;
-  return [
-    { u, v: middle },
-    { u: u + GRID_TURN.out, v: middle },
-    { u: u + GRID_TURN.out, v },
-  ];
+  return [u, middle, u + GRID_TURN.out, middle, u + GRID_TURN.out, v];
 }
 
-/** The end of an arc, likewise. */
-export function arrival({ wire, to, toOffset }: Arc): Point[] {
+/** Adds the end of an arc, likewise. */
+export function arrive({ wire, to, toOffset }: Arc, points: number[]): number[] {
   const u = to.u + (wire.to?.u ?? 0);
   const v = to.v + toOffset;
-  if (!wire.to || to.kind !== 'grid') return [{ u, v }];
-  const middle = to.v + wire.to.v + wire.to.across / 2;
-  return [
-    { u: u - GRID_TURN.in, v },
-    { u: u - GRID_TURN.in, v: middle },
-    { u, v: middle },
-  ];
+  if (wire.to && to.kind === 'grid') {
+    const middle = to.v + wire.to.v + wire.to.across / 2;
+    points.push(u - GRID_TURN.in, v, u - GRID_TURN.in, middle, u, middle);
+  } else points.push(u, v);
+  return points;
 }

@@ -1,7 +1,8 @@
 // Lays out one connected part of a scope.
-import { placeAlong } from './bands.ts';
-import { fillLayers } from './lanes.ts';
-import { type Block, type Point, present, type Size } from './model.ts';
+import { placeAlong, type Row } from './bands.ts';
+import { fillLayers, laneOf } from './lanes.ts';
+import type { Layers } from './layers.ts';
+import { type Arc, type Block, type Point, present, type Size } from './model.ts';
 import { orderLayers } from './order.ts';
 import { placeAcross } from './place.ts';
 import { assignLayers } from './ranks.ts';
@@ -44,43 +45,58 @@ export function connectedSets(blocks: Block[]): Block[][] {
   return sets;
 }
 
-function measure(blocks: Block[]): Component {
-  let [u, v, endU, endV] = [Infinity, Infinity, -Infinity, -Infinity];
-  const cover = (point: Point, along: number, across: number): void => {
-    u = Math.min(u, point.u);
-    v = Math.min(v, point.v);
-    endU = Math.max(endU, point.u + along);
-    endV = Math.max(endV, point.v + across);
-  };
-  for (const block of blocks) {
-    cover(block, block.along, block.across);
-    for (const arc of block.outs) for (const point of arc.wire.points) cover(point, 0, 0);
+/** Moves the corners `least` and `most` out to hold the points. */
+function cover(points: number[], least: Point, most: Point): void {
+  for (let index = 0; index < points.length; index += 2) {
+    least.u = Math.min(least.u, points[index]!);
+    least.v = Math.min(least.v, points[index + 1]!);
+    most.u = Math.max(most.u, points[index]!);
+    most.v = Math.max(most.v, points[index + 1]!);
   }
+}
+
+function measure(blocks: Block[], arcs: Arc[]): Component {
+  const { u, v } = present(blocks[0]);
+  const least = { u, v };
+  const most = { u, v };
+  blocks.forEach((block) => {
+    cover([block.u, block.v, block.u + block.along, block.v + block.across], least, most);
+  });
+  arcs.forEach((arc) => {
+    cover(arc.wire.points, least, most);
+  });
   const touchesBorder = blocks.some((block) => block.items.length === 0);
-  return { blocks, u, v, along: endU - u, across: endV - v, touchesBorder };
+  return { blocks, ...least, along: most.u - least.u, across: most.v - least.v, touchesBorder };
+}
+
+function placeBlock(block: Block, layers: Layers, rows: Row[]): void {
+  const { start, band } = present(rows[block.layer]);
+  const v = layers.v[block.vertex]!;
+  block.u = start;
+  block.v = (v + band.shift) | 0;
+  const startsBand = block.layer > 0 && rows[block.layer - 1]?.band !== band;
+  for (const item of block.items) item.remembered = { across: v + item.v, startsBand };
 }
 
 export function layOutComponent(blocks: Block[], { spacing, effort, within }: Setting): Component {
   const arcs = blocks.flatMap((block) => block.outs);
-  if (arcs.length === 0) return measure(blocks);
+  if (arcs.length === 0) return measure(blocks, arcs);
 
+  blocks.forEach((block, vertex) => {
+    block.vertex = vertex;
+  });
   const layers = fillLayers(blocks, arcs, assignLayers(blocks));
   orderLayers(layers, effort);
   placeAcross(layers, spacing, effort);
   const { detours, margin } = planDetours(arcs, layers);
   const rows = placeAlong(layers, spacing, within, margin);
-  for (const block of blocks) {
-    const { start, band } = present(rows[block.layer]);
-    const { v } = present(block.vertex);
-    block.u = start;
-    block.v = (v + band.shift) | 0;
-    const startsBand = block.layer > 0 && rows[block.layer - 1]?.band !== band;
-    for (const item of block.items) item.remembered = { across: v + item.v, startsBand };
-  }
-  for (const arc of arcs) {
-    arc.wire.lane = arc.via?.length ? arc.via.map((vertex) => vertex.v) : undefined;
-    if (arc.via) arc.wire.points = routeThroughLayers(arc, rows, spacing, margin);
-  }
+  blocks.forEach((block) => {
+    placeBlock(block, layers, rows);
+  });
+  arcs.forEach((arc) => {
+    arc.wire.lane = laneOf(arc, layers);
+    if (arc.via !== null) arc.wire.points = routeThroughLayers(arc, layers, rows, spacing, margin);
+  });
   for (const detour of detours) detour.arc.wire.points = routeDetour(detour, rows);
-  return measure(blocks);
+  return measure(blocks, arcs);
 }

@@ -1,52 +1,61 @@
-import type { Layers, Link, Vertex } from './model.ts';
+import type { Layers, Side } from './layers.ts';
 
 /** Two hubs would take quadratic time to compare, and swapping them seldom helps. */
 const MOST_PAIRS = 400;
 
 /** Counts inversions with a Fenwick tree (Barth, Jünger and Mutzel), so a layer costs its links times their log. */
-function crossingsBetween(upper: Vertex[], lower: Vertex[]): number {
-  let slots = 0;
+function crossingsBetween(upper: number[], lower: number[], { downs, links, slots, key }: Layers): number {
+  let size = 0;
   for (const vertex of lower) {
-    vertex.key = slots;
-    slots += vertex.slots;
+    key[vertex] = size;
+    size += slots[vertex]!;
   }
-  const tree = new Int32Array(slots + 1);
+  const tree = new Int32Array(size + 1);
+  const placeOf = (link: number): number => size - key[links.lower[link]!]! - links.slot[link]!;
   let crossings = 0;
-  const enter = (link: Link): void => {
-    for (let at = slots - link.lower.key - link.slot; at <= slots; at += at & -at)
-      tree[at] = (tree[at] ?? 0) + link.weight;
-  };
-  for (const { downs } of upper) {
+  for (const vertex of upper) {
     // Links that leave from one point do not cross each other, so they are entered together.
-    let entered = 0;
-    for (let index = 0; index < downs.length; index++) {
-      const link = downs[index] as Link;
-      for (let at = slots - link.lower.key - link.slot - 1; at > 0; at -= at & -at)
-        crossings += (tree[at] ?? 0) * link.weight;
-      if (downs[index + 1]?.upperOffset === link.upperOffset) continue;
-      while (entered <= index) enter(downs[entered++] as Link);
+    let entered = downs.start[vertex]!;
+    const end = downs.start[vertex + 1]!;
+    for (let index = entered; index < end; index++) {
+      const link = downs.link[index]!;
+      for (let at = placeOf(link) - 1; at > 0; at -= at & -at) crossings += tree[at]! * links.weight[link]!;
+      if (index + 1 < end && links.upperOffset[downs.link[index + 1]!] === links.upperOffset[link]) continue;
+      for (; entered <= index; entered++) {
+        const each = downs.link[entered]!;
+        for (let at = placeOf(each); at <= size; at += at & -at) tree[at]! += links.weight[each]!;
+      }
     }
   }
   return crossings;
 }
 
 export function countCrossings(layers: Layers): number {
-  return layers.reduce((sum, layer, index) => sum + crossingsBetween(layer, layers[index + 1] ?? []), 0);
+  return layers.rows.reduce((sum, row, index, rows) => sum + crossingsBetween(row, rows[index + 1] ?? [], layers), 0);
 }
 
-/** How many crossings go if two neighbours in a layer change places. */
-export function gainOfSwap(first: Vertex, second: Vertex): number {
-  if (first.ups.length * second.ups.length + first.downs.length * second.downs.length > MOST_PAIRS) return -1;
+function pairsOn({ start }: Side, first: number, second: number): number {
+  return (start[first + 1]! - start[first]!) * (start[second + 1]! - start[second]!);
+}
+
+function gainOn({ start, link, other, otherOffset }: Side, first: number, second: number, layers: Layers): number {
+  const { order } = layers;
+  const { weight } = layers.links;
   let gain = 0;
-  for (const a of first.ups) {
-    for (const b of second.ups) {
-      gain += Math.sign(a.upper.order - b.upper.order || a.upperOffset - b.upperOffset) * a.weight * b.weight;
-    }
-  }
-  for (const a of first.downs) {
-    for (const b of second.downs) {
-      gain += Math.sign(a.lower.order - b.lower.order || a.lowerOffset - b.lowerOffset) * a.weight * b.weight;
+  for (let i = start[first]!; i < start[first + 1]!; i++) {
+    for (let j = start[second]!; j < start[second + 1]!; j++) {
+      const a = link[i]!;
+      const b = link[j]!;
+      const apart = order[other[a]!]! - order[other[b]!]! || otherOffset[a]! - otherOffset[b]!;
+      gain += Math.sign(apart) * weight[a]! * weight[b]!;
     }
   }
   return gain;
+}
+
+/** How many crossings go if two neighbours in a layer change places. */
+export function gainOfSwap(first: number, second: number, layers: Layers): number {
+  const { ups, downs } = layers;
+  if (pairsOn(ups, first, second) + pairsOn(downs, first, second) > MOST_PAIRS) return -1;
+  return gainOn(ups, first, second, layers) + gainOn(downs, first, second, layers);
 }

@@ -61,9 +61,9 @@ function follow(outermost: Wire, direction: Direction): Route {
   for (let inner = outermost.toInner; inner; inner = inner.toInner) wires.push(inner);
   const route: Route = [];
   for (const { scope, shift, points } of wires) {
-    for (const point of points) {
-      const u = scope.u + shift.u + point.u;
-      const v = scope.v + shift.v + point.v;
+    for (let index = 0; index < points.length; index += 2) {
+      const u = scope.u + shift.u + points[index]!;
+      const v = scope.v + shift.v + points[index + 1]!;
       if (direction === 'down') extend(route, v, u);
       else extend(route, u, v);
     }

@@ -1,8 +1,8 @@
 // Fills the layers with vertices, and gives long arcs a lane through the layers between their ends.
 // A lane costs a vertex a layer, which is what makes other layered layouts quadratic. So arcs that share an
 // end share a lane, lanes have a budget in proportion to the plan, and the longest arcs go round the outside.
-import { appendTo } from '../../../plan/graph.ts';
-import { type Arc, type Block, type Layers, type Link, present, type Vertex } from './model.ts';
+import { addLink, emptyLayers, indexLinks, type Layers } from './layers.ts';
+import { type Arc, type Block, present } from './model.ts';
 
 const LONGEST_LANE = 64;
 const LANE_BUDGET = { base: 2500, perArc: 1 };
@@ -19,118 +19,113 @@ function layersBetween(arc: Arc): number {
   return arc.to.layer - arc.from.layer - 1;
 }
 
-function addVertex(layers: Layers, layer: number, block: Block | null): Vertex {
-  const row = present(layers[layer]);
-  const vertex: Vertex = {
-    block,
-    layer,
-    across: block?.across ?? 0,
-    ups: [],
-    downs: [],
-    slots: 1,
-    order: row.length,
-    // Fractions from the start: V8 rebuilds every vertex when a field of whole numbers first takes one.
-    key: 0.5,
-    v: 0.5,
-    anchor: block?.items[0]?.previous?.across ?? null,
-  };
-  row.push(vertex);
-  return vertex;
-}
-
-function link(upper: Vertex, upperOffset: number, lower: Vertex, lowerOffset: number): void {
-  const same = upper.downs.at(-1);
-  if (same?.lower === lower && same.upperOffset === upperOffset && same.lowerOffset === lowerOffset) {
-    same.weight += 1;
-    return;
-  }
-  const made: Link = { upper, lower, upperOffset, lowerOffset, slot: 0, weight: 1 };
-  upper.downs.push(made);
-  lower.ups.push(made);
-}
-
-function trunksOf(arcs: Arc[]): Trunk[] {
-  const byEnd = { from: new Map<Block, Arc[]>(), to: new Map<Block, Arc[]>() };
-  for (const arc of arcs) {
-    appendTo(byEnd.from, arc.from, arc);
-    appendTo(byEnd.to, arc.to, arc);
+function trunksOf(arcs: Arc[], blockCount: number): Trunk[] {
+  const [leaving, arriving] = [new Int32Array(blockCount), new Int32Array(blockCount)];
+  for (const { from, to } of arcs) {
+    leaving[from.vertex]!++;
+    arriving[to.vertex]!++;
   }
   const trunks: Trunk[] = [];
-  const open = { from: new Map<Block, Map<number, Trunk>>(), to: new Map<Block, Map<number, Trunk>>() };
+  // By the shared end's offset, block and side. Offsets are whole or half pixels.
+  const open = new Map<number, Trunk>();
   for (const arc of arcs) {
-    const leaving = present(byEnd.from.get(arc.from)).length;
-    const arriving = present(byEnd.to.get(arc.to)).length;
-    const shared = leaving >= arriving ? 'from' : 'to';
-    if (Math.max(leaving, arriving) < LEAST_SHARED) {
-      trunks.push({ arcs: [arc], shared, length: layersBetween(arc) });
-      continue;
+    const shared = leaving[arc.from.vertex]! >= arriving[arc.to.vertex]! ? 'from' : 'to';
+    const isAlone = Math.max(leaving[arc.from.vertex]!, arriving[arc.to.vertex]!) < LEAST_SHARED;
+    const end =
+      shared === 'from'
+        ? (2 * arc.fromOffset * blockCount + arc.from.vertex) * 2
+        : (2 * arc.toOffset * blockCount + arc.to.vertex) * 2 + 1;
+    const trunk = isAlone ? undefined : open.get(end);
+    if (trunk) {
+      trunk.arcs.push(arc);
+      trunk.length = Math.max(trunk.length, layersBetween(arc));
+    } else {
+      const begun: Trunk = { arcs: [arc], shared, length: layersBetween(arc) };
+      trunks.push(begun);
+      if (!isAlone) open.set(end, begun);
     }
-    const offset = shared === 'from' ? arc.fromOffset : arc.toOffset;
-    const atBlock = open[shared].get(arc[shared]) ?? new Map<number, Trunk>();
-    const trunk = atBlock.get(offset) ?? { arcs: [], shared, length: 0 };
-    if (trunk.arcs.length === 0) trunks.push(trunk);
-    trunk.arcs.push(arc);
-    trunk.length = Math.max(trunk.length, layersBetween(arc));
-    open[shared].set(arc[shared], atBlock.set(offset, trunk));
   }
   return trunks;
 }
 
-function layTrunk(layers: Layers, { arcs, shared, length }: Trunk): void {
+function addVertex({ rows, layer, order }: Layers, vertex: number, to: number): void {
+  layer[vertex] = to;
+  order[vertex] = rows[to]!.push(vertex) - 1;
+}
+
+/** Its vertices are numbered from `vertex` on. */
+function layTrunk(layers: Layers, { arcs, shared, length }: Trunk, vertex: number): void {
   const end = present(arcs[0])[shared].layer;
   const first = shared === 'from' ? end + 1 : end - length;
-  const lane: Vertex[] = [];
-  for (let step = 0; step < length; step++) lane.push(addVertex(layers, first + step, null));
+  for (let step = 0; step < length; step++) addVertex(layers, vertex + step, first + step);
   for (const arc of arcs) {
-    arc.via = lane.slice(arc.from.layer + 1 - first, arc.to.layer - first);
-    const before = arc.wire.lane;
-    if (before?.length !== arc.via.length) continue;
-    arc.via.forEach((vertex, index) => {
-      vertex.anchor = before[index] ?? null;
-    });
+    arc.via = vertex + arc.from.layer + 1 - first;
+    if (arc.wire.lane?.length === layersBetween(arc)) layers.anchor.set(arc.wire.lane, arc.via);
   }
 }
 
-function numberSlots(vertex: Vertex): void {
-  vertex.downs.sort((a, b) => a.upperOffset - b.upperOffset);
-  vertex.ups.sort((a, b) => a.lowerOffset - b.lowerOffset);
-  vertex.ups.forEach((up, index) => {
-    if (index > 0 && up.lowerOffset !== vertex.ups[index - 1]?.lowerOffset) vertex.slots += 1;
-    up.slot = vertex.slots - 1;
-  });
+/** `firstUp` and `lastDown` hold, for each vertex, the link that another arc may share. */
+function linkArc({ links }: Layers, arc: Arc, via: number, firstUp: Int32Array, lastDown: Int32Array): void {
+  const lanes = layersBetween(arc);
+  let upper = arc.from.vertex;
+  let upperOffset = arc.fromOffset;
+  for (let step = 0; step <= lanes; step++) {
+    const lower = step < lanes ? via + step : arc.to.vertex;
+    const lowerOffset = step < lanes ? 0 : arc.toOffset;
+    const sharesLane = step < lanes && firstUp[lower]! >= 0 && links.upper[firstUp[lower]!] === upper;
+    const same = sharesLane && links.upperOffset[firstUp[lower]!] === upperOffset ? firstUp[lower]! : lastDown[upper]!;
+    const isSame =
+      same >= 0 &&
+      links.lower[same] === lower &&
+      links.upperOffset[same] === upperOffset &&
+      links.lowerOffset[same] === lowerOffset;
+    if (isSame) links.weight[same]!++;
+    else {
+      lastDown[upper] = addLink(links, upper, upperOffset, lower, lowerOffset);
+      if (firstUp[lower]! < 0) firstUp[lower] = lastDown[upper]!;
+    }
+    upper = lower;
+    upperOffset = 0;
+  }
+}
+
+/** The shortest first, as far as the budget goes. */
+function affordable(trunks: Trunk[], arcCount: number): Trunk[] {
+  let budget = LANE_BUDGET.base + LANE_BUDGET.perArc * arcCount;
+  return trunks
+    .sort((a, b) => a.length - b.length)
+    .filter(({ length }) => {
+      budget -= length;
+      return budget >= 0;
+    });
 }
 
 export function fillLayers(blocks: Block[], arcs: Arc[], layerCount: number): Layers {
-  const layers: Layers = Array.from({ length: layerCount }, () => []);
-  for (const block of blocks) block.vertex = addVertex(layers, block.layer, block);
+  const inside = arcs.filter((arc) => !arc.backward && layersBetween(arc) <= LONGEST_LANE);
+  const long = inside.filter((arc) => layersBetween(arc) > 0);
+  const trunks = affordable(trunksOf(long, blocks.length), arcs.length);
+  const laneCount = trunks.reduce((sum, { length }) => sum + length, 0);
+  const layers = emptyLayers(blocks, layerCount, laneCount, arcs.length + laneCount);
 
-  const long: Arc[] = [];
-  for (const arc of arcs) {
-    if (arc.backward || layersBetween(arc) > LONGEST_LANE) continue;
-    if (layersBetween(arc) === 0) arc.via = [];
-    else long.push(arc);
+  for (const block of blocks) addVertex(layers, block.vertex, block.layer);
+  let vertexCount = blocks.length;
+  for (const trunk of trunks) {
+    layTrunk(layers, trunk, vertexCount);
+    vertexCount += trunk.length;
   }
-  let budget = LANE_BUDGET.base + LANE_BUDGET.perArc * arcs.length;
-  for (const trunk of trunksOf(long).sort((a, b) => a.length - b.length)) {
-    budget -= trunk.length;
-    if (budget >= 0) layTrunk(layers, trunk);
+  const [firstUp, lastDown] = [new Int32Array(vertexCount).fill(-1), new Int32Array(vertexCount).fill(-1)];
+  for (const arc of inside) {
+    if (layersBetween(arc) === 0) arc.via = 0;
+    if (arc.via !== null) linkArc(layers, arc, arc.via, firstUp, lastDown);
   }
-
-  for (const arc of arcs) {
-    if (!arc.via) continue;
-    let upper = present(arc.from.vertex);
-    let offset = arc.fromOffset;
-    for (const lower of arc.via) {
-      const joined = lower.ups[0];
-      if (joined?.upper === upper && joined.upperOffset === offset) joined.weight += 1;
-      else link(upper, offset, lower, 0);
-      upper = lower;
-      offset = 0;
-    }
-    link(upper, offset, present(arc.to.vertex), arc.toOffset);
-  }
-  for (const block of blocks) {
-    if (block.items.length > 1 || block.items[0]?.contents) numberSlots(present(block.vertex));
-  }
+  indexLinks(layers);
   return layers;
+}
+
+/** Where a placed arc passes the layers between its ends. */
+export function laneOf(arc: Arc, { v }: Layers): number[] | undefined {
+  if (arc.via === null || layersBetween(arc) === 0) return undefined;
+  const lane: number[] = [];
+  for (let step = 0; step < layersBetween(arc); step++) lane.push(v[arc.via + step]!);
+  return lane;
 }

@@ -43,7 +43,8 @@ export interface Wire {
   /** Where the edge goes on inside a group at either end. */
   fromInner: Wire | null;
   toInner: Wire | null;
-  points: Point[];
+  /** u, v, u, v… */
+  points: number[];
   /** What packing adds to each point. */
   shift: Point;
   /** Where it passes the layers between its ends: in the previous layout until it is placed, then in this one. */
@@ -59,7 +60,8 @@ export interface Block extends Point, Size {
   layer: number;
   /** Scratch for walks. */
   mark: number;
-  vertex: Vertex | null;
+  /** Its position in its component, which is also its number in the `Layers`. */
+  vertex: number;
 }
 
 /** A wire between blocks. The offsets say where it meets them, from their near side. */
@@ -71,39 +73,9 @@ export interface Arc {
   toOffset: number;
   /** It closes a cycle, so it runs against the flow. */
   backward: boolean;
-  /** Where it passes each layer between its ends; null if it goes round the outside. */
-  via: Vertex[] | null;
+  /** The first of the vertices, numbered in a row, where it passes the layers between its ends; null if it goes round the outside. */
+  via: number | null;
 }
-
-/** A place in a layer: a block, or (with no block) a lane through which edges pass. */
-export interface Vertex {
-  block: Block | null;
-  layer: number;
-  across: number;
-  ups: Link[];
-  downs: Link[];
-  /** How many different points its `ups` arrive at. */
-  slots: number;
-  order: number;
-  /** Scratch for sorting and counting. */
-  key: number;
-  /** Its near side. */
-  v: number;
-  /** Where it was in the previous layout, or null. */
-  anchor: number | null;
-}
-
-/** Joins vertices of neighbouring layers, on behalf of `weight` arcs. */
-export interface Link {
-  upper: Vertex;
-  lower: Vertex;
-  upperOffset: number;
-  lowerOffset: number;
-  slot: number;
-  weight: number;
-}
-
-export type Layers = Vertex[][];
 
 /** For look-ups that the algorithm guarantees. */
 export function present<Value>(value: Value | null | undefined): Value {

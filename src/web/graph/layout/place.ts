@@ -1,5 +1,6 @@
 // Places each layer's vertices across the flow, in their order, as near as they can be to their neighbours.
-import { clamp, type Layers, type Link, type Vertex } from './model.ts';
+import { hasAnchor, type Layers, type Side } from './layers.ts';
+import { clamp } from './model.ts';
 import { LANE_GAP, type Spacing } from './spacing.ts';
 
 /** How firmly each keeps its previous place. A failed step's stack is firmest: its replacement makes room beside it. */
@@ -8,140 +9,161 @@ const LANE_TO_NODE = 20;
 /** A jog smaller than this looks like a mistake. */
 const SNAP = 40;
 
-function gapBetween(first: Vertex, second: Vertex, spacing: Spacing): number {
-  if (first.across > 0 && second.across > 0) return spacing.nodeGap;
-  return first.across > 0 || second.across > 0 ? LANE_TO_NODE : LANE_GAP;
+/** From the near side of one vertex to the near side of the next, when they are as close as they may be. */
+function pitch(first: number, second: number, { across }: Layers, spacing: Spacing): number {
+  const wide = Number(across[first]! > 0) + Number(across[second]! > 0);
+  return across[first]! + (wide === 2 ? spacing.nodeGap : wide === 1 ? LANE_TO_NODE : LANE_GAP);
 }
 
-/** Steps line up with steps and lanes with lanes; where a lane meets a step, it bends. */
-function pullOf({ upper, lower }: Link): number {
-  if (upper.block && lower.block) return 4;
-  return upper.block || lower.block ? 0.25 : 4;
+/** Runs of vertices that press on each other, as a stack. */
+interface Pools {
+  start: Int32Array;
+  sum: Float64Array;
+  weight: Float64Array;
 }
 
-interface Pool {
-  start: number;
-  sum: number;
-  weight: number;
+function addPulls(vertex: number, side: Side, { v, blocks }: Layers, { sum, weight }: Pools, pool: number): void {
+  const { start, link, other, ownOffset, otherOffset } = side;
+  for (let at = start[vertex]!; at < start[vertex + 1]!; at++) {
+    const each = link[at]!;
+    // Steps line up with steps and lanes with lanes; where a lane meets a step, it bends.
+    const pull = vertex < blocks.length === other[each]! < blocks.length ? 4 : 0.25;
+    sum[pool]! += pull * (v[other[each]!]! + otherOffset[each]! - ownOffset[each]!);
+    weight[pool]! += pull;
+  }
 }
 
 /** The least-squares placement that keeps order and gaps: isotonic regression, by pooling adjacent violators. */
-function settle(layer: Vertex[], spacing: Spacing, sides: 'ups' | 'both'): void {
-  const pools: Pool[] = [];
+function settle(row: number[], layers: Layers, spacing: Spacing, pools: Pools, bothSides: boolean): void {
+  const { v, anchor, key, blocks } = layers;
+  const { start, sum, weight } = pools;
+  let top = -1;
   let packed = 0;
-  for (let index = 0; index < layer.length; index++) {
-    const vertex = layer[index] as Vertex;
-    const before = index > 0 ? layer[index - 1] : undefined;
-    if (before) packed += before.across + gapBetween(before, vertex, spacing);
-    vertex.key = packed;
-    let weight = 1e-6;
-    if (vertex.anchor !== null)
-      weight = ANCHOR_PULL[vertex.block?.kind === 'stack' ? 'stack' : vertex.block ? 'step' : 'lane'];
-    let sum = weight * (vertex.anchor ?? vertex.v);
-    for (const link of vertex.ups) {
-      const pull = pullOf(link);
-      sum += pull * (link.upper.v + link.upperOffset - link.lowerOffset);
-      weight += pull;
+  for (let index = 0; index < row.length; index++) {
+    const vertex = row[index]!;
+    if (index > 0) packed += pitch(row[index - 1]!, vertex, layers, spacing);
+    key[vertex] = packed;
+    top += 1;
+    start[top] = index;
+    if (hasAnchor(layers, vertex)) {
+      weight[top] = ANCHOR_PULL[blocks[vertex]?.kind === 'stack' ? 'stack' : blocks[vertex] ? 'step' : 'lane'];
+      sum[top] = weight[top]! * anchor[vertex]!;
+    } else {
+      weight[top] = 1e-6;
+      sum[top] = 1e-6 * v[vertex]!;
     }
-    if (sides === 'both') {
-      for (const link of vertex.downs) {
-        const pull = pullOf(link);
-        sum += pull * (link.lower.v + link.lowerOffset - link.upperOffset);
-        weight += pull;
-      }
+    addPulls(vertex, layers.ups, layers, pools, top);
+    if (bothSides) addPulls(vertex, layers.downs, layers, pools, top);
+    sum[top]! -= weight[top]! * packed;
+    for (; top > 0 && sum[top - 1]! / weight[top - 1]! > sum[top]! / weight[top]!; top--) {
+      sum[top - 1]! += sum[top]!;
+      weight[top - 1]! += weight[top]!;
     }
-    let pool = { start: index, sum: sum - weight * packed, weight };
-    for (let last = pools.at(-1); last && last.sum / last.weight > pool.sum / pool.weight; last = pools.at(-1)) {
-      last.sum += pool.sum;
-      last.weight += pool.weight;
-      pool = last;
-      pools.pop();
-    }
-    pools.push(pool);
   }
-  let end = layer.length;
-  for (const { start, sum, weight } of pools.reverse()) {
-    for (; end > start; end--) {
-      const vertex = layer[end - 1] as Vertex;
-      vertex.v = sum / weight + vertex.key;
-    }
+  for (let index = row.length - 1; index >= 0; index--) {
+    if (index < start[top]!) top -= 1;
+    v[row[index]!] = sum[top]! / weight[top]! + key[row[index]!]!;
   }
 }
 
-function roomFor(vertex: Vertex, layers: Layers, spacing: Spacing): { least: number; most: number } {
-  const layer = layers[vertex.layer];
-  const before = vertex.order > 0 ? layer?.[vertex.order - 1] : undefined;
-  const after = layer?.[vertex.order + 1];
-  return {
-    least: before ? before.v + before.across + gapBetween(before, vertex, spacing) : -Infinity,
-    most: after ? after.v - vertex.across - gapBetween(vertex, after, spacing) : Infinity,
-  };
-}
-
-/** Moves a vertex to `v` if only lanes are in the way, and pushes those ahead of it. */
-function shove(vertex: Vertex, v: number, layers: Layers, spacing: Spacing): boolean {
-  const side = Math.sign(v - vertex.v);
-  const moves = [{ vertex, v }];
-  for (const move of moves) {
-    const next = side === 0 ? undefined : layers[vertex.layer]?.[move.vertex.order + side];
-    if (!next) break;
-    const clear =
-      move.v + side * (gapBetween(move.vertex, next, spacing) + (side > 0 ? move.vertex.across : next.across));
-    if ((next.v - clear) * side >= 0) break;
-    if (next.block || next.anchor !== null) return false;
-    moves.push({ vertex: next, v: clear });
+/** Moves a vertex to `to` if only lanes are in the way, and pushes those ahead of it. */
+function shove(vertex: number, to: number, layers: Layers, spacing: Spacing): boolean {
+  const { v, key, blocks } = layers;
+  const row = layers.rows[layers.layer[vertex]!]!;
+  const side = Math.sign(to - v[vertex]!);
+  const first = layers.order[vertex]!;
+  let last = first;
+  key[vertex] = to;
+  for (; side !== 0 && last + side >= 0 && last + side < row.length; last += side) {
+    const moved = row[last]!;
+    const next = row[last + side]!;
+    key[next] = key[moved]! + (side > 0 ? pitch(moved, next, layers, spacing) : -pitch(next, moved, layers, spacing));
+    if ((v[next]! - key[next]!) * side >= 0) break;
+    if (next < blocks.length || hasAnchor(layers, next)) return false;
   }
-  for (const move of moves) move.vertex.v = move.v;
+  for (let at = Math.min(first, last); at <= Math.max(first, last); at++) v[row[at]!] = key[row[at]!]!;
   return true;
 }
 
+/** How many of a vertex's links on that side lead to a block other than `but`. It stops counting at two. */
+function linksToBlocks(vertex: number, { start, link, other }: Side, { blocks }: Layers, but = -1): number {
+  let count = 0;
+  for (let at = start[vertex]!; at < start[vertex + 1]! && count < 2; at++) {
+    if (other[link[at]!]! < blocks.length && other[link[at]!] !== but) count += 1;
+  }
+  return count;
+}
+
 /** Puts a step exactly under the one before it, where it nearly is or where the two are a plain chain. */
-function alignBlock(vertex: Vertex, layers: Layers, spacing: Spacing): void {
-  if (vertex.anchor !== null) return;
-  const fromSteps = vertex.ups.filter((link) => link.upper.block);
-  for (const { upper, upperOffset, lowerOffset } of fromSteps) {
-    const v = upper.v + upperOffset - lowerOffset;
-    const chained = fromSteps.length === 1 && upper.downs.every((link) => link.lower === vertex || !link.lower.block);
-    if ((chained || Math.abs(v - vertex.v) < SNAP) && shove(vertex, v, layers, spacing)) return;
+function alignBlock(vertex: number, layers: Layers, spacing: Spacing): void {
+  const { v, ups, downs, links, blocks } = layers;
+  const hasOneBefore = linksToBlocks(vertex, ups, layers) === 1;
+  for (let at = ups.start[vertex]!; at < ups.start[vertex + 1]!; at++) {
+    const link = ups.link[at]!;
+    const upper = links.upper[link]!;
+    if (upper >= blocks.length) continue;
+    const under = v[upper]! + links.upperOffset[link]! - links.lowerOffset[link]!;
+    const chained = hasOneBefore && linksToBlocks(upper, downs, layers, vertex) === 0;
+    if ((chained || Math.abs(under - v[vertex]!) < SNAP) && shove(vertex, under, layers, spacing)) return;
   }
 }
 
+/** Where the vertex's first link on that side meets its other end. */
+function farEnd(vertex: number, { start, link, other, otherOffset }: Side, { v }: Layers): number {
+  const first = link[start[vertex]!]!;
+  return v[other[first]!]! + otherOffset[first]!;
+}
+
+/** The vertex that carries a lane on, on that side, or -1 at its end. */
+function laneBeside(vertex: number, { start, link, other }: Side, { blocks }: Layers): number {
+  for (let at = start[vertex]!; at < start[vertex + 1]!; at++) {
+    if (other[link[at]!]! >= blocks.length) return other[link[at]!]!;
+  }
+  return -1;
+}
+
 /** Makes a lane straight for as many layers at a time as there is room, in line with one of its ends if it can be. */
-function straightenLane(start: Vertex, layers: Layers, spacing: Spacing): void {
-  let next: Vertex | undefined = start;
-  while (next) {
-    const run: Vertex[] = [];
+function straightenLane(start: number, layers: Layers, spacing: Spacing): void {
+  const { v, rows, layer, order, ups, downs } = layers;
+  // A lane's vertices are numbered in a row.
+  for (let next = start; next >= 0; ) {
+    const first = next;
+    let last = first;
     let least = -Infinity;
     let most = Infinity;
-    while (next) {
-      const room = roomFor(next, layers, spacing);
-      if (run.length > 0 && (room.least > most || room.most < least)) break;
-      least = Math.max(least, room.least);
-      most = Math.min(most, room.most);
-      run.push(next);
-      next = next.downs.find((link) => !link.lower.block)?.lower;
+    for (; next >= 0; next = laneBeside(next, downs, layers)) {
+      const row = rows[layer[next]!]!;
+      const at = order[next]!;
+      const lowest = at > 0 ? v[row[at - 1]!]! + pitch(row[at - 1]!, next, layers, spacing) : -Infinity;
+      const highest = at + 1 < row.length ? v[row[at + 1]!]! - pitch(next, row[at + 1]!, layers, spacing) : Infinity;
+      if (next > first && (lowest > most || highest < least)) break;
+      least = Math.max(least, lowest);
+      most = Math.min(most, highest);
+      last = next;
     }
-    const up = run[0]?.ups[0] as Link;
-    const down = run.at(-1)?.downs[0] as Link;
-    const from = up.upper.v + up.upperOffset;
-    const to = down.lower.v + down.lowerOffset;
-    const v = (from < least || from > most) && to >= least && to <= most ? to : clamp(from, least, most);
-    for (const vertex of run) vertex.v = v;
+    const from = farEnd(first, ups, layers);
+    const to = farEnd(last, downs, layers);
+    const place = (from < least || from > most) && to >= least && to <= most ? to : clamp(from, least, most);
+    v.fill(place, first, last + 1);
   }
 }
 
 export function placeAcross(layers: Layers, spacing: Spacing, effort: number): void {
-  for (const layer of layers) settle(layer, spacing, 'ups');
-  const upward = layers.toReversed();
+  const { rows, v, blocks } = layers;
+  const widest = rows.reduce((most, row) => Math.max(most, row.length), 0);
+  const pools = { start: new Int32Array(widest), sum: new Float64Array(widest), weight: new Float64Array(widest) };
+  for (const row of rows) settle(row, layers, spacing, pools, false);
+  const upward = rows.toReversed();
   for (let round = clamp(effort, 2, 60); round > 0; round--) {
-    for (const layer of round % 2 === 0 ? upward : layers) settle(layer, spacing, 'both');
+    for (const row of round % 2 === 0 ? upward : rows) settle(row, layers, spacing, pools, true);
   }
-  for (const layer of layers) for (const vertex of layer) vertex.v = Math.round(vertex.v);
-  for (const layer of layers) for (const vertex of layer) if (vertex.block) alignBlock(vertex, layers, spacing);
-  for (const layer of layers) {
-    for (const vertex of layer) {
-      if (!vertex.block && vertex.anchor === null && vertex.ups.every((link) => link.upper.block))
-        straightenLane(vertex, layers, spacing);
-    }
-  }
+  v.set(v.map(Math.round));
+
+  const free = rows.flat().filter((vertex) => !hasAnchor(layers, vertex));
+  free.forEach((vertex) => {
+    if (vertex < blocks.length) alignBlock(vertex, layers, spacing);
+  });
+  free.forEach((vertex) => {
+    if (vertex >= blocks.length && laneBeside(vertex, layers.ups, layers) < 0) straightenLane(vertex, layers, spacing);
+  });
 }

@@ -7,24 +7,28 @@ const TIGHTENING_ROUNDS = 3;
 /** The blocks in an order that every arc follows, but for those that it marks as backward. */
 function breakCycles(blocks: Block[]): Block[] {
   const finished: Block[] = [];
-  for (const block of blocks) block.mark = UNSEEN;
-  for (const start of blocks) {
-    if (start.mark !== UNSEEN) continue;
-    start.mark = OPEN;
-    const path = [{ block: start, next: 0 }];
-    for (let top = path.at(-1); top; top = path.at(-1)) {
-      const arc = top.block.outs[top.next++];
-      if (!arc) {
-        top.block.mark = CLOSED;
-        finished.push(top.block);
-        path.pop();
-      } else if (arc.to.mark === OPEN) arc.backward = true;
-      else if (arc.to.mark === UNSEEN) {
-        arc.to.mark = OPEN;
-        path.push({ block: arc.to, next: 0 });
-      }
+  const marks = new Uint8Array(blocks.length);
+  const followed = new Int32Array(blocks.length);
+  const path: Block[] = [];
+  const open = (block: Block): void => {
+    marks[block.vertex] = OPEN;
+    path.push(block);
+  };
+  const advance = (top: Block): void => {
+    if (followed[top.vertex] === top.outs.length) {
+      marks[top.vertex] = CLOSED;
+      finished.push(top);
+      path.pop();
+      return;
     }
-  }
+    const arc = top.outs[followed[top.vertex]!++]!;
+    if (marks[arc.to.vertex] === OPEN) arc.backward = true;
+    else if (marks[arc.to.vertex] === UNSEEN) open(arc.to);
+  };
+  blocks.forEach((start) => {
+    if (marks[start.vertex] === UNSEEN) open(start);
+    while (path.length > 0) advance(path[path.length - 1]!);
+  });
   return finished.reverse();
 }
 
@@ -32,42 +36,53 @@ function isInner(arc: Arc): boolean {
   return !arc.backward && arc.from.kind !== 'entry' && arc.to.kind !== 'exit';
 }
 
-/** Moves a block as far as it can go to the side where more of its arcs are. A tie moves too, so chains follow. */
-function pull(block: Block, side: 'earlier' | 'later'): void {
-  let ins = 0;
-  let outs = 0;
-  let earliest = -Infinity;
-  let latest = Infinity;
-  for (const arc of block.ins) {
-    if (!isInner(arc)) continue;
-    ins += 1;
-    earliest = Math.max(earliest, arc.from.layer + 1);
-  }
-  for (const arc of block.outs) {
-    if (!isInner(arc)) continue;
-    outs += 1;
-    latest = Math.min(latest, arc.to.layer - 1);
-  }
-  if (side === 'later' && outs > 0 && outs >= ins) block.layer = latest;
-  if (side === 'earlier' && ins > 0 && ins >= outs) block.layer = earliest;
+/** A block, with the vertices of those that it must come after and before. */
+interface Ranked {
+  vertex: number;
+  after: number[];
+  before: number[];
+}
+
+function earliest({ after }: Ranked, ranks: Int32Array): number {
+  let rank = 0;
+  for (let index = 0; index < after.length; index++) rank = Math.max(rank, ranks[after[index]!]! + 1);
+  return rank;
+}
+
+function latest({ before }: Ranked, ranks: Int32Array): number {
+  let rank = ranks.length;
+  for (let index = 0; index < before.length; index++) rank = Math.min(rank, ranks[before[index]!]! - 1);
+  return rank;
+}
+
+function moveAll(blocks: Ranked[], ranks: Int32Array, to: typeof earliest): void {
+  for (let index = 0; index < blocks.length; index++) ranks[blocks[index]!.vertex] = to(blocks[index]!, ranks);
 }
 
 /** Returns the number of layers. The border's entries have the first to themselves, and its exits the last. */
 export function assignLayers(blocks: Block[]): number {
-  const forward = breakCycles(blocks).filter((block) => block.items.length > 0);
-  for (const block of forward) {
-    for (const arc of block.outs) if (isInner(arc)) arc.to.layer = Math.max(arc.to.layer, block.layer + 1);
-  }
-  const backward = forward.toReversed();
+  const inner = breakCycles(blocks).filter((block) => block.items.length > 0);
+  const forward = inner.map(({ vertex, ins, outs }) => ({
+    vertex,
+    after: ins.filter(isInner).map((arc) => arc.from.vertex),
+    before: outs.filter(isInner).map((arc) => arc.to.vertex),
+  }));
+  const ranks = new Int32Array(blocks.length);
+  moveAll(forward, ranks, earliest);
+  // A block goes as far as it can to the side where more of its arcs are. A tie moves too, so chains follow.
+  const sinking = forward.filter(({ after, before }) => before.length >= Math.max(1, after.length)).reverse();
+  const rising = forward.filter(({ after, before }) => after.length >= Math.max(1, before.length));
   for (let round = 0; round < TIGHTENING_ROUNDS; round++) {
-    for (const block of backward) pull(block, 'later');
-    for (const block of forward) pull(block, 'earlier');
+    moveAll(sinking, ranks, latest);
+    moveAll(rising, ranks, earliest);
   }
 
-  const used = [...new Set(forward.map((block) => block.layer))].sort((a, b) => a - b);
+  const used = [...new Set(inner.map(({ vertex }) => ranks[vertex]!))].sort((a, b) => a - b);
   const first = blocks.some((block) => block.kind === 'entry') ? 1 : 0;
-  const renumbered = new Map(used.map((layer, index) => [layer, first + index]));
-  for (const block of forward) block.layer = renumbered.get(block.layer) ?? first;
+  const renumbered = new Map(used.map((rank, index) => [rank, first + index]));
+  inner.forEach((block) => {
+    block.layer = renumbered.get(ranks[block.vertex]!) ?? first;
+  });
   const exits = blocks.filter((block) => block.kind === 'exit');
   for (const exit of exits) exit.layer = first + used.length;
   return first + used.length + (exits.length > 0 ? 1 : 0);

@@ -1,8 +1,9 @@
 // Leads each arc from its source to its target. Arcs change sides only in the gaps between layers and
 // outside the bands, where there are no nodes.
 import type { Row } from './bands.ts';
-import { arrival, departure } from './blocks.ts';
-import { type Arc, type Point, present, type Vertex } from './model.ts';
+import { arrive, departure } from './blocks.ts';
+import type { Layers } from './layers.ts';
+import { type Arc, type Block, present } from './model.ts';
 import { LANE_GAP, type Spacing } from './spacing.ts';
 
 /** How far an arc runs straight before it turns at a right angle. */
@@ -18,16 +19,16 @@ export interface Detour {
 }
 
 /** Gives each arc that has no lane inside a lane outside, on its nearer side. Past a limit, arcs share lanes. */
-export function planDetours(arcs: Arc[], layers: Vertex[][]): { detours: Detour[]; margin: number } {
+export function planDetours(arcs: Arc[], { rows, v, across }: Layers): { detours: Detour[]; margin: number } {
   const firstLayer = (arc: Arc): number => Math.min(arc.from.layer, arc.to.layer);
-  const offCentre = ({ layer, v, across }: Vertex): number => {
-    const [first, last] = [present(layers[layer]?.[0]), present(layers[layer]?.at(-1))];
-    return 2 * v + across - (first.v + last.v + last.across);
+  const offCentre = ({ layer, vertex }: Block): number => {
+    const [first, last] = [present(rows[layer]?.[0]), present(rows[layer]?.at(-1))];
+    return 2 * v[vertex]! + across[vertex]! - (v[first]! + v[last]! + across[last]!);
   };
   const busyUntil = { near: [] as number[], far: [] as number[] };
-  const outside = arcs.filter((arc) => !arc.via).sort((a, b) => firstLayer(a) - firstLayer(b));
+  const outside = arcs.filter((arc) => arc.via === null).sort((a, b) => firstLayer(a) - firstLayer(b));
   const detours = outside.map((arc, index): Detour => {
-    const side = offCentre(present(arc.from.vertex)) + offCentre(present(arc.to.vertex)) < 0 ? 'near' : 'far';
+    const side = offCentre(arc.from) + offCentre(arc.to) < 0 ? 'near' : 'far';
     const lanes = busyUntil[side];
     let lane = lanes.findIndex((until) => until < firstLayer(arc));
     if (lane < 0) lane = lanes.length < MOST_OUTER_LANES ? lanes.length : index % MOST_OUTER_LANES;
@@ -37,9 +38,8 @@ export function planDetours(arcs: Arc[], layers: Vertex[][]): { detours: Detour[
   return { detours, margin: Math.max(busyUntil.near.length, busyUntil.far.length) * OUTER_LANE_GAP };
 }
 
-export function routeDetour({ arc, side, lane }: Detour, rows: Row[]): Point[] {
+export function routeDetour({ arc, side, lane }: Detour, rows: Row[]): number[] {
   const [from, to] = [present(rows[arc.from.layer]), present(rows[arc.to.layer])];
-  const [start, end] = [departure(arc), arrival(arc)];
   const away = STUB + lane * OUTER_LANE_GAP;
   const first = Math.min(arc.from.layer, arc.to.layer);
   const last = Math.max(arc.from.layer, arc.to.layer);
@@ -51,50 +51,44 @@ export function routeDetour({ arc, side, lane }: Detour, rows: Row[]): Point[] {
   };
   const [leave, enter] = [from.end + STUB - 4 - (lane % 3) * 3, to.start - STUB - (lane % 3) * 3];
   const overTheTop = -2 * STUB - LANE_GAP - away;
-  return [
-    ...start,
-    { u: leave, v: present(start.at(-1)).v },
-    { u: leave, v: laneBy(from) },
-    ...(from.band === to.band
-      ? []
-      : [
-          { u: overTheTop, v: laneBy(from) },
-          { u: overTheTop, v: laneBy(to) },
-        ]),
-    { u: enter, v: laneBy(to) },
-    { u: enter, v: present(end[0]).v },
-    ...end,
-  ];
+  const points = departure(arc);
+  points.push(leave, arc.from.v + arc.fromOffset, leave, laneBy(from));
+  if (from.band !== to.band) points.push(overTheTop, laneBy(from), overTheTop, laneBy(to));
+  points.push(enter, laneBy(to), enter, arc.to.v + arc.toOffset);
+  return arrive(arc, points);
 }
 
-export function routeThroughLayers(arc: Arc, rows: Row[], spacing: Spacing, margin: number): Point[] {
+/** Which of the links at a band's end carries the arc from `upper` to `lower`. */
+function placeInCut(cut: number[], arc: Arc, upper: number, lower: number, { links }: Layers): number {
+  return cut.findIndex(
+    (link) =>
+      links.upper[link] === upper &&
+      links.lower[link] === lower &&
+      (upper !== arc.from.vertex || links.upperOffset[link] === arc.fromOffset) &&
+      (lower !== arc.to.vertex || links.lowerOffset[link] === arc.toOffset),
+  );
+}
+
+export function routeThroughLayers(arc: Arc, layers: Layers, rows: Row[], spacing: Spacing, margin: number): number[] {
+  const { from, to } = arc;
   const points = departure(arc);
-  const end = arrival(arc);
-  const via = present(arc.via);
-  let upper = present(arc.from.vertex);
-  let v = present(points.at(-1)).v;
-  for (let index = 0; index <= via.length; index++) {
-    const lower = index < via.length ? present(via[index]) : present(arc.to.vertex);
-    const above = present(rows[upper.layer]);
-    const below = present(rows[lower.layer]);
-    const next = lower.block ? present(end[0]).v : (lower.v + below.band.shift) | 0;
+  let upper = from.vertex;
+  let v = from.v + arc.fromOffset;
+  for (let layer = from.layer + 1; layer <= to.layer; layer++) {
+    const lower = layer < to.layer ? present(arc.via) + layer - from.layer - 1 : to.vertex;
+    const above = rows[layer - 1]!;
+    const below = rows[layer]!;
+    const next = layer < to.layer ? (layers.v[lower]! + below.band.shift) | 0 : to.v + arc.toOffset;
     if (above.cut) {
-      const place = above.cut.findIndex(
-        (link) =>
-          link.upper === upper &&
-          link.lower === lower &&
-          (index > 0 || link.upperOffset === arc.fromOffset) &&
-          (index < via.length || link.lowerOffset === arc.toOffset),
-      );
+      const place = placeInCut(above.cut, arc, upper, lower, layers);
       // The links turn twice like a ribbon, so they keep their order and do not cross.
       const outer = (above.cut.length - 1 - place) * LANE_GAP;
       const [bottom, top] = [above.end + STUB + outer, below.start - STUB - 4 - place * LANE_GAP];
       const back = above.band.far + margin + spacing.nodeGap + outer;
-      points.push({ u: bottom, v }, { u: bottom, v: back }, { u: top, v: back }, { u: top, v: next });
-    } else if (next !== v) points.push({ u: above.end, v }, { u: below.start, v: next });
+      points.push(bottom, v, bottom, back, top, back, top, next);
+    } else if (next !== v) points.push(above.end, v, below.start, next);
     upper = lower;
     v = next;
   }
-  for (const point of end) points.push(point);
-  return points;
+  return arrive(arc, points);
 }
