@@ -1,10 +1,10 @@
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
-import { compileHint, CHUNKS, planPage } from './scripts/plan-page.mjs';
+import { CHUNKS, compileHint, firstPages } from './scripts/first-pages.mjs';
 
 export default defineConfig({
-  plugins: [react(), tailwindcss(), planPage()],
+  plugins: [react(), tailwindcss(), firstPages()],
   // The server names the app's address in a <base> element, so one build works under any path.
   base: './',
   // Inlined assets would need `data:` sources in the content security policy.
@@ -15,6 +15,7 @@ export default defineConfig({
     // The browser tests hold the real budgets, which are for compressed script.
     chunkSizeWarningLimit: 1000,
     modulePreload: { polyfill: false },
+    // A style sheet that came with a later script would make the page compute all its styles again.
     cssCodeSplit: false,
     rolldownOptions: {
       output: { postBanner: compileHint, codeSplitting: { groups: CHUNKS } },

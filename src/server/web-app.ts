@@ -1,4 +1,5 @@
 // Serves the built web app, and its one page for every address that is not the API's.
+import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -19,11 +20,18 @@ const CONTENT_SECURITY = {
   frameAncestors: ["'none'"],
 };
 
-async function readPage(name: string, basePath: string): Promise<string> {
-  const page = await readFile(join(WEB_ROOT, name), 'utf8').catch(() => {
+function readPage(name: string): Promise<string> {
+  return readFile(join(WEB_ROOT, name), 'utf8').catch(() => {
     throw new Problem('not_found', 'The web app is not built. Run "npm run build".');
   });
-  return page.replace('<head>', () => `<head>\n    <base href="${basePath}" />`);
+}
+
+/** The content security policy's entry that lets in the page's own inline script, and no other. */
+function scriptSources(page: string): string {
+  const hashes = [...page.matchAll(/<script>(.*?)<\/script>/gs)].map(
+    ([, script = '']) => `'sha256-${createHash('sha256').update(script).digest('base64')}'`,
+  );
+  return ["script-src 'self'", ...hashes].join(' ');
 }
 
 export async function serveWebApp(app: FastifyInstance, publicUrl: string | undefined): Promise<void> {
@@ -51,7 +59,12 @@ export async function serveWebApp(app: FastifyInstance, publicUrl: string | unde
     if ((method !== 'GET' && method !== 'HEAD') || /^\/(api|assets)\//.test(path)) {
       throw new Problem('not_found', `There is no ${method} at this address. /api/v1/openapi.json lists the routes.`);
     }
-    const page = await readPage(path.startsWith('/plans/') ? 'plan.html' : 'index.html', basePath);
-    return reply.status(200).type('text/html; charset=utf-8').header('cache-control', 'no-cache').send(page);
+    const page = await readPage(path.startsWith('/plans/') ? 'plan.html' : 'index.html');
+    return reply
+      .status(200)
+      .type('text/html; charset=utf-8')
+      .header('cache-control', 'no-cache')
+      .header('content-security-policy', `${reply.getHeader('content-security-policy')};${scriptSources(page)}`)
+      .send(page.replace('<head>', () => `<head>\n    <base href="${basePath}" />`));
   });
 }

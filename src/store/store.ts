@@ -95,6 +95,11 @@ export class Store {
   }
 
   async events(plan: string, after: number, limit: number): Promise<RecordedEvent[]> {
+    return (await this.eventsAsJson(plan, after, limit)).map((text) => JSON.parse(text));
+  }
+
+  /** The same without parsing them: a large plan's first event is megabytes long. */
+  async eventsAsJson(plan: string, after: number, limit: number): Promise<string[]> {
     const rows = await this.db
       .selectFrom('events')
       .select(['body', 'hash'])
@@ -103,7 +108,7 @@ export class Store {
       .orderBy('seq')
       .limit(limit)
       .execute();
-    return rows.map(({ body, hash }) => Object.assign(JSON.parse(body), { hash }));
+    return rows.map(({ body, hash }) => `${body.slice(0, -1)},"hash":${JSON.stringify(hash)}}`);
   }
 
   async lastSeq(plan: string): Promise<number | undefined> {

@@ -14,6 +14,13 @@ export async function readPage(
   return { events: events.slice(0, EVENTS_A_PAGE), hasMore: events.length > EVENTS_A_PAGE };
 }
 
+/** `readPage`'s answer as JSON, or undefined if it holds no event. */
+export async function readPageAsJson(store: Store, plan: string, after: number): Promise<string | undefined> {
+  const events = await store.eventsAsJson(plan, after, EVENTS_A_PAGE + 1);
+  if (events.length === 0) return undefined;
+  return `{"events":[${events.slice(0, EVENTS_A_PAGE).join()}],"hasMore":${events.length > EVENTS_A_PAGE}}`;
+}
+
 /** A plan's log, up to the event `until`. */
 export async function readLog(store: Store, plan: string, until: number): Promise<RecordedEvent[]> {
   const events: RecordedEvent[] = [];

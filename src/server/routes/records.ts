@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { Problem } from '../../plan/problem.ts';
 import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/schema.ts';
-import { readPage } from '../records/read-log.ts';
+import { readPageAsJson } from '../records/read-log.ts';
 import type { Api, Services } from '../services.ts';
 import { planAnswer, planUrl } from './exchange.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
@@ -118,10 +118,12 @@ export function recordRoutes(api: Api, services: Services): void {
         response: { 200: z.object({ events: z.array(eventSchema), hasMore: z.boolean() }) },
       },
     },
-    async ({ params, query }) => {
-      const page = await readPage(store, params.id, query.after);
-      if (page.events.length === 0) await log.state(params.id);
-      return page;
+    async ({ params, query }, reply) => {
+      const page = await readPageAsJson(store, params.id, query.after);
+      // Text goes out as it is. The types know only the object that it spells.
+      if (page) return reply.type('application/json; charset=utf-8').send(page as never);
+      await log.state(params.id);
+      return { events: [], hasMore: false };
     },
   );
 

@@ -1,5 +1,6 @@
 import { useReactFlowStoreApi } from '@xyflow/react';
 import { type PointerEvent, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { useIsPainted } from '../ui/useIsPainted.ts';
 import { areaSeen, type Frame } from './camera.ts';
 import type { Box } from './layout/types.ts';
 import { SceneCanvas } from './SceneCanvas.tsx';
@@ -18,7 +19,8 @@ export function Minimap({ bounds, frame, onPoint }: MinimapProps): ReactElement 
   const { viewportStore } = useReactFlowStoreApi();
   const lens = useRef<HTMLDivElement>(null);
   const [needed, setNeeded] = useState(false);
-  const [opened, setOpened] = useState(false);
+  // The plan itself is painted first.
+  const opened = useIsPainted();
   const { zoom, area } = useMemo(() => {
     const fit = Math.min(SIZE.width / bounds.width, SIZE.height / bounds.height, 0.15);
     const padding = (length: number): number => Math.max(SIZE.padding / fit, (SIZE.least / fit - length) / 2);
@@ -38,13 +40,7 @@ export function Minimap({ bounds, frame, onPoint }: MinimapProps): ReactElement 
       });
     };
     follow();
-    // The plan itself is painted first.
-    const timer = setTimeout(() => setOpened(true), 60);
-    const unsubscribe = viewportStore.subscribe(follow);
-    return () => {
-      clearTimeout(timer);
-      unsubscribe();
-    };
+    return viewportStore.subscribe(follow);
   }, [viewportStore, bounds, frame, area, zoom]);
 
   const point = (event: PointerEvent<HTMLDivElement>): void => {

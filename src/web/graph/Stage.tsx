@@ -1,6 +1,7 @@
 // Puts a scene on React Flow, which gives the camera, the gestures and the nodes' places.
 import { type Node, ReactFlow, useReactFlow, ViewportPortal } from '@xyflow/react';
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useLayoutEffect, useMemo, useRef } from 'react';
+import { isComposing } from '../commands/keys.ts';
 import { Controls, ZOOM_STEP } from './Controls.tsx';
 import { type Camera, type Frame, MAX_ZOOM } from './camera.ts';
 import { EdgeLayer } from './EdgeLayer.tsx';
@@ -87,7 +88,7 @@ export function Stage({ root, frame, firstCamera, overlay, onTurn, onFoldAll }: 
   const uidAt = (target: EventTarget): string | undefined =>
     (target as Element).closest<HTMLElement>('[data-uid]')?.dataset.uid;
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.nativeEvent.isComposing) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || isComposing(event.nativeEvent)) return;
     const { select } = store.getState();
     const uid = uidAt(event.target);
     if (uid && isArrowKey(event.key)) {

@@ -25,11 +25,15 @@ interface Showing {
 
 /** What was last on show. It outlives the view, so a look at the list and back finds the same picture. */
 let shown: Showing | null = null;
-let prepared: { graph: PlanGraph; folded: ReadonlySet<string>; job: SceneJob } | null = null;
+let prepared: { graph: PlanGraph; folded: ReadonlySet<string>; job: SceneJob; giveUp(): void } | null = null;
+let spareWorker: Worker | undefined;
 
 export function noteShown(showing: Showing): void {
   shown = showing;
+  prepared?.giveUp();
   prepared = null;
+  spareWorker?.terminate();
+  spareWorker = undefined;
 }
 
 function lastShown(plan: string): Showing | null {
@@ -71,6 +75,19 @@ export function finishedJob(scene: Scene): SceneJob {
   return { scene, whenDone: () => () => undefined };
 }
 
+function newWorker(): Worker {
+  return new Worker(new URL('./layout-worker.ts', import.meta.url), { type: 'module' });
+}
+
+/** For a plan that is still being read. */
+export function startWorkerAhead(): void {
+  spareWorker = newWorker();
+  // It would never answer, and its job would not hear why.
+  spareWorker.onerror = (): void => {
+    spareWorker = undefined;
+  };
+}
+
 /** Where no worker can be loaded, the page does the work itself. */
 function workerJob(input: LayoutInput, previous: Layout | undefined, staged: (layout: Layout) => Scene): SceneJob {
   let worker: Worker | undefined;
@@ -87,7 +104,8 @@ function workerJob(input: LayoutInput, previous: Layout | undefined, staged: (la
         done(job.scene);
       };
       if (!worker) {
-        worker = new Worker(new URL('./layout-worker.ts', import.meta.url), { type: 'module' });
+        worker = spareWorker ?? newWorker();
+        spareWorker = undefined;
         worker.postMessage({ input, previous });
       }
       worker.onmessage = ({ data }: MessageEvent<Layout>): void => finish(data);
@@ -131,6 +149,7 @@ export function sceneJob(
 export function prepareScene(state: PlanState, step: string | null): void {
   const folded = foldedAtFirst(state, step && (state.graph.uidOf.get(step) ?? step));
   const job = sceneJob(state, folded, 'auto');
-  job.whenDone(() => undefined);
-  prepared = { graph: state.graph, folded, job };
+  if (job === prepared?.job) return;
+  prepared?.giveUp();
+  prepared = { graph: state.graph, folded, job, giveUp: job.whenDone(() => undefined) };
 }

@@ -1,41 +1,48 @@
 // A script of its own on a link to a plan. It is small, so it runs while the app is still being fetched and compiled:
 // by the time that React starts, the plan is read, folded and laid out.
-import { prepareScene } from '../graph/scene-job.ts';
-import { BASE_PATH, SERVER_URL } from '../session/address.ts';
-import type { Session } from '../session/session.ts';
-import { recall } from '../session/storage.ts';
+import { prepareScene, startWorkerAhead } from '../graph/scene-job.ts';
 import { narrowScreen } from '../ui/narrow-screen.ts';
 import { type EventPage, PlanLog } from './plan-log.ts';
+import { linkedPlan, requestEvents } from './request-events.ts';
 
-const linked = location.pathname.slice(BASE_PATH.length).match(/^\/plans\/(\w+)$/)?.[1];
-const token = recall<Session>('session')?.token;
+/** A log this long is most likely a plan that will be laid out in a worker. */
+const LARGE_BYTES = 250_000;
+
+const params = new URLSearchParams(location.search);
+const showsGraph = (params.get('view') ?? (narrowScreen.matches ? 'list' : 'graph')) === 'graph';
 const log = new PlanLog();
 let isRead = false;
+let pages = 0;
+
+function prepare(): void {
+  if (log.state && showsGraph) prepareScene(log.state, params.get('step'));
+}
 
 async function pageAfter(seq: number): Promise<EventPage> {
-  const answer = await fetch(`${SERVER_URL}/api/v1/plans/${linked}/events?after=${seq}`, {
-    headers: { authorization: `Bearer ${token}` },
-  });
-  if (!answer.ok) throw new Error(answer.statusText);
+  pages += 1;
+  const request = (pages === 1 && window.firstRequest) || requestEvents(seq);
+  // The rest of a long log seldom changes the plan's shape.
+  if (pages === 2) prepare();
+  const answer = await request;
+  if (!answer) throw new Error('The log could not be read');
+  if (pages === 1 && showsGraph && Number(answer.headers.get('content-length')) > LARGE_BYTES) startWorkerAhead();
   return answer.json();
 }
 
-async function read(): Promise<void> {
-  await log.catchUp(pageAfter);
-  isRead = true;
-  const params = new URLSearchParams(location.search);
-  const view = params.get('view') ?? (narrowScreen.matches ? 'list' : 'graph');
-  if (log.state && view === 'graph') prepareScene(log.state, params.get('step'));
-}
-
-/** Never fails: the page asks again, and explains what is wrong. */
-export const headStart: Promise<void> = linked && token ? read().catch(() => undefined) : Promise.resolve();
+/** Never fails: the page then reads the log for itself. */
+export const headStart: Promise<void> = log
+  .catchUp(pageAfter)
+  .then(() => {
+    isRead = true;
+    prepare();
+  })
+  .catch(() => undefined);
 
 let isSpent = false;
 
 /** The linked plan's log, if it has come and no page has followed it yet. */
 export function earlyLog(plan: string): PlanLog | undefined {
-  return plan === linked && isRead && !isSpent ? log : undefined;
+  return plan === linkedPlan && isRead && !isSpent ? log : undefined;
 }
 
 /** From here on the early log would be out of date, or somebody else's. */

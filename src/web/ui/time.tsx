@@ -17,7 +17,12 @@ export function durationText(ms: number): string {
 export function Ago({ at }: { at: string }): ReactNode {
   const elapsed = useNow() - Date.parse(at);
   return (
-    <time dateTime={at} title={new Date(at).toLocaleString()} className="whitespace-nowrap tabular-nums">
+    <time
+      dateTime={at}
+      // Not before: loading the locale would hold up the page.
+      onPointerEnter={({ currentTarget }) => currentTarget.setAttribute('title', new Date(at).toLocaleString())}
+      className="whitespace-nowrap tabular-nums"
+    >
       {elapsed < 60_000 ? 'just now' : `${durationText(elapsed)} ago`}
     </time>
   );

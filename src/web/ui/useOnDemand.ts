@@ -1,5 +1,6 @@
 // Modules that are loaded when they are needed. Not by `lazy`: React keeps a Suspense fallback up for at least 300 ms.
 import { useEffect, useState } from 'react';
+import { useIsPainted } from './useIsPainted.ts';
 
 type Loader<Module> = () => Promise<Module>;
 
@@ -28,11 +29,5 @@ export function useOnDemand<Module>(load: Loader<Module>, wanted: boolean): Modu
 
 /** A module that must not hold up the first picture, and is loaded straight after it. */
 export function useAfterPaint<Module>(load: Loader<Module>): Module | undefined {
-  // A hidden tab paints nothing.
-  const [isPainted, setPainted] = useState(loaded.has(load) || document.hidden);
-  useEffect(() => {
-    const frame = requestAnimationFrame(() => setTimeout(setPainted, 0, true));
-    return () => cancelAnimationFrame(frame);
-  }, []);
-  return useOnDemand(load, isPainted);
+  return useOnDemand(load, useIsPainted() || loaded.has(load));
 }

@@ -1,4 +1,6 @@
 // How the web app is cut into scripts, and which of them a page names so that the browser fetches them all at once.
+import { fileURLToPath } from 'node:url';
+import { build } from 'vite';
 
 /** Each takes its module, and whatever that imports and no earlier one has taken. */
 export const CHUNKS = [
@@ -27,12 +29,23 @@ function scriptsFor(bundle, modules) {
   return [...files];
 }
 
+async function firstRequestScript() {
+  const input = fileURLToPath(new URL('../src/web/live/first-request.ts', import.meta.url));
+  const { output } = await build({
+    configFile: false,
+    publicDir: false,
+    logLevel: 'error',
+    build: { write: false, modulePreload: false, rolldownOptions: { input, output: { format: 'iife' } } },
+  });
+  return `<script>${output[0].code.trim()}</script>`;
+}
+
 /** Gives index.html what the inbox needs, and writes plan.html for a link to a plan. */
-export function planPage() {
+export function firstPages() {
   return {
     name: 'first-pages',
     enforce: 'post',
-    generateBundle(_options, bundle) {
+    async generateBundle(_options, bundle) {
       const html = String(bundle['index.html'].source);
       const fonts = Object.keys(bundle)
         .filter((file) => FIRST_FONTS.test(file))
@@ -43,8 +56,8 @@ export function planPage() {
         return html.replace('</head>', () => `${[...links, ...more].join('')}</head>`);
       };
       const [headStart] = scriptsFor(bundle, ['head-start.ts']);
-      const first = `<script type="module" async fetchpriority="high" crossorigin src="./${headStart}"></script>`;
-      const source = pageWith(['PlanPage.tsx'], fonts).replace('<script', () => `${first}<script`);
+      const early = `${await firstRequestScript()}<script type="module" async fetchpriority="high" crossorigin src="./${headStart}"></script>`;
+      const source = pageWith(['PlanPage.tsx'], fonts).replace('<script', () => `${early}<script`);
       this.emitFile({ type: 'asset', fileName: 'plan.html', source });
       bundle['index.html'].source = pageWith(['InboxPage.tsx', 'HeaderParts.tsx'], []);
     },
