@@ -1,9 +1,11 @@
 // Measurements that are taken inside a page, the same way for Planhold and for its baselines.
 
-/** Milliseconds from the start of navigation to the frame after the first visible node. */
+/** Milliseconds from the start of navigation to the frame after the first visible node. Fails if the page does. */
 export async function timeToGraph(page, url) {
   await page.addInitScript(() => {
-    window.graphShown = new Promise((resolve) => {
+    window.graphShown = new Promise((resolve, reject) => {
+      addEventListener('error', ({ message }) => reject(new Error(message)));
+      addEventListener('unhandledrejection', ({ reason }) => reject(new Error(reason)));
       const look = () => {
         const shown = document.querySelector('.react-flow__node')?.style.visibility === 'visible';
         requestAnimationFrame(shown ? () => resolve(performance.now()) : look);

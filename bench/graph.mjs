@@ -1,6 +1,7 @@
 // The built app's graph against React Flow with a layout library, in Chromium. `npm run build` comes first.
 // Run: npx tsx bench/graph.mjs [open-500] [open-5000] [frames] [status] [typing] [--shape mixed|chain|fan]
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
 import { findChromium } from '../e2e/harness/chromium.ts';
@@ -12,6 +13,12 @@ import { makeSteps, toMarkdown } from './make-plan.mjs';
 
 const VIEWPORT = { width: 1440, height: 900 };
 const SETTLE_MS = 500;
+/** A new window loads the browser's own interface, which takes a core for half a second. */
+const WINDOW_MS = 1500;
+const ROUNDS = 3;
+const OUR_RUNS_A_ROUND = 3;
+const LIBRARIES = ['elk', 'd3-dag', 'dagre'];
+const LONGEST_OPEN_MS = 90_000;
 const STEPS_CHANGED = 15;
 const TYPED = ' and check it against the ledger';
 
@@ -33,16 +40,45 @@ const addressOf = ({ id }) => `${planhold.url}/plans/${id}`;
 async function inNewPage(work) {
   const context = await browser.newContext({ viewport: VIEWPORT, storageState });
   try {
-    return await work(await context.newPage());
+    const page = await context.newPage();
+    await page.waitForTimeout(WINDOW_MS);
+    return await work(page);
   } finally {
     await context.close();
   }
 }
 
-async function openTime(url, runs) {
-  const times = [];
-  while (times.length < runs) times.push(await inNewPage((page) => timeToGraph(page, url)));
-  return rounded(median(times));
+const openTime = (url) => inNewPage((page) => timeToGraph(page, url));
+
+/** Medians, for Planhold at each size and then for the baseline. They take turns, so a busy spell slows all alike. */
+async function openTimes(counts, baselineUrl) {
+  const addresses = [];
+  for (const count of counts) addresses.push(addressOf(await submit(count)));
+  const [ours, theirs] = [addresses.map(() => []), []];
+  for (let round = 0; round < ROUNDS; round++) {
+    theirs.push(await openTime(baselineUrl));
+    for (let run = 0; run < OUR_RUNS_A_ROUND; run++) {
+      for (const [index, address] of addresses.entries()) ours[index].push(await openTime(address));
+    }
+  }
+  return [...ours, theirs].map((times) => rounded(median(times)));
+}
+
+/** Each has one try, which is given up once it is slower than the best. */
+async function fastestLibrary(addressWith) {
+  let best = { ms: LONGEST_OPEN_MS };
+  for (const library of LIBRARIES) {
+    const outcome = await inNewPage((page) =>
+      Promise.race([
+        timeToGraph(page, addressWith(library)).catch(({ message }) => message.split('\n')[0]),
+        sleep(best.ms, `over ${rounded(best.ms)} ms`, { ref: false }),
+      ]),
+    );
+    console.log(`  ${library}: ${typeof outcome === 'number' ? `${rounded(outcome)} ms` : outcome}`);
+    if (outcome < best.ms) best = { library, ms: outcome };
+  }
+  if (!best.library) throw new Error('No library laid the plan out');
+  return best.library;
 }
 
 function framesAt(url, prepare) {
@@ -114,19 +150,18 @@ async function typingCost(count) {
 
 const BENCHMARKS = {
   async 'open-500'() {
-    const ours = await openTime(addressOf(await submit(500)), 5);
-    const dagre = await openTime(`${baseline.url}?steps=500&layout=dagre`, 3);
+    const [ours, dagre] = await openTimes([500], `${baseline.url}?steps=500&layout=dagre`);
     return [
       { 'Planhold, ms': ours, 'React Flow and dagre, ms': dagre, 'times faster (goal 10)': rounded(dagre / ours) },
     ];
   },
 
   async 'open-5000'() {
-    const small = await openTime(addressOf(await submit(50)), 5);
-    const ours = await openTime(addressOf(await submit(5000)), 5);
-    const elk = await openTime(`${baseline.url}?steps=5000&layout=elk`, 1);
-    const ratios = { 'times faster (goal 20)': rounded(elk / ours), 'against 50 (goal 3)': rounded(ours / small) };
-    return [{ 'Planhold, ms': ours, 'at 50, ms': small, 'React Flow and ELK, ms': elk, ...ratios }];
+    const addressWith = (library) => `${baseline.url}?steps=5000&layout=${library}`;
+    const library = await fastestLibrary(addressWith);
+    const [small, ours, theirs] = await openTimes([50, 5000], addressWith(library));
+    const ratios = { 'times faster (goal 20)': rounded(theirs / ours), 'against 50 (goal 3)': rounded(ours / small) };
+    return [{ 'Planhold, ms': ours, 'at 50, ms': small, [`React Flow and ${library}, ms`]: theirs, ...ratios }];
   },
 
   async frames() {

@@ -1,4 +1,4 @@
-// A plan as React Flow's own guides would draw it: /?steps=500&layout=dagre|elk|given[&zoom=1]
+// A plan as React Flow's own guides would draw it: /?steps=500&layout=dagre|elk|d3-dag|given[&zoom=1]
 import '@xyflow/react/style.css';
 import { ReactFlow } from '@xyflow/react';
 import { createRoot } from 'react-dom/client';
@@ -19,6 +19,16 @@ const LAYOUTS = {
   },
 
   /** With the cheapest option for every phase. */
+  async 'd3-dag'(steps) {
+    const d3 = await import('d3-dag');
+    const graph = d3.graphStratify().parentIds((step) => step.dependsOn)(steps);
+    const sugiyama = d3.sugiyama().layering(d3.layeringLongestPath()).decross(d3.decrossDfs()).coord(d3.coordGreedy());
+    sugiyama.nodeSize([SIZE.width, SIZE.height]).gap([20, 40])(graph);
+    const placed = new Map([...graph.nodes()].map((node) => [node.data.id, node]));
+    return steps.map(({ id }) => placed.get(id));
+  },
+
+  /** Likewise. */
   async elk(steps, edges) {
     const { default: Elk } = await import('elkjs/lib/elk.bundled.js');
     const { children } = await new Elk().layout({
