@@ -1,7 +1,7 @@
 import type { Locator, Page } from 'playwright/test';
 import { makeSteps, toMarkdown } from '../bench/make-plan.mjs';
 import { expect, test } from './harness/fixtures.ts';
-import { button, showView, step } from './harness/gestures.ts';
+import { button, decisionBar, details, showView, step } from './harness/gestures.ts';
 import type { Planhold } from './harness/planhold.ts';
 import { approvedOrders, askToStart, ORDERS_REPLAN, SEND_NOTICE, submitOrders, work } from './harness/plans.ts';
 
@@ -23,6 +23,7 @@ const edge = (page: Page, from: string, to: string): Locator =>
 async function open(page: Page, planhold: Planhold, plan: { id: string }, query = ''): Promise<void> {
   await page.goto(`${planhold.url}/plans/${plan.id}${query}`);
   await cards(page).first().waitFor();
+  await decisionBar(page).waitFor();
 }
 
 /** Where each node is in the picture, wherever the camera may be. */
@@ -185,6 +186,62 @@ for (const worker of ['loads', 'is missing']) {
     await expect(page.locator('.react-flow canvas')).toHaveCount(0);
   });
 }
+
+test('deep inside a large group, the graph names the group', async ({ page, planhold }) => {
+  const steps = ['Copy', 'Verify', 'Retire'].flatMap((title) => [
+    { id: title, title: `${title} the stores`, dependsOn: [] },
+    ...makeSteps(120).map(({ id, dependsOn }) => ({
+      id: `${title}-${id}`,
+      title: `${title} store ${id}`,
+      parent: title,
+      dependsOn: dependsOn.map((other) => `${title}-${other}`),
+    })),
+  ]);
+  await open(
+    page,
+    planhold,
+    await planhold.agent.submit(JSON.stringify({ title: 'Stores', steps })),
+    '?step=Verify-70',
+  );
+  await expect(step(page, 'Copy')).toHaveAttribute('data-folded');
+  const whereabouts = page.getByRole('navigation', { name: 'Group in view' });
+  await expect(whereabouts).toHaveText('Verify the stores');
+  await button(whereabouts, 'Verify the stores').click();
+  await expect(details(page)).toContainText('Verify the stores');
+  await button(page, 'Show the whole plan').click();
+  await expect(whereabouts).toBeHidden();
+});
+
+test('a linked plan is read once, and its graph stays in place when the rest of the page comes', async ({
+  page,
+  planhold,
+}) => {
+  const plan = await submitOrders(planhold);
+  const reads: string[] = [];
+  page.on('request', (request) => request.url().includes('/events') && reads.push(request.url()));
+  let letThrough;
+  const held = new Promise((resolve) => {
+    letThrough = resolve;
+  });
+  await page.route('**/surroundings-*', (route) => held.then(() => route.continue()));
+  await page.goto(plan.url);
+  await step(page, '3').click();
+  const alone = await step(page, '3').boundingBox();
+  await expect(decisionBar(page)).toBeHidden();
+
+  letThrough();
+  await expect(details(page)).toContainText(plan.steps[2]!.title);
+  await expect(decisionBar(page)).toBeVisible();
+  expect(await step(page, '3').boundingBox()).toEqual(alone);
+  expect(reads).toHaveLength(1);
+});
+
+test('a linked plan opens even if the first request for its log fails', async ({ page, planhold }) => {
+  const plan = await submitOrders(planhold);
+  await page.route('**/events?*', (route) => route.abort(), { times: 1 });
+  await open(page, planhold, plan);
+  await expect(cards(page)).toHaveCount(plan.steps.length);
+});
 
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });

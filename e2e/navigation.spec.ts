@@ -21,7 +21,7 @@ test('search, filters, the longest chain, parallel steps, a neighbourhood and a 
 }) => {
   const plan = await approvedOrders(planhold, '1', '2');
   await page.goto(plan.url);
-  await step(page, '1').waitFor();
+  await page.getByLabel('Search steps').waitFor();
   await page.keyboard.type('/notice');
   await expectLit(page, '4 6');
   await button(page, 'Show all').click();

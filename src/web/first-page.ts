@@ -8,6 +8,13 @@ const PATIENCE_MS = 400;
 export const loadInbox = (): Promise<typeof import('./inbox/InboxPage.tsx')> => import('./inbox/InboxPage.tsx');
 export const loadPlanPage = (): Promise<typeof import('./review/PlanPage.tsx')> => import('./review/PlanPage.tsx');
 
+/** For a plan that is about to be opened from within the app: its page then comes whole, and at once. */
+export function preloadPlanPage(): void {
+  preload(loadPlanPage)
+    .then(({ loadSurroundings }) => preload(loadSurroundings))
+    .catch(() => undefined);
+}
+
 /** The app waits for this, so that it draws once, and draws the page. A failure is reported by the page's route. */
 export async function firstPageReady(): Promise<void> {
   const ready = location.pathname.includes('/plans/')

@@ -4,10 +4,7 @@ import { type EdgeLook, type Emphasis, edgeLookOf } from './emphasis.ts';
 import { clipRoute } from './layout/clip.ts';
 import { svgPath, traceArrow, traceRoute } from './layout/trace.ts';
 import type { Box, Direction, Route } from './layout/types.ts';
-import { indexesIn, type Scene } from './scene.ts';
-
-/** In a large plan, an edge that goes further across the flow than this mostly passes by, so it is drawn lighter. */
-const FAR = 1200;
+import { goesFar, indexesIn, type Scene } from './scene.ts';
 
 interface EdgeProps extends EdgeLook {
   route: Route;
@@ -76,14 +73,12 @@ export function EdgeLayer({ scene, emphasis, area }: { scene: Scene; emphasis: E
       {edges.map(({ index, route, look }) => {
         const edge = diagram.edges[index];
         const [from = '', to = ''] = [edge?.from, edge?.to].map((node) => diagram.nodes[node ?? -1]?.id);
-        const far =
-          scene.isLarge && (scene.routeBounds[index]?.[layout.direction === 'down' ? 'width' : 'height'] ?? 0) > FAR;
         const key = `${look.kind} ${edgeKey(from, to)}`;
         return (
           <Edge
             key={key}
             route={route}
-            far={far}
+            far={goesFar(scene, index)}
             direction={layout.direction}
             from={idOf(from)}
             to={idOf(to)}

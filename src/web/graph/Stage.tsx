@@ -16,6 +16,7 @@ import { cardNear, indexesIn, type Scene } from './scene.ts';
 import { useCamera } from './useCamera.ts';
 import { useSight } from './useSight.ts';
 import { useView, useViewStore } from './view-store.ts';
+import { Whereabouts } from './Whereabouts.tsx';
 
 const NODE_TYPES = { card: StepNode, header: StepNode };
 /** In screen pixels: how near a click on the overview must come to a card. */
@@ -158,6 +159,7 @@ export function Stage({ root, frame, firstCamera, overlay, onTurn, onFoldAll }: 
         </ViewportPortal>
       </ReactFlow>
       <StageContext value={stage}>{overlay}</StageContext>
+      <Whereabouts scene={scene} frame={frame} />
       <Controls scene={scene} camera={camera} onTurn={onTurn} onFoldAll={onFoldAll} />
       <Minimap bounds={scene.layout.bounds} frame={frame} onPoint={camera.centreOn} />
     </>

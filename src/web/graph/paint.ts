@@ -4,7 +4,7 @@ import { CARD, GROUP_HEADER } from './layout/spacing.ts';
 import { traceRoute } from './layout/trace.ts';
 import type { Box } from './layout/types.ts';
 import type { Palette, Role } from './palette.ts';
-import { grown, indexesIn } from './scene.ts';
+import { goesFar, grown, indexesIn } from './scene.ts';
 import { isFlagged, type StepLook, stepLookOf, titleOf } from './step-look.ts';
 import type { View } from './view-store.ts';
 
@@ -38,12 +38,15 @@ const EDGE_COLOURS: Record<EdgeLook['tone'], Role> = {
 function paintEdges({ context, palette, pixel }: Surface, { scene, emphasis }: View, area: Box): void {
   const { routes, direction } = scene.layout;
   const tiny = CARD.width / pixel < WIDTH_FOR.outline;
-  const edges = indexesIn(scene.routeBounds, area).map((index) => ({ index, ...edgeLookOf(scene, emphasis, index) }));
+  const edges = indexesIn(scene.routeBounds, area).map((index) => {
+    const { kind, tone } = edgeLookOf(scene, emphasis, index);
+    return { index, kind, tone: tone === 'plain' && goesFar(scene, index) ? 'faded' : tone };
+  });
   // Just under a device pixel, where the canvas has a far quicker way to draw a line.
   context.lineWidth = 0.99 / context.getTransform().a;
   for (const [tone, role] of Object.entries(EDGE_COLOURS)) {
     context.strokeStyle = palette[role];
-    context.globalAlpha = tone === 'lit' || (tone === 'plain' && tiny) ? 0.4 : 1;
+    context.globalAlpha = tone === 'lit' || (tiny && (tone === 'plain' || tone === 'faded')) ? 0.4 : 1;
     for (const dashed of [false, true]) {
       context.setLineDash(dashed ? [3 * pixel, 3 * pixel] : []);
       context.beginPath();
@@ -101,9 +104,13 @@ function paintCard(surface: Surface, box: Box, look: StepLook): void {
     paintLabel(surface, box, width / pixel >= WIDTH_FOR.title ? `${id}  ${titleOf(look)}` : id);
 }
 
+function hasFailed({ run, replaced }: StepLook): boolean {
+  return run.progress ? run.progress.failed > 0 : run.status === 'failed' && !replaced;
+}
+
 /** Marks that keep their size at any zoom, and differ in shape as well as colour: ▲ irreversible, ✕ failed, ◉ running. */
 function paintBeacons({ context, palette, pixel, sketch }: Surface, box: Box, look: StepLook): void {
-  const { run, irreversible, replaced, relation, findings } = look;
+  const { run, irreversible, relation, findings } = look;
   const radius = (sketch ? 2.5 : 6.5) * pixel;
   const roomy = !sketch && box.width / pixel >= WIDTH_FOR.outline;
   const [x, y] = roomy ? [box.x + box.width - radius, box.y] : [box.x + box.width / 2, box.y + box.height / 2];
@@ -114,7 +121,7 @@ function paintBeacons({ context, palette, pixel, sketch }: Surface, box: Box, lo
     context.fill();
   };
   const disc = (role: Role, size: number): void => shape(role, () => context.arc(x, y, size * radius, 0, 2 * Math.PI));
-  const failed = run.progress ? run.progress.failed > 0 : run.status === 'failed' && !replaced;
+  const failed = hasFailed(look);
   const running = run.progress ? run.progress.running > 0 : run.status === 'in_progress';
 
   if (irreversible > 0) {
@@ -186,5 +193,8 @@ export function paint(surface: Surface, view: View, area: Box): void {
   context.globalAlpha = 1;
   context.lineWidth = 1.5 * pixel;
   context.lineJoin = 'round';
-  for (const { box, look } of cards) if (needsBeacon(look)) paintBeacons(surface, box, look);
+  // Where they crowd, a failure stays on top.
+  const beacons = cards.filter(({ look }) => needsBeacon(look));
+  beacons.sort((a, b) => Number(hasFailed(a.look)) - Number(hasFailed(b.look)));
+  for (const { box, look } of beacons) paintBeacons(surface, box, look);
 }

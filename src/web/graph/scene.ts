@@ -8,6 +8,8 @@ import type { Box, Layout, PlacedNode } from './layout/types.ts';
 /** Up to this many nodes, every one is an element at every zoom. Past it only those in view are, and only close up. */
 export const MOST_NODES_ALWAYS_SHOWN = 250;
 
+const FAR_ACROSS = 1200;
+
 export interface Scene {
   graph: PlanGraph;
   diagram: Diagram;
@@ -56,6 +58,22 @@ export function faceOf(scene: Scene, uid: string): PlacedNode | undefined {
   const index = scene.diagram.nodeOf.get(uid) ?? -1;
   const node = scene.layout.nodes[index];
   return node && scene.openGroups.has(index) ? { ...node, height: GROUP_HEADER } : node;
+}
+
+/** The innermost open group round the middle of `seen`, unless the start of its header shows. */
+export function groupAround({ layout, openGroups }: Scene, seen: Box): string | undefined {
+  const middle = { x: seen.x + seen.width / 2, y: seen.y + seen.height / 2, width: 0, height: 0 };
+  let innermost: PlacedNode | undefined;
+  for (const index of openGroups) {
+    const group = layout.nodes[index];
+    if (group && covers(group, middle) && (!innermost || covers(innermost, group))) innermost = group;
+  }
+  return innermost && !covers(seen, { ...innermost, width: 0, height: GROUP_HEADER }) ? innermost.id : undefined;
+}
+
+/** In a large plan such an edge mostly passes by, so it is drawn lighter. */
+export function goesFar({ isLarge, layout, routeBounds }: Scene, edge: number): boolean {
+  return isLarge && (routeBounds[edge]?.[layout.direction === 'down' ? 'width' : 'height'] ?? 0) > FAR_ACROSS;
 }
 
 /** The card nearest to a point, if one is within `reach` of it. */

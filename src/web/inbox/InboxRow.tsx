@@ -3,6 +3,7 @@ import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { PlanSummary } from '../../plan/schema.ts';
 import { counted } from '../../plan/wording.ts';
+import { preloadPlanPage } from '../first-page.ts';
 import { planPath } from '../session/address.ts';
 import { doneText, PLAN_STATUS, ProgressBar } from '../ui/PlanStatus.tsx';
 import { Ago } from '../ui/time.tsx';
@@ -38,6 +39,8 @@ function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNo
     <li className="border-t first:border-t-0">
       <Link
         href={planPath(plan.id) + page}
+        onPointerEnter={preloadPlanPage}
+        onFocus={preloadPlanPage}
         className="flex h-16 items-center gap-3 px-4 -outline-offset-2 hover:bg-sunken/50 max-md:h-20 max-md:px-3"
       >
         <span className={`grid size-8 shrink-0 place-items-center rounded-lg ${TONE_FILL[tone]} ${TONE_TEXT[tone]}`}>

@@ -11,7 +11,9 @@ interface CappedProps<Item> {
 
 /** A list that draws its first items only until asked for more: any list in a plan may run to thousands. */
 export function Capped<Item>({ items, most = 12, className = 'space-y-2', children }: CappedProps<Item>): ReactNode {
-  const [shown, setShown] = useState(most);
+  const [asked, setAsked] = useState(most);
+  // One more item takes no more room than the button would.
+  const shown = items.length === asked + 1 ? items.length : asked;
   const hidden = items.length - shown;
   return (
     <ul className={className}>
@@ -20,7 +22,7 @@ export function Capped<Item>({ items, most = 12, className = 'space-y-2', childr
       ))}
       {hidden > 0 && (
         <li className="list-none">
-          <button type="button" className="h-6 font-medium text-accent" onClick={() => setShown(shown + MORE_AT_ONCE)}>
+          <button type="button" className="h-6 font-medium text-accent" onClick={() => setAsked(shown + MORE_AT_ONCE)}>
             Show {Math.min(hidden, MORE_AT_ONCE)} more
           </button>
         </li>

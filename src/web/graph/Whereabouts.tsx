@@ -1,0 +1,27 @@
+import { useReactFlowStoreApi } from '@xyflow/react';
+import { type ReactElement, useSyncExternalStore } from 'react';
+import { ancestorsOf, contentOf } from '../../plan/graph.ts';
+import { areaSeen, type Frame } from './camera.ts';
+import { groupAround, type Scene } from './scene.ts';
+import { useViewStore } from './view-store.ts';
+
+/** Names the group that the view is inside of, while the group's own name is out of sight. */
+export function Whereabouts({ scene, frame }: { scene: Scene; frame: Frame }): ReactElement | null {
+  const store = useViewStore();
+  const { viewportStore } = useReactFlowStoreApi();
+  const group = useSyncExternalStore(viewportStore.subscribe, () => {
+    const [x, y, zoom] = viewportStore.getState().transform;
+    return groupAround(scene, areaSeen({ x, y, zoom }, frame));
+  });
+  if (group === undefined) return null;
+  const groups = [group, ...ancestorsOf(scene.graph, group)].reverse();
+  return (
+    <nav aria-label="Group in view" className="graph-whereabouts">
+      {groups.map((uid) => (
+        <button key={uid} type="button" className="graph-crumb" dir="auto" onClick={() => store.getState().select(uid)}>
+          {contentOf(scene.graph, uid).title}
+        </button>
+      ))}
+    </nav>
+  );
+}
