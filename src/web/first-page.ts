@@ -3,7 +3,7 @@ import { loadHeaderParts } from './shell/Page.tsx';
 import { preload } from './ui/useOnDemand.ts';
 
 /** How long a link may show nothing before it says "Loading". */
-const PATIENCE_MS = 400;
+const PATIENCE_MS = 500;
 
 export const loadInbox = (): Promise<typeof import('./inbox/InboxPage.tsx')> => import('./inbox/InboxPage.tsx');
 export const loadPlanPage = (): Promise<typeof import('./review/PlanPage.tsx')> => import('./review/PlanPage.tsx');
@@ -18,7 +18,7 @@ export function preloadPlanPage(): void {
 /** The app waits for this, so that it draws once, and draws the page. A failure is reported by the page's route. */
 export async function firstPageReady(): Promise<void> {
   const ready = location.pathname.includes('/plans/')
-    ? preload(loadPlanPage).then(({ headStart }) => headStart)
+    ? preload(loadPlanPage).then(({ firstScene }) => firstScene)
     : Promise.all([preload(loadInbox), preload(loadHeaderParts)]);
   await Promise.race([ready.catch(() => undefined), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
 }

@@ -1,4 +1,5 @@
 import { useReactFlowStoreApi } from '@xyflow/react';
+import { Folder } from 'lucide-react';
 import { type ReactElement, useSyncExternalStore } from 'react';
 import { ancestorsOf, contentOf } from '../../plan/graph.ts';
 import { areaSeen, type Frame } from './camera.ts';
@@ -17,6 +18,7 @@ export function Whereabouts({ scene, frame }: { scene: Scene; frame: Frame }): R
   const groups = [group, ...ancestorsOf(scene.graph, group)].reverse();
   return (
     <nav aria-label="Group in view" className="graph-whereabouts">
+      <Folder aria-hidden />
       {groups.map((uid) => (
         <button key={uid} type="button" className="graph-crumb" dir="auto" onClick={() => store.getState().select(uid)}>
           {contentOf(scene.graph, uid).title}

@@ -145,11 +145,16 @@ export function sceneJob(
   return workerJob(input, previous, staged);
 }
 
-/** Starts on the picture that the plan will open with. `step` is the uid or id in its address. */
-export function prepareScene(state: PlanState, step: string | null): void {
+/**
+ * Starts on the picture that the plan will open with. `step` is the uid or id in its address.
+ * Whoever waits for the result must not wait for ever: a view that opens meanwhile takes the work over.
+ */
+export function prepareScene(state: PlanState, step: string | null): Promise<unknown> {
   const folded = foldedAtFirst(state, step && (state.graph.uidOf.get(step) ?? step));
   const job = sceneJob(state, folded, 'auto');
-  if (job === prepared?.job) return;
-  prepared?.giveUp();
-  prepared = { graph: state.graph, folded, job, giveUp: job.whenDone(() => undefined) };
+  if (job !== prepared?.job) prepared?.giveUp();
+  return new Promise((resolve) => {
+    prepared = { graph: state.graph, folded, job, giveUp: job.scene ? () => undefined : job.whenDone(resolve) };
+    if (job.scene) resolve(job.scene);
+  });
 }

@@ -31,13 +31,22 @@ function everything({ layout }: Scene, zoom: number): Box {
   return grown(layout.bounds, 12 / zoom);
 }
 
+/** Grown to the screen's own pixels: a canvas that lies between them is blurred. */
+function onWholePixels({ x, y, width, height }: Box, camera: Camera): Box {
+  const { zoom } = camera;
+  const [left, top] = [Math.floor(x * zoom + camera.x), Math.floor(y * zoom + camera.y)];
+  const [across, down] = [Math.ceil(width * zoom) + 1, Math.ceil(height * zoom) + 1];
+  return { x: (left - camera.x) / zoom, y: (top - camera.y) / zoom, width: across / zoom, height: down / zoom };
+}
+
 function sightOf(scene: Scene, camera: Camera, frame: Frame, margins = MARGIN): Sight {
   const { zoom } = camera;
   const detail = detailAt(scene, zoom);
   const seen = areaSeen(camera, frame);
   const margin = detail === 'full' ? margins.cards : margins.canvas;
   const near = grown(seen, seen.width * margin, seen.height * margin);
-  return { scene, detail, zoom, area: scene.isLarge ? overlapOf(near, everything(scene, zoom)) : scene.layout.bounds };
+  const area = scene.isLarge ? onWholePixels(overlapOf(near, everything(scene, zoom)), camera) : scene.layout.bounds;
+  return { scene, detail, zoom, area };
 }
 
 function stillServes(sight: Sight, camera: Camera, frame: Frame, stretch: number): boolean {

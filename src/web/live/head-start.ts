@@ -14,15 +14,15 @@ const log = new PlanLog();
 let isRead = false;
 let pages = 0;
 
-function prepare(): void {
-  if (log.state && showsGraph) prepareScene(log.state, params.get('step'));
+async function prepare(): Promise<void> {
+  if (log.state && showsGraph) await prepareScene(log.state, params.get('step'));
 }
 
 async function pageAfter(seq: number): Promise<EventPage> {
   pages += 1;
   const request = (pages === 1 && window.firstRequest) || requestEvents(seq);
   // The rest of a long log seldom changes the plan's shape.
-  if (pages === 2) prepare();
+  if (pages === 2) prepare().catch(() => undefined);
   const answer = await request;
   if (!answer) throw new Error('The log could not be read');
   if (pages === 1 && showsGraph && Number(answer.headers.get('content-length')) > LARGE_BYTES) startWorkerAhead();
@@ -34,9 +34,11 @@ export const headStart: Promise<void> = log
   .catchUp(pageAfter)
   .then(() => {
     isRead = true;
-    prepare();
   })
   .catch(() => undefined);
+
+/** For the first render to wait for, though not for long. */
+export const firstScene: Promise<void> = headStart.then(() => (isRead ? prepare() : undefined)).catch(() => undefined);
 
 let isSpent = false;
 

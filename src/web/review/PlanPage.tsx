@@ -24,7 +24,7 @@ import { PlanHeader } from './PlanHeader.tsx';
 import { PlanPending } from './PlanPending.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
 
-export { headStart } from '../live/head-start.ts';
+export { firstScene } from '../live/head-start.ts';
 
 const DocumentView = lazy(async () => ({ default: (await import('../document/DocumentView.tsx')).DocumentView }));
 
