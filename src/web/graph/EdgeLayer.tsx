@@ -2,34 +2,37 @@ import { memo, type ReactElement } from 'react';
 import { edgeKey } from './decorations.ts';
 import { type EdgeLook, type Emphasis, edgeLookOf } from './emphasis.ts';
 import { clipRoute } from './layout/clip.ts';
+import { routesIn } from './layout/route-bounds.ts';
 import { svgPath, traceArrow, traceRoute } from './layout/trace.ts';
 import type { Box, Direction, Route } from './layout/types.ts';
 import { goesFar, indexesIn, type Scene } from './scene.ts';
 
 interface EdgeProps extends EdgeLook {
-  route: Route;
+  /** One edge's route, or several that are drawn as one. */
+  routes: Route[];
   direction: Direction;
   far: boolean;
-  from: string | undefined;
-  to: string | undefined;
+  from?: string;
+  to?: string;
 }
 
-const Edge = memo(function Edge({ route, direction, kind, tone, far, from, to }: EdgeProps): ReactElement {
-  const line = svgPath((pen) => traceRoute(route, direction, pen));
+function Lines({ routes, direction, kind, tone, far, from, to }: EdgeProps): ReactElement {
+  const pathOf = (trace: typeof traceRoute): string =>
+    svgPath((pen) => {
+      for (const route of routes) trace(route, direction, pen);
+    });
+  const line = pathOf(traceRoute);
   return (
-    <g
-      className="graph-edge"
-      data-far={far || undefined}
-      data-from={from}
-      data-to={to}
-      data-kind={kind}
-      data-tone={tone}
-    >
+    <g className="graph-edge" data-far={far || undefined} data-from={from} data-to={to} data-kind={kind} data-tone={tone}>
       {kind === 'implied' && <path className="graph-edge-bed" d={line} />}
       <path d={line} />
-      <path d={svgPath((pen) => traceArrow(route, direction, pen))} />
+      <path d={pathOf(traceArrow)} />
     </g>
   );
+}
+
+const Edge = memo(function Edge({ route, ...rest }: Omit<EdgeProps, 'routes'> & { route: Route }): ReactElement {
+  return <Lines routes={[route]} {...rest} />;
 });
 
 /** Edges share lanes, so those that matter are drawn last. */
@@ -42,7 +45,7 @@ function heightOf({ tone, kind }: EdgeLook): number {
 /** In a large fan thousands of edges cross the view along a few lanes. Each different line is drawn once. */
 function edgesIn(scene: Scene, emphasis: Emphasis, area: Box): { index: number; route: Route; look: EdgeLook }[] {
   const drawn = new Set<string>();
-  const edges = indexesIn(scene.routeBounds, area).flatMap((index) => {
+  const edges = routesIn(scene.routeBounds, area).flatMap((index) => {
     const whole = scene.layout.routes[index] ?? [];
     const route = clipRoute(whole, area);
     if (!route) return [];
@@ -62,7 +65,12 @@ export function EdgeLayer({ scene, emphasis, area }: { scene: Scene; emphasis: E
   const { graph, diagram, layout } = scene;
   const idOf = (uid: string): string | undefined => graph.steps[graph.positionOf.get(uid) ?? -1]?.id;
   const frames = indexesIn(layout.nodes, area).filter((index) => scene.openGroups.has(index));
-  const edges = edgesIn(scene, emphasis, area);
+  const inView = edgesIn(scene, emphasis, area);
+  // Most edges of a large plan only pass by, and all look the same.
+  const passes = ({ index, look }: (typeof inView)[number]): boolean =>
+    look.kind === 'stated' && (look.tone === 'plain' || look.tone === 'faded') && goesFar(scene, index);
+  const passing = inView.filter(passes).map(({ route }) => route);
+  const edges = inView.filter((edge) => !passes(edge));
   return (
     <svg className="graph-edges" aria-hidden="true">
       {frames.map((index) => {
@@ -70,6 +78,7 @@ export function EdgeLayer({ scene, emphasis, area }: { scene: Scene; emphasis: E
         const relation = emphasis.relatives?.relationOf(index);
         return <rect key={id} className="graph-frame" data-relation={relation} rx={12} {...{ x, y, width, height }} />;
       })}
+      {passing.length > 0 && <Lines routes={passing} direction={layout.direction} kind="stated" tone="plain" far />}
       {edges.map(({ index, route, look }) => {
         const edge = diagram.edges[index];
         const [from = '', to = ''] = [edge?.from, edge?.to].map((node) => diagram.nodes[node ?? -1]?.id);

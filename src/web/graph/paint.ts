@@ -1,5 +1,7 @@
 // Draws a scene on a canvas: the overview of a large plan, and the minimap.
+
 import { type EdgeLook, edgeLookOf } from './emphasis.ts';
+import { routesIn } from './layout/route-bounds.ts';
 import { CARD, GROUP_HEADER } from './layout/spacing.ts';
 import { traceRoute } from './layout/trace.ts';
 import type { Box } from './layout/types.ts';
@@ -38,7 +40,7 @@ const EDGE_COLOURS: Record<EdgeLook['tone'], Role> = {
 function paintEdges({ context, palette, pixel }: Surface, { scene, emphasis }: View, area: Box): void {
   const { routes, direction } = scene.layout;
   const tiny = CARD.width / pixel < WIDTH_FOR.outline;
-  const edges = indexesIn(scene.routeBounds, area).map((index) => {
+  const edges = routesIn(scene.routeBounds, area).map((index) => {
     const { kind, tone } = edgeLookOf(scene, emphasis, index);
     return { index, kind, tone: tone === 'plain' && goesFar(scene, index) ? 'faded' : tone };
   });

@@ -6,16 +6,10 @@ import { type Diagram, diagramOf } from './layout/diagram.ts';
 import { layOut } from './layout/index.ts';
 import type { Layout, LayoutInput } from './layout/types.ts';
 import { MOST_NODES_ALWAYS_SHOWN, type Scene, sceneOf } from './scene.ts';
+import { dropSpareWorker, type SceneJob, workerJob } from './worker-job.ts';
 
 /** Nodes and edges. Below this, starting a worker takes longer than the layout does. */
 const MOST_LAID_OUT_AT_ONCE = 2000;
-
-export interface SceneJob {
-  /** Undefined while a worker has it. */
-  scene: Scene | undefined;
-  /** Sets the worker going if need be. Returns a function that gives the work up. */
-  whenDone(done: (scene: Scene) => void): () => void;
-}
 
 interface Showing {
   plan: string;
@@ -26,14 +20,12 @@ interface Showing {
 /** What was last on show. It outlives the view, so a look at the list and back finds the same picture. */
 let shown: Showing | null = null;
 let prepared: { graph: PlanGraph; folded: ReadonlySet<string>; job: SceneJob; giveUp(): void } | null = null;
-let spareWorker: Worker | undefined;
 
 export function noteShown(showing: Showing): void {
   shown = showing;
   prepared?.giveUp();
   prepared = null;
-  spareWorker?.terminate();
-  spareWorker = undefined;
+  dropSpareWorker();
 }
 
 function lastShown(plan: string): Showing | null {
@@ -75,47 +67,6 @@ export function finishedJob(scene: Scene): SceneJob {
   return { scene, whenDone: () => () => undefined };
 }
 
-function newWorker(): Worker {
-  return new Worker(new URL('./layout-worker.ts', import.meta.url), { type: 'module' });
-}
-
-/** For a plan that is still being read. */
-export function startWorkerAhead(): void {
-  spareWorker = newWorker();
-  // It would never answer, and its job would not hear why.
-  spareWorker.onerror = (): void => {
-    spareWorker = undefined;
-  };
-}
-
-/** Where no worker can be loaded, the page does the work itself. */
-function workerJob(input: LayoutInput, previous: Layout | undefined, staged: (layout: Layout) => Scene): SceneJob {
-  let worker: Worker | undefined;
-  const stop = (): void => {
-    worker?.terminate();
-    worker = undefined;
-  };
-  const job: SceneJob = {
-    scene: undefined,
-    whenDone(done) {
-      const finish = (layout: Layout): void => {
-        stop();
-        job.scene = staged(layout);
-        done(job.scene);
-      };
-      if (!worker) {
-        worker = spareWorker ?? newWorker();
-        spareWorker = undefined;
-        worker.postMessage({ input, previous });
-      }
-      worker.onmessage = ({ data }: MessageEvent<Layout>): void => finish(data);
-      worker.onerror = (): void => finish(layOut(input, previous));
-      return stop;
-    },
-  };
-  return job;
-}
-
 export function sceneJob(
   { id: plan, graph }: PlanState,
   folded: ReadonlySet<string>,
@@ -145,16 +96,18 @@ export function sceneJob(
   return workerJob(input, previous, staged);
 }
 
-/**
- * Starts on the picture that the plan will open with. `step` is the uid or id in its address.
- * Whoever waits for the result must not wait for ever: a view that opens meanwhile takes the work over.
- */
-export function prepareScene(state: PlanState, step: string | null): Promise<unknown> {
+/** Makes the picture that the plan will open with, unless it is given up. `step` is the uid or id in its address. */
+export function prepareScene(state: PlanState, step: string | null): Promise<void> {
   const folded = foldedAtFirst(state, step && (state.graph.uidOf.get(step) ?? step));
   const job = sceneJob(state, folded, 'auto');
-  if (job !== prepared?.job) prepared?.giveUp();
   return new Promise((resolve) => {
-    prepared = { graph: state.graph, folded, job, giveUp: job.scene ? () => undefined : job.whenDone(resolve) };
-    if (job.scene) resolve(job.scene);
+    const stopWaiting = job.whenDone(() => resolve());
+    const giveUp = (): void => {
+      stopWaiting();
+      resolve();
+    };
+    prepared?.giveUp();
+    prepared = { graph: state.graph, folded, job, giveUp };
+    if (job.scene) resolve();
   });
 }

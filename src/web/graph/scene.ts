@@ -1,8 +1,8 @@
 // A revision, laid out: everything about the picture that no change of status touches.
 import type { PlanGraph } from '../../plan/graph.ts';
 import type { Diagram } from './layout/diagram.ts';
+import { boundsOfRoutes, spreadOf } from './layout/route-bounds.ts';
 import { GROUP_HEADER } from './layout/spacing.ts';
-import { boundsOfRoute } from './layout/trace.ts';
 import type { Box, Layout, PlacedNode } from './layout/types.ts';
 
 /** Up to this many nodes, every one is an element at every zoom. Past it only those in view are, and only close up. */
@@ -16,7 +16,7 @@ export interface Scene {
   layout: Layout;
   /** Nodes that are drawn as a frame round others. */
   openGroups: ReadonlySet<number>;
-  routeBounds: readonly Box[];
+  routeBounds: Float64Array;
   isLarge: boolean;
 }
 
@@ -24,7 +24,7 @@ export function sceneOf(graph: PlanGraph, diagram: Diagram, layout: Layout): Sce
   const openGroups = new Set<number>();
   for (const { parent } of diagram.nodes) if (parent >= 0) openGroups.add(parent);
   const isLarge = diagram.nodes.length > MOST_NODES_ALWAYS_SHOWN;
-  return { graph, diagram, layout, openGroups, routeBounds: layout.routes.map(boundsOfRoute), isLarge };
+  return { graph, diagram, layout, openGroups, routeBounds: boundsOfRoutes(layout.routes), isLarge };
 }
 
 export function touches(a: Box, b: Box): boolean {
@@ -73,7 +73,7 @@ export function groupAround({ layout, openGroups }: Scene, seen: Box): string | 
 
 /** In a large plan such an edge mostly passes by, so it is drawn lighter. */
 export function goesFar({ isLarge, layout, routeBounds }: Scene, edge: number): boolean {
-  return isLarge && (routeBounds[edge]?.[layout.direction === 'down' ? 'width' : 'height'] ?? 0) > FAR_ACROSS;
+  return isLarge && spreadOf(routeBounds, edge, layout.direction) > FAR_ACROSS;
 }
 
 /** The card nearest to a point, if one is within `reach` of it. */

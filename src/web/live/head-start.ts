@@ -1,6 +1,7 @@
 // A script of its own on a link to a plan. It is small, so it runs while the app is still being fetched and compiled:
 // by the time that React starts, the plan is read, folded and laid out.
-import { prepareScene, startWorkerAhead } from '../graph/scene-job.ts';
+import { prepareScene } from '../graph/scene-job.ts';
+import { startSpareWorker } from '../graph/worker-job.ts';
 import { narrowScreen } from '../ui/narrow-screen.ts';
 import { type EventPage, PlanLog } from './plan-log.ts';
 import { linkedPlan, requestEvents } from './request-events.ts';
@@ -25,7 +26,7 @@ async function pageAfter(seq: number): Promise<EventPage> {
   if (pages === 2) prepare().catch(() => undefined);
   const answer = await request;
   if (!answer) throw new Error('The log could not be read');
-  if (pages === 1 && showsGraph && Number(answer.headers.get('content-length')) > LARGE_BYTES) startWorkerAhead();
+  if (pages === 1 && showsGraph && Number(answer.headers.get('content-length')) > LARGE_BYTES) startSpareWorker();
   return answer.json();
 }
 
@@ -37,7 +38,7 @@ export const headStart: Promise<void> = log
   })
   .catch(() => undefined);
 
-/** For the first render to wait for, though not for long. */
+/** Settles when the plan is laid out, or will not be. Until then, whatever else runs slows the worker. */
 export const firstScene: Promise<void> = headStart.then(() => (isRead ? prepare() : undefined)).catch(() => undefined);
 
 let isSpent = false;

@@ -11,6 +11,7 @@ import { EditorSlot } from '../editor/slots.tsx';
 import { useEditor } from '../editor/useEditor.ts';
 import { useLens } from '../find/useLens.ts';
 import { GraphView } from '../graph/GraphView.tsx';
+import { firstScene } from '../live/head-start.ts';
 import { type LivePlan, useLivePlan } from '../live/plan-feed.ts';
 import { planPath } from '../session/address.ts';
 import { CrashGuard } from '../shell/CrashGuard.tsx';
@@ -24,11 +25,10 @@ import { PlanHeader } from './PlanHeader.tsx';
 import { PlanPending } from './PlanPending.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
 
-export { firstScene } from '../live/head-start.ts';
-
 const DocumentView = lazy(async () => ({ default: (await import('../document/DocumentView.tsx')).DocumentView }));
 
-export const loadSurroundings = (): Promise<typeof import('./surroundings.ts')> => import('./surroundings.ts');
+export const loadSurroundings = (): Promise<typeof import('./surroundings.ts')> =>
+  firstScene.then(() => import('./surroundings.ts'));
 
 const EDITOR_CANVAS = <EditorSlot name="Canvas" />;
 

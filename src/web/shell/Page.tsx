@@ -1,6 +1,7 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Link } from 'wouter';
+import { firstScene } from '../live/head-start.ts';
 import { Logo } from '../ui/Logo.tsx';
 import { useAfterPaint } from '../ui/useOnDemand.ts';
 
@@ -12,7 +13,8 @@ interface PageProps {
   children: ReactNode;
 }
 
-export const loadHeaderParts = (): Promise<typeof import('./HeaderParts.tsx')> => import('./HeaderParts.tsx');
+export const loadHeaderParts = (): Promise<typeof import('./HeaderParts.tsx')> =>
+  firstScene.then(() => import('./HeaderParts.tsx'));
 
 /** The frame of every signed-in page. */
 export function Page({ title, trail, children }: PageProps): ReactNode {

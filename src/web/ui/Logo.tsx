@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import drawing from '../../../public/favicon.svg?raw';
 
-// Part of the script, as an exported record has no server to fetch it from.
-const SOURCE = `data:image/svg+xml,${encodeURIComponent(drawing)}`;
+const UNTITLED = drawing.replace(/<title>.*<\/title>/, '');
 
-/** A pause sign whose first bar is two linked steps. */
+/** A pause sign whose first bar is two linked steps. Inline, as an exported record has no server to fetch it from. */
 export function Logo({ className }: { className: string }): ReactNode {
-  return <img src={SOURCE} alt="" className={className} />;
+  return <span aria-hidden className={`block shrink-0 ${className}`} dangerouslySetInnerHTML={{ __html: UNTITLED }} />;
 }

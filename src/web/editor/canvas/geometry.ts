@@ -1,5 +1,7 @@
 // What lies under a point of the scene, and where a step's handles are.
+
 import { findContent } from '../../../plan/graph.ts';
+import { routesIn } from '../../graph/layout/route-bounds.ts';
 import { traceRoute } from '../../graph/layout/trace.ts';
 import type { Box, Direction } from '../../graph/layout/types.ts';
 import { faceOf, grown, indexesIn, type Scene, touches } from '../../graph/scene.ts';
@@ -100,7 +102,7 @@ export function linkAt(scene: Scene, point: Point, reach: number): Link | undefi
   const { diagram, graph } = scene;
   let nearest: Link | undefined;
   let least = reach;
-  for (const index of indexesIn(scene.routeBounds, around(point, reach))) {
+  for (const index of routesIn(scene.routeBounds, around(point, reach))) {
     const distance = distanceTo(point, pointsOf(scene, index));
     if (distance >= least) continue;
     const [from = '', to = ''] = [diagram.edges[index]?.from, diagram.edges[index]?.to].map(

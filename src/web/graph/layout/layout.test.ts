@@ -2,10 +2,15 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { makeSteps } from '../../../../bench/make-plan.mjs';
 import { layOut } from './index.ts';
+import { boundsOfRoutes } from './route-bounds.ts';
 import { CARD, GROUP_HEADER } from './spacing.ts';
 import { contains, countCrossings, countEdgesThroughNodes, countOverlaps, flatten } from './testing/quality.ts';
-import { boundsOfRoute } from './trace.ts';
 import type { Layout, LayoutInput } from './types.ts';
+
+function boundsOfRoute(route) {
+  const [x, y, right, bottom] = boundsOfRoutes([route]);
+  return { x, y, width: right - x, height: bottom - y };
+}
 
 function plan(count: number, edges: number[][], { parents = [] as number[], direction = 'down' } = {}): LayoutInput {
   return {

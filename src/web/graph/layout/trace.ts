@@ -1,5 +1,5 @@
 // The curve of a route, for anything that can draw: a canvas, an SVG path, a measurement.
-import type { Box, Direction, Route } from './types.ts';
+import type { Direction, Route } from './types.ts';
 
 const CORNER_RADIUS = 10;
 const ARROW = { length: 6, halfWidth: 3.75 };
@@ -58,18 +58,4 @@ export function svgPath(draw: (pen: Pen) => void): string {
     };
   draw({ moveTo: command('M'), lineTo: command('L'), bezierCurveTo: command('C'), quadraticCurveTo: command('Q') });
   return path;
-}
-
-export function boundsOfRoute(route: Route): Box {
-  let x = Infinity;
-  let y = Infinity;
-  let right = -Infinity;
-  let bottom = -Infinity;
-  for (let index = 0; index < route.length; index += 2) {
-    x = Math.min(x, route[index] ?? x);
-    right = Math.max(right, route[index] ?? right);
-    y = Math.min(y, route[index + 1] ?? y);
-    bottom = Math.max(bottom, route[index + 1] ?? bottom);
-  }
-  return { x, y, width: right - x, height: bottom - y };
 }
