@@ -17,7 +17,7 @@ export async function timeToGraph(page, url) {
   return page.evaluate(() => window.graphShown);
 }
 
-/** The mean time of a frame, with one pointer or wheel event a frame, over `frames` or the first four seconds. */
+/** The mean time of a frame and their count, with one pointer or wheel event a frame, over `frames` or the first four seconds. */
 export function frameTime(page, gesture, frames = 120) {
   return page.evaluate(
     async ([gesture, frames]) => {
@@ -54,7 +54,7 @@ export function frameTime(page, gesture, frames = 120) {
       const ms = (performance.now() - start) / count;
       if (gesture === 'pan') pane.dispatchEvent(new MouseEvent('mouseup', at(0, 0)));
       if (viewport && views.size < count / 3) throw new Error(`The ${gesture} did not move the view`);
-      return ms;
+      return { ms, count };
     },
     [gesture, frames],
   );

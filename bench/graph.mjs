@@ -1,24 +1,19 @@
 // The built app's graph against React Flow with a layout library, in Chromium. `npm run build` comes first.
 // Run: npx tsx bench/graph.mjs [open-500] [open-5000] [frames] [status] [typing] [--shape mixed|chain|fan]
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
 import { findChromium } from '../e2e/harness/chromium.ts';
 import { signIn } from '../e2e/harness/gestures.ts';
 import { Planhold } from '../e2e/harness/planhold.ts';
 import { serveBaseline } from './graph-baseline/serve.mjs';
+import { fastestLibrary, openTimes } from './graph-opening.mjs';
 import { frameTime, mainThreadClock, nodePlaces, timeToGraph } from './graph-probes.mjs';
 import { makeSteps, toMarkdown } from './make-plan.mjs';
+import { launchUnwatched, WINDOW_MS } from './support/unwatched-browser.mjs';
 
 const VIEWPORT = { width: 1440, height: 900 };
 const SETTLE_MS = 500;
-/** A new window loads the browser's own interface, which takes a core for half a second. */
-const WINDOW_MS = 1500;
-const ROUNDS = 3;
-const OUR_RUNS_A_ROUND = 3;
-const LIBRARIES = ['elk', 'd3-dag', 'dagre'];
-const LONGEST_OPEN_MS = 90_000;
 const STEPS_CHANGED = 15;
 const TYPED = ' and check it against the ledger';
 
@@ -29,6 +24,7 @@ const { values, positionals } = parseArgs({
 const planhold = new Planhold();
 const browser = await chromium.launch({ executablePath: findChromium() });
 let baseline;
+let unwatched;
 let storageState;
 
 const rounded = (value) => Number(value.toPrecision(3));
@@ -48,47 +44,17 @@ async function inNewPage(work) {
   }
 }
 
-const openTime = (url) => inNewPage((page) => timeToGraph(page, url));
-
-/** Medians, for Planhold at each size and then for the baseline. They take turns, so a busy spell slows all alike. */
-async function openTimes(counts, baselineUrl) {
-  const addresses = [];
-  for (const count of counts) addresses.push(addressOf(await submit(count)));
-  const [ours, theirs] = [addresses.map(() => []), []];
-  for (let round = 0; round < ROUNDS; round++) {
-    theirs.push(await openTime(baselineUrl));
-    for (let run = 0; run < OUR_RUNS_A_ROUND; run++) {
-      for (const [index, address] of addresses.entries()) ours[index].push(await openTime(address));
-    }
-  }
-  return [...ours, theirs].map((times) => rounded(median(times)));
-}
-
-/** Each has one try, which is given up once it is slower than the best. */
-async function fastestLibrary(addressWith) {
-  let best = { ms: LONGEST_OPEN_MS };
-  for (const library of LIBRARIES) {
-    const outcome = await inNewPage((page) =>
-      Promise.race([
-        timeToGraph(page, addressWith(library)).catch(({ message }) => message.split('\n')[0]),
-        sleep(best.ms, `over ${rounded(best.ms)} ms`, { ref: false }),
-      ]),
-    );
-    console.log(`  ${library}: ${typeof outcome === 'number' ? `${rounded(outcome)} ms` : outcome}`);
-    if (outcome < best.ms) best = { library, ms: outcome };
-  }
-  if (!best.library) throw new Error('No library laid the plan out');
-  return best.library;
-}
-
 function framesAt(url, prepare) {
   return inNewPage(async (page) => {
     if (url) await timeToGraph(page, url);
     await prepare?.(page);
     const times = {};
+    const clock = await mainThreadClock(page);
     for (const gesture of ['zoom', 'pan']) {
       await page.waitForTimeout(SETTLE_MS);
-      times[gesture] = rounded(await frameTime(page, gesture));
+      const before = await clock();
+      const { ms, count } = await frameTime(page, gesture);
+      times[gesture] = { ms: rounded(ms), work: rounded(((await clock()) - before) / count) };
     }
     return times;
   });
@@ -150,16 +116,26 @@ async function typingCost(count) {
 
 const BENCHMARKS = {
   async 'open-500'() {
-    const [ours, dagre] = await openTimes([500], `${baseline.url}?steps=500&layout=dagre`);
+    const addresses = [addressOf(await submit(500)), `${baseline.url}?steps=1&layout=given`];
+    const times = await openTimes(unwatched, addresses, `${baseline.url}?steps=500&layout=dagre`);
+    const [ours, oneNode, dagre] = times.map(median).map(rounded);
     return [
-      { 'Planhold, ms': ours, 'React Flow and dagre, ms': dagre, 'times faster (goal 10)': rounded(dagre / ours) },
+      {
+        'Planhold, ms': ours,
+        'React Flow and dagre, ms': dagre,
+        'times faster (goal 10)': rounded(dagre / ours),
+        'React Flow with one node, ms': oneNode,
+      },
     ];
   },
 
   async 'open-5000'() {
     const addressWith = (library) => `${baseline.url}?steps=5000&layout=${library}`;
-    const library = await fastestLibrary(addressWith);
-    const [small, ours, theirs] = await openTimes([50, 5000], addressWith(library));
+    const library = await fastestLibrary(unwatched, addressWith);
+    const addresses = [addressOf(await submit(50)), addressOf(await submit(5000))];
+    const [small, ours, theirs] = (await openTimes(unwatched, addresses, addressWith(library)))
+      .map(median)
+      .map(rounded);
     const ratios = { 'times faster (goal 20)': rounded(theirs / ours), 'against 50 (goal 3)': rounded(ours / small) };
     return [{ 'Planhold, ms': ours, 'at 50, ms': small, [`React Flow and ${library}, ms`]: theirs, ...ratios }];
   },
@@ -176,11 +152,11 @@ const BENCHMARKS = {
     return Object.entries(views).flatMap(([view, [ours, theirs]]) =>
       ['pan', 'zoom'].map((gesture) => ({
         gesture: `${gesture}, ${view}`,
-        'Planhold, ms': ours[gesture],
-        'React Flow, ms': theirs[gesture],
-        'empty, ms': empty[gesture],
-        'times faster (goal 6)': rounded(theirs[gesture] / ours[gesture]),
-        'against empty (goal 1.3)': rounded(ours[gesture] / empty[gesture]),
+        'Planhold, ms': ours[gesture].ms,
+        'React Flow, ms': theirs[gesture].ms,
+        'times faster (goal 6)': rounded(theirs[gesture].ms / ours[gesture].ms),
+        'against empty (goal 1.3)': rounded(ours[gesture].ms / empty[gesture].ms),
+        'main thread, ms': `${ours[gesture].work} / ${theirs[gesture].work}`,
       })),
     );
   },
@@ -227,10 +203,12 @@ try {
     await signIn(page, planhold.reviewerToken);
     return page.context().storageState();
   });
+  unwatched = await launchUnwatched(join(planhold.home, 'profile'), VIEWPORT, storageState.origins);
   for (const name of positionals.length > 0 ? positionals : Object.keys(BENCHMARKS)) {
     console.log(`${name}, ${values.shape}`);
     console.table(await BENCHMARKS[name]());
   }
 } finally {
-  await Promise.all([browser.close(), baseline?.close(), planhold.dispose()]);
+  await Promise.all([browser.close(), unwatched?.close(), baseline?.close()]);
+  await planhold.dispose();
 }
