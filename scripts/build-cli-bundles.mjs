@@ -3,7 +3,15 @@ import { build } from 'vite';
 import { ROOT } from './setup.mjs';
 
 export async function buildCliBundle(name) {
-  const output = { format: 'cjs', entryFileNames: `${name}.cjs`, codeSplitting: false, dynamicImportInCjs: false };
+  // Less text is read sooner. Names stay, for stack traces; the plugin starts once, so it stays as written.
+  const minify = name !== 'openclaw' && { mangle: false };
+  const output = {
+    minify,
+    format: 'cjs',
+    entryFileNames: `${name}.cjs`,
+    codeSplitting: false,
+    dynamicImportInCjs: false,
+  };
   await build({
     root: ROOT,
     configFile: false,

@@ -13,5 +13,7 @@ export async function answerHook(agent: HookedAgent): Promise<void> {
     seconds: asked >= 0 ? asked : LONGEST_WAIT_SECONDS,
   });
   // The answer is final, so a connection that still hangs must not keep the agent waiting.
+  // Most calls need no word, and opening stdout takes milliseconds.
+  if (reply === '') process.exit(0);
   process.stdout.write(reply, () => process.exit(0));
 }

@@ -1,12 +1,14 @@
 // Chooses the least code that can answer. It is CommonJS, which starts faster than an ES module.
 
-// A reader such as `head` may leave before the end. That changes no verdict, so the exit status stays.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
-
 const args = process.argv.slice(2);
+
 // A hook runs on every tool call and these commands on every step, so each goes straight to one built file.
 if (/^hook \w+$/.test(args.join(' '))) require('./hook.cjs');
-else if (/^(submit|next|start|complete|fail|run|list|show)$/.test(args[0] ?? '')) require('./steps.cjs');
-else import('./all-commands.ts');
+else {
+  // A reader such as `head` may leave before the end. That changes no verdict, so the exit status stays.
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') throw error;
+  });
+  if (/^(submit|next|start|complete|fail|run|list|show)$/.test(args[0] ?? '')) require('./steps.cjs');
+  else import('./all-commands.ts');
+}

@@ -1,8 +1,6 @@
 // Options that several commands share.
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
-export const DEPTHS = ['light', 'standard', 'deep'] as const;
-
 export function parseSeconds(text: string): number {
   if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('Give a number of seconds.');
   return Number(text);

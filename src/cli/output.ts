@@ -1,5 +1,8 @@
 // Results go to stdout, progress to stderr.
 
+/** Control characters but tab and newline, and those that set direction. `\p{Cc}` would load Unicode's tables. */
+const UNSAFE = /[^\t\n -~\xa0-\u2029\u202f-\u2065\u206a-\uffff]/g;
+
 /** Whether `--json` was given. What follows `--` belongs to another program. */
 export function wantsJson(): boolean {
   const end = process.argv.indexOf('--');
@@ -8,7 +11,7 @@ export function wantsJson(): boolean {
 
 /** A plan's text must not move the cursor, recolour the terminal or reorder what is shown. */
 function inert(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (character) => {
+  return text.replaceAll('\r\n', '\n').replace(UNSAFE, (character) => {
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   });
 }

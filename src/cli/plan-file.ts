@@ -2,7 +2,6 @@
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Inventory } from '../plan/draft.ts';
 import { fileTooLarge, LIMITS } from '../plan/limits.ts';
@@ -52,7 +51,7 @@ export function withOrigin(command: Command): Command {
 }
 
 export async function readBytes(file: string, mostBytes: number = LIMITS.fileBytes): Promise<Uint8Array> {
-  if (file === '-') return buffer(process.stdin);
+  if (file === '-') return Buffer.concat(await process.stdin.toArray());
   try {
     if (statSync(file).size > mostBytes) throw fileTooLarge();
     return readFileSync(file);

@@ -68,9 +68,10 @@ function pause(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-// `crypto.randomUUID` is missing on pages served over plain HTTP from another host.
+// It must be unique, not secret, and loading `crypto` would take a fifteenth of a command's time.
 function newIdempotencyKey(): string {
-  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36)).join('-');
+  const parts = [Date.now(), Math.random() * 2 ** 52, Math.random() * 2 ** 52];
+  return parts.map((part) => Math.floor(part).toString(36)).join('-');
 }
 
 function problemIn(status: number, text: string): ProblemDocument {

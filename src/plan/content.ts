@@ -102,7 +102,7 @@ export function sameWording(one: StepContent, other: StepContent): boolean {
   return STEP_TEXT_FIELDS.every((field) => one[field] === other[field]);
 }
 
-const DEPTHS: readonly Depth[] = ['light', 'standard', 'deep'];
+export const DEPTHS: readonly Depth[] = ['light', 'standard', 'deep'];
 
 export function deepest(...depths: (Depth | undefined)[]): Depth {
   return DEPTHS.findLast((depth) => depths.includes(depth)) ?? 'light';

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEPTHS } from '../../plan/content.ts';
 import type { TaskKind } from '../../plan/planning.ts';
-import { DEPTHS, parseCount, secondsOf, waitOption } from '../options.ts';
+import { parseCount, secondsOf, waitOption } from '../options.ts';
 import { printProgress, printResult } from '../output.ts';
 import { findInventory, withInventory, withOrigin } from '../plan-file.ts';
 import { readTask, readText, reportPlanningError } from '../planning.ts';

@@ -23,7 +23,14 @@ function Lines({ routes, direction, kind, tone, far, from, to }: EdgeProps): Rea
     });
   const line = pathOf(traceRoute);
   return (
-    <g className="graph-edge" data-far={far || undefined} data-from={from} data-to={to} data-kind={kind} data-tone={tone}>
+    <g
+      className="graph-edge"
+      data-far={far || undefined}
+      data-from={from}
+      data-to={to}
+      data-kind={kind}
+      data-tone={tone}
+    >
       {kind === 'implied' && <path className="graph-edge-bed" d={line} />}
       <path d={line} />
       <path d={pathOf(traceArrow)} />
