@@ -69,7 +69,8 @@ function pause(ms: number, signal?: AbortSignal): Promise<void> {
 }
 
 // It must be unique, not secret, and loading `crypto` would take a fifteenth of a command's time.
-function newIdempotencyKey(): string {
+// The time comes first, so that the store's index of keys grows at its end.
+export function newIdempotencyKey(): string {
   const parts = [Date.now(), Math.random() * 2 ** 52, Math.random() * 2 ** 52];
   return parts.map((part) => Math.floor(part).toString(36)).join('-');
 }
