@@ -68,7 +68,7 @@ export async function againstBareRoute() {
     median(rates.bare),
     'at least 0.7×',
   );
-  report('the same with idempotency keys', median(rates.withKeys), median(rates.bare), '');
+  report("the same with the client's idempotency keys", median(rates.withKeys), median(rates.bare), '');
   await Promise.all([ours.stop(), bare.stop()]);
 }
 

@@ -1,7 +1,7 @@
 // Workers that speak just enough HTTP, so that the load costs little of the machine that it measures.
-import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { connect } from 'node:net';
+import { newIdempotencyKey } from '../../dist/client/connection.js';
 import { TOKENS } from '../support/server.mjs';
 
 export async function openWorker(url, { withKeys } = {}) {
@@ -23,7 +23,7 @@ export async function openWorker(url, { withKeys } = {}) {
     new Promise((resolve) => {
       answered = resolve;
       socket.write(
-        `POST /api/v1${path} HTTP/1.1\r\n${headers}${withKeys ? `idempotency-key: ${randomUUID()}\r\n` : ''}\r\n{}`,
+        `POST /api/v1${path} HTTP/1.1\r\n${headers}${withKeys ? `idempotency-key: ${newIdempotencyKey()}\r\n` : ''}\r\n{}`,
       );
     });
   return {
