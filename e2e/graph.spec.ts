@@ -212,37 +212,6 @@ test('deep inside a large group, the graph names the group', async ({ page, plan
   await expect(whereabouts).toBeHidden();
 });
 
-test('a linked plan is read once, and its graph stays in place when the rest of the page comes', async ({
-  page,
-  planhold,
-}) => {
-  const plan = await submitOrders(planhold);
-  const reads: string[] = [];
-  page.on('request', (request) => request.url().includes('/events') && reads.push(request.url()));
-  let letThrough;
-  const held = new Promise((resolve) => {
-    letThrough = resolve;
-  });
-  await page.route('**/surroundings-*', (route) => held.then(() => route.continue()));
-  await page.goto(plan.url);
-  await step(page, '3').click();
-  const alone = await step(page, '3').boundingBox();
-  await expect(decisionBar(page)).toBeHidden();
-
-  letThrough();
-  await expect(details(page)).toContainText(plan.steps[2]!.title);
-  await expect(decisionBar(page)).toBeVisible();
-  expect(await step(page, '3').boundingBox()).toEqual(alone);
-  expect(reads).toHaveLength(1);
-});
-
-test('a linked plan opens even if the first request for its log fails', async ({ page, planhold }) => {
-  const plan = await submitOrders(planhold);
-  await page.route('**/events?*', (route) => route.abort(), { times: 1 });
-  await open(page, planhold, plan);
-  await expect(cards(page)).toHaveCount(plan.steps.length);
-});
-
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true });
 

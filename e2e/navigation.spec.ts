@@ -63,7 +63,7 @@ test('a whole review by keyboard alone', async ({ page, planhold }) => {
   const plan = await submitOrders(planhold);
   await tabTo(page.getByRole('link', { name: /Move orders/ }));
   await keyboard.press('Enter');
-  await step(page, '1').waitFor();
+  await button(page, 'Approve').waitFor();
   await keyboard.press('?');
   await expect(dialog).toContainText('Approve');
   await keyboard.press('Escape');

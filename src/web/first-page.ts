@@ -1,5 +1,6 @@
 // The two pages that people open by a link. Each is a script of its own, so that neither pays for the other.
 import { headStart } from './live/head-start.ts';
+import { useConnection } from './live/stream.ts';
 import { loadHeaderParts } from './shell/Page.tsx';
 import { preload } from './ui/useOnDemand.ts';
 
@@ -11,6 +12,8 @@ export const loadPlanPage = (): Promise<typeof import('./review/PlanPage.tsx')> 
 
 /** For a plan that is about to be opened from within the app: its page then comes whole, and at once. */
 export function preloadPlanPage(): void {
+  // A browser never tries a script again that it once failed to fetch.
+  if (useConnection.getState() !== 'live') return;
   preload(loadPlanPage)
     .then(({ loadSurroundings }) => preload(loadSurroundings))
     .catch(() => undefined);

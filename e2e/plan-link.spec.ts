@@ -1,0 +1,44 @@
+import { expect, test } from './harness/fixtures.ts';
+import { decisionBar, details, step } from './harness/gestures.ts';
+import { submitOrders } from './harness/plans.ts';
+
+test('a linked plan is read once, and its graph stays in place when the rest of the page comes', async ({
+  page,
+  planhold,
+}) => {
+  const plan = await submitOrders(planhold);
+  const reads: string[] = [];
+  page.on('request', (request) => request.url().includes('/events') && reads.push(request.url()));
+  let letThrough;
+  const held = new Promise((resolve) => {
+    letThrough = resolve;
+  });
+  await page.route('**/surroundings-*', (route) => held.then(() => route.continue()));
+  await page.goto(plan.url);
+  await step(page, '3').click();
+  const alone = await step(page, '3').boundingBox();
+  await expect(decisionBar(page)).toBeHidden();
+
+  letThrough();
+  await expect(details(page)).toContainText(plan.steps[2]!.title);
+  await expect(decisionBar(page)).toBeVisible();
+  expect(await step(page, '3').boundingBox()).toEqual(alone);
+  expect(reads).toHaveLength(1);
+});
+
+test('a linked plan opens even if the first request for its log fails', async ({ page, planhold }) => {
+  const plan = await submitOrders(planhold);
+  await page.route('**/events?*', (route) => route.abort(), { times: 1 });
+  await page.goto(plan.url);
+  await expect(page.locator('.graph [data-step-id]')).toHaveCount(plan.steps.length);
+});
+
+test("a plan's page runs its own inline script and no other", async ({ page, planhold }) => {
+  const answer = await page.goto((await submitOrders(planhold)).url);
+  expect(answer!.headers()['content-security-policy']).toContain("frame-ancestors 'none'");
+  const ran = await page.evaluate(() => {
+    document.head.append(Object.assign(document.createElement('script'), { textContent: 'window.stranger = true' }));
+    return { own: 'firstRequest' in window, stranger: 'stranger' in window };
+  });
+  expect(ran).toEqual({ own: true, stranger: false });
+});
