@@ -34,9 +34,11 @@ test('a linked plan opens even if the first request for its log fails', async ({
 });
 
 test("a plan's page runs its own inline script and no other", async ({ page, planhold }) => {
-  const answer = await page.goto((await submitOrders(planhold)).url);
+  // In a tab of its own, as a refused script fails any test on the usual one.
+  const tab = await page.context().newPage();
+  const answer = await tab.goto((await submitOrders(planhold)).url);
   expect(answer!.headers()['content-security-policy']).toContain("frame-ancestors 'none'");
-  const ran = await page.evaluate(() => {
+  const ran = await tab.evaluate(() => {
     document.head.append(Object.assign(document.createElement('script'), { textContent: 'window.stranger = true' }));
     return { own: 'firstRequest' in window, stranger: 'stranger' in window };
   });
