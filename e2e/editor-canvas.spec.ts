@@ -1,3 +1,4 @@
+import { makeSteps } from '../bench/make-plan.mjs';
 import {
   centreOf,
   chain,
@@ -190,4 +191,17 @@ test('typing deletes nothing, composition is left alone, and long or right-to-le
   expect(
     await title.evaluate((area) => area.scrollWidth - area.clientWidth + area.scrollHeight - area.clientHeight),
   ).toBeLessThan(2);
+});
+
+test('a step added to a large plan comes into view once it is laid out', async ({ page, planhold }) => {
+  const steps = makeSteps(5000, 'mixed');
+  const plan = await planhold.agent.submit(JSON.stringify({ ...JSON.parse(chain()), steps }));
+  await page.goto(`${plan.url}?step=2500`);
+  await step(page, '2500').hover();
+  await button(page, 'Add step').waitFor();
+  const handle = await handleOf(page, '2500');
+  await page.mouse.click(handle.x, handle.y);
+  await expect(page.getByRole('textbox', { name: 'Step title' })).toBeInViewport();
+  await name(page, 'Check the export');
+  await expect(step(page, '5001')).toBeInViewport({ ratio: 0.99 });
 });

@@ -14,6 +14,7 @@ import {
   stepOfInterest,
 } from './camera.ts';
 import { clamp } from './layout/model.ts';
+import type { Box } from './layout/types.ts';
 import { covers, faceOf, overlapOf, type Scene } from './scene.ts';
 import { useViewStore } from './view-store.ts';
 
@@ -30,6 +31,13 @@ export interface CameraControls {
   pin(uid: string): void;
   /** From now on the camera stays where the person put it. */
   handOver(): void;
+}
+
+/** Whether a revision puts a step out of view that was in view, or new: a large one is laid out after it is chosen. */
+function losesSightOf(uid: string, before: Scene, scene: Scene, seen: Box): boolean {
+  if (before.graph === scene.graph) return false;
+  const [was, is] = [before, scene].map((each) => faceOf(each, uid));
+  return is !== undefined && !covers(seen, is) && (!was || covers(seen, was));
 }
 
 /** Moves the camera for the controls, and when the scene, the frame or the chosen step changes. */
@@ -118,7 +126,10 @@ export function useCamera(scene: Scene, frame: Frame, selected: string | null): 
       if (cutOff || frame.width !== before.frame.width) controls.move(afresh(), false);
     }
 
-    if (selected && (selected !== before.selected || frame !== before.frame)) controls.reveal(selected);
+    if (!selected) return;
+    if (selected !== before.selected || frame !== before.frame || losesSightOf(selected, before.scene, scene, seen)) {
+      controls.reveal(selected);
+    }
   }, [controls, memory, store, scene, frame, selected]);
 
   return controls;
