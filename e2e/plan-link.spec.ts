@@ -1,3 +1,4 @@
+import { makeSteps, toMarkdown } from '../bench/make-plan.mjs';
 import { expect, test } from './harness/fixtures.ts';
 import { decisionBar, details, step } from './harness/gestures.ts';
 import { submitOrders } from './harness/plans.ts';
@@ -31,6 +32,30 @@ test('a linked plan opens even if the first request for its log fails', async ({
   await page.route('**/events?*', (route) => route.abort(), { times: 1 });
   await page.goto(plan.url);
   await expect(page.locator('.graph [data-step-id]')).toHaveCount(plan.steps.length);
+});
+
+test('a log that is slow to come down the line is not asked for again', async ({ page, planhold }) => {
+  const plan = await planhold.agent.submit(toMarkdown(makeSteps(3000)));
+  const reads: string[] = [];
+  page.on('request', (request) => request.url().includes('/events') && reads.push(request.url()));
+  const line = await page.context().newCDPSession(page);
+  const speed = (downloadThroughput) =>
+    line.send('Network.emulateNetworkConditions', {
+      offline: false,
+      latency: 0,
+      uploadThroughput: -1,
+      downloadThroughput,
+    });
+  await line.send('Network.enable');
+  await speed(100_000);
+  await page.clock.install();
+  await page.goto(plan.url, { waitUntil: 'commit' });
+  await page.waitForFunction(() => 'firstRequest' in window);
+  await page.evaluate(() => window.firstRequest?.then(() => undefined));
+  await page.clock.fastForward(15_000);
+  await speed(-1);
+  await expect(decisionBar(page)).toBeVisible();
+  expect(reads).toHaveLength(1);
 });
 
 test("a plan's page runs its own inline script and no other", async ({ page, planhold }) => {
