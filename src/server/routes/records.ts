@@ -7,6 +7,7 @@ import { readPageAsJson } from '../records/read-log.ts';
 import type { Api, Services } from '../services.ts';
 import { planAnswer, planUrl } from './exchange.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
+import { sendJson } from './send-json.ts';
 
 const config = { access: 'read' } as const;
 const tags = ['Records'];
@@ -120,8 +121,7 @@ export function recordRoutes(api: Api, services: Services): void {
     },
     async ({ params, query }, reply) => {
       const page = await readPageAsJson(store, params.id, query.after);
-      // Text goes out as it is. The types know only the object that it spells.
-      if (page) return reply.type('application/json; charset=utf-8').send(page as never);
+      if (page) return sendJson(reply, page);
       await log.state(params.id);
       return { events: [], hasMore: false };
     },

@@ -124,7 +124,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
                       overlay={EDITOR_CANVAS}
                     />
                   )}
-                  {view === 'list' && parts && <parts.StepList />}
+                  {view === 'list' && (parts ? <parts.StepList /> : <Loading label="Loading the list" />)}
                   {view === 'document' && <DocumentView />}
                   {view === 'overview' && parts && <parts.Overview />}
                 </Suspense>
