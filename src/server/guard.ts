@@ -31,13 +31,18 @@ export function isLoopback(host: string): boolean {
   return host === 'localhost' || host === '::1' || /^127(\.\d+){3}$/.test(host);
 }
 
+/** As `isLoopback` takes it: without the brackets of an IPv6 address. */
+export function hostNameOf(request: FastifyRequest): string {
+  return request.hostname.toLowerCase().replace(/^\[|\]$/g, '');
+}
+
 export function bearerToken(request: FastifyRequest): string | undefined {
   return request.headers.authorization?.match(/^Bearer\s+(\S+)\s*$/i)?.[1];
 }
 
 /** A page on another site can point its own name at this machine, but not borrow one of these. */
 function checkHost(request: FastifyRequest, { host, publicUrl }: Addresses): void {
-  const name = request.hostname.toLowerCase().replace(/^\[|\]$/g, '');
+  const name = hostNameOf(request);
   const isOwn = name === 'localhost' || name.endsWith('.localhost') || isIP(name) !== 0 || name === host;
   // Beyond loopback the server cannot know its names unless it is told.
   if (isOwn || (publicUrl ? new URL(publicUrl).hostname === name : !isLoopback(host))) return;
