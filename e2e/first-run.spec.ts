@@ -28,7 +28,8 @@ test.beforeEach(() => {
 test.afterEach(() => rmSync(folder, { recursive: true }));
 
 function run(args: string[], settings = {}, user = {}) {
-  const env = { ...process.env, BUILDS: join(folder, 'builds'), ...settings };
+  // Playwright forces colour, which Node warns of where the user has set NO_COLOR.
+  const env = { ...process.env, FORCE_COLOR: undefined, BUILDS: join(folder, 'builds'), ...settings };
   return promisify(execFile)(process.execPath, [join(installed, 'bin/planhold.cjs'), ...args], { env, ...user });
 }
 
