@@ -8,6 +8,7 @@ import type { PlanState } from '../../plan/state.ts';
 import { callServer } from '../session/session.ts';
 import { earlyLog, headStart, spendHeadStart } from './head-start.ts';
 import { type LogIndex, PlanLog } from './plan-log.ts';
+import { linkedPlan } from './request-events.ts';
 import { stream } from './stream.ts';
 
 export interface LivePlan {
@@ -45,7 +46,7 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
 
   async function load(): Promise<void> {
     phase = 'loading';
-    await headStart;
+    if (id === linkedPlan) await headStart;
     signal.throwIfAborted();
     const early = earlyLog(id);
     spendHeadStart();
