@@ -13,7 +13,7 @@ export const CHUNKS = [
   { name: 'surroundings', test: /review[\\/]surroundings\.ts$/ },
 ].map((chunk, index, all) => ({ ...chunk, priority: all.length - index }));
 
-const BEFORE_THE_GRAPH = ['head-start', 'app', 'index', 'plan'];
+const BEFORE_THE_GRAPH = ['head-start', 'app', 'plan'];
 const FIRST_FONTS = /(inter|jetbrains-mono)-latin-wght-normal-.*\.woff2$/;
 
 /** Has V8 compile a script whole while it is being fetched, not function by function on the page's own thread. */

@@ -4,7 +4,7 @@ import type { PlanStatus, StepStatus } from '../plan/schema.ts';
 import { maskSecrets } from '../plan/secrets.ts';
 import type { PlanState } from '../plan/state.ts';
 import { statusOf } from '../plan/status.ts';
-import { clipped, STATUS_SYMBOLS } from '../plan/wording.ts';
+import { clipped, numeral, STATUS_SYMBOLS } from '../plan/wording.ts';
 
 export interface CardRow {
   status: StepStatus;
@@ -78,7 +78,7 @@ export function cardOf(state: PlanState, link: string): Card {
     rows: steps
       .filter((step) => shown.has(step))
       .map(({ content, run }) => ({ status: run.status, text: shareable(`${content.id}. ${content.title}`, 90) })),
-    rest: steps.length > shown.size ? `…and ${(steps.length - shown.size).toLocaleString('en')} more` : '',
+    rest: steps.length > shown.size ? `…and ${numeral(steps.length - shown.size)} more` : '',
     link,
   };
 }

@@ -2,6 +2,7 @@
 import type { StepDraft, StepRef } from '../plan/draft.ts';
 import { LIMITS } from '../plan/limits.ts';
 import { Problem } from '../plan/problem.ts';
+import { numeral } from '../plan/wording.ts';
 import { isNone } from './words.ts';
 
 export const STEP_WORD = 'sub-?task|task|step|item|任务|任務|步骤|タスク|ステップ|手順|작업';
@@ -95,7 +96,7 @@ export class StepIndex {
   spend(count: number): void {
     this.expanded += count;
     if (this.expanded <= LIMITS.dependencies * 4) return;
-    const limit = LIMITS.dependencies.toLocaleString('en-US');
+    const limit = numeral(LIMITS.dependencies);
     throw new Problem('too_many_dependencies', `The plan has more than ${limit} dependencies. Split it up.`);
   }
 

@@ -2,6 +2,7 @@
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance } from 'fastify';
 import { Problem } from '../plan/problem.ts';
+import { numeral } from '../plan/wording.ts';
 
 const MINUTE_MS = 60_000;
 const SIGN_INS_A_MINUTE = 60;
@@ -13,7 +14,7 @@ export const SIGN_IN_ROUTE = {
 } as const;
 
 function limitReached(max: number, what: string): Problem {
-  const detail = `The limit of ${max.toLocaleString('en')} ${what} a minute is reached. Try again in a minute.`;
+  const detail = `The limit of ${numeral(max)} ${what} a minute is reached. Try again in a minute.`;
   return new Problem('rate_limited', detail, { limit: max });
 }
 

@@ -1,5 +1,5 @@
 // Serves the built web app, and its one page for every address that is not the API's.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -26,11 +26,14 @@ function readPage(name: string): Promise<string> {
   });
 }
 
+/** How a content security policy names an inline script. */
+export function scriptHash(script: string): string {
+  return `'sha256-${hash('sha256', script, 'base64')}'`;
+}
+
 /** The content security policy's entry that lets in the page's own inline script, and no other. */
 function scriptSources(page: string): string {
-  const hashes = [...page.matchAll(/<script>(.*?)<\/script>/gs)].map(
-    ([, script = '']) => `'sha256-${createHash('sha256').update(script).digest('base64')}'`,
-  );
+  const hashes = [...page.matchAll(/<script>(.*?)<\/script>/gs)].map(([, script = '']) => scriptHash(script));
   return ["script-src 'self'", ...hashes].join(' ');
 }
 

@@ -13,6 +13,7 @@ import { gravestFirst } from '../severity.ts';
 import type { PlanState, ReviewerEdits } from '../state.ts';
 import { errorsOf, isFreshFailureMark } from '../status.ts';
 import type { Policy } from '../team.ts';
+import { numeral } from '../wording.ts';
 import { findingsOf } from './findings.ts';
 import { settleIds } from './ids.ts';
 import { markIrreversible } from './irreversibility.ts';
@@ -157,7 +158,7 @@ function withoutSteps(edits: ReviewerEdits, uids: ReadonlySet<string>): Reviewer
 
 function checkSize(steps: readonly { dependsOn?: readonly unknown[] }[]): void {
   const refusal = (count: number, limit: number, noun: string): [string, { limit: number }] => [
-    `The plan has ${count.toLocaleString('en')} ${noun}; the limit is ${limit.toLocaleString('en')}. Split it into several plans.`,
+    `The plan has ${numeral(count)} ${noun}; the limit is ${numeral(limit)}. Split it into several plans.`,
     { limit },
   ];
   if (steps.length > LIMITS.steps) throw new Problem('too_many_steps', ...refusal(steps.length, LIMITS.steps, 'steps'));

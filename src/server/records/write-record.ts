@@ -1,5 +1,4 @@
 // A run written out for someone else: a page, a report, a trace, or the log itself.
-import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Problem } from '../../plan/problem.ts';
@@ -10,7 +9,7 @@ import { reportMarkdown } from '../../plan/record/report-markdown.ts';
 import type { PlanState } from '../../plan/state.ts';
 import { sourceIn, writeEventsFile } from '../../store/events-file.ts';
 import type { Store } from '../../store/store.ts';
-import { WEB_ROOT } from '../web-app.ts';
+import { scriptHash, WEB_ROOT } from '../web-app.ts';
 import { readLog } from './read-log.ts';
 
 async function readViewer(name: string): Promise<string> {
@@ -22,7 +21,7 @@ async function readViewer(name: string): Promise<string> {
 /** Its policy lets the one script run and nothing load, whatever a plan's text holds. */
 async function recordPage(record: SharedRecord): Promise<string> {
   const [script, style] = await Promise.all([readViewer('viewer.js'), readViewer('viewer.css')]);
-  const policy = `default-src 'none'; script-src 'sha256-${hash('sha256', script, 'base64')}'; style-src 'unsafe-inline'; font-src data:; img-src data: blob:; base-uri 'none'; form-action 'none'`;
+  const policy = `default-src 'none'; script-src ${scriptHash(script)}; style-src 'unsafe-inline'; font-src data:; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
 <html lang="en">
 <head>

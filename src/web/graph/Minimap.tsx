@@ -1,7 +1,7 @@
 import { useReactFlowStoreApi } from '@xyflow/react';
 import { type PointerEvent, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { useIsPainted } from '../ui/useIsPainted.ts';
-import { areaSeen, type Frame } from './camera.ts';
+import { areaSeen, cameraOf, type Frame } from './camera.ts';
 import type { Box } from './layout/types.ts';
 import { SceneCanvas } from './SceneCanvas.tsx';
 import { covers, grown, overlapOf } from './scene.ts';
@@ -29,8 +29,7 @@ export function Minimap({ bounds, frame, onPoint }: MinimapProps): ReactElement 
 
   useLayoutEffect(() => {
     const follow = (): void => {
-      const { transform } = viewportStore.getState();
-      const seen = areaSeen({ x: transform[0], y: transform[1], zoom: transform[2] }, frame);
+      const seen = areaSeen(cameraOf(viewportStore.getState().transform), frame);
       setNeeded(!covers(seen, bounds));
       const { x, y, width, height } = overlapOf(seen, area);
       Object.assign(lens.current?.style ?? {}, {

@@ -2,7 +2,7 @@ import { useReactFlowStoreApi } from '@xyflow/react';
 import { Folder } from 'lucide-react';
 import { type ReactElement, useSyncExternalStore } from 'react';
 import { ancestorsOf, contentOf } from '../../plan/graph.ts';
-import { areaSeen, type Frame } from './camera.ts';
+import { areaSeen, cameraOf, type Frame } from './camera.ts';
 import { groupAround, type Scene } from './scene.ts';
 import { useViewStore } from './view-store.ts';
 
@@ -10,10 +10,9 @@ import { useViewStore } from './view-store.ts';
 export function Whereabouts({ scene, frame }: { scene: Scene; frame: Frame }): ReactElement | null {
   const store = useViewStore();
   const { viewportStore } = useReactFlowStoreApi();
-  const group = useSyncExternalStore(viewportStore.subscribe, () => {
-    const [x, y, zoom] = viewportStore.getState().transform;
-    return groupAround(scene, areaSeen({ x, y, zoom }, frame));
-  });
+  const group = useSyncExternalStore(viewportStore.subscribe, () =>
+    groupAround(scene, areaSeen(cameraOf(viewportStore.getState().transform), frame)),
+  );
   if (group === undefined) return null;
   const groups = [group, ...ancestorsOf(scene.graph, group)].reverse();
   return (

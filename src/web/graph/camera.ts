@@ -43,6 +43,11 @@ export function stepOfInterest(state: PlanState): string | undefined {
   ].find((uid): uid is string => typeof uid === 'string' && state.graph.positionOf.has(uid));
 }
 
+/** From React Flow's own form of it. */
+export function cameraOf([x, y, zoom]: readonly [number, number, number]): Camera {
+  return { x, y, zoom };
+}
+
 export function areaSeen({ x, y, zoom }: Camera, { width, height }: Frame): Box {
   return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
 }

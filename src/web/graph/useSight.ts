@@ -1,6 +1,6 @@
 import { useReactFlowStoreApi } from '@xyflow/react';
 import { useLayoutEffect, useState } from 'react';
-import { areaSeen, type Camera, type Frame, READABLE_ZOOM } from './camera.ts';
+import { areaSeen, type Camera, cameraOf, type Frame, READABLE_ZOOM } from './camera.ts';
 import type { Box } from './layout/types.ts';
 import { covers, grown, overlapOf, type Scene } from './scene.ts';
 
@@ -65,8 +65,7 @@ export function useSight(scene: Scene, frame: Frame, first: Camera, root: HTMLEl
   useLayoutEffect(() => {
     let resting: number | undefined;
     const review = (stretch: number): void => {
-      const { transform } = viewportStore.getState();
-      const camera = { x: transform[0], y: transform[1], zoom: transform[2] };
+      const camera = cameraOf(viewportStore.getState().transform);
       setSight((old) =>
         old.scene === scene && stillServes(old, camera, frame, stretch) ? old : sightOf(scene, camera, frame),
       );
