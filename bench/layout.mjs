@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import dagre from '@dagrejs/dagre';
 import { readPlan } from '../src/formats/index.ts';
-import { previewState } from '../src/plan/preview.ts';
+import { previewState } from '../src/plan/rules/preview.ts';
 import { diagramOf } from '../src/web/graph/layout/diagram.ts';
 import { layOut, layOutLines } from '../src/web/graph/layout/index.ts';
 import { withJunctions } from '../src/web/graph/layout/junctions.ts';

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { PlanholdClient } from '../../src/client/index.ts';
-import type { Role } from '../../src/plan/schema.ts';
+import type { Role } from '../../src/plan/model/schema.ts';
 import { openStore } from '../../src/store/store.ts';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));

@@ -1,10 +1,11 @@
 // What a card says, whichever service draws it. All of the plan's words in it are masked and on one line.
-import { allSteps } from '../plan/runs.ts';
-import type { PlanStatus, StepStatus } from '../plan/schema.ts';
-import { maskSecrets } from '../plan/secrets.ts';
-import type { PlanState } from '../plan/state.ts';
-import { statusOf } from '../plan/status.ts';
-import { clipped, numeral, STATUS_SYMBOLS } from '../plan/wording.ts';
+import { allSteps } from '../plan/model/runs.ts';
+import type { PlanStatus, StepStatus } from '../plan/model/schema.ts';
+import type { PlanState } from '../plan/model/state.ts';
+import { statusOf } from '../plan/model/status.ts';
+import { STATUS_SYMBOLS } from '../plan/model/status-symbols.ts';
+import { maskSecrets } from '../plan/text/secrets.ts';
+import { clipped, numeral } from '../plan/text/wording.ts';
 
 export interface CardRow {
   status: StepStatus;

@@ -1,6 +1,6 @@
 // A message as a Feishu Card 2.0.
-import type { PlanStatus, StepStatus } from '../plan/schema.ts';
-import { STATUS_SYMBOLS } from '../plan/wording.ts';
+import type { PlanStatus, StepStatus } from '../plan/model/schema.ts';
+import { STATUS_SYMBOLS } from '../plan/model/status-symbols.ts';
 import { type Card, type CardRow, progressBar, rowText } from './card.ts';
 import type { Message, Plainness } from './service.ts';
 

@@ -1,6 +1,6 @@
 // Which chat a plan's one card belongs in.
-import type { ChannelSettings } from '../plan/channel.ts';
-import type { PlanState } from '../plan/state.ts';
+import type { ChannelSettings } from '../plan/model/channel.ts';
+import type { PlanState } from '../plan/model/state.ts';
 import { feishu } from './feishu.ts';
 import type { ChatService, Place } from './service.ts';
 import { slack } from './slack.ts';

@@ -1,6 +1,6 @@
 // What every chat service has in common.
-import type { ChannelSettings } from '../plan/channel.ts';
-import { MASK } from '../plan/secrets.ts';
+import type { ChannelSettings } from '../plan/model/channel.ts';
+import { MASK } from '../plan/text/secrets.ts';
 import { type Card, shareable } from './card.ts';
 
 export interface Place {

@@ -1,9 +1,9 @@
 // Signed webhooks, by the Standard Webhooks specification.
 import { createHmac } from 'node:crypto';
-import type { ChannelSettings } from '../plan/channel.ts';
-import type { EventType, PlanEvent } from '../plan/events.ts';
-import { findContent } from '../plan/graph.ts';
-import type { PlanState } from '../plan/state.ts';
+import type { EventType, PlanEvent } from '../plan/events/events.ts';
+import type { ChannelSettings } from '../plan/model/channel.ts';
+import { findContent } from '../plan/model/graph.ts';
+import type { PlanState } from '../plan/model/state.ts';
 import { shareable } from './card.ts';
 import { call, SendFailure } from './service.ts';
 

@@ -12,8 +12,8 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { Problem } from '../plan/problem.ts';
-import { counted } from '../plan/wording.ts';
+import { Problem } from '../plan/model/problem.ts';
+import { counted } from '../plan/text/wording.ts';
 import { copyStore } from '../store/copy.ts';
 import { DATABASE_FILE, openStore, openStoreFile, type Store, type StoreLocation } from '../store/store.ts';
 import { type Break, verifyStore } from '../store/verify.ts';

@@ -1,6 +1,6 @@
 import { PlanholdClient } from '../client/api.ts';
 import type { ConnectionOptions, Endpoint } from '../client/connection.ts';
-import { Problem } from '../plan/problem.ts';
+import { Problem } from '../plan/model/problem.ts';
 import { AGENT_TOKEN_FILE, readHomeFile, readServerRecord } from './home.ts';
 import { localServer, runningServer } from './local-server.ts';
 import { printProgress } from './output.ts';

@@ -1,6 +1,7 @@
 // Plans as text for a terminal.
-import type { Finding, Plan, Step } from '../plan/schema.ts';
-import { counted, STATUS_SYMBOLS } from '../plan/wording.ts';
+import type { Finding, Plan, Step } from '../plan/model/schema.ts';
+import { STATUS_SYMBOLS } from '../plan/model/status-symbols.ts';
+import { counted } from '../plan/text/wording.ts';
 
 export function inWords(status: string): string {
   return status.replaceAll('_', ' ');

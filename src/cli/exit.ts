@@ -1,6 +1,6 @@
 import { PlanholdError } from '../client/errors.ts';
-import { HOLD_CODES, Problem } from '../plan/problem.ts';
-import type { Finding, Next } from '../plan/schema.ts';
+import { HOLD_CODES, Problem } from '../plan/model/problem.ts';
+import type { Finding, Next } from '../plan/model/schema.ts';
 import { printProgress, printResult, wantsJson } from './output.ts';
 
 export const EXIT = { go: 0, error: 1, badInput: 2, changesRequested: 3, refused: 4, waiting: 5 } as const;

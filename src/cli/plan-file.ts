@@ -3,9 +3,9 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import type { Inventory } from '../plan/draft.ts';
-import { fileTooLarge, LIMITS } from '../plan/limits.ts';
-import { Problem } from '../plan/problem.ts';
+import { fileTooLarge, LIMITS } from '../plan/model/limits.ts';
+import type { Inventory } from '../plan/model/parsed-plan.ts';
+import { Problem } from '../plan/model/problem.ts';
 import { foldersUpFrom } from './project.ts';
 
 export interface FileOptions {

@@ -1,6 +1,6 @@
 // What the commands that plan have in common.
 import { decodePlanFile } from '../formats/decode.ts';
-import { PlanningError } from '../plan/planning.ts';
+import { PlanningError } from '../plan/api/planning.ts';
 import { EXIT } from './exit.ts';
 import { printProgress, printResult, wantsJson } from './output.ts';
 import { readBytes } from './plan-file.ts';

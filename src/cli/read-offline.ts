@@ -1,7 +1,7 @@
 import { decodePlanFile, readPlan } from '../formats/index.ts';
-import { fileTooLarge, LIMITS } from '../plan/limits.ts';
-import { previewPlan } from '../plan/preview.ts';
-import type { Plan } from '../plan/schema.ts';
+import { fileTooLarge, LIMITS } from '../plan/model/limits.ts';
+import type { Plan } from '../plan/model/schema.ts';
+import { previewPlan } from '../plan/rules/preview.ts';
 import { type FileOptions, findInventory, readBytes } from './plan-file.ts';
 
 /** The plan that a file would make, with no server. */

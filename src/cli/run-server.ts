@@ -3,7 +3,7 @@ import { playStory, submitStory } from '../agents/demo/sample-agent.ts';
 import { STORIES } from '../agents/demo/story.ts';
 import { serverPlanner } from '../agents/planner/server-planner.ts';
 import { PlanholdClient } from '../client/api.ts';
-import type { Depth } from '../plan/schema.ts';
+import type { Depth } from '../plan/model/schema.ts';
 import { buildApp } from '../server/app.ts';
 import { listen } from '../server/listen.ts';
 import type { Extensions } from '../server/services.ts';

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
-import { Problem } from '../plan/problem.ts';
+import { Problem } from '../plan/model/problem.ts';
 import type { Store, StoreLocation } from '../store/store.ts';
 import { homePath, readServerRecord } from './home.ts';
 

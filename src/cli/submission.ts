@@ -1,5 +1,5 @@
 import type { PlanholdClient } from '../client/api.ts';
-import type { Depth, Plan } from '../plan/schema.ts';
+import type { Depth, Plan } from '../plan/model/schema.ts';
 import { connectClient } from './connect-client.ts';
 import { describeFinding, standingOf } from './describe.ts';
 import { exitForFindings } from './exit.ts';

@@ -2,7 +2,7 @@
 import type { PlanholdClient } from '../client/api.ts';
 import { UnreachableError } from '../client/errors.ts';
 import { waitForNext } from '../client/waiting.ts';
-import type { Next, Plan } from '../plan/schema.ts';
+import type { Next, Plan } from '../plan/model/schema.ts';
 import { inWords } from './describe.ts';
 import { EXIT, exitForNext } from './exit.ts';
 import { printProgress, printResult } from './output.ts';

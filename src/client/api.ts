@@ -1,12 +1,12 @@
-import type { Question } from '../plan/asides.ts';
-import type { Conversation } from '../plan/channel.ts';
-import type { Inventory } from '../plan/draft.ts';
+import type { GatePass, GateRequest } from '../plan/api/gate.ts';
 import type { PlanEdit } from '../plan/edit/editable.ts';
-import type { RecordedEvent, ReviewDecision } from '../plan/events.ts';
-import type { GatePass, GateRequest } from '../plan/gate.ts';
-import { SUBMISSION_TYPE } from '../plan/limits.ts';
+import type { RecordedEvent, ReviewDecision } from '../plan/events/events.ts';
+import type { Conversation } from '../plan/model/channel.ts';
+import type { Question } from '../plan/model/held-calls.ts';
+import { SUBMISSION_TYPE } from '../plan/model/limits.ts';
+import type { Inventory } from '../plan/model/parsed-plan.ts';
+import type { Actor, Depth, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/model/schema.ts';
 import type { EditCommand } from '../plan/rules/edit.ts';
-import type { Actor, Depth, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/schema.ts';
 import { type Call, type CallOptions, Connection, type ConnectionOptions } from './connection.ts';
 
 /** A plan file as it is, in any format and encoding. */

@@ -1,4 +1,4 @@
-import type { ProblemCode } from '../plan/problem.ts';
+import type { ProblemCode } from '../plan/model/problem.ts';
 
 export interface ProblemDocument {
   status: number;

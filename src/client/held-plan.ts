@@ -1,7 +1,7 @@
 // A plan as the program that carries it out sees it.
 
-import type { Next, Plan } from '../plan/schema.ts';
-import { messageOf } from '../plan/wording.ts';
+import type { Next, Plan } from '../plan/model/schema.ts';
+import { messageOf } from '../plan/text/wording.ts';
 import type { PlanFile, PlanholdClient, StartedStep, SubmitOptions } from './api.ts';
 import { PlanholdError } from './errors.ts';
 import { type WaitOptions, waitForNext, waitToStart } from './waiting.ts';

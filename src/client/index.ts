@@ -1,6 +1,16 @@
-export type { RecordedEvent } from '../plan/events.ts';
-export type { Actor, Comment, Depth, Finding, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/schema.ts';
-export type { Member, Policies, Policy } from '../plan/team.ts';
+export type { RecordedEvent } from '../plan/events/events.ts';
+export type {
+  Actor,
+  Comment,
+  Depth,
+  Finding,
+  Next,
+  Plan,
+  PlanStatus,
+  PlanSummary,
+  Step,
+} from '../plan/model/schema.ts';
+export type { Member, Policies, Policy } from '../plan/model/team.ts';
 export type { ListOptions, NextOptions, PlanFile, PlanPage, StartedStep, StartOptions, SubmitOptions } from './api.ts';
 export { PlanholdClient } from './api.ts';
 export type { CallOptions, ConnectionOptions } from './connection.ts';

@@ -1,6 +1,6 @@
+import type { Plan } from '../plan/model/schema.ts';
 import type { Share, SharedRecord } from '../plan/record/masking.ts';
 import type { Statistics } from '../plan/record/statistics.ts';
-import type { Plan } from '../plan/schema.ts';
 import { type PlanFilters, planPath } from './api.ts';
 import type { Connection } from './connection.ts';
 

@@ -1,6 +1,6 @@
-import type { ChannelSettings, ChannelStatus } from '../plan/channel.ts';
-import type { Role } from '../plan/schema.ts';
-import type { Member, Policies, Policy } from '../plan/team.ts';
+import type { ChannelSettings, ChannelStatus } from '../plan/model/channel.ts';
+import type { Role } from '../plan/model/schema.ts';
+import type { Member, Policies, Policy } from '../plan/model/team.ts';
 import type { Connection } from './connection.ts';
 
 export interface Invitation {

@@ -1,7 +1,7 @@
 // Waits of any length, made of the server's waits of under a minute. They ride out a restart.
-import { LIMITS } from '../plan/limits.ts';
-import { HOLD_CODES } from '../plan/problem.ts';
-import type { Next } from '../plan/schema.ts';
+import { LIMITS } from '../plan/model/limits.ts';
+import { HOLD_CODES } from '../plan/model/problem.ts';
+import type { Next } from '../plan/model/schema.ts';
 import type { NextOptions, PlanholdClient, StartedStep, StartOptions } from './api.ts';
 import { PlanholdError } from './errors.ts';
 

@@ -1,4 +1,4 @@
-import { Problem } from '../plan/problem.ts';
+import { Problem } from '../plan/model/problem.ts';
 
 const SIGNATURES: [start: string, kind: string][] = [
   ['%PDF-', 'a PDF'],

@@ -1,4 +1,4 @@
-import type { StepDraft, StepRef } from '../plan/draft.ts';
+import type { StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
 import type { References, StepIndex } from './references.ts';
 
 const OUTSIDE_WAIT =

@@ -1,6 +1,6 @@
 // What a file itself says about flags and irreversible steps. Inference is in plan/checks.
-import type { PlanDraft, StepDraft, StepRef } from '../plan/draft.ts';
-import type { Flag } from '../plan/schema.ts';
+import type { PlanDraft, StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
+import type { Flag } from '../plan/model/schema.ts';
 import type { StepIndex } from './references.ts';
 import { declaresIrreversible, statesSafeguard } from './safeguards.ts';
 

@@ -1,5 +1,5 @@
-import type { StepDraft, StepRef } from '../plan/draft.ts';
-import { appendTo } from '../plan/graph.ts';
+import { appendTo } from '../plan/model/graph.ts';
+import type { StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
 
 /** Two runs of side-by-side steps are joined pair by pair up to this many edges, and one by one beyond it. */
 const MOST_PAIRS = 2500;

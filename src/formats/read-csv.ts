@@ -1,4 +1,4 @@
-import type { PlanDraft } from '../plan/draft.ts';
+import type { PlanDraft } from '../plan/model/parsed-plan.ts';
 import { implyListOrder } from './implied-order.ts';
 import { labelOf } from './labels.ts';
 import { type Row, readTableSteps, tableOf } from './table.ts';

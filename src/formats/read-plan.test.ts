@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Problem } from '../plan/problem.ts';
+import { Problem } from '../plan/model/problem.ts';
 import { decodePlanFile, readPlan, writePlan } from './index.ts';
 import { corpusFiles, scoreFile } from './testing/corpus-score.ts';
 import { codesOf, planOf, shapeOf } from './testing/read.ts';

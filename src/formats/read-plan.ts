@@ -1,5 +1,5 @@
 // Tells the formats apart by content alone, the most distinctive first.
-import type { PlanDraft } from '../plan/draft.ts';
+import type { PlanDraft } from '../plan/model/parsed-plan.ts';
 import { emptyFile } from './decode.ts';
 import { splitFrontMatter } from './front-matter.ts';
 import { refuseBrokenRules } from './json/decompose.ts';

@@ -1,8 +1,9 @@
 // Turns the ways people name steps ("Tasks 1-3", a title, "all of the above") into positions.
-import type { StepDraft, StepRef } from '../plan/draft.ts';
-import { LIMITS } from '../plan/limits.ts';
-import { Problem } from '../plan/problem.ts';
-import { numeral } from '../plan/wording.ts';
+
+import { LIMITS } from '../plan/model/limits.ts';
+import type { StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
+import { Problem } from '../plan/model/problem.ts';
+import { numeral } from '../plan/text/wording.ts';
 import { isNone } from './words.ts';
 
 export const STEP_WORD = 'sub-?task|task|step|item|任务|任務|步骤|タスク|ステップ|手順|작업';

@@ -1,5 +1,5 @@
 // The words in which an author says that a step must wait for a person. Inference is in plan/checks.
-import type { StepDraft } from '../plan/draft.ts';
+import type { StepDraft } from '../plan/model/parsed-plan.ts';
 import { type Field, fieldOf, SEVERAL_FIELDS } from './labels.ts';
 import { isYes } from './words.ts';
 

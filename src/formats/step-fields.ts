@@ -1,4 +1,4 @@
-import type { StepDraft } from '../plan/draft.ts';
+import type { StepDraft } from '../plan/model/parsed-plan.ts';
 import type { StatedDependencies } from './dependencies.ts';
 import type { Field } from './labels.ts';
 import { unquote } from './references.ts';

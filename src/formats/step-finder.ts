@@ -1,5 +1,5 @@
 // Finds the steps that loose prose means. It reads more freely than a dependency line may be read.
-import type { StepDraft, StepRef } from '../plan/draft.ts';
+import type { StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
 import { type StepIndex, titleKey } from './references.ts';
 
 const EVERY_STEP =

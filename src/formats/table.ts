@@ -1,5 +1,5 @@
 // A table of tasks, whether from a spreadsheet or from Markdown.
-import type { StepDraft } from '../plan/draft.ts';
+import type { StepDraft } from '../plan/model/parsed-plan.ts';
 import { StatedDependencies } from './dependencies.ts';
 import { paragraphs } from './json/values.ts';
 import { type Label, labelOf } from './labels.ts';

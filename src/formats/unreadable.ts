@@ -1,4 +1,4 @@
-import { Problem } from '../plan/problem.ts';
+import { Problem } from '../plan/model/problem.ts';
 
 export function unreadable(line: number, cause: string): Problem {
   return new Problem('unreadable_file', `Line ${line}: ${cause}`, { line });

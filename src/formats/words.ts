@@ -1,5 +1,5 @@
 // Words that mean the same in every format.
-import type { Depth, StepStatus } from '../plan/schema.ts';
+import type { Depth, StepStatus } from '../plan/model/schema.ts';
 
 const STATUS_WORDS: Record<StepStatus, string> = {
   pending:

@@ -1,7 +1,7 @@
 // Who a token belongs to. No cookie is ever read: browsers send localhost's to every port.
 import { userInfo } from 'node:os';
-import { Problem } from '../plan/problem.ts';
-import type { Actor, Role } from '../plan/schema.ts';
+import { Problem } from '../plan/model/problem.ts';
+import type { Actor, Role } from '../plan/model/schema.ts';
 import { sha256 } from '../store/chain.ts';
 import type { Credential } from '../store/credentials.ts';
 import type { Store } from '../store/store.ts';

@@ -3,7 +3,7 @@
 import websocket from '@fastify/websocket';
 import fastify, { type FastifyInstance, type FastifyServerOptions, LogController } from 'fastify';
 import { validatorCompiler } from 'fastify-type-provider-zod';
-import type { Depth } from '../plan/schema.ts';
+import type { Depth } from '../plan/model/schema.ts';
 import type { Store } from '../store/store.ts';
 import { Access, type FixedTokens } from './access.ts';
 import { parseBodies } from './bodies.ts';

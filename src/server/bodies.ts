@@ -2,8 +2,8 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { decodePlanFile, readPlan } from '../formats/index.ts';
-import { fileTooLarge, LIMITS, SUBMISSION_TYPE } from '../plan/limits.ts';
-import { Problem } from '../plan/problem.ts';
+import { fileTooLarge, LIMITS, SUBMISSION_TYPE } from '../plan/model/limits.ts';
+import { Problem } from '../plan/model/problem.ts';
 import type { Submission } from '../plan/rules/create.ts';
 import { sha256 } from '../store/chain.ts';
 

@@ -1,8 +1,8 @@
 // The checks that every request passes before any route sees it.
 import { isIP } from 'node:net';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Problem } from '../plan/problem.ts';
-import type { Actor } from '../plan/schema.ts';
+import { Problem } from '../plan/model/problem.ts';
+import type { Actor } from '../plan/model/schema.ts';
 import type { Credential } from '../store/credentials.ts';
 import { type Access, type AccessLevel, ROLES_WITH } from './access.ts';
 import { type PlanLog, planNotFound } from './plan-log.ts';

@@ -2,11 +2,11 @@
 import type { FastifyRequest } from 'fastify';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import type { RecordedEvent } from '../plan/events.ts';
-import { LIVE_UNAUTHORIZED, type LiveMessage, type LiveRequest } from '../plan/live.ts';
-import { Problem } from '../plan/problem.ts';
-import type { PlanState } from '../plan/state.ts';
-import { summaryOf } from '../plan/summary.ts';
+import { LIVE_UNAUTHORIZED, type LiveMessage, type LiveRequest } from '../plan/api/live.ts';
+import type { RecordedEvent } from '../plan/events/events.ts';
+import { Problem } from '../plan/model/problem.ts';
+import type { PlanState } from '../plan/model/state.ts';
+import { summaryOf } from '../plan/views/summary.ts';
 import { sha256 } from '../store/chain.ts';
 import type { Revocation } from './access.ts';
 import { planNotFound } from './plan-log.ts';

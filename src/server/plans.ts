@@ -1,13 +1,13 @@
 // Carries out a caller's command: once for each idempotency key, and again after losing a race.
 import { randomInt } from 'node:crypto';
-import { isConflict, Problem } from '../plan/problem.ts';
+import { isConflict, Problem } from '../plan/model/problem.ts';
+import type { Actor } from '../plan/model/schema.ts';
+import type { PlanState } from '../plan/model/state.ts';
+import { isClosed } from '../plan/model/status.ts';
 import type { CreateCommand } from '../plan/rules/create.ts';
 import { type Command, decide, decideCreation } from '../plan/rules/decide.ts';
-import type { Circumstances, Outcome } from '../plan/rules/decision.ts';
 import { wasSubmitted } from '../plan/rules/revise.ts';
-import type { Actor } from '../plan/schema.ts';
-import type { PlanState } from '../plan/state.ts';
-import { isClosed } from '../plan/status.ts';
+import type { Circumstances, Outcome } from '../plan/rules/transaction.ts';
 import type { Store } from '../store/store.ts';
 import { KeyedLock } from './keyed-lock.ts';
 import type { Attachments, PlanLog } from './plan-log.ts';

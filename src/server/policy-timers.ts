@@ -1,8 +1,8 @@
 // Wakes a policy when a reminder or a deadline falls due. Each waiting plan has one timer; nothing polls.
-import { POLICY } from '../plan/policy.ts';
-import { Problem } from '../plan/problem.ts';
+import { POLICY } from '../plan/model/policy.ts';
+import { Problem } from '../plan/model/problem.ts';
+import type { PlanState } from '../plan/model/state.ts';
 import { nextTimer } from '../plan/rules/timers.ts';
-import type { PlanState } from '../plan/state.ts';
 import type { Services } from './services.ts';
 
 const RETRY_MS = 5000;

@@ -2,8 +2,8 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { fileTooLarge } from '../plan/limits.ts';
-import { PROBLEM_STATUS, Problem } from '../plan/problem.ts';
+import { fileTooLarge } from '../plan/model/limits.ts';
+import { PROBLEM_STATUS, Problem } from '../plan/model/problem.ts';
 import { StoreError } from '../store/store-error.ts';
 
 export const problemSchema = z

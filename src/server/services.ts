@@ -6,7 +6,7 @@ import type {
   RawServerDefault,
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { Planner } from '../plan/planning.ts';
+import type { Planner } from '../plan/api/planning.ts';
 import type { StoryName } from '../plan/record/demo-project.ts';
 import type { Store } from '../store/store.ts';
 import type { Access } from './access.ts';

@@ -1,5 +1,5 @@
 // Which plan holds each of an agent's conversations.
-import type { Todo } from '../plan/gate.ts';
+import type { Todo } from '../plan/api/gate.ts';
 import type { Database } from './tables.ts';
 
 export interface TitledPlan {

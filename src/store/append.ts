@@ -1,7 +1,7 @@
 // Writing events, with everything that must be true together with them, in one transaction.
-import type { PlanSummary } from '../plan/schema.ts';
-import type { PlanState } from '../plan/state.ts';
-import { summaryOf } from '../plan/summary.ts';
+import type { PlanSummary } from '../plan/model/schema.ts';
+import type { PlanState } from '../plan/model/state.ts';
+import { summaryOf } from '../plan/views/summary.ts';
 import type { ChainedEvent } from './chain.ts';
 import { searchTextOf } from './listing.ts';
 import type { NoticeLine } from './notices.ts';

@@ -1,6 +1,6 @@
 // Each event's hash covers its stored bytes and the hash before it. The chain starts at the plan's id.
 import { hash } from 'node:crypto';
-import type { PlanEvent, RecordedEvent } from '../plan/events.ts';
+import type { PlanEvent, RecordedEvent } from '../plan/events/events.ts';
 
 export interface ChainedEvent {
   event: RecordedEvent;

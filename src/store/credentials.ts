@@ -1,6 +1,6 @@
 // Sign-in codes, sessions and named tokens. Only hashes are kept, so a copy of the store lets nobody in.
 import { randomBytes } from 'node:crypto';
-import type { Actor, Role } from '../plan/schema.ts';
+import type { Actor, Role } from '../plan/model/schema.ts';
 import { sha256 } from './chain.ts';
 import type { Database, Tables } from './tables.ts';
 

@@ -1,6 +1,6 @@
 // One plan's whole log as a file: JSON, with an event on each line, and all that is needed to check its chain.
-import type { PlanEvent, RecordedEvent } from '../plan/events.ts';
-import { Problem } from '../plan/problem.ts';
+import type { PlanEvent, RecordedEvent } from '../plan/events/events.ts';
+import { Problem } from '../plan/model/problem.ts';
 import { sha256 } from './chain.ts';
 import { ChainCheck } from './verify.ts';
 

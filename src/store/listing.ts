@@ -1,8 +1,8 @@
 // The inbox and its search. Rows are written with the events that change them.
 import { sql } from 'kysely';
-import { Problem } from '../plan/problem.ts';
-import type { PlanStatus, PlanSummary } from '../plan/schema.ts';
-import type { PlanState } from '../plan/state.ts';
+import { Problem } from '../plan/model/problem.ts';
+import type { PlanStatus, PlanSummary } from '../plan/model/schema.ts';
+import type { PlanState } from '../plan/model/state.ts';
 import type { Dialect } from './migrations.ts';
 import type { Database } from './tables.ts';
 

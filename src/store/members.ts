@@ -1,6 +1,6 @@
 // Named people and named tokens. A revoked one stays, because events carry its id.
 import { randomBytes } from 'node:crypto';
-import type { Member } from '../plan/team.ts';
+import type { Member } from '../plan/model/team.ts';
 import type { Database, Tables } from './tables.ts';
 
 export type NewMember = Pick<Member, 'name' | 'role' | 'kind' | 'project' | 'createdBy'> & { id?: string };

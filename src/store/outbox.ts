@@ -1,6 +1,6 @@
 // What is still to be sent: a row for each plan and channel, so that only the newest state ever goes out.
 import { sql } from 'kysely';
-import type { ChannelSettings } from '../plan/channel.ts';
+import type { ChannelSettings } from '../plan/model/channel.ts';
 import type { Append } from './append.ts';
 import type { Database, Tables } from './tables.ts';
 

@@ -1,6 +1,6 @@
 // Archiving hides a finished plan from the inbox. Deleting takes all of it, and leaves a tombstone.
 import { sql } from 'kysely';
-import type { Actor } from '../plan/schema.ts';
+import type { Actor } from '../plan/model/schema.ts';
 import { contentTables } from './migrations.ts';
 import type { Database, Tables } from './tables.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { RecordedEvent } from '../plan/events.ts';
+import type { RecordedEvent } from '../plan/events/events.ts';
 import { AgentSessions } from './agent-sessions.ts';
 import type { Append, Receipt } from './append.ts';
 import { Credentials } from './credentials.ts';

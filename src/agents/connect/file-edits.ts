@@ -1,6 +1,6 @@
 // Changes to other programs' settings files. Each keeps all else in its file, can be made twice, and can be taken back.
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { sameData } from '../../plan/equality.ts';
+import { sameData } from '../../plan/model/equality.ts';
 
 export interface FileEdit {
   path: string;

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
 import { waitForNext, waitToStart } from '../../client/waiting.ts';
+import type { Next, Plan, Step } from '../../plan/model/schema.ts';
 import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
-import type { Next, Plan, Step } from '../../plan/schema.ts';
 import type { Story } from './story.ts';
 
 export interface DemoOptions {

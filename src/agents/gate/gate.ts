@@ -2,9 +2,9 @@
 
 import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
-import type { GatePass, GateRequest } from '../../plan/gate.ts';
-import { LIMITS } from '../../plan/limits.ts';
-import { messageOf } from '../../plan/wording.ts';
+import type { GatePass, GateRequest } from '../../plan/api/gate.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
+import { messageOf } from '../../plan/text/wording.ts';
 
 export type Verdict =
   | ({ allowed: true } & GatePass)

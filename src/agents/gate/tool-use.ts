@@ -1,7 +1,7 @@
 // From one use of a tool to what the gate is told. An adapter only says which kind each of its tools is.
 import { resolve } from 'node:path';
-import type { GateEvent, Todo } from '../../plan/gate.ts';
-import { clipped } from '../../plan/wording.ts';
+import type { GateEvent, Todo } from '../../plan/api/gate.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import { changesNothing, stepRunBy, worksOnPlan } from './shell-effect.ts';
 
 export type ToolInput = Record<string, unknown>;

@@ -1,4 +1,4 @@
-import type { GateEvent } from '../../plan/gate.ts';
+import type { GateEvent } from '../../plan/api/gate.ts';
 import type { Verdict } from '../gate/gate.ts';
 import { firstText, type ToolInput, type ToolUse } from '../gate/tool-use.ts';
 

@@ -5,9 +5,9 @@ import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
 import { waitForNext, waitToStart } from '../../client/waiting.ts';
 import { writePlan } from '../../formats/index.ts';
-import { sha256Hex } from '../../plan/hash.ts';
-import { HOLD_CODES } from '../../plan/problem.ts';
-import { depthSchema, type Next } from '../../plan/schema.ts';
+import { HOLD_CODES } from '../../plan/model/problem.ts';
+import { depthSchema, type Next } from '../../plan/model/schema.ts';
+import { sha256Hex } from '../../plan/text/hash.ts';
 
 export interface McpSurroundings {
   connect: () => PlanholdClient | Promise<PlanholdClient>;

@@ -1,9 +1,9 @@
 // What happens to one running step: act, verify, report.
 import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
-import type { Step } from '../../plan/schema.ts';
-import { maskSecrets } from '../../plan/secrets.ts';
-import { clipped, sentence } from '../../plan/wording.ts';
+import type { Step } from '../../plan/model/schema.ts';
+import { maskSecrets } from '../../plan/text/secrets.ts';
+import { clipped, sentence } from '../../plan/text/wording.ts';
 import { type Executor, reasonOf, subtaskOf, type Verdict } from './executor.ts';
 import { Refusal } from './world.ts';
 

@@ -1,6 +1,6 @@
 // A world made of programs. None is run through a shell: a subtask reaches them on standard input and in variables.
 import { spawn } from 'node:child_process';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { programCall } from '../program-call.ts';
 import { shellLine } from '../shell-line.ts';
 import { Refusal, type SceneObject, type Subtask, type World } from './world.ts';

@@ -1,7 +1,7 @@
 // From a goal to a mission file: ordered pairs of an action and its done-condition, each about one object.
 import { z } from 'zod';
-import type { Step } from '../../plan/schema.ts';
-import { clipped } from '../../plan/wording.ts';
+import type { Step } from '../../plan/model/schema.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import { readAnswer } from '../planner/answer.ts';
 import { clausesOf } from '../planner/clauses.ts';
 import { promptOf, tagged } from '../planner/prompts.ts';

@@ -1,9 +1,9 @@
 // Calls on the user's world, each with a time limit, and with its answer put in words for the record.
 
 import { z } from 'zod';
-import { Problem } from '../../plan/problem.ts';
-import type { Step } from '../../plan/schema.ts';
-import { messageOf, sentence } from '../../plan/wording.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Step } from '../../plan/model/schema.ts';
+import { messageOf, sentence } from '../../plan/text/wording.ts';
 import { objectOf } from './decompose.ts';
 import { conditionOf, orderOf } from './phrases.ts';
 import type { SceneObject, Subtask, World } from './world.ts';

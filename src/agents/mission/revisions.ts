@@ -1,5 +1,5 @@
 // The two changes that a runner makes to a plan. Both are an agent's revisions, so the rules of review hold for them.
-import type { Plan, Step } from '../../plan/schema.ts';
+import type { Plan, Step } from '../../plan/model/schema.ts';
 import { mayBeIrreversible } from '../planner/triage.ts';
 import { type Mission, REFUSED } from './attempts.ts';
 import { memberSteps, objectOf } from './decompose.ts';

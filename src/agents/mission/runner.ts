@@ -2,8 +2,8 @@
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PlanholdError } from '../../client/errors.ts';
-import { LIMITS } from '../../plan/limits.ts';
-import type { Next, Step } from '../../plan/schema.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
+import type { Next, Step } from '../../plan/model/schema.ts';
 import { carryOut, type Mission, REFUSED, report, settleInterrupted } from './attempts.ts';
 import { subtaskOf } from './executor.ts';
 import { expandSets, substitute } from './revisions.ts';

@@ -1,6 +1,6 @@
 // One action acts on one object, so an action on a set becomes one for each member of the live list.
-import { Problem } from '../../plan/problem.ts';
-import { listed } from '../../plan/wording.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { listed } from '../../plan/text/wording.ts';
 import { actionOf, atPlaces, conditionOf, type Order, orderOf } from './phrases.ts';
 import type { SceneObject } from './world.ts';
 

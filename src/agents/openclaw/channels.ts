@@ -1,6 +1,6 @@
 // OpenClaw's Telegram and Feishu accounts, as the channels that Planhold sends its cards through.
 import { readFileSync } from 'node:fs';
-import { type ChannelSettings, channelSchema } from '../../plan/channel.ts';
+import { type ChannelSettings, channelSchema } from '../../plan/model/channel.ts';
 import type { Place } from '../connect/setups.ts';
 import { readConfig } from './install.ts';
 

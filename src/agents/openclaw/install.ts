@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import JSON5 from 'json5';
 import { type ParseError, parse } from 'jsonc-parser';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { type FileEdit, type JsonEntry, jsonEdit, ownFile } from '../connect/file-edits.ts';
 import type { Place } from '../connect/setups.ts';
 import { shellLine } from '../shell-line.ts';

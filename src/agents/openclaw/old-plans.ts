@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { ListedPlan } from '../../plan/gate.ts';
+import type { ListedPlan } from '../../plan/api/gate.ts';
 import type { SessionContext } from './host.ts';
 import type { Link } from './link.ts';
 

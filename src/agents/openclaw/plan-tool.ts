@@ -1,6 +1,7 @@
 // The `plan_write` tool.
-import type { Conversation } from '../../plan/channel.ts';
-import type { ListedPlan } from '../../plan/gate.ts';
+
+import type { ListedPlan } from '../../plan/api/gate.ts';
+import type { Conversation } from '../../plan/model/channel.ts';
 import { PLAN_TOOL, type ToolContext, type ToolResult } from './host.ts';
 import type { Link } from './link.ts';
 import { awaitsPerson, inFull } from './reminders.ts';

@@ -1,6 +1,7 @@
 // What each turn's prompt says of the session's plans. The longer the model has neglected them, the more it says.
-import type { PlanOutline } from '../../plan/gate.ts';
-import { clipped, counted, STATUS_SYMBOLS } from '../../plan/wording.ts';
+import type { PlanOutline } from '../../plan/api/gate.ts';
+import { STATUS_SYMBOLS } from '../../plan/model/status-symbols.ts';
+import { clipped, counted } from '../../plan/text/wording.ts';
 
 export const FULL_FROM = 3;
 const WARNING_FROM = 8;

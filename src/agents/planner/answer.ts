@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseScanned, scanJson } from '../../formats/json/parse-loose.ts';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 
 /** The JSON object in a model's answer, whatever stands around it. Throws a `Problem` that the model can act on. */
 export function readAnswer<Shape extends z.ZodType>(answer: string, shape: Shape): z.output<Shape> {

@@ -1,8 +1,8 @@
 // Gets one answer from a model: it waits out a busy endpoint, adapts to what that lacks, and names every failure.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PlanningError, type PlanningOptions } from '../../plan/planning.ts';
-import { MASK, maskSecrets } from '../../plan/secrets.ts';
-import { clipped, sentence } from '../../plan/wording.ts';
+import { PlanningError, type PlanningOptions } from '../../plan/api/planning.ts';
+import { MASK, maskSecrets } from '../../plan/text/secrets.ts';
+import { clipped, sentence } from '../../plan/text/wording.ts';
 import type { ModelAnswer, ModelRequest, Provider } from './providers.ts';
 import type { ModelSettings } from './settings.ts';
 

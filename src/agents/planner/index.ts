@@ -1,6 +1,6 @@
 // `planhold/planner`
-export type { PlannedTask, Proposal, ProposalRequest, TaskRequest, Triage } from '../../plan/planning.ts';
-export { PlanningError } from '../../plan/planning.ts';
+export type { PlannedTask, Proposal, ProposalRequest, TaskRequest, Triage } from '../../plan/api/planning.ts';
+export { PlanningError } from '../../plan/api/planning.ts';
 export { commandWorld, type WorldCommands } from '../mission/command-world.ts';
 export { type MissionOptions, runMission } from '../mission/run-mission.ts';
 export type { MissionResult } from '../mission/runner.ts';

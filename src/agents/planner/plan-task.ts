@@ -3,12 +3,12 @@
 import { readPlan, writePlan } from '../../formats/index.ts';
 import { statesSafeguard } from '../../formats/safeguards.ts';
 import { isNone } from '../../formats/words.ts';
-import { deepest } from '../../plan/content.ts';
-import type { Inventory, PlanDraft } from '../../plan/draft.ts';
-import { type PlannedTask, PlanningError, type TaskKind, type TaskRequest } from '../../plan/planning.ts';
-import { previewPlan } from '../../plan/preview.ts';
-import type { Depth, Finding, Plan } from '../../plan/schema.ts';
-import { clipped } from '../../plan/wording.ts';
+import { type PlannedTask, PlanningError, type TaskKind, type TaskRequest } from '../../plan/api/planning.ts';
+import { deepest } from '../../plan/model/content.ts';
+import type { Inventory, PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { Depth, Finding, Plan } from '../../plan/model/schema.ts';
+import { previewPlan } from '../../plan/rules/preview.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import * as prompts from './prompts.ts';
 import { askUntilValid, faultOf, type Judgement, type ModelOptions } from './repair.ts';
 import { modelSettings } from './settings.ts';

@@ -1,9 +1,9 @@
 // What the model is told, and the shape of each answer. Every member is required, as strict schemas demand.
 import { z } from 'zod';
-import type { Inventory } from '../../plan/draft.ts';
-import type { Depth } from '../../plan/schema.ts';
-import { maskSecrets } from '../../plan/secrets.ts';
-import { clipped } from '../../plan/wording.ts';
+import type { Inventory } from '../../plan/model/parsed-plan.ts';
+import type { Depth } from '../../plan/model/schema.ts';
+import { maskSecrets } from '../../plan/text/secrets.ts';
+import { clipped } from '../../plan/text/wording.ts';
 
 const LONGEST_INVENTORY = 8000;
 const texts = z.array(z.string());

@@ -1,7 +1,7 @@
 import type { PlanholdClient } from '../../client/api.ts';
-import { foldAll } from '../../plan/fold.ts';
-import type { Proposal, ProposalRequest } from '../../plan/planning.ts';
-import type { PlanState } from '../../plan/state.ts';
+import type { Proposal, ProposalRequest } from '../../plan/api/planning.ts';
+import { foldAll } from '../../plan/events/fold.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { proposeFor } from './propose.ts';
 import type { ModelOptions } from './repair.ts';
 

@@ -1,9 +1,9 @@
 // Asks until an answer passes the checks: two repairs, then the fallback model, then the person.
 import { z } from 'zod';
-import { PlanningError, type PlanningOptions } from '../../plan/planning.ts';
-import { Problem } from '../../plan/problem.ts';
-import type { Finding } from '../../plan/schema.ts';
-import { clipped, counted } from '../../plan/wording.ts';
+import { PlanningError, type PlanningOptions } from '../../plan/api/planning.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Finding } from '../../plan/model/schema.ts';
+import { clipped, counted } from '../../plan/text/wording.ts';
 import { ModelEndpoint } from './endpoint.ts';
 import { connectProvider, type Turn } from './providers.ts';
 import { type ModelSettings, modelSettings } from './settings.ts';

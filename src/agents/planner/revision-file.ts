@@ -1,13 +1,13 @@
 // A model's changes as a partial plan file. The links that the rules depend on are made here, not by the model.
 import { z } from 'zod';
 import { isNone } from '../../formats/words.ts';
-import type { StepContent } from '../../plan/content.ts';
-import { contentOf, downstreamOf, findContent } from '../../plan/graph.ts';
-import type { ProposalRequest } from '../../plan/planning.ts';
-import { Problem } from '../../plan/problem.ts';
-import { runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { idOf } from '../../plan/view.ts';
+import type { ProposalRequest } from '../../plan/api/planning.ts';
+import type { StepContent } from '../../plan/model/content.ts';
+import { contentOf, downstreamOf, findContent } from '../../plan/model/graph.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { idOf } from '../../plan/views/plan-view.ts';
 
 const id = z.union([z.string(), z.number()]).transform((name) =>
   String(name)

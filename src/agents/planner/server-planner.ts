@@ -1,5 +1,5 @@
-import type { Inventory } from '../../plan/draft.ts';
-import type { Planner } from '../../plan/planning.ts';
+import type { Planner } from '../../plan/api/planning.ts';
+import type { Inventory } from '../../plan/model/parsed-plan.ts';
 import { modelSettings } from './settings.ts';
 
 /** The planner as a server has it: set by the server's environment, and loaded on first use. */

@@ -1,4 +1,4 @@
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 
 export interface ModelSettings {
   provider: 'openai' | 'anthropic';

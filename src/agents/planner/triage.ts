@@ -1,8 +1,9 @@
 // Whether a task is worth a plan, and how deep. It reads the words alone, so it needs no model.
+
+import type { Triage } from '../../plan/api/planning.ts';
 import { judgeIrreversibility } from '../../plan/checks/irreversible.ts';
-import type { Triage } from '../../plan/planning.ts';
-import { Problem } from '../../plan/problem.ts';
-import { clipped } from '../../plan/wording.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import { clausesOf } from './clauses.ts';
 
 const LONGEST_READ = 5000;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted } from '../../plan/wording.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { asAdmin } from '../admin-client.ts';
 import { parseCount } from '../options.ts';
 import { printResult } from '../output.ts';

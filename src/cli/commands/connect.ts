@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { AGENTS, type Agent } from '../../agents/hooks/run-hook.ts';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { agentArgument, placeOf } from '../agent-place.ts';
 import { printResult } from '../output.ts';
 
@@ -13,7 +13,7 @@ interface Options {
 async function connect(named: Agent | undefined, { user, undo, dryRun }: Options): Promise<void> {
   const { changedLines, changesFor, isInstalled, writeChange } = await import('../../agents/connect/changes.ts');
   const { SETUPS } = await import('../../agents/connect/setups.ts');
-  const { maskSecrets } = await import('../../plan/secrets.ts');
+  const { maskSecrets } = await import('../../plan/text/secrets.ts');
   const place = placeOf(user ? 'user' : 'project');
   const inScope = AGENTS.filter((agent) => user || !SETUPS[agent].isUserWide);
   const agents = named ? [named] : inScope.filter((agent) => undo || isInstalled(SETUPS[agent], place));

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { PlanholdClient } from '../../client/api.ts';
-import { MASK } from '../../plan/secrets.ts';
-import { counted } from '../../plan/wording.ts';
+import { MASK } from '../../plan/text/secrets.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { asPerson } from '../admin-client.ts';
 import { connectClient } from '../connect-client.ts';
 import { planIdIn } from '../options.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { ListOptions } from '../../client/api.ts';
-import type { PlanSummary } from '../../plan/schema.ts';
+import type { PlanSummary } from '../../plan/model/schema.ts';
 import { connectClient } from '../connect-client.ts';
 import { parseCount } from '../options.ts';
 import { printProgress, printResult } from '../output.ts';

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEPTHS } from '../../plan/content.ts';
-import type { TaskKind } from '../../plan/planning.ts';
+import type { TaskKind } from '../../plan/api/planning.ts';
+import { DEPTHS } from '../../plan/model/content.ts';
 import { parseCount, secondsOf, waitOption } from '../options.ts';
 import { printProgress, printResult } from '../output.ts';
 import { findInventory, withInventory, withOrigin } from '../plan-file.ts';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { Problem } from '../../plan/problem.ts';
-import type { Policy } from '../../plan/team.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Policy } from '../../plan/model/team.ts';
 import { asAdmin } from '../admin-client.ts';
 import { printResult } from '../output.ts';
 import { readBytes } from '../plan-file.ts';

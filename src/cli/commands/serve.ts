@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEPTHS } from '../../plan/content.ts';
+import { DEPTHS } from '../../plan/model/content.ts';
 import { parseCount } from '../options.ts';
 import type { ServeOptions } from '../run-server.ts';
 import { withStoreOptions } from '../store-location.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { commentLine } from '../../plan/next-message.ts';
+import { commentLine } from '../../plan/views/next-message.ts';
 import { connectClient } from '../connect-client.ts';
 import { describePlan, standingOf } from '../describe.ts';
 import { parseCount, planIdIn } from '../options.ts';

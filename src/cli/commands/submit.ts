@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { DEPTHS } from '../../plan/content.ts';
+import { DEPTHS } from '../../plan/model/content.ts';
 import { readBytes, withOrigin, withPlanFile } from '../plan-file.ts';
 import { printStored, type SubmissionOptions, submitFile } from '../submission.ts';
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { Role } from '../../plan/schema.ts';
-import type { Member } from '../../plan/team.ts';
+import type { Role } from '../../plan/model/schema.ts';
+import type { Member } from '../../plan/model/team.ts';
 import { asAdmin } from '../admin-client.ts';
 import { printProgress, printResult } from '../output.ts';
 

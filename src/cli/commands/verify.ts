@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted } from '../../plan/wording.ts';
+import { counted } from '../../plan/text/wording.ts';
 import type { Break } from '../../store/verify.ts';
 import { EXIT } from '../exit.ts';
 import { printResult } from '../output.ts';

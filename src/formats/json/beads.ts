@@ -1,4 +1,4 @@
-import type { PlanDraft } from '../../plan/draft.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
 import { unreadable } from '../unreadable.ts';
 import { readTaskList } from './task-list.ts';
 import { isObject, listOf, textOf } from './values.ts';

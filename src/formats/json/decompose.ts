@@ -1,6 +1,6 @@
 import { checkDecomposeCounts, checkSize } from '../../plan/checks/decompose.ts';
-import type { PlanDraft } from '../../plan/draft.ts';
-import { Problem } from '../../plan/problem.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { StepIndex } from '../references.ts';
 import { readPlanMembers } from './plan-members.ts';
 import { readTaskList } from './task-list.ts';

@@ -1,5 +1,5 @@
 // Finds the JSON in a file: all of it, one object a line, or somewhere in a model's answer.
-import type { PlanDraft } from '../../plan/draft.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
 import { lineAt, unreadable } from '../unreadable.ts';
 import { parseJsonLines } from './beads.ts';
 import { parseScanned, type Scanned, scanJson } from './parse-loose.ts';

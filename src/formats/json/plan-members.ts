@@ -1,6 +1,6 @@
 // The members of a JSON plan other than its steps.
-import type { PlanDraft } from '../../plan/draft.ts';
-import { flagSchema } from '../../plan/schema.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import { flagSchema } from '../../plan/model/schema.ts';
 import { type FlagDraft, flagKindOf, markIrreversible, readFlag } from '../flags.ts';
 import { fieldsOn } from '../labels.ts';
 import { readSafeguardsBeside } from '../markdown/listed-safeguards.ts';

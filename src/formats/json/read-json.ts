@@ -1,5 +1,5 @@
 // Tells the JSON formats apart by their shape.
-import type { PlanDraft } from '../../plan/draft.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
 import { implyListOrder } from '../implied-order.ts';
 import { isBeadsIssue, readBeads } from './beads.ts';
 import { readDecompose } from './decompose.ts';

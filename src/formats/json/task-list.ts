@@ -1,8 +1,9 @@
 // Every JSON format is a list of tasks under some key. They differ in names, which this reader knows
 // all of, and in the few rules that a dialect sets.
-import type { PlanDraft, StepDraft, StepRef } from '../../plan/draft.ts';
-import { LIMITS } from '../../plan/limits.ts';
-import { Problem } from '../../plan/problem.ts';
+
+import { LIMITS } from '../../plan/model/limits.ts';
+import type { PlanDraft, StepDraft, StepRef } from '../../plan/model/parsed-plan.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { fieldsOn } from '../labels.ts';
 import { StepIndex } from '../references.ts';
 import { asksForPerson } from '../safeguards.ts';

@@ -1,5 +1,5 @@
 // Most files hold several lists. These rules choose the one that is the plan, the surest sign first.
-import { appendTo } from '../../plan/graph.ts';
+import { appendTo } from '../../plan/model/graph.ts';
 import type { Line } from './lines.ts';
 import type { Block, Outline } from './outline.ts';
 import { headingKey, roleOfHeading } from './section-roles.ts';

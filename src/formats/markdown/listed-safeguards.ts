@@ -1,5 +1,5 @@
 // Steps that a file calls irreversible away from their own lines: in a section that lists them, or in a sentence.
-import type { PlanDraft, StepDraft } from '../../plan/draft.ts';
+import type { PlanDraft, StepDraft } from '../../plan/model/parsed-plan.ts';
 import { markIrreversible } from '../flags.ts';
 import { StepIndex } from '../references.ts';
 import { captionsSafeguards, SAFEGUARD_HINT, statesSafeguard } from '../safeguards.ts';

@@ -1,6 +1,6 @@
 // What is particular to the Markdown plan format: its Steps section, re-plan marks and closing sections.
-import type { PlanDraft } from '../../plan/draft.ts';
-import { flagSchema } from '../../plan/schema.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import { flagSchema } from '../../plan/model/schema.ts';
 import { type FlagDraft, markIrreversible, readFlag } from '../flags.ts';
 import { unquote } from '../references.ts';
 import { depthOf, isNone } from '../words.ts';

@@ -1,5 +1,5 @@
 // Reads what a Markdown file says about the plan as a whole.
-import type { PlanDraft } from '../../plan/draft.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
 import { type Field, fieldsOn, labelOf } from '../labels.ts';
 import { unquote } from '../references.ts';
 import { asksForPerson } from '../safeguards.ts';

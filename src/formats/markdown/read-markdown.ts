@@ -1,4 +1,4 @@
-import type { PlanDraft } from '../../plan/draft.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
 import { StatedDependencies } from '../dependencies.ts';
 import { implyListOrder, leavesOrderUnstated } from '../implied-order.ts';
 import { paragraphs } from '../json/values.ts';

@@ -1,5 +1,5 @@
 // What a file says about its steps outside their own lines: an index, sentences, a flowchart.
-import type { StepRef } from '../../plan/draft.ts';
+import type { StepRef } from '../../plan/model/parsed-plan.ts';
 import { parseFlowchart } from '../mermaid/flowchart.ts';
 import type { StepIndex } from '../references.ts';
 import { enclosing } from './choose-steps.ts';

@@ -1,5 +1,5 @@
 // Progress is a report, not content: ticking a box must change a step's status and nothing else.
-import type { StepStatus } from '../../plan/schema.ts';
+import type { StepStatus } from '../../plan/model/schema.ts';
 import { fieldOf } from '../labels.ts';
 import { unquote } from '../references.ts';
 import { STATUS_SYMBOL, statusOf } from '../words.ts';

@@ -1,5 +1,5 @@
 // Reads the lines under each step: its fields, and the rest as its description.
-import type { StepDraft } from '../../plan/draft.ts';
+import type { StepDraft } from '../../plan/model/parsed-plan.ts';
 import type { StatedDependencies } from '../dependencies.ts';
 import { type Field, fieldsOn, SEVERAL_FIELDS } from '../labels.ts';
 import { unquote } from '../references.ts';

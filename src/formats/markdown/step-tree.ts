@@ -1,6 +1,7 @@
 // Adds to the chosen steps their subtasks and the phases around them, and gives each its id.
-import type { StepDraft } from '../../plan/draft.ts';
-import { appendTo } from '../../plan/graph.ts';
+
+import { appendTo } from '../../plan/model/graph.ts';
+import type { StepDraft } from '../../plan/model/parsed-plan.ts';
 import { enclosing } from './choose-steps.ts';
 import type { Block, Outline } from './outline.ts';
 import { roleOfHeading } from './section-roles.ts';

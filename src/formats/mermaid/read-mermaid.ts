@@ -1,5 +1,5 @@
-import type { PlanDraft } from '../../plan/draft.ts';
-import { appendTo } from '../../plan/graph.ts';
+import { appendTo } from '../../plan/model/graph.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
 import { readPlanMembers } from '../json/plan-members.ts';
 import { readTaskList } from '../json/task-list.ts';
 import { isObject, type JsonObject, Members, textOf } from '../json/values.ts';

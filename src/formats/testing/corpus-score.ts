@@ -1,7 +1,7 @@
 // Compares what the readers make of a folder of plan files with the labels in its manifest.json.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { previewPlan } from '../../plan/preview.ts';
+import { previewPlan } from '../../plan/rules/preview.ts';
 import { decodePlanFile, readPlan } from '../index.ts';
 
 export function corpusFiles(folder) {

@@ -1,4 +1,4 @@
-import { previewPlan } from '../../plan/preview.ts';
+import { previewPlan } from '../../plan/rules/preview.ts';
 import { readPlan } from '../index.ts';
 
 export const planOf = (text, options = {}) => previewPlan(readPlan(text), { text, ...options });

@@ -1,8 +1,8 @@
 // A plan's content as plain data, leaving out whatever has its default value.
 
-import type { StepDraft } from '../../plan/draft.ts';
-import { DEFAULT_MAX_ATTEMPTS } from '../../plan/limits.ts';
-import type { Plan, Step } from '../../plan/schema.ts';
+import { DEFAULT_MAX_ATTEMPTS } from '../../plan/model/limits.ts';
+import type { StepDraft } from '../../plan/model/parsed-plan.ts';
+import type { Plan, Step } from '../../plan/model/schema.ts';
 import type { JsonObject } from '../json/values.ts';
 import { readSafeguardsBeside } from '../markdown/listed-safeguards.ts';
 import { stepStatesSafeguard } from '../safeguards.ts';

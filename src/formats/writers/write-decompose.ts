@@ -1,5 +1,5 @@
-import { appendTo } from '../../plan/graph.ts';
-import type { Plan, Step } from '../../plan/schema.ts';
+import { appendTo } from '../../plan/model/graph.ts';
+import type { Plan, Step } from '../../plan/model/schema.ts';
 import { irreversibleMarks, planDetails, stepDetails, withoutEmpty } from './plan-data.ts';
 
 /** The format has no groups, so each step that does work waits for the working steps behind its groups' dependencies. */

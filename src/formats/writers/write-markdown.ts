@@ -1,7 +1,7 @@
 // Writes the Markdown plan format. Text that the reader would take for syntax is put in JSON quotes,
 // or in a ">" quotation if it has several lines.
-import { DEFAULT_MAX_ATTEMPTS } from '../../plan/limits.ts';
-import type { Flag, Plan, Step, StepStatus } from '../../plan/schema.ts';
+import { DEFAULT_MAX_ATTEMPTS } from '../../plan/model/limits.ts';
+import type { Flag, Plan, Step, StepStatus } from '../../plan/model/schema.ts';
 import { flagKindOf } from '../flags.ts';
 import { fieldOf } from '../labels.ts';
 import { takeMarks } from '../markdown/status-marks.ts';

@@ -1,5 +1,5 @@
-import { appendTo } from '../../plan/graph.ts';
-import type { Plan, Step } from '../../plan/schema.ts';
+import { appendTo } from '../../plan/model/graph.ts';
+import type { Plan, Step } from '../../plan/model/schema.ts';
 import { irreversibleMarks, planDetails, statedDependencies, stepDetails, withoutEmpty } from './plan-data.ts';
 
 const STYLES: Record<string, string> = {

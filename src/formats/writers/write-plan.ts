@@ -1,4 +1,4 @@
-import type { Plan } from '../../plan/schema.ts';
+import type { Plan } from '../../plan/model/schema.ts';
 import { writeDecompose } from './write-decompose.ts';
 import { writeMarkdown } from './write-markdown.ts';
 import { writeMermaid } from './write-mermaid.ts';

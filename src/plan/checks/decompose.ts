@@ -1,4 +1,4 @@
-import type { Finding } from '../schema.ts';
+import type { Finding } from '../model/schema.ts';
 
 const MOST_LINES = 500;
 const SUB_PROBLEMS = { fewest: 2, most: 6 };

@@ -1,7 +1,7 @@
 // Holds each step's tool and needs against what the agent says it has.
-import type { StepContent } from '../content.ts';
-import type { Inventory } from '../draft.ts';
-import type { Depth, Finding } from '../schema.ts';
+import type { StepContent } from '../model/content.ts';
+import type { Inventory } from '../model/parsed-plan.ts';
+import type { Depth, Finding } from '../model/schema.ts';
 import { readStatements, type Statements, wordsIn } from './inventory.ts';
 import { excerpt, findingsFor, type StepFault } from './repeated.ts';
 

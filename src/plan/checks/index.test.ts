@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { previewPlan } from '../preview.ts';
+import { previewPlan } from '../rules/preview.ts';
 
 function findingsOf(steps, { inventory = undefined, ...fields } = {}) {
   const draft = { format: 'json', native: true, partial: false, goal: 'A goal', doneWhen: 'It works', ...fields };

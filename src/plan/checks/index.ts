@@ -1,7 +1,7 @@
-import type { PlanContent, PlanFields, StepContent } from '../content.ts';
-import type { Inventory } from '../draft.ts';
-import { isGroup, type PlanGraph } from '../graph.ts';
-import type { Finding } from '../schema.ts';
+import type { PlanContent, PlanFields, StepContent } from '../model/content.ts';
+import { isGroup, type PlanGraph } from '../model/graph.ts';
+import type { Inventory } from '../model/parsed-plan.ts';
+import type { Finding } from '../model/schema.ts';
 import { checkDecomposeCounts, checkSize } from './decompose.ts';
 import { checkFeasibility } from './feasibility.ts';
 import { judgeIrreversibility } from './irreversible.ts';

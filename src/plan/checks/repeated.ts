@@ -1,6 +1,6 @@
-import type { StepContent } from '../content.ts';
-import type { Finding } from '../schema.ts';
-import { clipped } from '../wording.ts';
+import type { StepContent } from '../model/content.ts';
+import type { Finding } from '../model/schema.ts';
+import { clipped } from '../text/wording.ts';
 
 const MOST_IDS_NAMED = 6;
 

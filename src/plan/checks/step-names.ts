@@ -1,6 +1,6 @@
 // Whether each step is one action on one named thing.
-import type { StepContent } from '../content.ts';
-import type { Finding } from '../schema.ts';
+import type { StepContent } from '../model/content.ts';
+import type { Finding } from '../model/schema.ts';
 import { excerpt, findingsFor } from './repeated.ts';
 import { isVerb } from './verbs.ts';
 

@@ -1,7 +1,7 @@
-import { EMPTY_CONTENT } from '../content.ts';
-import type { Plan } from '../schema.ts';
-import type { PlanState } from '../state.ts';
-import { planView } from '../view.ts';
+import { EMPTY_CONTENT } from '../model/content.ts';
+import type { Plan } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
+import { planView } from '../views/plan-view.ts';
 import { editableOf } from './editable.ts';
 import { withMembers } from './operations.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { readPlan, writePlan } from '../../formats/index.ts';
-import { findCycles } from '../cycles.ts';
+import { findCycles } from '../model/cycles.ts';
 import { Scene, step } from '../testing/scene.ts';
 import { freshCopyOf } from './copy.ts';
 import { editableOf, editBetween, NO_EDIT } from './editable.ts';

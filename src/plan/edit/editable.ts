@@ -1,8 +1,8 @@
 // A plan as far as a person can change it, and the difference that their changes make.
-import { type PlanFields, STEP_TEXT_FIELDS, type StepContent } from '../content.ts';
-import { sameData, sameMembers } from '../equality.ts';
-import { appendTo } from '../graph.ts';
-import type { PlanState } from '../state.ts';
+import { type PlanFields, STEP_TEXT_FIELDS, type StepContent } from '../model/content.ts';
+import { sameData, sameMembers } from '../model/equality.ts';
+import { appendTo } from '../model/graph.ts';
+import type { PlanState } from '../model/state.ts';
 
 export type EditableFields = PlanFields & Pick<PlanState, 'maxAttempts' | 'maxSteps'>;
 

@@ -1,9 +1,10 @@
 // A file as an edit: the source view, pasted text and proposed plans all come in here.
-import type { PlanDraft } from '../draft.ts';
-import { DEFAULT_MAX_ATTEMPTS } from '../limits.ts';
+
+import { DEFAULT_MAX_ATTEMPTS } from '../model/limits.ts';
+import type { PlanDraft } from '../model/parsed-plan.ts';
+import type { Finding } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
 import { buildRevision } from '../revision/build.ts';
-import type { Finding } from '../schema.ts';
-import type { PlanState } from '../state.ts';
 import { type Editable, editableOf } from './editable.ts';
 
 export interface FileEdit {

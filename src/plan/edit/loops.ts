@@ -1,4 +1,4 @@
-import { ancestorsOf, contentOf, type PlanGraph } from '../graph.ts';
+import { ancestorsOf, contentOf, type PlanGraph } from '../model/graph.ts';
 
 /**
  * For a new dependency on or of `fixed`: the loop that it would close with another step, in the order in which

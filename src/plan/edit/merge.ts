@@ -1,6 +1,6 @@
 // Unsaved edits, and how they move onto a plan that changed beneath them: a three-way merge, field by field.
-import { STEP_TEXT_FIELDS } from '../content.ts';
-import { sameData, sameMembers } from '../equality.ts';
+import { STEP_TEXT_FIELDS } from '../model/content.ts';
+import { sameData, sameMembers } from '../model/equality.ts';
 import {
   byUid,
   EDGE_FIELDS,

@@ -1,13 +1,13 @@
 // From an edit to the revision that it would make. The server saves this one, and the page shows it.
-import { blankStep, deepest, type StepContent } from '../content.ts';
-import { findContent, isGroup } from '../graph.ts';
-import { Problem } from '../problem.ts';
+import { blankStep, deepest, type StepContent } from '../model/content.ts';
+import { findContent, isGroup } from '../model/graph.ts';
+import { Problem } from '../model/problem.ts';
+import { runOf } from '../model/runs.ts';
+import type { PlanState } from '../model/state.ts';
+import type { Policy } from '../model/team.ts';
 import { buildRevision, type Revision } from '../revision/build.ts';
 import { frozenStep, hasStarted } from '../revision/nesting.ts';
-import { unchanged } from '../rules/revise.ts';
-import { runOf } from '../runs.ts';
-import type { PlanState } from '../state.ts';
-import type { Policy } from '../team.ts';
+import { unchanged } from '../revision/unchanged.ts';
 import { byUid, type EditableStep, editableOf, type PlanEdit, withEdit } from './editable.ts';
 
 /** A step that is running or done keeps its text and its dependencies (rule 7). */

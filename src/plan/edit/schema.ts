@@ -1,6 +1,6 @@
 // An edit as the API takes it. Import with `import type` where zod must not load.
 import { z } from 'zod';
-import { apiSchema, depthSchema, fileSchema, flagSchema, riskSchema } from '../schema.ts';
+import { apiSchema, depthSchema, fileSchema, flagSchema, riskSchema } from '../model/schema.ts';
 
 const uid = z.string().min(1).max(64);
 const line = z.string().trim().min(1);

@@ -1,9 +1,10 @@
 // What was approved, against what happened.
-import { sameWording } from '../content.ts';
-import type { EventOf } from '../events.ts';
-import { findContent, isGroup } from '../graph.ts';
-import { runOf } from '../runs.ts';
-import type { PlanState } from '../state.ts';
+
+import type { EventOf } from '../events/events.ts';
+import { sameWording } from '../model/content.ts';
+import { findContent, isGroup } from '../model/graph.ts';
+import { runOf } from '../model/runs.ts';
+import type { PlanState } from '../model/state.ts';
 import type { Recording } from './recording.ts';
 
 export interface Departure {

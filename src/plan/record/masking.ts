@@ -1,5 +1,5 @@
-import type { PlanEvent } from '../events.ts';
-import { maskSecrets } from '../secrets.ts';
+import type { PlanEvent } from '../events/events.ts';
+import { maskSecrets } from '../text/secrets.ts';
 
 /** A guess at a short secret could be tested against these. */
 const DIGESTS = new Set(['hash', 'fingerprint']);

@@ -1,8 +1,8 @@
 // Each event as a plain sentence, for people who did not write the plan.
-import type { PlanEvent } from '../events.ts';
-import { findContent } from '../graph.ts';
-import type { PlanState } from '../state.ts';
-import { counted, sentence, stepsNamed } from '../wording.ts';
+import type { PlanEvent } from '../events/events.ts';
+import { findContent } from '../model/graph.ts';
+import type { PlanState } from '../model/state.ts';
+import { counted, sentence, stepsNamed } from '../text/wording.ts';
 
 export type Mark = 'decision' | 'failure' | 'revision';
 

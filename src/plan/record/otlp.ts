@@ -1,6 +1,7 @@
 // A plan as an OpenTelemetry trace, in OTLP's JSON encoding. Ids are derived, so every export of a span agrees.
-import { sha256Hex } from '../hash.ts';
-import { statusOf } from '../status.ts';
+
+import { statusOf } from '../model/status.ts';
+import { sha256Hex } from '../text/hash.ts';
 import { markOf, narrate } from './narration.ts';
 import type { Recording } from './recording.ts';
 import { type Span, timelineOf } from './timeline.ts';

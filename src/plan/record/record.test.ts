@@ -1,6 +1,6 @@
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
-import { foldAll } from '../fold.ts';
+import { foldAll } from '../events/fold.ts';
 import { Scene, step } from '../testing/scene.ts';
 import { auditOf } from './audit.ts';
 import { maskedRecord } from './masking.ts';

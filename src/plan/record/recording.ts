@@ -1,8 +1,9 @@
 // A plan's log with bookmarks, so that any moment is a few folds away.
-import type { StepContent } from '../content.ts';
-import type { PlanEvent } from '../events.ts';
-import { fold } from '../fold.ts';
-import type { PlanState } from '../state.ts';
+
+import type { PlanEvent } from '../events/events.ts';
+import { fold } from '../events/fold.ts';
+import type { StepContent } from '../model/content.ts';
+import type { PlanState } from '../model/state.ts';
 
 const BOOKMARK_EVERY = 32;
 

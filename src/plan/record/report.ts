@@ -1,10 +1,10 @@
 // The post-mortem, as sections of sentences and tables that the page and the Markdown both show.
 // It states what was recorded, and never why.
-import type { PlanEvent } from '../events.ts';
-import { downstreamOf, isGroup } from '../graph.ts';
-import { runOf } from '../runs.ts';
-import { statusOf } from '../status.ts';
-import { counted, listed, sentence } from '../wording.ts';
+import type { PlanEvent } from '../events/events.ts';
+import { downstreamOf, isGroup } from '../model/graph.ts';
+import { runOf } from '../model/runs.ts';
+import { statusOf } from '../model/status.ts';
+import { counted, listed, sentence } from '../text/wording.ts';
 import { auditOf } from './audit.ts';
 import { actionIn, markOf, narrate } from './narration.ts';
 import type { Recording } from './recording.ts';

@@ -1,6 +1,6 @@
 // Where a run's time went: attempts, waits for a person, and the chain of them that set the total.
-import { appendTo, descendantsOf, findContent, prerequisitesOf } from '../graph.ts';
-import type { PlanState } from '../state.ts';
+import { appendTo, descendantsOf, findContent, prerequisitesOf } from '../model/graph.ts';
+import type { PlanState } from '../model/state.ts';
 import type { Recording } from './recording.ts';
 
 interface Stretch {

@@ -1,19 +1,19 @@
 // From a file to the plan's next content. Nothing here decides whether that content needs a review.
 
-import { EMPTY_CONTENT, type PlanContent, type StepContent } from '../content.ts';
-import type { Inventory, PlanDraft } from '../draft.ts';
-import { NO_REVIEWER_EDITS } from '../fold-content.ts';
-import { findContent, indexSteps, type PlanGraph } from '../graph.ts';
-import { LIMITS } from '../limits.ts';
-import { policyReason } from '../policy.ts';
-import { Problem } from '../problem.ts';
-import { runOf } from '../runs.ts';
-import type { Depth, Finding, StepStatus } from '../schema.ts';
-import { gravestFirst } from '../severity.ts';
-import type { PlanState, ReviewerEdits } from '../state.ts';
-import { errorsOf, isFreshFailureMark } from '../status.ts';
-import type { Policy } from '../team.ts';
-import { numeral } from '../wording.ts';
+import { EMPTY_CONTENT, type PlanContent, type StepContent } from '../model/content.ts';
+import { findContent, indexSteps, type PlanGraph } from '../model/graph.ts';
+import { LIMITS } from '../model/limits.ts';
+import type { Inventory, PlanDraft } from '../model/parsed-plan.ts';
+import { policyReason } from '../model/policy.ts';
+import { Problem } from '../model/problem.ts';
+import { runOf } from '../model/runs.ts';
+import type { Depth, Finding, StepStatus } from '../model/schema.ts';
+import { gravestFirst } from '../model/severity.ts';
+import type { PlanState, ReviewerEdits } from '../model/state.ts';
+import { NO_REVIEWER_EDITS } from '../model/state.ts';
+import { errorsOf, isFreshFailureMark } from '../model/status.ts';
+import type { Policy } from '../model/team.ts';
+import { numeral } from '../text/wording.ts';
 import { findingsOf } from './findings.ts';
 import { settleIds } from './ids.ts';
 import { markIrreversible } from './irreversibility.ts';

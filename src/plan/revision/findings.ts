@@ -1,7 +1,7 @@
 import { type CheckInput, runChecks } from '../checks/index.ts';
-import { findCycles } from '../cycles.ts';
-import { contentOf, type PlanGraph } from '../graph.ts';
-import type { Finding } from '../schema.ts';
+import { findCycles } from '../model/cycles.ts';
+import { contentOf, type PlanGraph } from '../model/graph.ts';
+import type { Finding } from '../model/schema.ts';
 
 const MOST_CYCLES = 20;
 const MOST_NAMED_IN_CYCLE = 24;

@@ -1,9 +1,9 @@
 // A file laid over a plan (rule 7): which steps come, stay and go, and in what order.
-import { EMPTY_CONTENT, type PlanContent, type PlanFields, type StepContent } from '../content.ts';
-import type { PlanDraft } from '../draft.ts';
-import { appendTo } from '../graph.ts';
-import type { Flag } from '../schema.ts';
-import { clipped } from '../wording.ts';
+import { EMPTY_CONTENT, type PlanContent, type PlanFields, type StepContent } from '../model/content.ts';
+import { appendTo } from '../model/graph.ts';
+import type { PlanDraft } from '../model/parsed-plan.ts';
+import type { Flag } from '../model/schema.ts';
+import { clipped } from '../text/wording.ts';
 import { type LayTerms, layStep, wholeIdOf } from './lay-step.ts';
 
 /** A revision in the making: its edges may still name steps that have left. */

@@ -1,8 +1,8 @@
 // One step of a file, laid over what the plan knew of it.
-import { blankStep, type IrreversibleMarks, type StepContent } from '../content.ts';
-import type { StepDraft, StepRef } from '../draft.ts';
-import type { Finding, StepStatus } from '../schema.ts';
-import { clipped } from '../wording.ts';
+import { blankStep, type IrreversibleMarks, type StepContent } from '../model/content.ts';
+import type { StepDraft, StepRef } from '../model/parsed-plan.ts';
+import type { Finding, StepStatus } from '../model/schema.ts';
+import { clipped } from '../text/wording.ts';
 import type { References } from './references.ts';
 
 export interface LayTerms {

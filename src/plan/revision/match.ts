@@ -1,7 +1,7 @@
 // Which step of the plan each step of a file is (rule 6).
-import type { StepContent } from '../content.ts';
-import type { StepDraft } from '../draft.ts';
-import { appendTo } from '../graph.ts';
+import type { StepContent } from '../model/content.ts';
+import { appendTo } from '../model/graph.ts';
+import type { StepDraft } from '../model/parsed-plan.ts';
 
 export interface MatchTerms {
   /** A reviewer's edit names steps by uid, or by the ids that the page shows. */

@@ -1,8 +1,8 @@
 // Groups and replacements: the two links by which a step stands in, or for, another.
-import type { StepContent } from '../content.ts';
-import { LIMITS } from '../limits.ts';
-import { Problem } from '../problem.ts';
-import type { StepStatus } from '../schema.ts';
+import type { StepContent } from '../model/content.ts';
+import { LIMITS } from '../model/limits.ts';
+import { Problem } from '../model/problem.ts';
+import type { StepStatus } from '../model/schema.ts';
 import type { Layout } from './lay-draft.ts';
 
 export interface Standing {

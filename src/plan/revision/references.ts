@@ -1,5 +1,5 @@
-import type { StepContent } from '../content.ts';
-import type { StepDraft, StepRef } from '../draft.ts';
+import type { StepContent } from '../model/content.ts';
+import type { StepDraft, StepRef } from '../model/parsed-plan.ts';
 
 export interface References {
   /** The uid of the step that a file means, if there is one. */

@@ -1,9 +1,15 @@
 // Rule 8 as a three-way merge: the agent's last submission is the ancestor of both the plan as reviewers
 // have edited it and the file that the agent sends now.
-import { type PlanContent, type PlanFields, STEP_TEXT_FIELDS, type StepContent, sameWording } from '../content.ts';
-import { sameData, sameMembers } from '../equality.ts';
-import type { Finding } from '../schema.ts';
-import type { ReviewerEdits } from '../state.ts';
+import {
+  type PlanContent,
+  type PlanFields,
+  STEP_TEXT_FIELDS,
+  type StepContent,
+  sameWording,
+} from '../model/content.ts';
+import { sameData, sameMembers } from '../model/equality.ts';
+import type { Finding } from '../model/schema.ts';
+import type { ReviewerEdits } from '../model/state.ts';
 import { interleaved, type Layout } from './lay-draft.ts';
 
 const CONTESTED = [...STEP_TEXT_FIELDS, 'parent', 'replaces', 'dropped'] as const;

@@ -1,9 +1,9 @@
 // Rules 22 and 24: unplanned calls, and questions to the reviewer.
-import type { HeldCall } from '../asides.ts';
-import { Problem } from '../problem.ts';
-import { sentence } from '../wording.ts';
-import type { Decision } from './decision.ts';
+import type { HeldCall } from '../model/held-calls.ts';
+import { Problem } from '../model/problem.ts';
+import { sentence } from '../text/wording.ts';
 import { refuseIfFinished } from './lookup.ts';
+import type { Decision } from './transaction.ts';
 
 export interface ConfirmCallCommand {
   type: 'confirm_call';

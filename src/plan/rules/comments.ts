@@ -1,12 +1,12 @@
 // Rule 19: comments, answers, and how they follow a revision.
-import { substanceOf } from '../confirmation.ts';
-import { type PlanContent, STEP_TEXT_FIELDS } from '../content.ts';
-import { findContent } from '../graph.ts';
-import { Problem } from '../problem.ts';
-import type { Comment } from '../schema.ts';
-import type { PlanState } from '../state.ts';
-import type { Decision } from './decision.ts';
+import { substanceOf } from '../model/confirmation.ts';
+import { type PlanContent, STEP_TEXT_FIELDS } from '../model/content.ts';
+import { findContent } from '../model/graph.ts';
+import { Problem } from '../model/problem.ts';
+import type { Comment } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
 import { findStep, refuseIfClosed } from './lookup.ts';
+import type { Decision } from './transaction.ts';
 
 export interface CommentCommand {
   type: 'comment';

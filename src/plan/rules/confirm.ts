@@ -1,9 +1,9 @@
 // Rule 11: confirming an irreversible step.
-import { currentAttempt, fingerprintOf, openConfirmation } from '../confirmation.ts';
-import { Problem } from '../problem.ts';
-import type { Decision } from './decision.ts';
+import { currentAttempt, fingerprintOf, openConfirmation } from '../model/confirmation.ts';
+import { Problem } from '../model/problem.ts';
 import { recordFailure } from './failure.ts';
 import { findLeaf, refuseIfClosed, refuseIfReplaced } from './lookup.ts';
+import type { Decision } from './transaction.ts';
 
 export interface ConfirmCommand {
   type: 'confirm';

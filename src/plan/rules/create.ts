@@ -1,15 +1,15 @@
 // Rules 1 and 5: a plan's first revision.
-import type { Conversation } from '../channel.ts';
-import { deepest } from '../content.ts';
-import type { Inventory, PlanDraft } from '../draft.ts';
-import { DEFAULT_MAX_ATTEMPTS } from '../limits.ts';
-import { POLICY } from '../policy.ts';
+import type { Conversation } from '../model/channel.ts';
+import { deepest } from '../model/content.ts';
+import { DEFAULT_MAX_ATTEMPTS } from '../model/limits.ts';
+import type { Inventory, PlanDraft } from '../model/parsed-plan.ts';
+import { POLICY } from '../model/policy.ts';
+import type { Depth, Finding } from '../model/schema.ts';
+import type { ReviewReason } from '../model/state.ts';
 import { buildRevision } from '../revision/build.ts';
-import type { Depth, Finding } from '../schema.ts';
-import type { ReviewReason } from '../state.ts';
-import type { Decision } from './decision.ts';
 import { recordHistory, reportsIn } from './reports.ts';
 import { followErrors, openReview } from './review.ts';
+import type { Decision } from './transaction.ts';
 
 /** A file that has been read. */
 export interface Submission {

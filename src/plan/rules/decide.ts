@@ -1,12 +1,11 @@
 // Whether a command is allowed, and which events it makes. Every door leads here.
 
-import { Problem } from '../problem.ts';
-import type { PlanState } from '../state.ts';
+import { Problem } from '../model/problem.ts';
+import type { PlanState } from '../model/state.ts';
 import { type ConfirmCallCommand, confirmCall, converse, type QuestionCommand } from './asides.ts';
 import { addComment, type CommentCommand, followComments, type SettleCommand, settleComment } from './comments.ts';
 import { type ConfirmCommand, confirm } from './confirm.ts';
 import { type CreateCommand, create } from './create.ts';
-import { type Circumstances, Decision, type Outcome } from './decision.ts';
 import { type EditCommand, editPlan } from './edit.ts';
 import { type CompleteCommand, complete, type FailCommand, fail, keep, skip } from './finish.ts';
 import { cancel, followCompletion, pause, type ResumeCommand, release, resume } from './holds.ts';
@@ -24,6 +23,7 @@ import { type MarkCommand, mark, type ReviseCommand, revise } from './revise.ts'
 import { type StartCommand, start } from './start.ts';
 import { enforceTimers } from './timers.ts';
 import { type CallCommand, followHook, type HookCommand, passCall } from './tool-call.ts';
+import { type Circumstances, Decision, type Outcome } from './transaction.ts';
 
 export type Command =
   | ReviseCommand

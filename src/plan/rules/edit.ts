@@ -1,11 +1,11 @@
 // A reviewer's edit, and the decision that goes with it: both are recorded, or neither is.
 import type { PlanEdit } from '../edit/editable.ts';
 import { revisionOf } from '../edit/revision.ts';
-import type { Decision } from './decision.ts';
 import { changeLimits, release } from './holds.ts';
 import { refuseIfClosed, refuseIfStale } from './lookup.ts';
 import { review } from './review.ts';
 import { applyEdit } from './revise.ts';
+import type { Decision } from './transaction.ts';
 
 export interface EditCommand {
   type: 'edit';

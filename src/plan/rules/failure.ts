@@ -1,11 +1,11 @@
 // Rules 14 to 16: what a failure does to the rest of the plan.
-import { contentOf, downstreamOf } from '../graph.ts';
-import { runOf, stepOf } from '../runs.ts';
-import type { PlanState } from '../state.ts';
-import { isClosed } from '../status.ts';
-import { clipped, counted, sentence } from '../wording.ts';
-import type { Decision } from './decision.ts';
+import { contentOf, downstreamOf } from '../model/graph.ts';
+import { runOf, stepOf } from '../model/runs.ts';
+import type { PlanState } from '../model/state.ts';
+import { isClosed } from '../model/status.ts';
+import { clipped, counted, sentence } from '../text/wording.ts';
 import { lapseConfirmations } from './lapse.ts';
+import type { Decision } from './transaction.ts';
 
 interface Failure {
   reason: string;

@@ -1,14 +1,14 @@
 // Rules 10, 13 and 14: how a step ends.
-import { descendantsOf, downstreamOf, isGroup } from '../graph.ts';
-import { Problem } from '../problem.ts';
-import { runOf } from '../runs.ts';
-import type { StepState } from '../state.ts';
-import { isUnansweredFailure } from '../status.ts';
-import { sentence } from '../wording.ts';
-import type { Decision } from './decision.ts';
+import { descendantsOf, downstreamOf, isGroup } from '../model/graph.ts';
+import { Problem } from '../model/problem.ts';
+import { runOf } from '../model/runs.ts';
+import type { StepState } from '../model/state.ts';
+import { isUnansweredFailure } from '../model/status.ts';
+import { sentence } from '../text/wording.ts';
 import { recordFailure } from './failure.ts';
 import { lapseConfirmations } from './lapse.ts';
 import { alreadyFinished, findLeaf, findStep, refuseIfClosed, refuseIfFinished, refuseIfReplaced } from './lookup.ts';
+import type { Decision } from './transaction.ts';
 
 export interface CompleteCommand {
   type: 'complete';

@@ -1,12 +1,12 @@
 // Rules 2, 16 and 17: pausing, blocking and ending a plan.
-import { Problem } from '../problem.ts';
-import { openCount } from '../runs.ts';
-import type { PlanState } from '../state.ts';
-import { isClosed } from '../status.ts';
-import { idOf } from '../view.ts';
-import { counted } from '../wording.ts';
-import type { Decision } from './decision.ts';
+import { Problem } from '../model/problem.ts';
+import { openCount } from '../model/runs.ts';
+import type { PlanState } from '../model/state.ts';
+import { isClosed } from '../model/status.ts';
+import { counted } from '../text/wording.ts';
+import { idOf } from '../views/plan-view.ts';
 import { planClosed, refuseIfFinished } from './lookup.ts';
+import type { Decision } from './transaction.ts';
 
 export interface ResumeCommand {
   type: 'resume';

@@ -1,6 +1,6 @@
-import { openConfirmation } from '../confirmation.ts';
-import { runOf } from '../runs.ts';
-import type { Decision } from './decision.ts';
+import { openConfirmation } from '../model/confirmation.ts';
+import { runOf } from '../model/runs.ts';
+import type { Decision } from './transaction.ts';
 
 /** Ends the unused confirmations of these steps, and the requests for one (rule 11). */
 export function lapseConfirmations(decision: Decision, uids: Iterable<string>, because: string): void {

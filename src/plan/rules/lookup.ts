@@ -1,11 +1,11 @@
 // Refusals that many commands share.
-import { findContent, isGroup } from '../graph.ts';
-import { Problem } from '../problem.ts';
-import { stepOf } from '../runs.ts';
-import type { PlanState, StepState } from '../state.ts';
-import { isClosed } from '../status.ts';
-import { idOf } from '../view.ts';
-import { clipped, listed, stepsNamed } from '../wording.ts';
+import { findContent, isGroup } from '../model/graph.ts';
+import { Problem } from '../model/problem.ts';
+import { stepOf } from '../model/runs.ts';
+import type { PlanState, StepState } from '../model/state.ts';
+import { isClosed } from '../model/status.ts';
+import { clipped, listed, stepsNamed } from '../text/wording.ts';
+import { idOf } from '../views/plan-view.ts';
 
 /** A step by its uid or its id. */
 export function findStep(state: PlanState, name: string): StepState {

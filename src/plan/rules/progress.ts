@@ -1,12 +1,12 @@
 // Rule 25: the statuses in a titled plan's list, and which sub-agent works on which step.
-import type { ListedStep } from '../gate.ts';
-import { allSteps, runOf } from '../runs.ts';
-import type { StepState } from '../state.ts';
-import type { Decision } from './decision.ts';
+import type { ListedStep } from '../api/gate.ts';
+import { allSteps, runOf } from '../model/runs.ts';
+import type { StepState } from '../model/state.ts';
 import { complete } from './finish.ts';
 import { holdOn } from './holds.ts';
 import { applyReports, type Report } from './reports.ts';
 import { matchTodos } from './tool-call.ts';
+import type { Decision } from './transaction.ts';
 
 export type ProgressCommand =
   { type: 'progress'; items: ListedStep[]; worker?: string } | { type: 'assign'; step: string; worker: string };

@@ -1,10 +1,10 @@
 // Random agents and reviewers. The watcher below knows the promise, and none of the rules' code.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { foldAll } from '../fold.ts';
-import type { Plan, Step } from '../schema.ts';
+import { foldAll } from '../events/fold.ts';
+import type { Plan, Step } from '../model/schema.ts';
 import { Scene } from '../testing/scene.ts';
-import { planView } from '../view.ts';
+import { planView } from '../views/plan-view.ts';
 
 const IDS = ['1', '2', '3', '3b', '4', '5'];
 const id = fc.constantFrom(...IDS);

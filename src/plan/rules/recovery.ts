@@ -1,12 +1,12 @@
 // Rule 20: a reviewer's answers to a failure, and a change of direction.
 
-import type { StepContent } from '../content.ts';
-import { Problem } from '../problem.ts';
-import type { PlanState } from '../state.ts';
-import { idOf } from '../view.ts';
-import type { Decision } from './decision.ts';
+import type { StepContent } from '../model/content.ts';
+import { Problem } from '../model/problem.ts';
+import type { PlanState } from '../model/state.ts';
+import { idOf } from '../views/plan-view.ts';
 import { findLeaf, refuseIfFinished, refuseIfReplaced, refuseIfStale } from './lookup.ts';
 import { editInPlace } from './revise.ts';
+import type { Decision } from './transaction.ts';
 
 export interface FollowUpCommand {
   type: 'retry' | 'hand-back';

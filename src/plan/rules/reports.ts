@@ -1,18 +1,18 @@
 // Rule 9: the statuses in a submitted file.
-import { isConfirmed } from '../confirmation.ts';
-import type { PlanDraft } from '../draft.ts';
-import { isGroup } from '../graph.ts';
-import { policyReason } from '../policy.ts';
-import { runOf, stepOf } from '../runs.ts';
-import type { Finding, StepStatus } from '../schema.ts';
-import type { PlanState, StepRun } from '../state.ts';
-import { isFreshFailureMark, openDependencies } from '../status.ts';
-import { idOf } from '../view.ts';
-import { stepsNamed } from '../wording.ts';
-import type { Decision } from './decision.ts';
+import { isConfirmed } from '../model/confirmation.ts';
+import { isGroup } from '../model/graph.ts';
+import type { PlanDraft } from '../model/parsed-plan.ts';
+import { policyReason } from '../model/policy.ts';
+import { runOf, stepOf } from '../model/runs.ts';
+import type { Finding, StepStatus } from '../model/schema.ts';
+import type { PlanState, StepRun } from '../model/state.ts';
+import { isFreshFailureMark, openDependencies } from '../model/status.ts';
+import { stepsNamed } from '../text/wording.ts';
+import { idOf } from '../views/plan-view.ts';
 import { recordFailure } from './failure.ts';
 import { blockForStarts } from './holds.ts';
 import { openReview } from './review.ts';
+import type { Decision } from './transaction.ts';
 
 export interface Report {
   uid: string;

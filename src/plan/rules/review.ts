@@ -1,11 +1,12 @@
 // Rules 3 to 5: the review hold.
-import { sameMembers } from '../equality.ts';
-import type { ReviewDecision } from '../events.ts';
-import { Problem } from '../problem.ts';
-import type { ReviewReason } from '../state.ts';
-import { errorsOf } from '../status.ts';
-import type { Decision } from './decision.ts';
+
+import type { ReviewDecision } from '../events/events.ts';
+import { sameMembers } from '../model/equality.ts';
+import { Problem } from '../model/problem.ts';
+import type { ReviewReason } from '../model/state.ts';
+import { errorsOf } from '../model/status.ts';
 import { refuseIfFinished, refuseIfStale } from './lookup.ts';
+import type { Decision } from './transaction.ts';
 
 export interface ReviewCommand {
   type: 'review';

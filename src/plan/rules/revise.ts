@@ -1,26 +1,25 @@
 // Rules 4 and 6 to 9: a new version of a plan, from its author or from a reviewer.
-import { substanceOf } from '../confirmation.ts';
-import { deepest, sameWording } from '../content.ts';
-import { describeDiff, diffContent, isEmptyDiff, type PlanDiff } from '../diff.ts';
-import type { PlanDraft } from '../draft.ts';
-import { sameData } from '../equality.ts';
-import { descendantsOf, downstreamOf, findContent, isGroup, type PlanGraph } from '../graph.ts';
-import { POLICY, policyReason } from '../policy.ts';
-import { Problem } from '../problem.ts';
+import { substanceOf } from '../model/confirmation.ts';
+import { deepest, sameWording } from '../model/content.ts';
+import { describeDiff, diffContent, isEmptyDiff, type PlanDiff } from '../model/diff.ts';
+import { sameData } from '../model/equality.ts';
+import { descendantsOf, downstreamOf, findContent, isGroup, type PlanGraph } from '../model/graph.ts';
+import type { PlanDraft } from '../model/parsed-plan.ts';
+import { POLICY, policyReason } from '../model/policy.ts';
+import { Problem } from '../model/problem.ts';
+import { runOf } from '../model/runs.ts';
+import type { PlanState, ReviewReason, SourceRef } from '../model/state.ts';
 import { buildRevision, type Revision, type RevisionTerms } from '../revision/build.ts';
-import { findingsOf } from '../revision/findings.ts';
 import { frozenStep, hasStarted } from '../revision/nesting.ts';
-import { runOf } from '../runs.ts';
-import type { PlanState, ReviewReason, SourceRef } from '../state.ts';
-import { withStepId } from '../view.ts';
+import { unchanged } from '../revision/unchanged.ts';
 import type { Submission } from './create.ts';
-import type { Decision } from './decision.ts';
 import { changeLimits, holdOn } from './holds.ts';
 import { lapseConfirmations } from './lapse.ts';
 import { findStep, refuseIfClosed, refuseIfStale } from './lookup.ts';
 import { applyReports, type Report, reportsIn } from './reports.ts';
 import { followErrors, openReview } from './review.ts';
 import { weakensSafeguards } from './safeguards.ts';
+import type { Decision } from './transaction.ts';
 
 export interface ReviseCommand extends Submission {
   type: 'revise';
@@ -104,14 +103,6 @@ export function editInPlace(decision: Decision, change: Partial<PlanDraft>, aske
   const { content, inventory } = state;
   const terms = { partial: true, edit: true, seen: true, depth: content.fields.depth, inventory, policy, asked };
   applyEdit(decision, buildRevision(state, { ...unchanged(state), ...change }, terms), { source: null, partial: true });
-}
-
-/** A partial file that says nothing, and so keeps what the last reader found. */
-export function unchanged(state: PlanState): PlanDraft {
-  const { content, graph, inventory, source } = state;
-  const derived = new Set(findingsOf({ content, graph, inventory, format: source.format }).map(({ code }) => code));
-  const findings = state.findings.filter(({ code }) => !derived.has(code)).map((found) => withStepId(state, found));
-  return { format: source.format, native: true, partial: true, steps: [], findings };
 }
 
 interface Provenance extends Pick<Submission, 'inventory'> {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { asksOf } from '../summary.ts';
 import { Scene, step } from '../testing/scene.ts';
+import { asksOf } from '../views/summary.ts';
 
 const chain = [step('a'), step('b', 'a'), step('c', 'b')];
 const guarded = [step('a'), step('b', 'a'), step('wipe', 'b', { irreversible: true })];

@@ -1,9 +1,9 @@
 // Rule 4: whether a revision leaves an irreversible step less guarded than it was.
 
-import type { PlanDiff } from '../diff.ts';
-import { descendantsOf, findContent, isGroup, type PlanGraph, upstreamOf } from '../graph.ts';
-import { runOf } from '../runs.ts';
-import type { PlanState } from '../state.ts';
+import type { PlanDiff } from '../model/diff.ts';
+import { descendantsOf, findContent, isGroup, type PlanGraph, upstreamOf } from '../model/graph.ts';
+import { runOf } from '../model/runs.ts';
+import type { PlanState } from '../model/state.ts';
 
 /** Past this many steps walked, a person is asked instead. */
 const MOST_WORK = 2_000_000;

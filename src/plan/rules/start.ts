@@ -1,17 +1,17 @@
 // Rule 10: the one door through which a step starts.
-import { fingerprintOf, isConfirmed, openConfirmation, validConfirmation } from '../confirmation.ts';
-import { policyReason } from '../policy.ts';
-import { Problem } from '../problem.ts';
-import { stepOf } from '../runs.ts';
-import type { PlanState, StepState } from '../state.ts';
-import { openDependencies } from '../status.ts';
-import { idOf } from '../view.ts';
-import { sentence, stepsNamed } from '../wording.ts';
-import type { Decision } from './decision.ts';
+import { fingerprintOf, isConfirmed, openConfirmation, validConfirmation } from '../model/confirmation.ts';
+import { policyReason } from '../model/policy.ts';
+import { Problem } from '../model/problem.ts';
+import { stepOf } from '../model/runs.ts';
+import type { PlanState, StepState } from '../model/state.ts';
+import { openDependencies } from '../model/status.ts';
+import { sentence, stepsNamed } from '../text/wording.ts';
+import { idOf } from '../views/plan-view.ts';
 import { blockForStarts, holdOn } from './holds.ts';
 import { lapseConfirmations } from './lapse.ts';
 import { alreadyFinished, findLeaf, refuseIfFinished, refuseIfReplaced } from './lookup.ts';
 import { markForPolicy } from './revise.ts';
+import type { Decision } from './transaction.ts';
 
 export interface StartCommand {
   type: 'start';

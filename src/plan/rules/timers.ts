@@ -1,16 +1,16 @@
 // What a policy does when nobody answers. It reminds, and in the end says no; it never says yes.
-import { fingerprintOf } from '../confirmation.ts';
-import { timersFor } from '../policy.ts';
-import type { Ask } from '../schema.ts';
-import type { PlanState } from '../state.ts';
-import { asksOf } from '../summary.ts';
-import type { Policy } from '../team.ts';
-import { counted } from '../wording.ts';
+import { fingerprintOf } from '../model/confirmation.ts';
+import { timersFor } from '../model/policy.ts';
+import type { Ask } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
+import type { Policy } from '../model/team.ts';
+import { counted } from '../text/wording.ts';
+import { asksOf } from '../views/summary.ts';
 import { confirmCall } from './asides.ts';
 import { confirm } from './confirm.ts';
-import type { Decision } from './decision.ts';
 import { findStep } from './lookup.ts';
 import { review } from './review.ts';
+import type { Decision } from './transaction.ts';
 
 /** When `enforceTimers` next has something to do, in epoch milliseconds. */
 export function nextTimer(state: PlanState, policy: Policy): number {

@@ -1,18 +1,19 @@
 // Rules 21 to 23: what an agent's hook reports, and which of its tool calls may go ahead.
-import { glimpse } from '../asides.ts';
+
+import type { Todo, ToolCall } from '../api/gate.ts';
 import { irreversibleCommandReason } from '../checks/irreversible-command.ts';
-import type { Todo, ToolCall } from '../gate.ts';
-import { policyReason } from '../policy.ts';
-import { allSteps, runOf } from '../runs.ts';
-import type { PlanState, StepState } from '../state.ts';
-import { isReady } from '../status.ts';
-import type { Policy } from '../team.ts';
+import { policyReason } from '../model/policy.ts';
+import { allSteps, runOf } from '../model/runs.ts';
+import type { PlanState, StepState } from '../model/state.ts';
+import { isReady } from '../model/status.ts';
+import type { Policy } from '../model/team.ts';
+import { glimpse } from '../views/call-asks.ts';
 import { declinedCall, passUnplanned } from './asides.ts';
-import type { Decision } from './decision.ts';
 import { holdOn } from './holds.ts';
 import { applyReports, type Report } from './reports.ts';
 import { openReview } from './review.ts';
 import { start } from './start.ts';
+import type { Decision } from './transaction.ts';
 
 export interface CallCommand extends ToolCall {
   type: 'call';

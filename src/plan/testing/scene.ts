@@ -1,12 +1,12 @@
 // One plan, played by an agent and a reviewer with no server between them.
 import { readPlan } from '../../formats/index.ts';
-import type { PlanEvent } from '../events.ts';
-import { sha256Hex } from '../hash.ts';
-import { nextView } from '../next.ts';
-import { Problem } from '../problem.ts';
+import type { PlanEvent } from '../events/events.ts';
+import { Problem } from '../model/problem.ts';
+import type { PlanState } from '../model/state.ts';
 import { decide, decideCreation } from '../rules/decide.ts';
-import type { PlanState } from '../state.ts';
-import { planView } from '../view.ts';
+import { sha256Hex } from '../text/hash.ts';
+import { nextView } from '../views/next.ts';
+import { planView } from '../views/plan-view.ts';
 
 export const AGENT = { id: 'agent', name: 'Agent', role: 'agent' } as const;
 export const REVIEWER = { id: 'reviewer', name: 'Reviewer', role: 'reviewer' } as const;

@@ -1,11 +1,11 @@
 // The gate for a conversation with several plans. A hold on any of them holds all its work (rule 25).
-import type { GatePass, ToolCall } from '../../plan/gate.ts';
-import { isHeldBack } from '../../plan/next.ts';
-import { Problem } from '../../plan/problem.ts';
+import type { GatePass, ToolCall } from '../../plan/api/gate.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { isReady } from '../../plan/model/status.ts';
 import { holdOn } from '../../plan/rules/holds.ts';
 import { claimOn, ownReason } from '../../plan/rules/tool-call.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { isReady } from '../../plan/status.ts';
+import { isHeldBack } from '../../plan/views/next.ts';
 import { Board, isStopped, leavesOf } from './board.ts';
 import { writeList } from './board-write.ts';
 import type { Conversation } from './conversation.ts';

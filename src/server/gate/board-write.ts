@@ -1,11 +1,11 @@
 // One whole list under a title: it makes, revises, moves or cancels that plan (rule 25).
 import { readPlan } from '../../formats/index.ts';
-import type { ListedPlan } from '../../plan/gate.ts';
-import { isConflict, Problem } from '../../plan/problem.ts';
+import type { ListedPlan } from '../../plan/api/gate.ts';
+import { isConflict, Problem } from '../../plan/model/problem.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { isClosed } from '../../plan/model/status.ts';
 import { matchTodos } from '../../plan/rules/tool-call.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { isClosed } from '../../plan/status.ts';
-import { listed } from '../../plan/wording.ts';
+import { listed } from '../../plan/text/wording.ts';
 import { sha256 } from '../../store/chain.ts';
 import { type Board, type Entry, hasOpenIrreversible, isStopped, nameOf } from './board.ts';
 

@@ -1,10 +1,10 @@
 // A conversation with several plans, each known by its title (rule 25).
-import type { PlanOutline } from '../../plan/gate.ts';
-import { isHeldBack } from '../../plan/next.ts';
-import { Problem } from '../../plan/problem.ts';
-import { allSteps } from '../../plan/runs.ts';
-import type { PlanState, StepState } from '../../plan/state.ts';
-import { isClosed, statusOf } from '../../plan/status.ts';
+import type { PlanOutline } from '../../plan/api/gate.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { allSteps } from '../../plan/model/runs.ts';
+import type { PlanState, StepState } from '../../plan/model/state.ts';
+import { isClosed, statusOf } from '../../plan/model/status.ts';
+import { isHeldBack } from '../../plan/views/next.ts';
 import type { AgentSession, TitledPlan } from '../../store/agent-sessions.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { Conversation } from './conversation.ts';

@@ -1,15 +1,15 @@
 // One conversation of one agent, for the length of one request: its plan, and what it has yet to hear.
 import { readPlan, writePlan } from '../../formats/index.ts';
-import type { GateRequest } from '../../plan/gate.ts';
-import { isHeldBack, nextView } from '../../plan/next.ts';
-import { reviewerChanges } from '../../plan/next-message.ts';
-import { Problem } from '../../plan/problem.ts';
+import type { GateRequest } from '../../plan/api/gate.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Actor } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { isClosed } from '../../plan/model/status.ts';
 import type { CreateCommand } from '../../plan/rules/create.ts';
 import type { Command } from '../../plan/rules/decide.ts';
-import type { Actor } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { isClosed } from '../../plan/status.ts';
-import { planView } from '../../plan/view.ts';
+import { isHeldBack, nextView } from '../../plan/views/next.ts';
+import { reviewerChanges } from '../../plan/views/next-message.ts';
+import { planView } from '../../plan/views/plan-view.ts';
 import type { AgentSession } from '../../store/agent-sessions.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { Services } from '../services.ts';

@@ -1,11 +1,11 @@
 // The gate: every agent's hook asks here. It resolves where the agent may go on, and throws a refusal otherwise.
 import { readPlan } from '../../formats/index.ts';
-import type { GatePass, ToolCall } from '../../plan/gate.ts';
-import { isConflict, Problem } from '../../plan/problem.ts';
+import type { GatePass, ToolCall } from '../../plan/api/gate.ts';
+import { isConflict, Problem } from '../../plan/model/problem.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { errorsOf, isClosed, statusOf } from '../../plan/model/status.ts';
 import { holdOn } from '../../plan/rules/holds.ts';
 import { matchTodos, ownReason } from '../../plan/rules/tool-call.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { errorsOf, isClosed, statusOf } from '../../plan/status.ts';
 import type { Conversation } from './conversation.ts';
 import { passLoneCall } from './lone-call.ts';
 import { followTodos } from './todos.ts';

@@ -1,11 +1,12 @@
 // An irreversible call by an agent that has no plan. It gets a record of its own, with that call as the one step.
-import { glimpse } from '../../plan/asides.ts';
-import type { PlanDraft } from '../../plan/draft.ts';
-import type { ToolCall } from '../../plan/gate.ts';
-import { Problem } from '../../plan/problem.ts';
+
+import type { ToolCall } from '../../plan/api/gate.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { isClosed } from '../../plan/model/status.ts';
 import { declinedCall } from '../../plan/rules/asides.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { isClosed } from '../../plan/status.ts';
+import { glimpse } from '../../plan/views/call-asks.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { Conversation } from './conversation.ts';
 

@@ -1,8 +1,8 @@
 // An agent's own to-do list (rule 23). It moves any plan, and is itself the plan only where there is no other.
 import { readPlan } from '../../formats/index.ts';
-import type { GateEvent, Todo } from '../../plan/gate.ts';
-import { isConflict } from '../../plan/problem.ts';
-import { clipped } from '../../plan/wording.ts';
+import type { GateEvent, Todo } from '../../plan/api/gate.ts';
+import { isConflict } from '../../plan/model/problem.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { Conversation } from './conversation.ts';
 

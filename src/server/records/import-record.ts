@@ -1,13 +1,13 @@
 // Takes in another server's run. It gets a new id and no key, so it stands in for no plan of this server's.
 import { z } from 'zod';
-import { EVENT_VERSION, type PlanEvent } from '../../plan/events.ts';
-import { LIMITS } from '../../plan/limits.ts';
-import { Problem } from '../../plan/problem.ts';
+import { EVENT_VERSION, type PlanEvent } from '../../plan/events/events.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { type Actor, actorSchema, planSchema } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { reportOf } from '../../plan/record/report.ts';
-import { type Actor, actorSchema, planSchema } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { planView } from '../../plan/view.ts';
+import { planView } from '../../plan/views/plan-view.ts';
 import { chain } from '../../store/chain.ts';
 import { checkEventsFile, readEventsFile, sourceIn } from '../../store/events-file.ts';
 import { newPlanId } from '../plans.ts';

@@ -1,4 +1,4 @@
-import type { RecordedEvent } from '../../plan/events.ts';
+import type { RecordedEvent } from '../../plan/events/events.ts';
 import type { Store } from '../../store/store.ts';
 
 const EVENTS_A_READ = 2000;

@@ -1,11 +1,11 @@
 // Sends a plan's trace to an OpenTelemetry collector when the plan ends.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { PlanEvent } from '../../plan/events.ts';
+import type { PlanEvent } from '../../plan/events/events.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
 import { maskedRecord } from '../../plan/record/masking.ts';
 import { traceOf } from '../../plan/record/otlp.ts';
 import { Recording } from '../../plan/record/recording.ts';
-import type { PlanState } from '../../plan/state.ts';
 import type { Services } from '../services.ts';
 import { readLog } from './read-log.ts';
 

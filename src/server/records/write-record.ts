@@ -1,12 +1,12 @@
 // A run written out for someone else: a page, a report, a trace, or the log itself.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { maskedRecord, type SharedRecord } from '../../plan/record/masking.ts';
 import { traceOf } from '../../plan/record/otlp.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { reportMarkdown } from '../../plan/record/report-markdown.ts';
-import type { PlanState } from '../../plan/state.ts';
 import { sourceIn, writeEventsFile } from '../../store/events-file.ts';
 import type { Store } from '../../store/store.ts';
 import { scriptHash, WEB_ROOT } from '../web-app.ts';

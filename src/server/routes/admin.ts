@@ -1,8 +1,8 @@
 // Policies, and what becomes of old plans.
 import { z } from 'zod';
-import { Problem } from '../../plan/problem.ts';
-import type { Actor } from '../../plan/schema.ts';
-import { policiesSchema, policySchema } from '../../plan/team.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Actor } from '../../plan/model/schema.ts';
+import { policiesSchema, policySchema } from '../../plan/model/team.ts';
 import type { Api, Services } from '../services.ts';
 import { nameField, planParams } from './fields.ts';
 

@@ -1,7 +1,7 @@
 // Questions to the reviewer, and the confirming of unplanned calls.
 import { z } from 'zod';
-import { planSchema } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
+import { planSchema } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import type { Api, Services } from '../services.ts';
 import { execute, executeForPlan, patienceOf } from './exchange.ts';
 import { commentBody, countParameter, planParams, waitParameter } from './fields.ts';

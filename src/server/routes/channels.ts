@@ -2,8 +2,13 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { SendFailure } from '../../channels/service.ts';
-import { type ChannelSettings, type ChannelStatus, channelSchema, channelStatusSchema } from '../../plan/channel.ts';
-import { Problem } from '../../plan/problem.ts';
+import {
+  type ChannelSettings,
+  type ChannelStatus,
+  channelSchema,
+  channelStatusSchema,
+} from '../../plan/model/channel.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import type { StoredChannel } from '../../store/outbox.ts';
 import type { Api, Services } from '../services.ts';
 import { siteUrl } from './exchange.ts';

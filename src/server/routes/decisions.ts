@@ -1,7 +1,7 @@
 // What people decide about a plan and its steps.
 import { z } from 'zod';
+import { planSchema } from '../../plan/model/schema.ts';
 import type { Command } from '../../plan/rules/decide.ts';
-import { planSchema } from '../../plan/schema.ts';
 import type { AccessLevel } from '../access.ts';
 import type { Api, Services } from '../services.ts';
 import { executeForPlan } from './exchange.ts';

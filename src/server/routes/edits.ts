@@ -1,8 +1,8 @@
 // A reviewer's edits: kept as a draft while they are made, then saved as one revision.
 import { z } from 'zod';
 import { planEditSchema } from '../../plan/edit/schema.ts';
-import { LIMITS } from '../../plan/limits.ts';
-import { planSchema } from '../../plan/schema.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
+import { planSchema } from '../../plan/model/schema.ts';
 import type { Api, Services } from '../services.ts';
 import { executeForPlan } from './exchange.ts';
 import { commentBody, countField, optional, planParams } from './fields.ts';

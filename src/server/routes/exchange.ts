@@ -1,11 +1,11 @@
 // From a request to a caller, and from a plan to the answer.
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Plan, Step } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import type { Command } from '../../plan/rules/decide.ts';
 import { findStep } from '../../plan/rules/lookup.ts';
-import type { Plan, Step } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { planView, stepView } from '../../plan/view.ts';
+import { planView, stepView } from '../../plan/views/plan-view.ts';
 import { sha256 } from '../../store/chain.ts';
 import { bearerToken } from '../guard.ts';
 import type { Caller } from '../plans.ts';

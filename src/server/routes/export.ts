@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { WRITE_FORMATS, type WriteFormat, writePlan } from '../../formats/index.ts';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { maskWithin } from '../../plan/record/masking.ts';
 import { ROLES_WITH } from '../access.ts';
 import type { Api, Services } from '../services.ts';

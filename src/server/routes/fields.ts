@@ -1,6 +1,6 @@
 // Parts of requests that several routes share.
 import { z } from 'zod';
-import { LIMITS } from '../../plan/limits.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
 
 /** Other languages send `null` for what they leave out. */
 export function optional<Schema extends z.ZodType>(

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { conversationSchema } from '../../plan/channel.ts';
-import { LIMITS } from '../../plan/limits.ts';
-import { Problem } from '../../plan/problem.ts';
-import { depthSchema, stepStatusSchema } from '../../plan/schema.ts';
+import { conversationSchema } from '../../plan/model/channel.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { depthSchema, stepStatusSchema } from '../../plan/model/schema.ts';
 import { passBoard } from '../gate/board-gate.ts';
 import { Conversation } from '../gate/conversation.ts';
 import { passGate } from '../gate/gate.ts';

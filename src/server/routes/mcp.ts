@@ -1,8 +1,8 @@
 // MCP over HTTP. Its tools call this API with the caller's own token, so they reach no further than that does.
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
-import { LIMITS } from '../../plan/limits.ts';
-import { Problem } from '../../plan/problem.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { bearerToken } from '../guard.ts';
 import type { Api, Services } from '../services.ts';
 import { patienceOf, siteUrl } from './exchange.ts';

@@ -1,9 +1,9 @@
 // Named tokens and invited people. A secret is in one answer, and nowhere after it.
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { Problem } from '../../plan/problem.ts';
-import { roleSchema } from '../../plan/schema.ts';
-import { type Member, memberSchema } from '../../plan/team.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { roleSchema } from '../../plan/model/schema.ts';
+import { type Member, memberSchema } from '../../plan/model/team.ts';
 import type { Api, Services } from '../services.ts';
 import { siteUrl } from './exchange.ts';
 import { nameField, optional } from './fields.ts';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { isHeldBack, nextAction, nextView } from '../../plan/next.ts';
-import { nextSchema } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
+import { nextSchema } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { isHeldBack, nextAction, nextView } from '../../plan/views/next.ts';
 import type { Api, Services } from '../services.ts';
 import { noteHeard, patienceOf, planUrl } from './exchange.ts';
 import { countParameter, planParams, waitParameter } from './fields.ts';

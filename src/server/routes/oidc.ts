@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Problem } from '../../plan/problem.ts';
-import { actorSchema } from '../../plan/schema.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { actorSchema } from '../../plan/model/schema.ts';
 import { sha256 } from '../../store/chain.ts';
 import { OidcProvider } from '../oidc.ts';
 import { SIGN_IN_ROUTE } from '../rate-limits.ts';

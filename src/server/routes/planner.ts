@@ -2,10 +2,10 @@
 import { PassThrough } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { type Planner, PlanningError, type PlanningLine, type PlanningOptions } from '../../plan/planning.ts';
-import { Problem } from '../../plan/problem.ts';
+import { type Planner, PlanningError, type PlanningLine, type PlanningOptions } from '../../plan/api/planning.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { depthSchema } from '../../plan/model/schema.ts';
 import { refuseIfStale } from '../../plan/rules/lookup.ts';
-import { depthSchema } from '../../plan/schema.ts';
 import type { Api, Services } from '../services.ts';
 import { patienceOf } from './exchange.ts';
 import { countField, nameField, optional, planParams, textField } from './fields.ts';

@@ -1,6 +1,6 @@
 // What is done with runs afterwards: notes, imports and statistics.
 import { z } from 'zod';
-import { planSchema } from '../../plan/schema.ts';
+import { planSchema } from '../../plan/model/schema.ts';
 import type { Api, Services } from '../services.ts';
 import { executeForPlan, planAnswer } from './exchange.ts';
 import { planParams, textField } from './fields.ts';

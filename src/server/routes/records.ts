@@ -1,8 +1,8 @@
 // Reading plans and their logs.
 
 import { z } from 'zod';
-import { Problem } from '../../plan/problem.ts';
-import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/schema.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/model/schema.ts';
 import { readPageAsJson } from '../records/read-log.ts';
 import type { Api, Services } from '../services.ts';
 import { planAnswer, planUrl } from './exchange.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { actorSchema } from '../../plan/schema.ts';
+import { actorSchema } from '../../plan/model/schema.ts';
 import { bearerToken } from '../guard.ts';
 import { SIGN_IN_ROUTE } from '../rate-limits.ts';
 import type { Api, Services } from '../services.ts';

@@ -1,7 +1,7 @@
 // Read-only links to one plan. The secret travels in the address's fragment and then in a header, so no log has it.
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { maskedRecord, type Share } from '../../plan/record/masking.ts';
 import { bearerToken } from '../guard.ts';
 import { readPage } from '../records/read-log.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { conversationSchema } from '../../plan/channel.ts';
-import { depthSchema, planSchema } from '../../plan/schema.ts';
+import { conversationSchema } from '../../plan/model/channel.ts';
+import { depthSchema, planSchema } from '../../plan/model/schema.ts';
 import { FILE_ROUTE, readSubmission } from '../bodies.ts';
 import type { Api, Services } from '../services.ts';
 import { callerOf, planAnswer } from './exchange.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { STORY_NAMES } from '../../plan/record/demo-project.ts';
 import type { Api, Services } from '../services.ts';
 import { VERSION } from '../version.ts';

@@ -1,13 +1,13 @@
 // A worker's calls on a step.
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { stepBrief } from '../../plan/brief.ts';
-import { HOLD_CODES, isConflict } from '../../plan/problem.ts';
+import { HOLD_CODES, isConflict } from '../../plan/model/problem.ts';
+import { planSchema, type Step, stepSchema } from '../../plan/model/schema.ts';
 import { notRunning } from '../../plan/rules/finish.ts';
 import { findLeaf } from '../../plan/rules/lookup.ts';
 import type { StartCommand } from '../../plan/rules/start.ts';
-import { planSchema, type Step, stepSchema } from '../../plan/schema.ts';
-import { stepView } from '../../plan/view.ts';
+import { stepBrief } from '../../plan/views/brief.ts';
+import { stepView } from '../../plan/views/plan-view.ts';
 import type { Api, Services } from '../services.ts';
 import type { Patience } from '../waiting.ts';
 import { callerOf, execute, noteHeard, patienceOf, planUrl, stepAnswer } from './exchange.ts';

@@ -1,7 +1,7 @@
 import { MessageSquare } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import type { Comment } from '../../plan/schema.ts';
-import { isClosed } from '../../plan/status.ts';
+import type { Comment } from '../../plan/model/schema.ts';
+import { isClosed } from '../../plan/model/status.ts';
 import { useCommands } from '../commands/registry.ts';
 import { PanelSection } from '../panel/PanelSection.tsx';
 import { ProposalButton } from '../planner/ProposalButton.tsx';

@@ -1,7 +1,7 @@
 import { MessageSquarePlus } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useState } from 'react';
-import type { StepContent } from '../../plan/content.ts';
-import { clipped } from '../../plan/wording.ts';
+import type { StepContent } from '../../plan/model/content.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import { useCommands } from '../commands/registry.ts';
 import { usePlanPage } from '../review/context.ts';
 import { Button } from '../ui/Button.tsx';

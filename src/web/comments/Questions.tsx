@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import { answerTo } from '../../plan/comments.ts';
-import type { Flag } from '../../plan/schema.ts';
+import { answerTo } from '../../plan/model/comments.ts';
+import type { Flag } from '../../plan/model/schema.ts';
 import { PanelSection } from '../panel/PanelSection.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';

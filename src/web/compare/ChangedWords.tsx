@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { diffWords } from '../../plan/word-diff.ts';
+import { diffWords } from '../../plan/text/word-diff.ts';
 
 const CONTEXT = 80;
 

@@ -1,7 +1,7 @@
 // A comparison in words, for the side panel.
 import type { ReactNode } from 'react';
-import type { PlanContent, PlanFields, StepContent } from '../../plan/content.ts';
-import { FIELD_NAMES, type StepChange, type StepField } from '../../plan/diff.ts';
+import type { PlanContent, PlanFields, StepContent } from '../../plan/model/content.ts';
+import { FIELD_NAMES, type StepChange, type StepField } from '../../plan/model/diff.ts';
 import { PanelSection } from '../panel/PanelSection.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';

@@ -1,6 +1,6 @@
 // Two revisions of a plan, as marks on one picture.
-import type { PlanContent, StepContent } from '../../plan/content.ts';
-import { diffContent, type PlanDiff, type StepChange } from '../../plan/diff.ts';
+import type { PlanContent, StepContent } from '../../plan/model/content.ts';
+import { diffContent, type PlanDiff, type StepChange } from '../../plan/model/diff.ts';
 import { interleaved } from '../../plan/revision/lay-draft.ts';
 import { type Decoration, edgeKey, type StepDecoration } from '../graph/decorations.ts';
 

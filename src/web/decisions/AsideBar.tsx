@@ -1,6 +1,6 @@
 import { MessageCircleQuestion, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { glimpse } from '../../plan/asides.ts';
+import { glimpse } from '../../plan/views/call-asks.ts';
 import { usePlanPage } from '../review/context.ts';
 import { useMayDecide } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';

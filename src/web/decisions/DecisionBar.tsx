@@ -1,7 +1,7 @@
 import { Ban, Check, CheckCheck, Compass, Ellipsis, Pause, PencilLine, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PlanState } from '../../plan/state.ts';
-import { errorsOf } from '../../plan/status.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { errorsOf } from '../../plan/model/status.ts';
 import { EditorSlot } from '../editor/slots.tsx';
 import { useHasEdits } from '../editor/useEditor.ts';
 import { usePlanPage } from '../review/context.ts';

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useMemo, useState } from 'react';
 import { UnreachableError } from '../../client/index.ts';
-import type { PlanState } from '../../plan/state.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { submitOnSendKey } from '../commands/keys.ts';
 import { Changes } from '../panel/Changes.tsx';
 import { callServer } from '../session/session.ts';

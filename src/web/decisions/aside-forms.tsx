@@ -1,4 +1,4 @@
-import type { PlanState } from '../../plan/state.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Fact, Facts } from '../ui/Facts.tsx';
 import { Ago } from '../ui/time.tsx';

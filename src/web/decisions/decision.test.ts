@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readPlan } from '../../formats/index.ts';
-import { Problem } from '../../plan/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { decide, decideCreation } from '../../plan/rules/decide.ts';
-import { asksOf } from '../../plan/summary.ts';
-import { stepView } from '../../plan/view.ts';
+import { stepView } from '../../plan/views/plan-view.ts';
+import { asksOf } from '../../plan/views/summary.ts';
 import { planActs, stepActs } from './decision.ts';
 import { whyOutdated } from './outdated.ts';
 

@@ -1,11 +1,11 @@
 // What a reviewer can do, and when it is worth offering. The server alone says what is allowed.
 
-import { needsConfirmation, openConfirmation } from '../../plan/confirmation.ts';
-import { findContent, isGroup } from '../../plan/graph.ts';
-import { runOf, stepOf } from '../../plan/runs.ts';
-import type { Actor } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { errorsOf, isClosed } from '../../plan/status.ts';
+import { needsConfirmation, openConfirmation } from '../../plan/model/confirmation.ts';
+import { findContent, isGroup } from '../../plan/model/graph.ts';
+import { runOf, stepOf } from '../../plan/model/runs.ts';
+import type { Actor } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { errorsOf, isClosed } from '../../plan/model/status.ts';
 
 export type PlanAct =
   'approve' | 'request_changes' | 'reject' | 'pause' | 'resume' | 'unblock' | 'cancel' | 'release' | 'redirect';

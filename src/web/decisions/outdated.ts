@@ -1,6 +1,6 @@
-import { fingerprintOf } from '../../plan/confirmation.ts';
-import { stepOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
+import { fingerprintOf } from '../../plan/model/confirmation.ts';
+import { stepOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { isAsideOpen } from './aside-forms.tsx';
 import { type Decision, planActs, stepActs } from './decision.ts';
 

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { unansweredQuestions, unsettledComments } from '../../plan/comments.ts';
-import type { ReviewDecision } from '../../plan/events.ts';
-import { openCount, runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { blockView } from '../../plan/view.ts';
-import { counted, stepsNamed } from '../../plan/wording.ts';
+import type { ReviewDecision } from '../../plan/events/events.ts';
+import { unansweredQuestions, unsettledComments } from '../../plan/model/comments.ts';
+import { openCount, runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { counted, stepsNamed } from '../../plan/text/wording.ts';
+import { blockView } from '../../plan/views/plan-view.ts';
 import { Changes, unapprovedRevisions } from '../panel/Changes.tsx';
 import { Fact, Facts } from '../ui/Facts.tsx';
 import { Notice } from '../ui/Notice.tsx';

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import { foresee } from '../../plan/foresight.ts';
-import { contentOf, downstreamOf } from '../../plan/graph.ts';
-import { runOf } from '../../plan/runs.ts';
-import type { Step, StepStatus } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { openDependencies } from '../../plan/status.ts';
-import { stepView } from '../../plan/view.ts';
+import { contentOf, downstreamOf } from '../../plan/model/graph.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { Step, StepStatus } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { openDependencies } from '../../plan/model/status.ts';
+import { foresee } from '../../plan/views/foresight.ts';
+import { stepView } from '../../plan/views/plan-view.ts';
 import { Capped } from '../ui/Capped.tsx';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Fact, Facts } from '../ui/Facts.tsx';

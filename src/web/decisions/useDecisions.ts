@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from 'react';
-import { findContent } from '../../plan/graph.ts';
-import { runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
+import { findContent } from '../../plan/model/graph.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import type { OpenDecision } from './DecisionDialog.tsx';
 import type { Decision } from './decision.ts';
 

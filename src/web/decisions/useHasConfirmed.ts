@@ -1,4 +1,4 @@
-import type { PlanState } from '../../plan/state.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { useSession } from '../session/session.ts';
 import { firstConfirmer } from './decision.ts';
 

@@ -1,8 +1,8 @@
 import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { FIELD_NAMES } from '../../plan/diff.ts';
 import type { Conflict } from '../../plan/edit/merge.ts';
-import { findContent } from '../../plan/graph.ts';
+import { FIELD_NAMES } from '../../plan/model/diff.ts';
+import { findContent } from '../../plan/model/graph.ts';
 import { Button } from '../ui/Button.tsx';
 import { useEditing } from './page.ts';
 import type { EditSession } from './session.ts';

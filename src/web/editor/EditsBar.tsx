@@ -1,8 +1,8 @@
 import { CloudOff, PencilLine } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { sizeOf } from '../../plan/edit/editable.ts';
-import { errorsOf, isClosed } from '../../plan/status.ts';
-import { counted } from '../../plan/wording.ts';
+import { errorsOf, isClosed } from '../../plan/model/status.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { usePlanPage } from '../review/context.ts';
 import { Button } from '../ui/Button.tsx';
 import { useEditing } from './page.ts';

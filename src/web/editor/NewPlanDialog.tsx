@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import { foldAll } from '../../plan/fold.ts';
-import type { PlanState } from '../../plan/state.ts';
+import { foldAll } from '../../plan/events/fold.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { planPath } from '../session/address.ts';
 import { callServer } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';

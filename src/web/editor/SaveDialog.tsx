@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { errorsOf } from '../../plan/status.ts';
-import { stepsNamed } from '../../plan/wording.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { errorsOf } from '../../plan/model/status.ts';
+import { stepsNamed } from '../../plan/text/wording.ts';
 import { submitOnSendKey } from '../commands/keys.ts';
 import { whyOutdated } from '../decisions/outdated.ts';
 import { SendButtons } from '../decisions/SendButtons.tsx';

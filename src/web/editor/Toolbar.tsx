@@ -1,6 +1,6 @@
 import { CopyPlus, FileCode, type LucideIcon, MousePointerClick, Plus, Redo2, Undo2 } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
-import { isClosed } from '../../plan/status.ts';
+import { isClosed } from '../../plan/model/status.ts';
 import { usePlanPage } from '../review/context.ts';
 import { Button } from '../ui/Button.tsx';
 import { useActions } from './actions.ts';

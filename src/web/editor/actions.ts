@@ -9,8 +9,8 @@ import {
   splitStep,
   ungroup,
 } from '../../plan/edit/operations.ts';
-import { findContent } from '../../plan/graph.ts';
-import { stepsNamed } from '../../plan/wording.ts';
+import { findContent } from '../../plan/model/graph.ts';
+import { stepsNamed } from '../../plan/text/wording.ts';
 import { usePlanPage } from '../review/context.ts';
 import { focusCard } from './page.ts';
 import { type EditSession, newUid } from './session.ts';

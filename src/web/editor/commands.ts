@@ -15,8 +15,8 @@ import {
   Ungroup,
 } from 'lucide-react';
 import { hasRun, isFrozen } from '../../plan/edit/revision.ts';
-import { isGroup } from '../../plan/graph.ts';
-import { isClosed } from '../../plan/status.ts';
+import { isGroup } from '../../plan/model/graph.ts';
+import { isClosed } from '../../plan/model/status.ts';
 import type { Command } from '../commands/registry.ts';
 import { usePlanPage } from '../review/context.ts';
 import { useActions } from './actions.ts';

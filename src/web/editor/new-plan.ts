@@ -1,7 +1,7 @@
 import type { Plan } from '../../client/index.ts';
 import { writeMarkdown } from '../../formats/writers/write-markdown.ts';
 import { freshCopyOf } from '../../plan/edit/copy.ts';
-import type { PlanState } from '../../plan/state.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { callServer } from '../session/session.ts';
 
 export function createDraft(file: string, project?: string | null): Promise<Plan> {

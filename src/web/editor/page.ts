@@ -1,5 +1,5 @@
 import { useStore } from 'zustand';
-import { contentOf, type PlanGraph } from '../../plan/graph.ts';
+import { contentOf, type PlanGraph } from '../../plan/model/graph.ts';
 import type { EditorState, EditSession } from './session.ts';
 
 export function useEditing<Value>({ store }: EditSession, read: (state: EditorState) => Value): Value {

@@ -1,7 +1,6 @@
 // One reviewer's unsaved edits to one plan. Undo goes through earlier drafts, each laid on the plan as it now is,
 // so it never takes back an agent's progress or another person's revision.
 import { createStore } from 'zustand';
-import type { PlanDraft } from '../../plan/draft.ts';
 import { type Editable, editableOf, NO_EDIT, sizeOf } from '../../plan/edit/editable.ts';
 import { editFromFile } from '../../plan/edit/from-file.ts';
 import {
@@ -15,12 +14,13 @@ import {
 } from '../../plan/edit/merge.ts';
 import { updateStep } from '../../plan/edit/operations.ts';
 import { hasRun, isFrozen, type Preview, previewOf } from '../../plan/edit/revision.ts';
-import { sameData } from '../../plan/equality.ts';
-import { findContent } from '../../plan/graph.ts';
-import { Problem } from '../../plan/problem.ts';
-import type { Finding } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { isClosed } from '../../plan/status.ts';
+import { sameData } from '../../plan/model/equality.ts';
+import { findContent } from '../../plan/model/graph.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Finding } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { isClosed } from '../../plan/model/status.ts';
 import type { Decision } from '../decisions/decision.ts';
 import { DraftKeeper, type Stored } from './keeper.ts';
 import type { PlanSectionName } from './slots.tsx';

@@ -2,7 +2,7 @@
 import type { ComponentType, ReactNode } from 'react';
 import { create } from 'zustand';
 import type { EditableFields } from '../../plan/edit/editable.ts';
-import type { Finding } from '../../plan/schema.ts';
+import type { Finding } from '../../plan/model/schema.ts';
 import type { EditSession } from './session.ts';
 
 /** A section of the overview: one field, or the plan's title and limits together. */

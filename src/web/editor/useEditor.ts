@@ -1,7 +1,7 @@
 import { useEffect, useLayoutEffect, useMemo, useSyncExternalStore } from 'react';
 import type { Preview } from '../../plan/edit/revision.ts';
-import { carryRuns, runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
+import { carryRuns, runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import type { Decision } from '../decisions/decision.ts';
 import { callServer, useMayDecide } from '../session/session.ts';
 import { recall } from '../session/storage.ts';

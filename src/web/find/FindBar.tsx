@@ -1,7 +1,7 @@
 import { Check, Focus, GitCompareArrows, ListFilter, type LucideIcon, Route, Rows3, Search, X } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import { type KeyboardEvent, type ReactNode, useRef } from 'react';
-import { numeral } from '../../plan/wording.ts';
+import { numeral } from '../../plan/text/wording.ts';
 import { isComposing } from '../commands/keys.ts';
 import { useCommands } from '../commands/registry.ts';
 import { STATUS_WORDS } from '../graph/StatusMark.tsx';

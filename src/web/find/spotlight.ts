@@ -1,9 +1,9 @@
 // The ways of picking steps out of a plan, each as marks for the graph and the list.
-import { longestChain, neighbourhoodOf, parallelTo, wavesOf } from '../../plan/chains.ts';
-import { foresee } from '../../plan/foresight.ts';
-import { contentOf, type PlanGraph } from '../../plan/graph.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { counted } from '../../plan/wording.ts';
+import { longestChain, neighbourhoodOf, parallelTo, wavesOf } from '../../plan/model/chains.ts';
+import { contentOf, type PlanGraph } from '../../plan/model/graph.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { counted } from '../../plan/text/wording.ts';
+import { foresee } from '../../plan/views/foresight.ts';
 import { type Decoration, edgeKey, type StepDecoration } from '../graph/decorations.ts';
 
 export type SpotlightName = 'neighbourhood' | 'chain' | 'parallel';

@@ -1,10 +1,10 @@
 // How the plan is being looked at: a search, a spotlight, a comparison, or a failure thought through.
 // With none of them on, a step's event costs nothing here.
 import { useMemo, useState } from 'react';
-import { indexSteps } from '../../plan/graph.ts';
-import type { Comment } from '../../plan/schema.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { counted } from '../../plan/wording.ts';
+import { indexSteps } from '../../plan/model/graph.ts';
+import type { Comment } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { type Comparison, compare, type Range, stepsOfBoth } from '../compare/comparison.ts';
 import type { Decorations, StepDecoration } from '../graph/decorations.ts';
 import type { LivePlan } from '../live/plan-feed.ts';

@@ -1,5 +1,5 @@
 import { type CSSProperties, type ReactElement, useLayoutEffect, useRef } from 'react';
-import type { PlanState } from '../../plan/state.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import type { Box } from './layout/types.ts';
 import { paint, SPILL, type Surface } from './paint.ts';
 import { readPalette, watchTheme } from './palette.ts';

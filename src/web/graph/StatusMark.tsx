@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { StepStatus } from '../../plan/schema.ts';
+import type { StepStatus } from '../../plan/model/schema.ts';
 
 export const STATUS_WORDS: Record<StepStatus, string> = {
   pending: 'Pending',

@@ -1,7 +1,7 @@
 import { useReactFlowStoreApi } from '@xyflow/react';
 import { Folder } from 'lucide-react';
 import { type ReactElement, useSyncExternalStore } from 'react';
-import { ancestorsOf, contentOf } from '../../plan/graph.ts';
+import { ancestorsOf, contentOf } from '../../plan/model/graph.ts';
 import { areaSeen, cameraOf, type Frame } from './camera.ts';
 import { groupAround, type Scene } from './scene.ts';
 import { useViewStore } from './view-store.ts';

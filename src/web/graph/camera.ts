@@ -1,6 +1,6 @@
 // Where to look. Pure: a camera is React Flow's viewport, and `frame` is the size of the view on screen.
-import { itemAt } from '../../plan/chunked-list.ts';
-import type { PlanState, StepRun } from '../../plan/state.ts';
+import { itemAt } from '../../plan/model/chunked-list.ts';
+import type { PlanState, StepRun } from '../../plan/model/state.ts';
 import { clamp } from './layout/model.ts';
 import type { Box } from './layout/types.ts';
 

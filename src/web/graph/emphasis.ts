@@ -1,6 +1,6 @@
 // What stands out in a scene, apart from status: the chosen step's relatives, findings and decorations.
-import { ancestorsOf, descendantsOf, downstreamOf, isGroup, upstreamOf } from '../../plan/graph.ts';
-import type { Finding } from '../../plan/schema.ts';
+import { ancestorsOf, descendantsOf, downstreamOf, isGroup, upstreamOf } from '../../plan/model/graph.ts';
+import type { Finding } from '../../plan/model/schema.ts';
 import { type Decorations, edgeKey, type Tone } from './decorations.ts';
 import type { Scene } from './scene.ts';
 

@@ -1,6 +1,6 @@
 // From a revision to its scene: at once if it is small, else in a worker. No React, so that it can run ahead of the app.
-import { ancestorsOf, type PlanGraph } from '../../plan/graph.ts';
-import type { PlanState } from '../../plan/state.ts';
+import { ancestorsOf, type PlanGraph } from '../../plan/model/graph.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { stepOfInterest } from './camera.ts';
 import { type Diagram, diagramOf } from './layout/diagram.ts';
 import { layOut } from './layout/index.ts';

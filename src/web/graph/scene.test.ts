@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { readPlan } from '../../formats/index.ts';
-import { previewState } from '../../plan/preview.ts';
-import { withRun } from '../../plan/runs.ts';
+import { withRun } from '../../plan/model/runs.ts';
+import { previewState } from '../../plan/rules/preview.ts';
 import { areaSeen, opening, stepOfInterest } from './camera.ts';
 import { edgeKey } from './decorations.ts';
 import { edgeLookOf, faultsOf, irreversibleCounts, relativesOf } from './emphasis.ts';

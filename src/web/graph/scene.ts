@@ -1,5 +1,5 @@
 // A revision, laid out: everything about the picture that no change of status touches.
-import type { PlanGraph } from '../../plan/graph.ts';
+import type { PlanGraph } from '../../plan/model/graph.ts';
 import type { Diagram } from './layout/diagram.ts';
 import { boundsOfRoutes, spreadOf } from './layout/route-bounds.ts';
 import { GROUP_HEADER } from './layout/spacing.ts';

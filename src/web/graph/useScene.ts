@@ -1,7 +1,7 @@
 import { createContext, use, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { PlanGraph } from '../../plan/graph.ts';
-import type { PlanState } from '../../plan/state.ts';
+import type { PlanGraph } from '../../plan/model/graph.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { diagramOf } from './layout/diagram.ts';
 import { layOut } from './layout/index.ts';
 import type { LayoutInput } from './layout/types.ts';

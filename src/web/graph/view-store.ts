@@ -1,7 +1,7 @@
 // Cards read the plan through this store, each for itself, so that a step's event redraws its card alone.
 import { createContext, useContext } from 'react';
 import { type StoreApi, useStore } from 'zustand';
-import type { PlanState } from '../../plan/state.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import type { Emphasis } from './emphasis.ts';
 import type { Scene } from './scene.ts';
 

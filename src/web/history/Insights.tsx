@@ -4,7 +4,7 @@ import type { PlanFilters } from '../../client/api.ts';
 import { RecordsClient } from '../../client/index.ts';
 import { WAIT_BOUNDS_MS, type WaitStatistics } from '../../plan/record/statistics.ts';
 import { lengthText } from '../../plan/record/timeline.ts';
-import { counted } from '../../plan/wording.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { callServer } from '../session/session.ts';
 import { Capped } from '../ui/Capped.tsx';
 import { explain, Notice } from '../ui/Notice.tsx';

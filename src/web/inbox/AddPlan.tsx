@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { FileUp } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
-import { LIMITS } from '../../plan/limits.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
 import { planPath } from '../session/address.ts';
 import { callServer } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';

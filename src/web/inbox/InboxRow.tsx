@@ -1,8 +1,8 @@
 import { Flag, MessageCircleQuestion, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
-import type { PlanSummary } from '../../plan/schema.ts';
-import { counted } from '../../plan/wording.ts';
+import type { PlanSummary } from '../../plan/model/schema.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { preloadPlanPage } from '../first-page.ts';
 import { planPath } from '../session/address.ts';
 import { doneText, PLAN_STATUS, ProgressBar } from '../ui/PlanStatus.tsx';

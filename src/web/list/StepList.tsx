@@ -1,7 +1,7 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ListX } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { contentOf } from '../../plan/graph.ts';
+import { contentOf } from '../../plan/model/graph.ts';
 import { usePlanPage } from '../review/context.ts';
 import { Screen } from '../ui/Screen.tsx';
 import { ROW_HEIGHT, StepRow } from './StepRow.tsx';

@@ -1,9 +1,9 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { StepContent } from '../../plan/content.ts';
-import { ancestorsOf } from '../../plan/graph.ts';
-import { runOf } from '../../plan/runs.ts';
-import { clipped } from '../../plan/wording.ts';
+import type { StepContent } from '../../plan/model/content.ts';
+import { ancestorsOf } from '../../plan/model/graph.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import { StatusMark } from '../graph/StatusMark.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { standingOf, statusWordOf } from '../review/step-standing.ts';

@@ -2,9 +2,9 @@
 
 import { useEffect, useState } from 'react';
 import { PlanholdError } from '../../client/index.ts';
-import type { PlanEvent } from '../../plan/events.ts';
-import type { LiveMessage, Presence } from '../../plan/live.ts';
-import type { PlanState } from '../../plan/state.ts';
+import type { LiveMessage, Presence } from '../../plan/api/live.ts';
+import type { PlanEvent } from '../../plan/events/events.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { callServer } from '../session/session.ts';
 import { earlyLog, headStart, spendHeadStart } from './head-start.ts';
 import { type LogIndex, PlanLog } from './plan-log.ts';

@@ -1,9 +1,10 @@
 // A plan's events as a page holds them: folded, and indexed. No React, so that it can load ahead of the app.
-import type { PlanContent } from '../../plan/content.ts';
-import type { PlanEvent } from '../../plan/events.ts';
-import { fold } from '../../plan/fold.ts';
-import { appendTo } from '../../plan/graph.ts';
-import type { PlanState } from '../../plan/state.ts';
+
+import type { PlanEvent } from '../../plan/events/events.ts';
+import { fold } from '../../plan/events/fold.ts';
+import type { PlanContent } from '../../plan/model/content.ts';
+import { appendTo } from '../../plan/model/graph.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 
 /** Look-ups into the log, so that no view searches the plan. They only grow, and in place. */
 export interface LogIndex {

@@ -2,7 +2,7 @@
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { create } from 'zustand';
-import type { PlanSummary } from '../../plan/schema.ts';
+import type { PlanSummary } from '../../plan/model/schema.ts';
 import { callServer } from '../session/session.ts';
 import { queries } from './queries.ts';
 import { stream } from './stream.ts';

@@ -1,7 +1,7 @@
 // The tab's one connection to the server. A WebSocket, because browsers allow only six HTTP/1.1
 // connections to an origin, and a seventh tab would hang.
 import { create } from 'zustand';
-import { LIVE_UNAUTHORIZED, type LiveMessage, type LiveRequest } from '../../plan/live.ts';
+import { LIVE_UNAUTHORIZED, type LiveMessage, type LiveRequest } from '../../plan/api/live.ts';
 import { SERVER_URL } from '../session/address.ts';
 import { expireSession } from '../session/session.ts';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Asides, HeldCall } from '../../plan/asides.ts';
+import type { Asides, HeldCall } from '../../plan/model/held-calls.ts';
 import { Capped } from '../ui/Capped.tsx';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Ago } from '../ui/time.tsx';

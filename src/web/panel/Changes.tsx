@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { PlanState, RevisionRecord } from '../../plan/state.ts';
+import type { PlanState, RevisionRecord } from '../../plan/model/state.ts';
 import { Capped } from '../ui/Capped.tsx';
 import { Ago } from '../ui/time.tsx';
 

@@ -1,6 +1,6 @@
 import { CornerUpLeft, GitBranch, RotateCw, SkipForward } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Step } from '../../plan/schema.ts';
+import type { Step } from '../../plan/model/schema.ts';
 import { useCommands } from '../commands/registry.ts';
 import { usePlanPage } from '../review/context.ts';
 import { type Act, useAct } from '../review/useAct.ts';

@@ -1,8 +1,8 @@
 import { memo, type ReactNode, useMemo } from 'react';
-import type { PlanFields } from '../../plan/content.ts';
-import { gravestFirst } from '../../plan/severity.ts';
-import { REVIEW_REASONS } from '../../plan/summary.ts';
-import { clipped, numeral } from '../../plan/wording.ts';
+import type { PlanFields } from '../../plan/model/content.ts';
+import { gravestFirst } from '../../plan/model/severity.ts';
+import { clipped, numeral } from '../../plan/text/wording.ts';
+import { REVIEW_REASONS } from '../../plan/views/summary.ts';
 import { Comments } from '../comments/Comments.tsx';
 import { Questions } from '../comments/Questions.tsx';
 import { ChangedWords } from '../compare/ChangedWords.tsx';

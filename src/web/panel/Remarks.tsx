@@ -1,7 +1,7 @@
 // Findings and flags, for the whole plan or for one step.
 import { Flag as FlagIcon, MessageCircleQuestion, MonitorCog, TriangleAlert, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Finding, Flag } from '../../plan/schema.ts';
+import type { Finding, Flag } from '../../plan/model/schema.ts';
 import { EditorSlot } from '../editor/slots.tsx';
 import { StepLink } from '../review/StepLink.tsx';
 import { Capped } from '../ui/Capped.tsx';

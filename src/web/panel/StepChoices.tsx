@@ -1,9 +1,9 @@
 import { TriangleAlert } from 'lucide-react';
 import type { FocusEvent, ReactNode } from 'react';
-import { validConfirmation } from '../../plan/confirmation.ts';
-import { runOf } from '../../plan/runs.ts';
-import type { Step } from '../../plan/schema.ts';
-import { clipped } from '../../plan/wording.ts';
+import { validConfirmation } from '../../plan/model/confirmation.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { Step } from '../../plan/model/schema.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import { stepInBar } from '../decisions/DecisionBar.tsx';
 import { firstConfirmer, type StepAct, stepActs } from '../decisions/decision.ts';
 import { useHasConfirmed } from '../decisions/useHasConfirmed.ts';

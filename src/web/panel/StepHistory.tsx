@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { PlanEvent } from '../../plan/events.ts';
+import type { PlanEvent } from '../../plan/events/events.ts';
 import { Capped } from '../ui/Capped.tsx';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Ago } from '../ui/time.tsx';

@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef } from 'react';
-import { stepOf } from '../../plan/runs.ts';
-import { gravestFirst } from '../../plan/severity.ts';
-import { stepView } from '../../plan/view.ts';
+import { stepOf } from '../../plan/model/runs.ts';
+import { gravestFirst } from '../../plan/model/severity.ts';
+import { stepView } from '../../plan/views/plan-view.ts';
 import { Comments } from '../comments/Comments.tsx';
 import { Questions } from '../comments/Questions.tsx';
 import { StepDifferences } from '../compare/Differences.tsx';

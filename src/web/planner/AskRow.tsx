@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { PlannerStatus } from '../../plan/planning.ts';
+import type { PlannerStatus } from '../../plan/api/planning.ts';
 import { Button } from '../ui/Button.tsx';
 import type { Planning } from './usePlanning.ts';
 

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { useLocation } from 'wouter';
-import type { PlannedTask } from '../../plan/planning.ts';
+import type { PlannedTask } from '../../plan/api/planning.ts';
 import { submitOnSendKey } from '../commands/keys.ts';
 import { planPath } from '../session/address.ts';
 import { callServer } from '../session/session.ts';

@@ -1,10 +1,10 @@
 import { Sparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { unsettledComments } from '../../plan/comments.ts';
-import type { ProposalRequest } from '../../plan/planning.ts';
-import { runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { isClosed, isUnansweredFailure } from '../../plan/status.ts';
+import type { ProposalRequest } from '../../plan/api/planning.ts';
+import { unsettledComments } from '../../plan/model/comments.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { isClosed, isUnansweredFailure } from '../../plan/model/status.ts';
 import { useCommands } from '../commands/registry.ts';
 import { useLoadedEditor } from '../editor/slots.tsx';
 import { usePlanPage } from '../review/context.ts';

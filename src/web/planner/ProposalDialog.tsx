@@ -1,12 +1,12 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { readPlan } from '../../formats/index.ts';
-import type { PlanDraft } from '../../plan/draft.ts';
+import type { Proposal, ProposalRequest } from '../../plan/api/planning.ts';
 import { editableOf } from '../../plan/edit/editable.ts';
 import { editFromFile } from '../../plan/edit/from-file.ts';
 import { changesBetween } from '../../plan/edit/merge.ts';
 import { previewOf } from '../../plan/edit/revision.ts';
-import type { Proposal, ProposalRequest } from '../../plan/planning.ts';
-import type { PlanState } from '../../plan/state.ts';
+import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { type Comparison, compare } from '../compare/comparison.ts';
 import { Differences } from '../compare/Differences.tsx';
 import { type EditSession, newUid } from '../editor/session.ts';

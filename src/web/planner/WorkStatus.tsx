@@ -1,6 +1,6 @@
 import { Dot, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type PlannerStatus, PlanningError } from '../../plan/planning.ts';
+import { type PlannerStatus, PlanningError } from '../../plan/api/planning.ts';
 import { explain, Notice } from '../ui/Notice.tsx';
 import type { Work } from './usePlanning.ts';
 

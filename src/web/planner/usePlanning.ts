@@ -2,7 +2,7 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { PlanholdError, UnreachableError } from '../../client/index.ts';
-import { type PlannerStatus, PlanningError, type PlanningLine } from '../../plan/planning.ts';
+import { type PlannerStatus, PlanningError, type PlanningLine } from '../../plan/api/planning.ts';
 import { SERVER_URL } from '../session/address.ts';
 import { callServer, useSession } from '../session/session.ts';
 

@@ -1,8 +1,8 @@
 import { Maximize, X } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo } from 'react';
+import { statusOf } from '../../plan/model/status.ts';
 import { actionIn, markOf, narrate, stepIn } from '../../plan/record/narration.ts';
 import type { Recording } from '../../plan/record/recording.ts';
-import { statusOf } from '../../plan/status.ts';
 import type { Decorations } from '../graph/decorations.ts';
 import { GraphView } from '../graph/GraphView.tsx';
 import { Button } from '../ui/Button.tsx';

@@ -1,14 +1,14 @@
 // The plan page's own graph and panel, given the plan as it was.
 
 import { type ReactNode, useMemo } from 'react';
-import type { PlanEvent } from '../../plan/events.ts';
-import { findContent } from '../../plan/graph.ts';
+import type { PlanEvent } from '../../plan/events/events.ts';
+import { findContent } from '../../plan/model/graph.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { actionIn, markOf, narrate, stepIn } from '../../plan/record/narration.ts';
 import type { Recording } from '../../plan/record/recording.ts';
 import { timeText } from '../../plan/record/report.ts';
 import { lengthText } from '../../plan/record/timeline.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { numeral } from '../../plan/wording.ts';
+import { numeral } from '../../plan/text/wording.ts';
 import { useLens } from '../find/useLens.ts';
 import { GraphView } from '../graph/GraphView.tsx';
 import type { LivePlan } from '../live/plan-feed.ts';

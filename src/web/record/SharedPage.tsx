@@ -2,7 +2,7 @@ import { Unlink } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { PlanholdClient, PlanholdError, RecordsClient } from '../../client/index.ts';
-import { LIMITS } from '../../plan/limits.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { SERVER_URL } from '../session/address.ts';
 import { Loading, Screen } from '../ui/Screen.tsx';

@@ -1,5 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
-import { appendTo } from '../../plan/graph.ts';
+import { appendTo } from '../../plan/model/graph.ts';
 import type { Recording } from '../../plan/record/recording.ts';
 import { lengthText, type Span, timelineOf } from '../../plan/record/timeline.ts';
 import { Capped } from '../ui/Capped.tsx';

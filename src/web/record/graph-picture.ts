@@ -1,8 +1,9 @@
 // The graph as an SVG file that needs no style sheet, font or script, and as a PNG of that.
+
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { maskWithin } from '../../plan/record/masking.ts';
 import { maskedText } from '../../plan/record/report.ts';
-import { runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
 import { diagramOf } from '../graph/layout/diagram.ts';
 import { layOut } from '../graph/layout/index.ts';
 import { svgPath, traceArrow, traceRoute } from '../graph/layout/trace.ts';

@@ -1,6 +1,6 @@
 import { Handshake, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Asides } from '../../plan/asides.ts';
+import type { Asides } from '../../plan/model/held-calls.ts';
 import { Badge } from '../ui/Badge.tsx';
 
 export function EnforcementBadge({ enforcedBy }: Pick<Asides, 'enforcedBy'>): ReactNode {

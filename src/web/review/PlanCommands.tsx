@@ -1,6 +1,6 @@
 import { Check, CircleX, Compass, Link, PencilLine, TriangleAlert } from 'lucide-react';
-import { findContent } from '../../plan/graph.ts';
-import { isUnansweredFailure } from '../../plan/status.ts';
+import { findContent } from '../../plan/model/graph.ts';
+import { isUnansweredFailure } from '../../plan/model/status.ts';
 import { type Command, useCommands } from '../commands/registry.ts';
 import { stepInBar } from '../decisions/DecisionBar.tsx';
 import { type PlanAct, planActs, type StepAct, stepActs } from '../decisions/decision.ts';

@@ -1,10 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
-import { downstreamOf } from '../../plan/graph.ts';
-import { runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { statusOf } from '../../plan/status.ts';
-import { idOf } from '../../plan/view.ts';
-import { numeral } from '../../plan/wording.ts';
+import { downstreamOf } from '../../plan/model/graph.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { statusOf } from '../../plan/model/status.ts';
+import { numeral } from '../../plan/text/wording.ts';
+import { idOf } from '../../plan/views/plan-view.ts';
 import { doneText, PlanStatusBadge, ProgressBar } from '../ui/PlanStatus.tsx';
 import { TONE_TEXT } from '../ui/tone.ts';
 import { usePlanPage } from './context.ts';

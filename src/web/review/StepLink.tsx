@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { findContent } from '../../plan/graph.ts';
-import { runOf } from '../../plan/runs.ts';
+import { findContent } from '../../plan/model/graph.ts';
+import { runOf } from '../../plan/model/runs.ts';
 import { StatusMark } from '../graph/StatusMark.tsx';
 import { usePlanPage } from './context.ts';
 

@@ -1,10 +1,10 @@
 // The one line that answers "what is asked of me?".
-import { runOf } from '../../plan/runs.ts';
-import type { PlanState } from '../../plan/state.ts';
-import { errorsOf, isUnansweredFailure } from '../../plan/status.ts';
-import { asksOf } from '../../plan/summary.ts';
-import { idOf } from '../../plan/view.ts';
-import { counted } from '../../plan/wording.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { errorsOf, isUnansweredFailure } from '../../plan/model/status.ts';
+import { counted } from '../../plan/text/wording.ts';
+import { idOf } from '../../plan/views/plan-view.ts';
+import { asksOf } from '../../plan/views/summary.ts';
 import type { Tone } from '../ui/tone.ts';
 
 export interface Headline {

@@ -1,10 +1,10 @@
-import { validConfirmation } from '../../plan/confirmation.ts';
-import type { Presence } from '../../plan/live.ts';
-import { runOf } from '../../plan/runs.ts';
-import type { PlanState, StepRun } from '../../plan/state.ts';
-import { isClosed, openDependencies } from '../../plan/status.ts';
-import { idOf } from '../../plan/view.ts';
-import { stepsNamed } from '../../plan/wording.ts';
+import type { Presence } from '../../plan/api/live.ts';
+import { validConfirmation } from '../../plan/model/confirmation.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState, StepRun } from '../../plan/model/state.ts';
+import { isClosed, openDependencies } from '../../plan/model/status.ts';
+import { stepsNamed } from '../../plan/text/wording.ts';
+import { idOf } from '../../plan/views/plan-view.ts';
 import { firstConfirmer, isAskedFor } from '../decisions/decision.ts';
 import { doneText } from '../ui/PlanStatus.tsx';
 import { durationText } from '../ui/time.tsx';

@@ -1,6 +1,6 @@
 import { useCallback } from 'react';
 import { useSearchParams } from 'wouter';
-import type { PlanGraph } from '../../plan/graph.ts';
+import type { PlanGraph } from '../../plan/model/graph.ts';
 
 /** `overview` is the side panel, as a view of its own where there is no room beside the others. */
 type ViewName = 'graph' | 'list' | 'document' | 'overview';

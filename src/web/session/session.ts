@@ -2,7 +2,7 @@
 import { createContext, use } from 'react';
 import { create } from 'zustand';
 import { PlanholdClient, PlanholdError } from '../../client/index.ts';
-import type { Actor } from '../../plan/schema.ts';
+import type { Actor } from '../../plan/model/schema.ts';
 import { SERVER_URL } from './address.ts';
 import { recall, remember, storageKey } from './storage.ts';
 

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ChannelSettings, ChannelStatus } from '../../plan/channel.ts';
+import type { ChannelSettings, ChannelStatus } from '../../plan/model/channel.ts';
 import { Button } from '../ui/Button.tsx';
 import { SelectField, TextField } from '../ui/Field.tsx';
 import { explain, Notice } from '../ui/Notice.tsx';

@@ -1,7 +1,7 @@
 import { KeyRound, UserPlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Role } from '../../plan/schema.ts';
-import type { Member } from '../../plan/team.ts';
+import type { Role } from '../../plan/model/schema.ts';
+import type { Member } from '../../plan/model/team.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { SelectField, TextField } from '../ui/Field.tsx';

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { counted } from '../../plan/wording.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { reloadSections } from '../live/sections.ts';
 import { Button } from '../ui/Button.tsx';
 import { TextField } from '../ui/Field.tsx';

@@ -1,8 +1,8 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Depth } from '../../plan/schema.ts';
-import type { Policy } from '../../plan/team.ts';
-import { counted, listed } from '../../plan/wording.ts';
+import type { Depth } from '../../plan/model/schema.ts';
+import type { Policy } from '../../plan/model/team.ts';
+import { counted, listed } from '../../plan/text/wording.ts';
 import { Button } from '../ui/Button.tsx';
 import { SelectField, TextArea, TextField } from '../ui/Field.tsx';
 import { AskDialog } from './AskDialog.tsx';

@@ -2,7 +2,7 @@
 import { useEffect } from 'react';
 import { useLocation } from 'wouter';
 import { create } from 'zustand';
-import type { PlanSummary } from '../../plan/schema.ts';
+import type { PlanSummary } from '../../plan/model/schema.ts';
 import { stream } from '../live/stream.ts';
 import { planPath } from '../session/address.ts';
 import { useMayDecide } from '../session/session.ts';

@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { counted } from '../../plan/wording.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { revealHidden } from './hidden-characters.ts';
 
 /** A command as it will run: whole, in the order of its characters, with nothing left unseen. */

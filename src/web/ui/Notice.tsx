@@ -1,7 +1,7 @@
 import { CircleAlert, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { UnreachableError } from '../../client/index.ts';
-import { messageOf } from '../../plan/wording.ts';
+import { messageOf } from '../../plan/text/wording.ts';
 import { TONE_FILL, TONE_TEXT } from './tone.ts';
 
 const ICONS = { neutral: Info, caution: TriangleAlert, danger: CircleAlert };

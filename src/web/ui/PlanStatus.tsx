@@ -11,8 +11,8 @@ import {
   PencilLine,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PlanStatus, Progress } from '../../plan/schema.ts';
-import { counted, numeral } from '../../plan/wording.ts';
+import type { PlanStatus, Progress } from '../../plan/model/schema.ts';
+import { counted, numeral } from '../../plan/text/wording.ts';
 import { Badge } from './Badge.tsx';
 import type { Tone } from './tone.ts';
 

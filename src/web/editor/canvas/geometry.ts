@@ -1,6 +1,6 @@
 // What lies under a point of the scene, and where a step's handles are.
 
-import { findContent } from '../../../plan/graph.ts';
+import { findContent } from '../../../plan/model/graph.ts';
 import { routesIn } from '../../graph/layout/route-bounds.ts';
 import { traceRoute } from '../../graph/layout/trace.ts';
 import type { Box, Direction } from '../../graph/layout/types.ts';

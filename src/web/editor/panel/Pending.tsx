@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import { describeDiff, diffContent } from '../../../plan/diff.ts';
-import { counted } from '../../../plan/wording.ts';
+import { describeDiff, diffContent } from '../../../plan/model/diff.ts';
+import { counted } from '../../../plan/text/wording.ts';
 import { PanelSection } from '../../panel/PanelSection.tsx';
 import { Capped } from '../../ui/Capped.tsx';
 import { Conflicts } from '../Conflicts.tsx';

@@ -1,7 +1,7 @@
 import { Check, Pencil, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Depth } from '../../../plan/schema.ts';
-import { isClosed } from '../../../plan/status.ts';
+import type { Depth } from '../../../plan/model/schema.ts';
+import { isClosed } from '../../../plan/model/status.ts';
 import { PanelSection } from '../../panel/PanelSection.tsx';
 import { usePlanPage } from '../../review/context.ts';
 import { Fact, Facts } from '../../ui/Facts.tsx';

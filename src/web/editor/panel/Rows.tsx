@@ -1,7 +1,7 @@
 // The plan's lists as forms: assumptions, flags, risks, APIs and files.
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useRef } from 'react';
-import type { PlanGraph } from '../../../plan/graph.ts';
+import type { PlanGraph } from '../../../plan/model/graph.ts';
 import { usePlanPage } from '../../review/context.ts';
 import type { EditSession } from '../session.ts';
 import { focusAtEnd, InPlace, useTyped } from './InPlace.tsx';

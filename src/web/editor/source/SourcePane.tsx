@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isClosed } from '../../../plan/status.ts';
+import { isClosed } from '../../../plan/model/status.ts';
 import { usePlanPage } from '../../review/context.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Loading } from '../../ui/Screen.tsx';

@@ -4,9 +4,9 @@ import { writeMarkdown } from '../../../formats/writers/write-markdown.ts';
 import { type Editable, editableOf } from '../../../plan/edit/editable.ts';
 import { editFromFile } from '../../../plan/edit/from-file.ts';
 import { changesBetween } from '../../../plan/edit/merge.ts';
-import { Problem } from '../../../plan/problem.ts';
-import type { PlanState } from '../../../plan/state.ts';
-import { planView } from '../../../plan/view.ts';
+import { Problem } from '../../../plan/model/problem.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { planView } from '../../../plan/views/plan-view.ts';
 import { type EditSession, newUid } from '../session.ts';
 
 export interface Remark {

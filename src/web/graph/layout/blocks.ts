@@ -1,5 +1,5 @@
 // Gathers items that move as one: a failed step with its replacements, and wide fans, which become grids.
-import { appendTo } from '../../../plan/graph.ts';
+import { appendTo } from '../../../plan/model/graph.ts';
 import { type Arc, type Block, type Item, present, type Scope, type Wire } from './model.ts';
 import { LANE_GAP, REPLACEMENT_GAP, type Spacing } from './spacing.ts';
 

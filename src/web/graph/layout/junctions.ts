@@ -1,6 +1,6 @@
 // Where each of several steps waits for each of several others, as between two waves of parallel work, the
 // edges meet at one junction. The picture says the same with m + n lines where it had m × n, all crossing.
-import { appendTo } from '../../../plan/graph.ts';
+import { appendTo } from '../../../plan/model/graph.ts';
 import { present } from './model.ts';
 import type { LayoutEdge, LayoutInput, LayoutNode } from './types.ts';
 

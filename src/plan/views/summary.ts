@@ -1,13 +1,14 @@
 // A plan's inbox entry. It is rewritten with every event, so nothing here may walk the steps.
-import { asideAsks } from './asides.ts';
-import { openConfirmation } from './confirmation.ts';
-import { contentOf, findContent } from './graph.ts';
-import { runOf } from './runs.ts';
-import type { Ask, PlanSummary } from './schema.ts';
-import type { PlanState, ReviewReason } from './state.ts';
-import { holdsOf, statusOf } from './status.ts';
-import { blockView } from './view.ts';
-import { counted } from './wording.ts';
+
+import { openConfirmation } from '../model/confirmation.ts';
+import { contentOf, findContent } from '../model/graph.ts';
+import { runOf } from '../model/runs.ts';
+import type { Ask, PlanSummary } from '../model/schema.ts';
+import type { PlanState, ReviewReason } from '../model/state.ts';
+import { holdsOf, statusOf } from '../model/status.ts';
+import { counted } from '../text/wording.ts';
+import { asideAsks } from './call-asks.ts';
+import { blockView } from './plan-view.ts';
 
 export const REVIEW_REASONS: Record<ReviewReason, string> = {
   deep: 'It is a deep plan.',

@@ -1,7 +1,8 @@
 // What differs between two revisions of one plan.
+
+import { clipped, counted, listed, stepsNamed } from '../text/wording.ts';
 import { type PlanContent, type PlanFields, STEP_TEXT_FIELDS, type StepContent } from './content.ts';
 import { sameData, sameMembers } from './equality.ts';
-import { clipped, counted, listed, stepsNamed } from './wording.ts';
 
 const COMPARED = [...STEP_TEXT_FIELDS, 'id', 'parent', 'replaces', 'irreversible', 'dropped'] as const;
 const MOST_SENTENCES = 60;

@@ -1,6 +1,7 @@
 // What exactly a reviewer confirms (rule 11).
+
+import { sha256Hex } from '../text/hash.ts';
 import type { StepContent } from './content.ts';
-import { sha256Hex } from './hash.ts';
 import type { Confirmation } from './schema.ts';
 import type { StepRun, StepState } from './state.ts';
 import type { Policy } from './team.ts';

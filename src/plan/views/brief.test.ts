@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
+import { Scene, step } from '../testing/scene.ts';
 import { stepBrief } from './brief.ts';
-import { Scene, step } from './testing/scene.ts';
 
 test('a brief holds the plan, what is done, the notes for this step and the order to do only it', () => {
   const scene = new Scene({

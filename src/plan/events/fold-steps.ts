@@ -1,8 +1,8 @@
-import { openConfirmation, validConfirmation } from './confirmation.ts';
+import { openConfirmation, validConfirmation } from '../model/confirmation.ts';
+import { runOf, withRun } from '../model/runs.ts';
+import type { Confirmation } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
 import type { EventOf, EventType } from './events.ts';
-import { runOf, withRun } from './runs.ts';
-import type { Confirmation } from './schema.ts';
-import type { PlanState } from './state.ts';
 
 type StepEvent = EventOf<Extract<EventType, `step${string}` | `confirmation${string}` | 'report_ignored'>>;
 

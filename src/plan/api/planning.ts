@@ -1,7 +1,7 @@
 // What the planner, the server and the page say to each other.
-import type { Inventory } from './draft.ts';
-import type { Depth } from './schema.ts';
-import type { PlanState } from './state.ts';
+import type { Inventory } from '../model/parsed-plan.ts';
+import type { Depth } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
 
 export type TaskKind = 'general' | 'coding';
 

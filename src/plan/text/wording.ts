@@ -1,5 +1,3 @@
-import type { StepStatus } from './schema.ts';
-
 /** A whole number as "20,000". Not by `toLocaleString`, whose first use costs a page or a command 20 ms. */
 export function numeral(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
@@ -31,11 +29,3 @@ export function sentence(text: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
-
-export const STATUS_SYMBOLS: Record<StepStatus, string> = {
-  pending: '○',
-  in_progress: '◉',
-  completed: '●',
-  cancelled: '✕',
-  failed: '✗',
-};

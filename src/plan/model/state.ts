@@ -1,11 +1,12 @@
 // A plan as its events have left it. Immutable: folding shares whatever an event did not touch, so
 // `content` and `graph` keep their identity until the next revision, and a `StepRun` until its step moves.
-import type { Asides } from './asides.ts';
+
 import type { Conversation } from './channel.ts';
 import type { ChunkedList } from './chunked-list.ts';
 import type { PlanContent, PlanFields, StepContent } from './content.ts';
-import type { Inventory } from './draft.ts';
 import type { PlanGraph } from './graph.ts';
+import type { Asides } from './held-calls.ts';
+import type { Inventory } from './parsed-plan.ts';
 import type { Actor, Block, Comment, Confirmation, Finding, Progress, StepStatus } from './schema.ts';
 
 export interface StepFailure {
@@ -88,6 +89,8 @@ export interface ReviewerEdits {
   added: string[];
   removed: StepContent[];
 }
+
+export const NO_REVIEWER_EDITS: ReviewerEdits = { fields: {}, steps: {}, added: [], removed: [] };
 
 export interface PlanState {
   id: string;

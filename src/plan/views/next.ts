@@ -1,12 +1,13 @@
 // Rule 18: what an agent is to do now.
+
+import { standingComments } from '../model/comments.ts';
+import { allSteps } from '../model/runs.ts';
+import type { Next, Step } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
+import { errorsOf, holdsOf, isClosed, isReady, isUnansweredFailure, statusOf } from '../model/status.ts';
 import { stepBrief } from './brief.ts';
-import { standingComments } from './comments.ts';
 import { nextMessage } from './next-message.ts';
-import { allSteps } from './runs.ts';
-import type { Next, Step } from './schema.ts';
-import type { PlanState } from './state.ts';
-import { errorsOf, holdsOf, isClosed, isReady, isUnansweredFailure, statusOf } from './status.ts';
-import { findingView, stepView, withStepId } from './view.ts';
+import { findingView, stepView, withStepId } from './plan-view.ts';
 
 /** Thousands of steps may be ready at once. The others get their brief when they start. */
 const MOST_BRIEFS = 8;

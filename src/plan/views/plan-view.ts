@@ -1,11 +1,11 @@
 // The public JSON of a plan. This is where uids turn into the ids that people use.
-import { fingerprintOf, needsConfirmation } from './confirmation.ts';
-import type { StepContent } from './content.ts';
-import { contentOf, findContent, isGroup } from './graph.ts';
-import { stepOf } from './runs.ts';
-import type { Block, Finding, Plan, Step } from './schema.ts';
-import type { PlanState } from './state.ts';
-import { holdsOf, statusOf } from './status.ts';
+import { fingerprintOf, needsConfirmation } from '../model/confirmation.ts';
+import type { StepContent } from '../model/content.ts';
+import { contentOf, findContent, isGroup } from '../model/graph.ts';
+import { stepOf } from '../model/runs.ts';
+import type { Block, Finding, Plan, Step } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
+import { holdsOf, statusOf } from '../model/status.ts';
 
 export function idOf(state: PlanState, uid: string): string {
   return contentOf(state.graph, uid).id;

@@ -1,6 +1,6 @@
 // What a hook tells the gate, in words that belong to no one agent.
-import type { Conversation } from './channel.ts';
-import type { Depth, PlanStatus, StepStatus } from './schema.ts';
+import type { Conversation } from '../model/channel.ts';
+import type { Depth, PlanStatus, StepStatus } from '../model/schema.ts';
 
 export interface ToolCall {
   tool: string;

@@ -1,12 +1,13 @@
 // The server, the live page and every replay build a plan with this one function. It runs no rule.
 
-import { foldAside } from './asides.ts';
-import { foldCommentAdded, foldCommentsSettled, sentWith } from './comments.ts';
+import { sentWith } from '../model/comments.ts';
+import type { Comment } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
 import type { EventOf, PlanEvent } from './events.ts';
+import { foldAside } from './fold-calls.ts';
+import { foldCommentAdded, foldCommentsSettled } from './fold-comments.ts';
 import { foldCreated, foldRevised } from './fold-content.ts';
 import { foldStepEvent } from './fold-steps.ts';
-import type { Comment } from './schema.ts';
-import type { PlanState } from './state.ts';
 
 /** The plan after one more event. `null` is the plan before its first. */
 export function fold(state: PlanState | null, event: PlanEvent): PlanState {

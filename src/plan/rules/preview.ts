@@ -1,8 +1,8 @@
-import type { Inventory, PlanDraft } from './draft.ts';
-import { decideCreation } from './rules/decide.ts';
-import type { Depth, Plan } from './schema.ts';
-import type { PlanState } from './state.ts';
-import { planView } from './view.ts';
+import type { Inventory, PlanDraft } from '../model/parsed-plan.ts';
+import type { Depth, Plan } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
+import { planView } from '../views/plan-view.ts';
+import { decideCreation } from './decide.ts';
 
 interface PreviewOptions {
   inventory?: Inventory;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { newSecret } from '../store/credentials.ts';
+import { newSecret } from '../../store/credentials.ts';
 import { maskSecrets } from './secrets.ts';
 
 const random = (length) => 'a1B2c3D4e5'.repeat(10).slice(0, length);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { nextTimer } from '../rules/timers.ts';
+import { REVIEWER, Scene, step } from '../testing/scene.ts';
+import { asksOf } from '../views/summary.ts';
 import { POLICY, policyReason, strictest } from './policy.ts';
-import { nextTimer } from './rules/timers.ts';
-import { asksOf } from './summary.ts';
-import { REVIEWER, Scene, step } from './testing/scene.ts';
 
 const wipe = [step('wipe', '', { irreversible: true })];
 const doers = (scene, type) => scene.events.filter((event) => event.type === type).map(({ actor }) => actor.id);

@@ -1,7 +1,7 @@
 // The text that lets a model go on after losing its context: where it stands, what people said, what to do.
-import type { Comment, Next, Step } from './schema.ts';
-import type { PlanState } from './state.ts';
-import { clipped, counted, sentence, stepsNamed } from './wording.ts';
+import type { Comment, Next, Step } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
+import { clipped, counted, sentence, stepsNamed } from '../text/wording.ts';
 
 type Answer = Omit<Next, 'message'>;
 

@@ -1,11 +1,9 @@
-import { NO_ASIDES } from './asides.ts';
-import type { StepContent } from './content.ts';
+import type { StepContent } from '../model/content.ts';
+import { contentOf, indexSteps } from '../model/graph.ts';
+import { NO_ASIDES } from '../model/held-calls.ts';
+import { carryRuns, runOf } from '../model/runs.ts';
+import { NO_REVIEWER_EDITS, type PlanState } from '../model/state.ts';
 import type { EventOf } from './events.ts';
-import { contentOf, indexSteps } from './graph.ts';
-import { carryRuns, runOf } from './runs.ts';
-import type { PlanState, ReviewerEdits } from './state.ts';
-
-export const NO_REVIEWER_EDITS: ReviewerEdits = { fields: {}, steps: {}, added: [], removed: [] };
 
 export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): PlanState {
   const graph = indexSteps(data.steps);

@@ -1,6 +1,6 @@
 // The messages of the live stream, a WebSocket at /api/v1/live. Each is one JSON text frame.
-import type { RecordedEvent } from './events.ts';
-import type { PlanSummary } from './schema.ts';
+import type { RecordedEvent } from '../events/events.ts';
+import type { PlanSummary } from '../model/schema.ts';
 
 /** What is known of a plan's agent. None of it is an event. */
 export interface Presence {

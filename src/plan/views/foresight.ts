@@ -1,7 +1,7 @@
 // What failing a step would do to the rest of the plan, worked out before it is done.
-import { downstreamOf } from './graph.ts';
-import { allSteps } from './runs.ts';
-import type { PlanState } from './state.ts';
+import { downstreamOf } from '../model/graph.ts';
+import { allSteps } from '../model/runs.ts';
+import type { PlanState } from '../model/state.ts';
 
 /** Uids, in the plan's order and without groups. */
 export interface Foresight {

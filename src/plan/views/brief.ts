@@ -1,13 +1,13 @@
 // What whoever carries out one step needs to know. Every list is capped, so a brief costs the same in any plan.
-import { standingComments } from './comments.ts';
-import type { StepContent } from './content.ts';
-import { ancestorsOf, contentOf, isGroup } from './graph.ts';
+import { standingComments } from '../model/comments.ts';
+import type { StepContent } from '../model/content.ts';
+import { ancestorsOf, contentOf, isGroup } from '../model/graph.ts';
+import { runOf, stepOf } from '../model/runs.ts';
+import type { StepStatus } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
+import { clipped, counted } from '../text/wording.ts';
 import { commentLine, section } from './next-message.ts';
-import { runOf, stepOf } from './runs.ts';
-import type { StepStatus } from './schema.ts';
-import type { PlanState } from './state.ts';
-import { withStepId } from './view.ts';
-import { clipped, counted } from './wording.ts';
+import { withStepId } from './plan-view.ts';
 
 const MOST_STEPS = 20;
 const MOST_ITEMS = 12;

@@ -1,9 +1,9 @@
-import { EVENT_VERSION, type EventData, type EventType, type PlanEvent } from '../events.ts';
-import { fold } from '../fold.ts';
-import type { Problem } from '../problem.ts';
-import type { Actor } from '../schema.ts';
-import type { PlanState } from '../state.ts';
-import type { Policy } from '../team.ts';
+import { EVENT_VERSION, type EventData, type EventType, type PlanEvent } from '../events/events.ts';
+import { fold } from '../events/fold.ts';
+import type { Problem } from '../model/problem.ts';
+import type { Actor } from '../model/schema.ts';
+import type { PlanState } from '../model/state.ts';
+import type { Policy } from '../model/team.ts';
 
 /** All that a rule may know of the world beyond the plan. */
 export interface Circumstances {

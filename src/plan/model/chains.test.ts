@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
+import { Scene, step } from '../testing/scene.ts';
+import { foresee } from '../views/foresight.ts';
+import { idOf } from '../views/plan-view.ts';
 import { longestChain, neighbourhoodOf, parallelTo, wavesOf } from './chains.ts';
-import { foresee } from './foresight.ts';
-import { Scene, step } from './testing/scene.ts';
-import { idOf } from './view.ts';
 
 const ids = (scene, uids) => [...uids].map((uid) => idOf(scene.state, uid)).join(' ');
 const GROUPED = [

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { PROBLEM_STATUS } from './problem.ts';
 
 test('the manual lists every error code under its status, and no other', () => {
-  const manual = readFileSync(new URL('../../docs/api.md', import.meta.url), 'utf8').split('## Errors')[1]!;
+  const manual = readFileSync(new URL('../../../docs/api.md', import.meta.url), 'utf8').split('## Errors')[1]!;
   const listed = [...manual.matchAll(/^\| (\d[^|]*)\|(.*)$/gm)].flatMap(([, statuses, codes]) =>
     [...codes!.replace(/\(.*?\)/g, '').matchAll(/`(\w+)`/g)].map(([, code]) => ({ code, statuses })),
   );

@@ -1,0 +1,37 @@
+// What passes between an agent and a person beside the steps: unplanned calls, and questions.
+import type { Actor } from './schema.ts';
+
+/** A tool call that needs a confirmation, and that no step stands for (rule 22). */
+export interface HeldCall {
+  /** The `seq` of the event that held it. */
+  id: number;
+  tool: string;
+  action: string;
+  reason: string;
+  worker: string | null;
+  by: Actor;
+  since: string;
+  state: 'waiting' | 'confirmed' | 'declined' | 'used';
+  confirmedBy: readonly Actor[];
+  comment: string | null;
+  decidedAt: string | null;
+}
+
+export interface Question {
+  /** The `seq` of the event that asked it. */
+  id: number;
+  text: string;
+  since: string;
+  answer: string | null;
+}
+
+export interface Asides {
+  /** The agent whose hook holds this plan. Null where the agent only cooperates. */
+  enforcedBy: string | null;
+  calls: readonly HeldCall[];
+  questions: readonly Question[];
+  /** For each step, by uid, the last attempt whose confirmed action a hook has let through. */
+  spent: Readonly<Record<string, number>>;
+}
+
+export const NO_ASIDES: Asides = { enforcedBy: null, calls: [], questions: [], spent: {} };
