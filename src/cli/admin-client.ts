@@ -21,7 +21,7 @@ export async function asPerson<Result>(
   }
   const server = await localServer();
   const [{ issueOwnerCode }, { usingStore }] = await Promise.all([
-    import('../server/access.ts'),
+    import('../server/auth/access.ts'),
     import('./store-location.ts'),
   ]);
   const options = { url: server.url, transport: nodeTransport };

@@ -37,4 +37,4 @@ const COMMANDS: Commands = {
   verify: () => import('./commands/verify.ts'),
 };
 
-await runProgram(COMMANDS, process.argv.slice(2), async () => (await import('../server/version.ts')).VERSION);
+await runProgram(COMMANDS, process.argv.slice(2), async () => (await import('../server/http/version.ts')).VERSION);

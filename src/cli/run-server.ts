@@ -5,9 +5,9 @@ import { serverPlanner } from '../agents/planner/server-planner.ts';
 import { PlanholdClient } from '../client/api.ts';
 import type { Depth } from '../plan/model/schema.ts';
 import { buildApp } from '../server/app.ts';
-import { listen } from '../server/listen.ts';
-import type { Extensions } from '../server/services.ts';
-import { VERSION } from '../server/version.ts';
+import { listen } from '../server/http/listen.ts';
+import { VERSION } from '../server/http/version.ts';
+import type { Extensions } from '../server/routes/services.ts';
 import { newSecret } from '../store/credentials.ts';
 import { openStore } from '../store/store.ts';
 import {

@@ -8,7 +8,7 @@ import { reviewStory } from '../agents/demo/sample-reviewer.ts';
 import type { Story } from '../agents/demo/story.ts';
 import { PlanholdClient, RecordsClient } from '../client/index.ts';
 import { buildApp } from '../server/app.ts';
-import { listen } from '../server/listen.ts';
+import { listen } from '../server/http/listen.ts';
 import { newSecret } from '../store/credentials.ts';
 import { openStore } from '../store/store.ts';
 import { printProgress, printResult } from './output.ts';

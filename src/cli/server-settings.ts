@@ -1,9 +1,9 @@
 // The server's settings that come from its environment, where secrets belong.
 import { unescape as percentDecoded } from 'node:querystring';
-import type { FixedTokens } from '../server/access.ts';
 import type { AppOptions } from '../server/app.ts';
-import { isLoopback } from '../server/guard.ts';
-import type { OidcSettings } from '../server/oidc.ts';
+import type { FixedTokens } from '../server/auth/access.ts';
+import { isLoopback } from '../server/auth/guard.ts';
+import type { OidcSettings } from '../server/auth/oidc.ts';
 
 function setting(name: string): string | undefined {
   return process.env[`PLANHOLD_${name}`]?.trim() || undefined;

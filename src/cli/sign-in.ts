@@ -1,5 +1,5 @@
 // The reviewer's way in. The link goes to the browser or to a terminal, never into a pipe or a log.
-import { issueOwnerCode } from '../server/access.ts';
+import { issueOwnerCode } from '../server/auth/access.ts';
 import { openStore, type Store } from '../store/store.ts';
 import type { ServerRecord } from './home.ts';
 import { printProgress } from './output.ts';

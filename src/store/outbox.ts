@@ -1,14 +1,19 @@
 // What is still to be sent: a row for each plan and channel, so that only the newest state ever goes out.
 import { sql } from 'kysely';
 import type { ChannelSettings } from '../plan/model/channel.ts';
-import type { Append } from './append.ts';
+import type { PlanState } from '../plan/model/state.ts';
 import type { Database, Tables } from './tables.ts';
 
 export type Delivery = Tables['outbox'];
 export type StoredChannel = Omit<Tables['channels'], 'settings'> & { settings: ChannelSettings };
 
+interface PlanChange {
+  before: { state: PlanState } | null;
+  after: PlanState;
+}
+
 /** Runs in the transaction that writes the events. A row that is already due keeps its turn. */
-export async function enqueue(db: Database, appends: readonly Append[]): Promise<void> {
+export async function enqueue(db: Database, appends: readonly PlanChange[]): Promise<void> {
   const channels = await db.selectFrom('channels').select('name').execute();
   const now = Date.now();
   for (const { name: channel } of channels) {

@@ -7,7 +7,7 @@ export function define(command: Command): void {
     const [{ serveStdio }, { planholdMcp }, { VERSION }] = await Promise.all([
       import('@modelcontextprotocol/server/stdio'),
       import('../../agents/mcp/server.ts'),
-      import('../../server/version.ts'),
+      import('../../server/http/version.ts'),
     ]);
     const caller = crypto.randomUUID();
     serveStdio(() => planholdMcp({ connect: connectClient, version: VERSION, project: projectName(), caller }));

@@ -1,7 +1,7 @@
 // One turn of one delivery: at most one call to the service, and the answer to whatever went wrong with it.
 import { SendFailure } from '../../channels/service.ts';
 import type { Store } from '../../store/store.ts';
-import { ANY_CALL, chatErrand, type Errand, type Progress, type Situation, webhookErrand } from './errands.ts';
+import { ANY_CALL, chatErrand, type Errand, type Progress, type Situation, webhookErrand } from './deliveries.ts';
 
 /** `dueAt` is null once there is nothing left to send. */
 export type Turn = Progress & { dueAt: number | null };

@@ -10,8 +10,8 @@ import { reportOf } from '../../plan/record/report.ts';
 import { planView } from '../../plan/views/plan-view.ts';
 import { chain } from '../../store/chain.ts';
 import { checkEventsFile, readEventsFile, sourceIn } from '../../store/events-file.ts';
-import { newPlanId } from '../plans.ts';
-import type { Services } from '../services.ts';
+import { newPlanId } from '../plans/plans.ts';
+import type { PlanServices } from '../plans/services.ts';
 
 const envelopeSchema = z.looseObject({ at: z.iso.datetime(), actor: actorSchema, version: z.int().max(EVENT_VERSION) });
 
@@ -44,7 +44,7 @@ function folded(events: PlanEvent[]): PlanState {
   }
 }
 
-export async function importRecord({ store, log }: Services, bytes: Uint8Array, actor: Actor): Promise<PlanState> {
+export async function importRecord({ store, log }: PlanServices, bytes: Uint8Array, actor: Actor): Promise<PlanState> {
   const file = readEventsFile(bytes);
   const { broken } = checkEventsFile(file);
   if (broken) throw new Problem('unreadable_file', `Event ${broken.seq} ${broken.cause}, so nothing was imported.`);

@@ -6,7 +6,7 @@ import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
 import { maskedRecord } from '../../plan/record/masking.ts';
 import { traceOf } from '../../plan/record/otlp.ts';
 import { Recording } from '../../plan/record/recording.ts';
-import type { Services } from '../services.ts';
+import type { PlanServices } from '../plans/services.ts';
 import { readLog } from './read-log.ts';
 
 export interface Collector {
@@ -42,7 +42,11 @@ async function post({ url, headers }: Collector, body: string): Promise<void> {
   }
 }
 
-export function sendTraces({ log, store }: Services, collector: Collector, onError: (error: unknown) => void): void {
+export function sendTraces(
+  { log, store }: PlanServices,
+  collector: Collector,
+  onError: (error: unknown) => void,
+): void {
   async function send({ id, seq }: PlanState): Promise<void> {
     const { events, masked } = maskedRecord(await readLog(store, id, seq));
     // A plan that reopened has been sent once, and a collector would keep both copies of a span.

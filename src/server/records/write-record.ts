@@ -9,7 +9,7 @@ import { Recording } from '../../plan/record/recording.ts';
 import { reportMarkdown } from '../../plan/record/report-markdown.ts';
 import { sourceIn, writeEventsFile } from '../../store/events-file.ts';
 import type { Store } from '../../store/store.ts';
-import { scriptHash, WEB_ROOT } from '../web-app.ts';
+import { scriptHash, WEB_ROOT } from '../http/web-app.ts';
 import { readLog } from './read-log.ts';
 
 async function readViewer(name: string): Promise<string> {

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Actor } from '../../plan/model/schema.ts';
 import { policiesSchema, policySchema } from '../../plan/model/team.ts';
-import type { Api, Services } from '../services.ts';
 import { nameField, planParams } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const config = { access: 'admin' } as const;
 const tags = ['Admin'];

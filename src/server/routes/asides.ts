@@ -2,9 +2,9 @@
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
-import type { Api, Services } from '../services.ts';
 import { execute, executeForPlan, patienceOf } from './exchange.ts';
 import { commentBody, countParameter, planParams, waitParameter } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const body = z.object({ text: z.string().trim().min(1).max(10_000) });
 

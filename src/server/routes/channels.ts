@@ -10,9 +10,9 @@ import {
 } from '../../plan/model/channel.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { StoredChannel } from '../../store/outbox.ts';
-import type { Api, Services } from '../services.ts';
 import { siteUrl } from './exchange.ts';
 import { nameField } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const config = { access: 'admin' } as const;
 const tags = ['Admin'];

@@ -1,9 +1,9 @@
 // What reviewers say about a plan, apart from deciding on it.
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
-import type { Api, Services } from '../services.ts';
 import { executeForPlan } from './exchange.ts';
 import { countParameter, nameField, optional, planParams, textField } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 export function commentRoutes(api: Api, services: Services): void {
   const config = { access: 'decide' } as const;

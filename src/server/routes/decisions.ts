@@ -2,8 +2,7 @@
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import type { Command } from '../../plan/rules/decide.ts';
-import type { AccessLevel } from '../access.ts';
-import type { Api, Services } from '../services.ts';
+import type { AccessLevel } from '../auth/access.ts';
 import { executeForPlan } from './exchange.ts';
 import {
   commentBody,
@@ -15,6 +14,7 @@ import {
   stepParams,
   textField,
 } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 type CommandOf<Type> = Command & { type: Type };
 

@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { planEditSchema } from '../../plan/edit/schema.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { planSchema } from '../../plan/model/schema.ts';
-import type { Api, Services } from '../services.ts';
 import { executeForPlan } from './exchange.ts';
 import { commentBody, countField, optional, planParams } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const options = { config: { access: 'decide' }, bodyLimit: LIMITS.fileBytes } as const;
 const common = { tags: ['Reviewer'], params: planParams };

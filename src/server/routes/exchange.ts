@@ -7,10 +7,10 @@ import type { Command } from '../../plan/rules/decide.ts';
 import { findStep } from '../../plan/rules/lookup.ts';
 import { planView, stepView } from '../../plan/views/plan-view.ts';
 import { sha256 } from '../../store/chain.ts';
-import { bearerToken } from '../guard.ts';
-import type { Caller } from '../plans.ts';
-import type { Services } from '../services.ts';
-import type { Patience } from '../waiting.ts';
+import { bearerToken } from '../auth/guard.ts';
+import type { Patience } from '../live/waiting.ts';
+import type { Caller } from '../plans/plans.ts';
+import type { Services } from './services.ts';
 
 type PlanRequest = FastifyRequest & { params: { id: string } };
 

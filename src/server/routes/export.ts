@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { WRITE_FORMATS, type WriteFormat, writePlan } from '../../formats/index.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { maskWithin } from '../../plan/record/masking.ts';
-import { ROLES_WITH } from '../access.ts';
-import type { Api, Services } from '../services.ts';
+import { ROLES_WITH } from '../auth/access.ts';
 import { planAnswer } from './exchange.ts';
 import { planParams, switchParameter } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const FORMATS = [...WRITE_FORMATS, 'html', 'report', 'otlp', 'events'] as const;
 type Format = (typeof FORMATS)[number];

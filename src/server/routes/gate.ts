@@ -6,9 +6,9 @@ import { depthSchema, stepStatusSchema } from '../../plan/model/schema.ts';
 import { passBoard } from '../gate/board-gate.ts';
 import { Conversation } from '../gate/conversation.ts';
 import { passGate } from '../gate/gate.ts';
-import type { Api, Services } from '../services.ts';
 import { patienceOf, planUrl } from './exchange.ts';
 import { nameField, textField, waitParameter } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const fileText = z.string().max(LIMITS.fileBytes);
 const todo = z.object({

@@ -3,9 +3,9 @@ import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import { bearerToken } from '../guard.ts';
-import type { Api, Services } from '../services.ts';
+import { bearerToken } from '../auth/guard.ts';
 import { patienceOf, siteUrl } from './exchange.ts';
+import type { Api, Services } from './services.ts';
 
 export function mcpRoute(api: Api, services: Services): void {
   const { answerMcp } = services;

@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { roleSchema } from '../../plan/model/schema.ts';
 import { type Member, memberSchema } from '../../plan/model/team.ts';
-import type { Api, Services } from '../services.ts';
 import { siteUrl } from './exchange.ts';
 import { nameField, optional } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const config = { access: 'admin' } as const;
 const tags = ['Admin'];

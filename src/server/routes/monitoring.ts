@@ -1,7 +1,7 @@
 // The request log, readiness and metrics.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { z } from 'zod';
-import type { Api, Services } from '../services.ts';
+import type { Api, Services } from './services.ts';
 
 const tags = ['Server'];
 

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { nextSchema } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isHeldBack, nextAction, nextView } from '../../plan/views/next.ts';
-import type { Api, Services } from '../services.ts';
 import { noteHeard, patienceOf, planUrl } from './exchange.ts';
 import { countParameter, planParams, waitParameter } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 export function nextRoute(api: Api, services: Services): void {
   api.get(

@@ -2,10 +2,10 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { actorSchema } from '../../plan/model/schema.ts';
 import { sha256 } from '../../store/chain.ts';
-import { OidcProvider } from '../oidc.ts';
-import { SIGN_IN_ROUTE } from '../rate-limits.ts';
-import type { Api, Services } from '../services.ts';
+import { OidcProvider } from '../auth/oidc.ts';
+import { SIGN_IN_ROUTE } from '../auth/rate-limits.ts';
 import { siteUrl } from './exchange.ts';
+import type { Api, Services } from './services.ts';
 
 const tags = ['Access'];
 const part = z.string().min(1).max(200);

@@ -6,9 +6,9 @@ import { type Planner, PlanningError, type PlanningLine, type PlanningOptions } 
 import { Problem } from '../../plan/model/problem.ts';
 import { depthSchema } from '../../plan/model/schema.ts';
 import { refuseIfStale } from '../../plan/rules/lookup.ts';
-import type { Api, Services } from '../services.ts';
 import { patienceOf } from './exchange.ts';
 import { countField, nameField, optional, planParams, textField } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const tags = ['Planner'];
 const config = { access: 'decide' } as const;

@@ -1,10 +1,10 @@
 // What is done with runs afterwards: notes, imports and statistics.
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
-import type { Api, Services } from '../services.ts';
 import { executeForPlan, planAnswer } from './exchange.ts';
 import { planParams, textField } from './fields.ts';
 import { planFilters } from './records.ts';
+import type { Api, Services } from './services.ts';
 
 const LARGEST_IMPORT_BYTES = 64 * 1024 * 1024;
 const tags = ['Records'];

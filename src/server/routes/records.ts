@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/model/schema.ts';
 import { readPageAsJson } from '../records/read-log.ts';
-import type { Api, Services } from '../services.ts';
 import { planAnswer, planUrl } from './exchange.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
 import { sendJson } from './send-json.ts';
+import type { Api, Services } from './services.ts';
 
 const config = { access: 'read' } as const;
 const tags = ['Records'];

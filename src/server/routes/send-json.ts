@@ -1,7 +1,7 @@
 import { promisify } from 'node:util';
 import { constants, gzip } from 'node:zlib';
 import type { FastifyReply } from 'fastify';
-import { hostNameOf, isLoopback } from '../guard.ts';
+import { hostNameOf, isLoopback } from '../auth/guard.ts';
 
 const LEAST_COMPRESSED = 32_000;
 const TAKES_GZIP = /(?:^|,)\s*gzip\s*(?:,|$|;\s*q=(?!0(?:\.0*)?\s*(?:,|$)))/i;

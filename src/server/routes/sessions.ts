@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { actorSchema } from '../../plan/model/schema.ts';
-import { bearerToken } from '../guard.ts';
-import { SIGN_IN_ROUTE } from '../rate-limits.ts';
-import type { Api, Services } from '../services.ts';
+import { bearerToken } from '../auth/guard.ts';
+import { SIGN_IN_ROUTE } from '../auth/rate-limits.ts';
+import type { Api, Services } from './services.ts';
 
 const tags = ['Access'];
 

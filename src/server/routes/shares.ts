@@ -3,11 +3,11 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { maskedRecord, type Share } from '../../plan/record/masking.ts';
-import { bearerToken } from '../guard.ts';
+import { bearerToken } from '../auth/guard.ts';
 import { readPage } from '../records/read-log.ts';
-import type { Api, Services } from '../services.ts';
 import { patienceOf, siteUrl } from './exchange.ts';
 import { countParameter, nameField, optional, planParams, waitParameter } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const HOUR_MS = 3_600_000;
 /** A timer may fire a little early. */

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { conversationSchema } from '../../plan/model/channel.ts';
 import { depthSchema, planSchema } from '../../plan/model/schema.ts';
-import { FILE_ROUTE, readSubmission } from '../bodies.ts';
-import type { Api, Services } from '../services.ts';
+import { FILE_ROUTE, readSubmission } from '../http/bodies.ts';
 import { callerOf, planAnswer } from './exchange.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const strict = switchParameter.describe('Refuse a plan that breaks the rules of its format.');
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { STORY_NAMES } from '../../plan/record/demo-project.ts';
-import type { Api, Services } from '../services.ts';
-import { VERSION } from '../version.ts';
+import { VERSION } from '../http/version.ts';
 import { planUrl } from './exchange.ts';
+import type { Api, Services } from './services.ts';
 
 const tags = ['Server'];
 

@@ -8,10 +8,10 @@ import { findLeaf } from '../../plan/rules/lookup.ts';
 import type { StartCommand } from '../../plan/rules/start.ts';
 import { stepBrief } from '../../plan/views/brief.ts';
 import { stepView } from '../../plan/views/plan-view.ts';
-import type { Api, Services } from '../services.ts';
-import type { Patience } from '../waiting.ts';
+import type { Patience } from '../live/waiting.ts';
 import { callerOf, execute, noteHeard, patienceOf, planUrl, stepAnswer } from './exchange.ts';
 import { nameField, optional, reasonField, stepParams, textField, waitParameter } from './fields.ts';
+import type { Api, Services } from './services.ts';
 
 const attempt = optional(z.int().min(0).describe('The attempt that this report is about, as start gave it.'));
 const planOrStep = {

@@ -7,7 +7,7 @@ import { PlanholdClient } from '../../client/api.ts';
 import { TeamClient } from '../../client/team.ts';
 import { openStore } from '../../store/store.ts';
 import { buildApp } from '../app.ts';
-import { listen } from '../listen.ts';
+import { listen } from '../http/listen.ts';
 
 export const TOKENS = { agent: 'agent-test-token', reviewer: 'reviewer-test-token', admin: 'admin-test-token' };
 

@@ -6,9 +6,9 @@ import { fileURLToPath } from 'node:url';
 import helmet from '@fastify/helmet';
 import staticFiles from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
-import { Problem } from '../plan/model/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 
-export const WEB_ROOT = fileURLToPath(new URL('../../dist/web', import.meta.url));
+export const WEB_ROOT = fileURLToPath(new URL('../../../dist/web', import.meta.url));
 
 const CONTENT_SECURITY = {
   defaultSrc: ["'self'"],

@@ -1,8 +1,8 @@
 import { Writable } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { step } from '../plan/testing/scene.ts';
-import { liveSocket, waitersOn } from './testing/live-socket.ts';
-import { planFile, TOKENS, testServer } from './testing/test-server.ts';
+import { step } from '../../plan/testing/scene.ts';
+import { liveSocket, waitersOn } from '../testing/live-socket.ts';
+import { planFile, TOKENS, testServer } from '../testing/test-server.ts';
 
 const deep = planFile([step('a')], { depth: 'deep' });
 const codeIn = ({ link }) => new URLSearchParams(new URL(link).hash.slice(1)).get('code')!;

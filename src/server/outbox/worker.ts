@@ -1,7 +1,7 @@
 // Works the outbox off, each channel by itself, so that a slow service delays neither an agent nor another service.
 import { CALL_TIMEOUT_MS } from '../../channels/service.ts';
 import type { Delivery } from '../../store/outbox.ts';
-import type { Services } from '../services.ts';
+import type { PlanServices } from '../plans/services.ts';
 
 /** A token may have to be fetched before the call, and both may be tried twice. */
 const LEASE_MS = 4 * CALL_TIMEOUT_MS + 5000;
@@ -18,7 +18,7 @@ interface Round {
 }
 
 export class Courier {
-  private readonly services: Pick<Services, 'store' | 'log'>;
+  private readonly services: Pick<PlanServices, 'store' | 'log'>;
   private readonly siteUrl: () => string;
   private readonly onError: (error: unknown) => void;
   private readonly rounds = new Map<string, Round>();

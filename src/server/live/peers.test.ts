@@ -1,11 +1,11 @@
 // Two servers on one PostgreSQL database.
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { claudeSession, firstAsk } from '../agents/testing/hooked-agent.ts';
-import { waitForNext } from '../client/waiting.ts';
-import { step } from '../plan/testing/scene.ts';
-import { startPostgres } from '../store/testing/postgres.ts';
-import { liveSocket, waitersOn } from './testing/live-socket.ts';
-import { planFile, TOKENS, testServer } from './testing/test-server.ts';
+import { claudeSession, firstAsk } from '../../agents/testing/hooked-agent.ts';
+import { waitForNext } from '../../client/waiting.ts';
+import { step } from '../../plan/testing/scene.ts';
+import { startPostgres } from '../../store/testing/postgres.ts';
+import { liveSocket, waitersOn } from '../testing/live-socket.ts';
+import { planFile, TOKENS, testServer } from '../testing/test-server.ts';
 
 let postgres;
 beforeAll(async () => {

@@ -1,11 +1,11 @@
 // Request bodies. The content type is not trusted: curl calls JSON a form unless told otherwise.
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { decodePlanFile, readPlan } from '../formats/index.ts';
-import { fileTooLarge, LIMITS, SUBMISSION_TYPE } from '../plan/model/limits.ts';
-import { Problem } from '../plan/model/problem.ts';
-import type { Submission } from '../plan/rules/create.ts';
-import { sha256 } from '../store/chain.ts';
+import { decodePlanFile, readPlan } from '../../formats/index.ts';
+import { fileTooLarge, LIMITS, SUBMISSION_TYPE } from '../../plan/model/limits.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Submission } from '../../plan/rules/create.ts';
+import { sha256 } from '../../store/chain.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {

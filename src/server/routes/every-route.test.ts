@@ -1,8 +1,8 @@
 // Generated from the OpenAPI document, so that a new route is covered the day it is added.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { step } from '../plan/testing/scene.ts';
-import { planFile, TOKENS, testServer } from './testing/test-server.ts';
+import { step } from '../../plan/testing/scene.ts';
+import { planFile, TOKENS, testServer } from '../testing/test-server.ts';
 
 /** Whatever is not named here must refuse that caller. Naming a route here is a decision about security. */
 const PUBLIC = 'health ready openapi signIn oidcProvider oidcBegin oidcFinish shared';
@@ -70,7 +70,7 @@ const AWKWARD = [
   'constructor',
   "'; --",
   '%',
-  '../..',
+  '../../..',
   '😀'.repeat(300),
 ];
 const anyText = fc.oneof(fc.constantFrom(...AWKWARD), fc.string({ unit: 'binary' }));

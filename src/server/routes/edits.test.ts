@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planFile, testServer } from './testing/test-server.ts';
+import { planFile, testServer } from '../testing/test-server.ts';
 
 const FILE = planFile([{ id: '1', title: 'Read the logs' }], { depth: 'deep' });
 

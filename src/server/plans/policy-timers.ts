@@ -1,9 +1,9 @@
 // Wakes a policy when a reminder or a deadline falls due. Each waiting plan has one timer; nothing polls.
-import { POLICY } from '../plan/model/policy.ts';
-import { Problem } from '../plan/model/problem.ts';
-import type { PlanState } from '../plan/model/state.ts';
-import { nextTimer } from '../plan/rules/timers.ts';
-import type { Services } from './services.ts';
+import { POLICY } from '../../plan/model/policy.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { nextTimer } from '../../plan/rules/timers.ts';
+import type { PlanServices } from './services.ts';
 
 const RETRY_MS = 5000;
 /** The longest that `setTimeout` can wait. */
@@ -12,12 +12,12 @@ const LONGEST_MS = 2 ** 31 - 1;
 const SURVEY = '';
 
 export class PolicyTimers {
-  private readonly services: Services;
+  private readonly services: PlanServices;
   private readonly onError: (error: unknown) => void;
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private stopped = false;
 
-  constructor(services: Services, onError: (error: unknown) => void) {
+  constructor(services: PlanServices, onError: (error: unknown) => void) {
     this.services = services;
     this.onError = onError;
     const survey = (): void => this.later(SURVEY, 0, () => this.survey());

@@ -1,8 +1,20 @@
 // Acts on what other servers on the same database have done.
-import type { HeardNotice } from '../store/notices.ts';
-import type { Services } from './services.ts';
+import type { HeardNotice } from '../../store/notices.ts';
+import type { Access } from '../auth/access.ts';
+import type { Courier } from '../outbox/worker.ts';
+import type { PlanLog } from '../plans/plan-log.ts';
+import type { PolicyBook } from '../plans/policy-book.ts';
+import type { PresenceBoard } from './presence.ts';
+import type { WaitingRoom } from './waiting.ts';
 
-type Parts = Pick<Services, 'log' | 'presence' | 'waiting' | 'access' | 'policies' | 'courier'>;
+interface Parts {
+  log: PlanLog;
+  presence: PresenceBoard;
+  waiting: WaitingRoom;
+  access: Access;
+  policies: PolicyBook;
+  courier: Courier;
+}
 
 export class Peers {
   private readonly parts: Parts;

@@ -1,10 +1,10 @@
 // Who a token belongs to. No cookie is ever read: browsers send localhost's to every port.
 import { userInfo } from 'node:os';
-import { Problem } from '../plan/model/problem.ts';
-import type { Actor, Role } from '../plan/model/schema.ts';
-import { sha256 } from '../store/chain.ts';
-import type { Credential } from '../store/credentials.ts';
-import type { Store } from '../store/store.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Actor, Role } from '../../plan/model/schema.ts';
+import { sha256 } from '../../store/chain.ts';
+import type { Credential } from '../../store/credentials.ts';
+import type { Store } from '../../store/store.ts';
 
 /** What a route asks of its caller. */
 export type AccessLevel = 'public' | 'read' | 'work' | 'decide' | 'admin';

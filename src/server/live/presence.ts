@@ -1,10 +1,10 @@
 // What is known of each plan's agent: whether it waits, what it has heard, when it last gave a sign of life.
 
-import type { Presence } from '../plan/api/live.ts';
-import { LIMITS } from '../plan/model/limits.ts';
-import { runOf } from '../plan/model/runs.ts';
-import type { PlanState } from '../plan/model/state.ts';
-import type { Store } from '../store/store.ts';
+import type { Presence } from '../../plan/api/live.ts';
+import { LIMITS } from '../../plan/model/limits.ts';
+import { runOf } from '../../plan/model/runs.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import type { Store } from '../../store/store.ts';
 
 type Kept = Omit<Presence, 'waiting'>;
 

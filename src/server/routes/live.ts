@@ -2,17 +2,17 @@
 import type { FastifyRequest } from 'fastify';
 import type { WebSocket } from 'ws';
 import { z } from 'zod';
-import { LIVE_UNAUTHORIZED, type LiveMessage, type LiveRequest } from '../plan/api/live.ts';
-import type { RecordedEvent } from '../plan/events/events.ts';
-import { Problem } from '../plan/model/problem.ts';
-import type { PlanState } from '../plan/model/state.ts';
-import { summaryOf } from '../plan/views/summary.ts';
-import { sha256 } from '../store/chain.ts';
-import type { Revocation } from './access.ts';
-import { planNotFound } from './plan-log.ts';
-import { readPage } from './records/read-log.ts';
-import { planUrl } from './routes/exchange.ts';
-import { nameField } from './routes/fields.ts';
+import { LIVE_UNAUTHORIZED, type LiveMessage, type LiveRequest } from '../../plan/api/live.ts';
+import type { RecordedEvent } from '../../plan/events/events.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { summaryOf } from '../../plan/views/summary.ts';
+import { sha256 } from '../../store/chain.ts';
+import type { Revocation } from '../auth/access.ts';
+import { planNotFound } from '../plans/plan-log.ts';
+import { readPage } from '../records/read-log.ts';
+import { planUrl } from './exchange.ts';
+import { nameField } from './fields.ts';
 import type { Api, Services } from './services.ts';
 
 const HELLO_WITHIN_MS = 10_000;

@@ -3,7 +3,7 @@ import swagger from '@fastify/swagger';
 import type { FastifyInstance, FastifySchema } from 'fastify';
 import { jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import { ROLES_WITH } from './access.ts';
+import { ROLES_WITH } from '../auth/access.ts';
 import { problemSchema } from './problems.ts';
 import { VERSION } from './version.ts';
 

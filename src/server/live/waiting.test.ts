@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { step } from '../plan/testing/scene.ts';
-import { liveSocket, waitersOn } from './testing/live-socket.ts';
-import { planFile, TOKENS, testServer } from './testing/test-server.ts';
+import { step } from '../../plan/testing/scene.ts';
+import { liveSocket, waitersOn } from '../testing/live-socket.ts';
+import { planFile, TOKENS, testServer } from '../testing/test-server.ts';
 
 const deep = planFile([step('a'), step('b', 'a')], { depth: 'deep' });
 const wipe = planFile([step('wipe', '', { irreversible: true })]);

@@ -1,8 +1,8 @@
 // Limits that stop a runaway loop or a guesser, and that no busy agent comes near. Each server counts for itself.
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance } from 'fastify';
-import { Problem } from '../plan/model/problem.ts';
-import { numeral } from '../plan/text/wording.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { numeral } from '../../plan/text/wording.ts';
 
 const MINUTE_MS = 60_000;
 const SIGN_INS_A_MINUTE = 60;

@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { PlanholdClient } from '../client/api.ts';
-import { step } from '../plan/testing/scene.ts';
+import { PlanholdClient } from '../../client/api.ts';
+import { step } from '../../plan/testing/scene.ts';
+import { liveSocket } from '../testing/live-socket.ts';
+import { planFile, TOKENS, testServer } from '../testing/test-server.ts';
 import { issueOwnerCode } from './access.ts';
-import { liveSocket } from './testing/live-socket.ts';
-import { planFile, TOKENS, testServer } from './testing/test-server.ts';
 
 const approval = { revision: 1, decision: 'approve' };
 

@@ -1,7 +1,7 @@
 // Calls that wait for a plan to change. A commit wakes them; nothing polls.
-import { Problem } from '../plan/model/problem.ts';
-import type { Access, Revocation } from './access.ts';
-import type { PlanLog } from './plan-log.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Access, Revocation } from '../auth/access.ts';
+import type { PlanLog } from '../plans/plan-log.ts';
 import type { PresenceBoard } from './presence.ts';
 
 export interface Patience {

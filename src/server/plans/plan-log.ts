@@ -1,13 +1,13 @@
 // Folded plans over the store. They are a disposable cache: the log is the truth.
-import type { RecordedEvent } from '../plan/events/events.ts';
-import { foldAll } from '../plan/events/fold.ts';
-import { Problem } from '../plan/model/problem.ts';
-import type { PlanState } from '../plan/model/state.ts';
-import type { Outcome } from '../plan/rules/transaction.ts';
-import { clipped } from '../plan/text/wording.ts';
-import type { Append } from '../store/append.ts';
-import { chain } from '../store/chain.ts';
-import type { Store } from '../store/store.ts';
+import type { RecordedEvent } from '../../plan/events/events.ts';
+import { foldAll } from '../../plan/events/fold.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import type { Outcome } from '../../plan/rules/transaction.ts';
+import { clipped } from '../../plan/text/wording.ts';
+import type { Append } from '../../store/append.ts';
+import { chain } from '../../store/chain.ts';
+import type { Store } from '../../store/store.ts';
 
 interface Head {
   state: PlanState;

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { step } from '../plan/testing/scene.ts';
-import { planFile, TOKENS, testServer } from './testing/test-server.ts';
+import { step } from '../../plan/testing/scene.ts';
+import { planFile, TOKENS, testServer } from '../testing/test-server.ts';
 
 const chain = [step('a'), step('b', 'a')];
 const deep = planFile(chain, { depth: 'deep' });

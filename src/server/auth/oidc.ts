@@ -1,8 +1,8 @@
 // Sign-in through an OpenID Connect provider. The page holds the flow's secrets between its two calls, so no
 // cookie is needed and any server can finish what another began.
 import type { Configuration } from 'openid-client';
-import { Problem } from '../plan/model/problem.ts';
-import type { Role } from '../plan/model/schema.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Role } from '../../plan/model/schema.ts';
 
 export interface OidcSettings {
   issuer: string;

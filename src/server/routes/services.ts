@@ -6,18 +6,15 @@ import type {
   RawServerDefault,
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { Planner } from '../plan/api/planning.ts';
-import type { StoryName } from '../plan/record/demo-project.ts';
-import type { Store } from '../store/store.ts';
-import type { Access } from './access.ts';
-import type { OidcSettings } from './oidc.ts';
-import type { Courier } from './outbox/courier.ts';
-import type { Peers } from './peers.ts';
-import type { PlanLog } from './plan-log.ts';
-import type { Plans } from './plans.ts';
-import type { PolicyBook } from './policy-book.ts';
-import type { PresenceBoard } from './presence.ts';
-import type { WaitingRoom } from './waiting.ts';
+import type { Planner } from '../../plan/api/planning.ts';
+import type { StoryName } from '../../plan/record/demo-project.ts';
+import type { Access } from '../auth/access.ts';
+import type { OidcSettings } from '../auth/oidc.ts';
+import type { Peers } from '../live/peers.ts';
+import type { PresenceBoard } from '../live/presence.ts';
+import type { WaitingRoom } from '../live/waiting.ts';
+import type { Courier } from '../outbox/worker.ts';
+import type { PlanServices } from '../plans/services.ts';
 
 /** What the server cannot import, and is handed by the command that starts it. */
 export interface Extensions {
@@ -29,15 +26,11 @@ export interface Extensions {
 }
 
 /** What routes work with. */
-export interface Services extends Extensions {
-  store: Store;
+export interface Services extends PlanServices, Extensions {
   storeId: string;
   access: Access;
-  log: PlanLog;
-  plans: Plans;
   presence: PresenceBoard;
   waiting: WaitingRoom;
-  policies: PolicyBook;
   peers: Peers;
   courier: Courier;
   oidc?: OidcSettings;

@@ -1,7 +1,7 @@
 // The server's policy and each project's. They live in the store, where no client's flags can change them.
-import { strictest } from '../plan/model/policy.ts';
-import type { Policies, Policy } from '../plan/model/team.ts';
-import type { Store } from '../store/store.ts';
+import { strictest } from '../../plan/model/policy.ts';
+import type { Policies, Policy } from '../../plan/model/team.ts';
+import type { Store } from '../../store/store.ts';
 
 /** A setting's name is this and the project's, or this alone for the server. */
 const PREFIX = 'policy:';

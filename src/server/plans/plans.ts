@@ -1,14 +1,14 @@
 // Carries out a caller's command: once for each idempotency key, and again after losing a race.
 import { randomInt } from 'node:crypto';
-import { isConflict, Problem } from '../plan/model/problem.ts';
-import type { Actor } from '../plan/model/schema.ts';
-import type { PlanState } from '../plan/model/state.ts';
-import { isClosed } from '../plan/model/status.ts';
-import type { CreateCommand } from '../plan/rules/create.ts';
-import { type Command, decide, decideCreation } from '../plan/rules/decide.ts';
-import { wasSubmitted } from '../plan/rules/revise.ts';
-import type { Circumstances, Outcome } from '../plan/rules/transaction.ts';
-import type { Store } from '../store/store.ts';
+import { isConflict, Problem } from '../../plan/model/problem.ts';
+import type { Actor } from '../../plan/model/schema.ts';
+import type { PlanState } from '../../plan/model/state.ts';
+import { isClosed } from '../../plan/model/status.ts';
+import type { CreateCommand } from '../../plan/rules/create.ts';
+import { type Command, decide, decideCreation } from '../../plan/rules/decide.ts';
+import { wasSubmitted } from '../../plan/rules/revise.ts';
+import type { Circumstances, Outcome } from '../../plan/rules/transaction.ts';
+import type { Store } from '../../store/store.ts';
 import { KeyedLock } from './keyed-lock.ts';
 import type { Attachments, PlanLog } from './plan-log.ts';
 import type { PolicyBook } from './policy-book.ts';

@@ -2,9 +2,9 @@
 import { STATUS_CODES } from 'node:http';
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { fileTooLarge } from '../plan/model/limits.ts';
-import { PROBLEM_STATUS, Problem } from '../plan/model/problem.ts';
-import { StoreError } from '../store/store-error.ts';
+import { fileTooLarge } from '../../plan/model/limits.ts';
+import { PROBLEM_STATUS, Problem } from '../../plan/model/problem.ts';
+import { StoreError } from '../../store/store-error.ts';
 
 export const problemSchema = z
   .looseObject({

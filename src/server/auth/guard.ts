@@ -1,11 +1,11 @@
 // The checks that every request passes before any route sees it.
 import { isIP } from 'node:net';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { Problem } from '../plan/model/problem.ts';
-import type { Actor } from '../plan/model/schema.ts';
-import type { Credential } from '../store/credentials.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Actor } from '../../plan/model/schema.ts';
+import type { Credential } from '../../store/credentials.ts';
+import { type PlanLog, planNotFound } from '../plans/plan-log.ts';
 import { type Access, type AccessLevel, ROLES_WITH } from './access.ts';
-import { type PlanLog, planNotFound } from './plan-log.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
