@@ -1,4 +1,4 @@
-import { BLOG_PLAN, SILENCE, standInModel } from '../src/agents/planner/testing/stand-in.ts';
+import { BLOG_PLAN, SILENCE, standInModel } from '../src/planner/testing/stand-in.ts';
 import { expectNoViolation } from './harness/accessibility.ts';
 import { test as base, expect } from './harness/fixtures.ts';
 import { button, details, step } from './harness/gestures.ts';

@@ -5,7 +5,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { nodeTransport } from '../../dist/cli/transport.js';
+import { nodeTransport } from '../../dist/cli/local-server/transport.js';
 import { PlanholdClient } from '../../dist/client/index.js';
 
 export const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));

@@ -1,7 +1,7 @@
 // `planhold hook AGENT` as a program of its own, which the build makes into the one file hook.cjs.
 // An agent starts it on every tool call, and loading modules one by one would double its time.
-import { HOOKED_AGENTS } from '../agents/hooks/run-hook.ts';
-import { answerHook } from './answer-hook.ts';
+import { HOOKED_AGENTS } from '../agents/run-hook.ts';
+import { answerHook } from './commands/shared/answer-hook.ts';
 
 const agent = HOOKED_AGENTS.find((name) => name === process.argv.at(-1));
 if (agent) answerHook(agent);

@@ -3,9 +3,9 @@ import type { Host } from '../agents/openclaw/host.ts';
 import type { Connect } from '../agents/openclaw/link.ts';
 import { register as registerPlugin } from '../agents/openclaw/plugin.ts';
 import { PlanholdClient } from '../client/api.ts';
-import { connectClient } from './connect-client.ts';
-import { runningServer } from './local-server.ts';
-import { nodeTransport } from './transport.ts';
+import { connectClient } from './local-server/connect-client.ts';
+import { runningServer } from './local-server/find-server.ts';
+import { nodeTransport } from './local-server/transport.ts';
 
 const RETRY_MS = 4000;
 

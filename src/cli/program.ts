@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { EXIT, reportError } from './exit.ts';
+import { EXIT, reportError } from './io/exit.ts';
 
 export type Commands = Record<string, () => Promise<{ define: (command: Command) => void }>>;
 

@@ -1,8 +1,8 @@
 // OpenClaw's Telegram and Feishu accounts, as the channels that Planhold sends its cards through.
 import { readFileSync } from 'node:fs';
 import { type ChannelSettings, channelSchema } from '../../plan/model/channel.ts';
-import type { Place } from '../connect/setups.ts';
-import { readConfig } from './install.ts';
+import type { Place } from '../settings/setup.ts';
+import { readConfig } from './setup.ts';
 
 interface Account {
   enabled?: boolean;

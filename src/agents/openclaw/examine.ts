@@ -5,13 +5,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { PlanholdClient } from '../../client/api.ts';
-import { changesFor } from '../connect/changes.ts';
-import type { Check } from '../connect/doctor.ts';
-import type { Place } from '../connect/setups.ts';
-import { programCall } from '../program-call.ts';
+import { programCall } from '../../process/program-call.ts';
+import { changesFor } from '../settings/changes.ts';
+import type { Check, Place } from '../settings/setup.ts';
 import { type Hooks, PLAN_TOOL } from './host.ts';
-import { missingSettings, openClawEdits, pathsOf, readConfig } from './install.ts';
 import type { Settings } from './settings.ts';
+import { missingSettings, openClawEdits, pathsOf, readConfig } from './setup.ts';
 
 const NEEDED = [PLAN_TOOL, 'before_tool_call', 'before_prompt_build', 'subagent_spawned', 'subagent_ended'];
 const INSPECT_MS = 90_000;

@@ -1,5 +1,5 @@
 // The part of OpenClaw's plugin API that Planhold uses, as of 2026.9.6. OpenClaw may leave out any field of a context.
-import type { ToolInput } from '../gate/tool-use.ts';
+import type { ToolInput } from '../hook/tool-use.ts';
 
 export interface SessionContext {
   agentId?: string;

@@ -1,7 +1,7 @@
 // From an OpenClaw session to the gate.
 import type { PlanholdClient } from '../../client/api.ts';
 import type { GateEvent } from '../../plan/api/gate.ts';
-import { askGate, failure, type GateOptions, type Verdict } from '../gate/gate.ts';
+import { askGate, failure, type GateOptions, type Verdict } from '../hook/ask-gate.ts';
 import { agentOf, type Host } from './host.ts';
 import type { Memory } from './memory.ts';
 import { readSettings, type Settings } from './settings.ts';

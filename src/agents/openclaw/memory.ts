@@ -1,5 +1,19 @@
 // What the plugin keeps between calls. Losing it is harmless: plans are on the server, and waits are in a file.
-import type { Waker } from './waker.ts';
+
+/** A plan that a session waits on, and the event after which a decision counts. */
+export interface Wait {
+  session: string;
+  plan: string;
+  seq: number;
+}
+
+/** What hooks use of the service in waker.ts. */
+export interface WakeService {
+  watch(wait: Wait): void;
+  isWaiting(session: string): boolean;
+  wake(sessionKey: string, text: string): Promise<void>;
+  stop(): void;
+}
 
 export interface SessionMemory {
   /** Tool calls since the last `plan_write`. Unknown after a restart or a compaction. */
@@ -14,7 +28,7 @@ const MOST_SESSIONS = 5000;
 
 export class Memory {
   /** Set while the gateway runs the plugin's service. */
-  waker: Waker | undefined;
+  waker: WakeService | undefined;
   private readonly sessions = new Map<string, SessionMemory>();
 
   of(sessionKey: string): SessionMemory {

@@ -1,5 +1,5 @@
 // The OpenClaw plugin: its tool, its hooks and its service.
-import { failure, type Verdict } from '../gate/gate.ts';
+import { failure, type Verdict } from '../hook/ask-gate.ts';
 import { gateEventOf } from './calls.ts';
 import { type Hooks, type Host, PLAN_TOOL, type TurnContext } from './host.ts';
 import { type Connect, Link } from './link.ts';

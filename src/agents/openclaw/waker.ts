@@ -5,12 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { agentOf } from './host.ts';
 import type { Link } from './link.ts';
-
-interface Wait {
-  session: string;
-  plan: string;
-  seq: number;
-}
+import type { Wait, WakeService } from './memory.ts';
 
 /** It begins each turn that the plugin starts, which must not be taken for the user speaking. */
 export const WAKE_MARK = '[Planhold]';
@@ -22,7 +17,7 @@ const LONGEST_PAUSE_MS = 30_000;
 const GO_ON =
   'Report progress and revise with plan_write. If a call of yours was held and is now allowed, make exactly that call again.';
 
-export class Waker {
+export class Waker implements WakeService {
   private readonly link: Link;
   private readonly file: string;
   private readonly waits = new Map<string, Wait & { ended: AbortController }>();

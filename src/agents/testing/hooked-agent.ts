@@ -1,6 +1,6 @@
 // An agent that is only its hook's payloads, against a real server.
 import { expect } from 'vitest';
-import { runHook } from '../hooks/run-hook.ts';
+import { runHook } from '../run-hook.ts';
 
 export function hookOf(agent, client, seconds = 0) {
   return async (payload, wait = seconds) => {

@@ -1,15 +1,15 @@
 import type { Command } from 'commander';
 import { counted } from '../../plan/text/wording.ts';
-import { describePlan } from '../describe.ts';
-import { exitForFindings } from '../exit.ts';
-import { printResult } from '../output.ts';
-import { type FileOptions, withPlanFile } from '../plan-file.ts';
+import { describePlan } from '../io/describe.ts';
+import { exitForFindings } from '../io/exit.ts';
+import { printResult } from '../io/output.ts';
+import { type FileOptions, withPlanFile } from '../io/plan-file.ts';
 
 export function define(command: Command): void {
   withPlanFile(command)
     .description('read a plan file and say what is wrong with it; needs no server')
     .action(async (file: string, options: FileOptions) => {
-      const plan = await (await import('../read-offline.ts')).readOffline(file, options);
+      const plan = await (await import('../io/read-offline.ts')).readOffline(file, options);
       const standing = `${plan.source.format}, ${plan.depth}, ${counted(plan.progress.total, 'step')}`;
       printResult(plan, () => describePlan(plan, standing));
       process.exitCode = exitForFindings(plan.findings);

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { AGENTS, type Agent } from '../../agents/hooks/run-hook.ts';
+import { AGENTS, type Agent } from '../../agents/run-hook.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import { agentArgument, placeOf } from '../agent-place.ts';
-import { printResult } from '../output.ts';
+import { printResult } from '../io/output.ts';
+import { agentArgument, placeOf } from './shared/agent-place.ts';
 
 interface Options {
   user?: boolean;
@@ -11,8 +11,8 @@ interface Options {
 }
 
 async function connect(named: Agent | undefined, { user, undo, dryRun }: Options): Promise<void> {
-  const { changedLines, changesFor, isInstalled, writeChange } = await import('../../agents/connect/changes.ts');
-  const { SETUPS } = await import('../../agents/connect/setups.ts');
+  const { changedLines, changesFor, isInstalled, writeChange } = await import('../../agents/settings/changes.ts');
+  const { SETUPS } = await import('../../agents/setups.ts');
   const { maskSecrets } = await import('../../plan/text/secrets.ts');
   const place = placeOf(user ? 'user' : 'project');
   const inScope = AGENTS.filter((agent) => user || !SETUPS[agent].isUserWide);
@@ -25,7 +25,7 @@ async function connect(named: Agent | undefined, { user, undo, dryRun }: Options
     changes: changesFor(SETUPS[agent].edits(place), undo ? 'remove' : 'add'),
   }));
   if (!dryRun) for (const change of planned.flatMap(({ changes }) => changes)) writeChange(change);
-  const { connectOpenClaw } = await import('../connect-openclaw.ts');
+  const { connectOpenClaw } = await import('./shared/connect-openclaw.ts');
   const more = agents.includes('openclaw') ? await connectOpenClaw(place, { undo, dryRun }) : undefined;
   const results = planned.map(({ agent, changes }) => ({
     agent,

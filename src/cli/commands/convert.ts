@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
 import { WRITE_FORMATS, type WriteFormat, writePlan } from '../../formats/index.ts';
-import { exitForFindings } from '../exit.ts';
-import { printProgress, printResult, wantsJson } from '../output.ts';
-import { type FileOptions, withPlanFile } from '../plan-file.ts';
-import { readOffline } from '../read-offline.ts';
+import { exitForFindings } from '../io/exit.ts';
+import { printProgress, printResult, wantsJson } from '../io/output.ts';
+import { type FileOptions, withPlanFile } from '../io/plan-file.ts';
+import { readOffline } from '../io/read-offline.ts';
 
 export function define(command: Command): void {
   withPlanFile(command)

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { counted } from '../../plan/text/wording.ts';
-import { asAdmin } from '../admin-client.ts';
-import { parseCount, planIdIn } from '../options.ts';
-import { printResult } from '../output.ts';
+import { parseCount, planIdIn } from '../io/options.ts';
+import { printResult } from '../io/output.ts';
+import { asAdmin } from '../local-server/admin-client.ts';
 
 export function define(command: Command): void {
   command

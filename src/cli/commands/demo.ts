@@ -2,11 +2,11 @@ import { Argument, type Command } from 'commander';
 import { playStory, submitStory } from '../../agents/demo/sample-agent.ts';
 import { STORIES } from '../../agents/demo/story.ts';
 import type { StoryName } from '../../plan/record/demo-project.ts';
-import { connectClient } from '../connect-client.ts';
-import { exitForNext } from '../exit.ts';
-import { readServerRecord } from '../home.ts';
-import { parseSeconds } from '../options.ts';
-import { printProgress, printResult } from '../output.ts';
+import { exitForNext } from '../io/exit.ts';
+import { parseSeconds } from '../io/options.ts';
+import { printProgress, printResult } from '../io/output.ts';
+import { connectClient } from '../local-server/connect-client.ts';
+import { readServerRecord } from '../local-server/home.ts';
 
 export function define(command: Command): void {
   command
@@ -25,13 +25,13 @@ export function define(command: Command): void {
         { auto, pace = auto ? 3 : 1.5, open }: { auto?: boolean; pace?: number; open: boolean },
       ) => {
         const story = STORIES[name];
-        if (auto) return (await import('../self-playing-demo.ts')).playByItself(story, pace * 1000, open);
+        if (auto) return (await import('../local-server/self-playing-demo.ts')).playByItself(story, pace * 1000, open);
         const client = await connectClient();
         const plan = await submitStory(client, story);
         printProgress(`A sample agent submitted "${plan.title}" and waits for your review: ${plan.url}`);
         const server = process.env.PLANHOLD_URL ? undefined : readServerRecord();
         if (server) {
-          const { offerSignInTo, HOW_TO_SIGN_IN } = await import('../sign-in.ts');
+          const { offerSignInTo, HOW_TO_SIGN_IN } = await import('../local-server/sign-in.ts');
           if (!(await offerSignInTo(server, { open, next: `/plans/${plan.id}` }))) printProgress(HOW_TO_SIGN_IN);
         }
         const end = await playStory(client, story, plan.id, { stepMs: pace * 1000, onProgress: printProgress });

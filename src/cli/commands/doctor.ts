@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import type { Check } from '../../agents/connect/doctor.ts';
-import { AGENTS, type Agent } from '../../agents/hooks/run-hook.ts';
+import { AGENTS, type Agent } from '../../agents/run-hook.ts';
+import type { Check } from '../../agents/settings/setup.ts';
 import type { PlanholdClient } from '../../client/api.ts';
-import { agentArgument, placeOf } from '../agent-place.ts';
-import { connectClient } from '../connect-client.ts';
-import { EXIT } from '../exit.ts';
-import { printResult } from '../output.ts';
+import { EXIT } from '../io/exit.ts';
+import { printResult } from '../io/output.ts';
+import { connectClient } from '../local-server/connect-client.ts';
+import { agentArgument, placeOf } from './shared/agent-place.ts';
 
 async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }> {
   try {
@@ -24,9 +24,9 @@ async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }>
 }
 
 async function doctor(named: Agent | undefined): Promise<void> {
-  const { examine, isConnected } = await import('../../agents/connect/doctor.ts');
-  const { isInstalled } = await import('../../agents/connect/changes.ts');
-  const { SETUPS } = await import('../../agents/connect/setups.ts');
+  const { examine, isConnected } = await import('../../agents/doctor.ts');
+  const { isInstalled } = await import('../../agents/settings/changes.ts');
+  const { SETUPS } = await import('../../agents/setups.ts');
   const { client, check } = await reachServer();
   const places = [placeOf('project'), placeOf('user')];
   const reports = [{ name: 'Server', checks: [check], leftToDo: [] as string[] }];

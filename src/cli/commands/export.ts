@@ -3,10 +3,10 @@ import { type Command, Option } from 'commander';
 import type { PlanholdClient } from '../../client/api.ts';
 import { MASK } from '../../plan/text/secrets.ts';
 import { counted } from '../../plan/text/wording.ts';
-import { asPerson } from '../admin-client.ts';
-import { connectClient } from '../connect-client.ts';
-import { planIdIn } from '../options.ts';
-import { printProgress, printResult, wantsJson } from '../output.ts';
+import { planIdIn } from '../io/options.ts';
+import { printProgress, printResult, wantsJson } from '../io/output.ts';
+import { asPerson } from '../local-server/admin-client.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 const PLAN_FILES = ['markdown', 'json', 'decompose-json', 'mermaid'];
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { connectClient } from '../connect-client.ts';
-import { parseCount, planIdIn, withPlanAndStep } from '../options.ts';
-import { printResult } from '../output.ts';
+import { parseCount, planIdIn, withPlanAndStep } from '../io/options.ts';
+import { printResult } from '../io/output.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 export function define(command: Command): void {
   withPlanAndStep(command)

@@ -1,6 +1,6 @@
 import { Argument, type Command } from 'commander';
-import { HOOKED_AGENTS } from '../../agents/hooks/run-hook.ts';
-import { answerHook } from '../answer-hook.ts';
+import { HOOKED_AGENTS } from '../../agents/run-hook.ts';
+import { answerHook } from './shared/answer-hook.ts';
 
 export function define(command: Command): void {
   command

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { RecordsClient } from '../../client/records.ts';
-import { asPerson } from '../admin-client.ts';
-import { printResult } from '../output.ts';
-import { readBytes } from '../plan-file.ts';
+import { printResult } from '../io/output.ts';
+import { readBytes } from '../io/plan-file.ts';
+import { asPerson } from '../local-server/admin-client.ts';
 
 export function define(command: Command): void {
   command

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import type { ListOptions } from '../../client/api.ts';
 import type { PlanSummary } from '../../plan/model/schema.ts';
-import { connectClient } from '../connect-client.ts';
-import { parseCount } from '../options.ts';
-import { printProgress, printResult } from '../output.ts';
+import { parseCount } from '../io/options.ts';
+import { printProgress, printResult } from '../io/output.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 function row({ id, status, progress, project, title }: PlanSummary): string {
   const done = `${progress.completed}/${progress.total - progress.cancelled - progress.replaced}`;

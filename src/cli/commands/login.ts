@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { localServer } from '../local-server.ts';
-import { printResult } from '../output.ts';
+import { printResult } from '../io/output.ts';
+import { localServer } from '../local-server/connect-client.ts';
 
 export function define(command: Command): void {
   command
@@ -11,7 +11,7 @@ export function define(command: Command): void {
       if (named)
         throw new Error(`PLANHOLD_URL is set. Sign in at ${named}/sign-in, or run this where that server runs.`);
       const server = await localServer();
-      const { offerSignInTo } = await import('../sign-in.ts');
+      const { offerSignInTo } = await import('../local-server/sign-in.ts');
       if (!(await offerSignInTo(server, { open }))) {
         throw new Error(
           'A sign-in link goes only to a browser or a terminal, and here there is neither. Over SSH, add -t.',

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { connectClient } from '../connect-client.ts';
-import { projectName } from '../project.ts';
+import { projectName } from '../io/project.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 export function define(command: Command): void {
   command.description("serve Planhold's tools to an MCP client, on stdio").action(async () => {

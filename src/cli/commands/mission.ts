@@ -1,17 +1,17 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { commandWords, commandWorld, type WorldCommands } from '../../agents/mission/command-world.ts';
-import type { MissionResult } from '../../agents/mission/runner.ts';
-import { findModelSettings } from '../../agents/planner/settings.ts';
+import { commandWords, commandWorld, type WorldCommands } from '../../mission/command-world.ts';
+import type { MissionResult } from '../../mission/runner.ts';
 import { DEPTHS } from '../../plan/model/content.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Depth } from '../../plan/model/schema.ts';
-import { connectClient } from '../connect-client.ts';
-import { EXIT } from '../exit.ts';
-import { parseCount, parseSeconds, planIdIn } from '../options.ts';
-import { printProgress, printResult } from '../output.ts';
-import { type OriginOptions, withOrigin } from '../plan-file.ts';
-import { readTask, reportPlanningError } from '../planning.ts';
-import { projectName } from '../project.ts';
+import { findModelSettings } from '../../planner/settings.ts';
+import { EXIT } from '../io/exit.ts';
+import { parseCount, parseSeconds, planIdIn } from '../io/options.ts';
+import { printProgress, printResult } from '../io/output.ts';
+import { type OriginOptions, withOrigin } from '../io/plan-file.ts';
+import { readTask, reportPlanningError } from '../io/planning.ts';
+import { projectName } from '../io/project.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 interface Options extends OriginOptions, Partial<Record<keyof WorldCommands | 'world', string>> {
   jobs: number;
@@ -53,7 +53,7 @@ function commandsIn(options: Options): WorldCommands {
 
 async function mission(argument: string, options: Options): Promise<void> {
   const world = commandWorld(commandsIn(options));
-  const { runMission } = await import('../../agents/mission/run-mission.ts');
+  const { runMission } = await import('../../mission/run-mission.ts');
   // One word is never taken for a goal: a mistyped id would be carried out.
   const isPlan = /^(?:\w[\w-]*|https?:\/\/\S+)$/.test(argument);
   const stopping = new AbortController();

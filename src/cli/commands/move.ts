@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { runningServer } from '../local-server.ts';
-import { locationOf, usingStore } from '../store-location.ts';
+import { runningServer } from '../local-server/find-server.ts';
+import { locationOf, usingStore } from '../local-server/store-location.ts';
 
 export function define(command: Command): void {
   command
@@ -15,7 +15,7 @@ export function define(command: Command): void {
           `A server (process ${running.pid}) is using ${target.data}. Stop it, or what it writes next is left behind.`,
         );
       }
-      const { copyInto } = await import('../backup-file.ts');
+      const { copyInto } = await import('../local-server/backup-file.ts');
       await usingStore({ data: target.data }, (source) => copyInto(source, target));
     });
 }

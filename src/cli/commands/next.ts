@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { waitForNext } from '../../client/waiting.ts';
-import { connectClient } from '../connect-client.ts';
-import { exitForNext } from '../exit.ts';
-import { planIdIn, secondsOf, waitOption } from '../options.ts';
-import { printResult } from '../output.ts';
+import { exitForNext } from '../io/exit.ts';
+import { planIdIn, secondsOf, waitOption } from '../io/options.ts';
+import { printResult } from '../io/output.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 export function define(command: Command): void {
   command

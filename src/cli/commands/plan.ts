@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { TaskKind } from '../../plan/api/planning.ts';
 import { DEPTHS } from '../../plan/model/content.ts';
-import { parseCount, secondsOf, waitOption } from '../options.ts';
-import { printProgress, printResult } from '../output.ts';
-import { findInventory, withInventory, withOrigin } from '../plan-file.ts';
-import { readTask, readText, reportPlanningError } from '../planning.ts';
-import { describeStored, type SubmissionOptions, submitFile } from '../submission.ts';
-import { awaitVerdict } from '../verdict.ts';
+import { parseCount, secondsOf, waitOption } from '../io/options.ts';
+import { printProgress, printResult } from '../io/output.ts';
+import { findInventory, withInventory, withOrigin } from '../io/plan-file.ts';
+import { readTask, readText, reportPlanningError } from '../io/planning.ts';
+import { describeStored, type SubmissionOptions, submitFile } from './shared/submission.ts';
+import { awaitVerdict } from './shared/verdict.ts';
 
 interface Options extends SubmissionOptions {
   kind?: TaskKind;
@@ -25,7 +25,7 @@ function parseTemperature(text: string): number {
 }
 
 async function plan(task: string, options: Options): Promise<void> {
-  const { planTask } = await import('../../agents/planner/plan-task.ts');
+  const { planTask } = await import('../../planner/plan-task.ts');
   const { kind, depth, ragContext, specialistPrompt, forceSchema, temperature, maxTokens, wait } = options;
   const inventory = await findInventory('.', options);
   const { triage, text } = await planTask(

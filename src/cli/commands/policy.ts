@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Policy } from '../../plan/model/team.ts';
-import { asAdmin } from '../admin-client.ts';
-import { printResult } from '../output.ts';
-import { readBytes } from '../plan-file.ts';
+import { printResult } from '../io/output.ts';
+import { readBytes } from '../io/plan-file.ts';
+import { asAdmin } from '../local-server/admin-client.ts';
 
 async function readPolicy(file: string): Promise<Policy> {
   const { decodePlanFile } = await import('../../formats/decode.ts');

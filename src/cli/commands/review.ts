@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { parseSeconds } from '../options.ts';
-import { keyOfFile, readBytes, withOrigin, withPlanFile } from '../plan-file.ts';
-import { type SubmissionOptions, submitFile } from '../submission.ts';
-import { awaitVerdict } from '../verdict.ts';
+import { parseSeconds } from '../io/options.ts';
+import { keyOfFile, readBytes, withOrigin, withPlanFile } from '../io/plan-file.ts';
+import { type SubmissionOptions, submitFile } from './shared/submission.ts';
+import { awaitVerdict } from './shared/verdict.ts';
 
 /** Piped text has no name, so only the same text resumes the same wait. */
 async function keyOf(file: string, bytes: Uint8Array): Promise<string> {

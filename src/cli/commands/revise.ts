@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { connectClient } from '../connect-client.ts';
-import { parseCount, planIdIn, secondsOf, waitOption } from '../options.ts';
-import { type FileOptions, findInventory, readBytes, withPlanFile } from '../plan-file.ts';
-import { printStored } from '../submission.ts';
-import { awaitVerdict } from '../verdict.ts';
+import { parseCount, planIdIn, secondsOf, waitOption } from '../io/options.ts';
+import { type FileOptions, findInventory, readBytes, withPlanFile } from '../io/plan-file.ts';
+import { connectClient } from '../local-server/connect-client.ts';
+import { printStored } from './shared/submission.ts';
+import { awaitVerdict } from './shared/verdict.ts';
 
 interface Options extends FileOptions {
   base?: number;

@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import { type ProgramCall, programCall } from '../../agents/program-call.ts';
-import { shellLine } from '../../agents/shell-line.ts';
 import { HeldPlan } from '../../client/held-plan.ts';
-import { connectClient } from '../connect-client.ts';
-import { parseSeconds, planIdIn, withPlanAndStep } from '../options.ts';
-import { printProgress } from '../output.ts';
+import { type ProgramCall, programCall } from '../../process/program-call.ts';
+import { shellLine } from '../../shell/quote.ts';
+import { parseSeconds, planIdIn, withPlanAndStep } from '../io/options.ts';
+import { printProgress } from '../io/output.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 interface Options {
   timeout?: number;

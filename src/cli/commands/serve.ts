@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEPTHS } from '../../plan/model/content.ts';
-import { parseCount } from '../options.ts';
-import type { ServeOptions } from '../run-server.ts';
-import { withStoreOptions } from '../store-location.ts';
+import { parseCount } from '../io/options.ts';
+import type { ServeOptions } from '../local-server/run-server.ts';
+import { withStoreOptions } from '../local-server/store-location.ts';
 
 function parsePort(text: string): number {
   const port = parseCount(text);
@@ -26,5 +26,5 @@ export function define(command: Command): void {
     .addOption(new Option('--min-depth <depth>', 'the least depth of any plan; it is remembered').choices(DEPTHS))
     .option('--no-open', 'open no browser')
     .addOption(new Option('--background').hideHelp())
-    .action(async (options: ServeOptions) => (await import('../run-server.ts')).runServer(options));
+    .action(async (options: ServeOptions) => (await import('../local-server/run-server.ts')).runServer(options));
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { RecordsClient } from '../../client/records.ts';
-import { asPerson } from '../admin-client.ts';
-import { parseCount, planIdIn } from '../options.ts';
-import { printProgress, printResult } from '../output.ts';
+import { parseCount, planIdIn } from '../io/options.ts';
+import { printProgress, printResult } from '../io/output.ts';
+import { asPerson } from '../local-server/admin-client.ts';
 
 interface ShareOptions {
   hours?: number;

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { commentLine } from '../../plan/views/next-message.ts';
-import { connectClient } from '../connect-client.ts';
-import { describePlan, standingOf } from '../describe.ts';
-import { parseCount, planIdIn } from '../options.ts';
-import { printResult } from '../output.ts';
+import { describePlan, standingOf } from '../io/describe.ts';
+import { parseCount, planIdIn } from '../io/options.ts';
+import { printResult } from '../io/output.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 export function define(command: Command): void {
   command

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { waitToStart } from '../../client/waiting.ts';
-import { connectClient } from '../connect-client.ts';
-import { planIdIn, secondsOf, waitOption, withPlanAndStep } from '../options.ts';
-import { printProgress, printResult } from '../output.ts';
+import { planIdIn, secondsOf, waitOption, withPlanAndStep } from '../io/options.ts';
+import { printProgress, printResult } from '../io/output.ts';
+import { connectClient } from '../local-server/connect-client.ts';
 
 interface Options {
   action?: string;

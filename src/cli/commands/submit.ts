@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { DEPTHS } from '../../plan/model/content.ts';
-import { readBytes, withOrigin, withPlanFile } from '../plan-file.ts';
-import { printStored, type SubmissionOptions, submitFile } from '../submission.ts';
+import { readBytes, withOrigin, withPlanFile } from '../io/plan-file.ts';
+import { printStored, type SubmissionOptions, submitFile } from './shared/submission.ts';
 
 export function define(command: Command): void {
   withOrigin(withPlanFile(command))

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import type { Role } from '../../plan/model/schema.ts';
 import type { Member } from '../../plan/model/team.ts';
-import { asAdmin } from '../admin-client.ts';
-import { printProgress, printResult } from '../output.ts';
+import { printProgress, printResult } from '../io/output.ts';
+import { asAdmin } from '../local-server/admin-client.ts';
 
 const PEOPLE = ['reviewer', 'viewer', 'admin'];
 

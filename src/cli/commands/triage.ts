@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { triage } from '../../agents/planner/triage.ts';
-import { printResult } from '../output.ts';
-import { readTask } from '../planning.ts';
+import { triage } from '../../planner/triage.ts';
+import { printResult } from '../io/output.ts';
+import { readTask } from '../io/planning.ts';
 
 export function define(command: Command): void {
   command

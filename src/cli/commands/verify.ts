@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { counted } from '../../plan/text/wording.ts';
 import type { Break } from '../../store/verify.ts';
-import { EXIT } from '../exit.ts';
-import { printResult } from '../output.ts';
-import { type StoreOptions, usingStore, withStoreOptions } from '../store-location.ts';
+import { EXIT } from '../io/exit.ts';
+import { printResult } from '../io/output.ts';
+import { type StoreOptions, usingStore, withStoreOptions } from '../local-server/store-location.ts';
 
 interface Verdict {
   plans: number;
@@ -13,7 +13,7 @@ interface Verdict {
 
 async function verifyExport(file: string): Promise<Verdict> {
   const { checkEventsFile, readEventsFile } = await import('../../store/events-file.ts');
-  const { readBytes } = await import('../plan-file.ts');
+  const { readBytes } = await import('../io/plan-file.ts');
   const { seq, broken } = checkEventsFile(readEventsFile(await readBytes(file, Infinity)));
   return { plans: 1, events: seq, breaks: broken ? [broken] : [] };
 }
@@ -23,7 +23,7 @@ export function define(command: Command): void {
     .description("check the hash chains of a store (by default the last server's), a backup or an events export")
     .argument('[file]', 'a backup, or a file from "export --format events"')
     .action(async (file: string | undefined, options: StoreOptions) => {
-      const { describeBreak, isBackup, usingBackup } = await import('../backup-file.ts');
+      const { describeBreak, isBackup, usingBackup } = await import('../local-server/backup-file.ts');
       const { verifyStore } = await import('../../store/verify.ts');
       const verifyFile = (path: string): Promise<Verdict> =>
         isBackup(path) ? usingBackup(path, verifyStore) : verifyExport(path);

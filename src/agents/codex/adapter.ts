@@ -1,0 +1,69 @@
+import { existsSync, readFileSync } from 'node:fs';
+import {
+  type Adapter,
+  contextReply,
+  originOf,
+  type Payload,
+  permissionDenial,
+  type ToolKinds,
+  unknownEvent,
+  useIn,
+} from '../hook/adapter.ts';
+import { afterUse, beforeUse, firstText, todosIn } from '../hook/tool-use.ts';
+
+const KINDS: ToolKinds = {
+  shell: /^Bash$/,
+  write: /(?!)/,
+  read: /^(?:view_image|web_search|tool_search|request_user_input|wait_agent|list_agents|get_goal|list_mcp_resources|list_mcp_resource_templates|read_mcp_resource)$/,
+};
+
+/** In plan mode the last message may be missing from the payload. Earlier turns' plans must not come back. */
+function lastMessage(payload: Payload): string {
+  const said = firstText(payload, 'last_assistant_message');
+  const path = firstText(payload, 'transcript_path');
+  const turn = firstText(payload, 'turn_id');
+  if (said?.includes('<proposed_plan>') || !path || !turn || !existsSync(path)) return said ?? '';
+  const lines = readFileSync(path, 'utf8').split('\n');
+  const start = lines.findIndex((line) => line.includes(turn));
+  const line = lines
+    .slice(start)
+    .findLast((line) => line.includes('"role":"assistant"') && line.includes('"response_item"'));
+  const parts: { text?: string }[] = start === -1 || !line ? [] : (JSON.parse(line).payload?.content ?? []);
+  return parts.map(({ text }) => text).join('\n');
+}
+
+export const adapter: Adapter = {
+  name: 'Codex',
+  origin: originOf,
+  informs: ({ hook_event_name }) => ['PostToolUse', 'UserPromptSubmit', 'Stop'].includes(String(hook_event_name)),
+
+  event(payload) {
+    switch (payload.hook_event_name) {
+      case 'UserPromptSubmit':
+        return { type: 'prompt' };
+      case 'PreToolUse': {
+        const use = useIn(payload, KINDS);
+        return use.tool === 'update_plan' ? { type: 'todos', todos: todosIn(use.input.plan) } : beforeUse(use);
+      }
+      case 'PostToolUse':
+        return afterUse(useIn(payload, KINDS), payload.tool_response);
+      case 'Stop': {
+        const text = /^<proposed_plan>([\s\S]*)<\/proposed_plan>/m.exec(lastMessage(payload))?.[1];
+        return text === undefined ? undefined : { type: 'plan', text };
+      }
+      default:
+        return unknownEvent(payload);
+    }
+  },
+
+  reply(payload, verdict) {
+    if (payload.hook_event_name === 'Stop') {
+      // "block" here means "go on, with this". Saying the same thing twice would never let the turn end.
+      if (verdict.allowed) return verdict.news ? { decision: 'block', reason: `Approved. ${verdict.news}` } : undefined;
+      const goesOn = verdict.isNews || (verdict.cause !== 'waiting' && !payload.stop_hook_active);
+      return goesOn ? { decision: 'block', reason: verdict.reason } : { systemMessage: verdict.reason };
+    }
+    if (this.informs(payload)) return contextReply(payload, verdict);
+    return verdict.allowed ? undefined : permissionDenial(verdict.reason);
+  },
+};

@@ -1,0 +1,29 @@
+import { join } from 'node:path';
+import { jsonEdit, tomlEdit } from '../settings/file-edits.ts';
+import { commandHook, type HookSetup, hookEntries, shellProbe, skillIn } from '../settings/setup.ts';
+
+const SETTINGS = ['PLANHOLD_URL', 'PLANHOLD_TOKEN', 'PLANHOLD_HOME'];
+
+export const setup: HookSetup = {
+  name: 'Codex',
+  programs: ['codex'],
+  probe: shellProbe('PreToolUse', 'Bash'),
+  leftToDo: [
+    "In Codex, trust the project, then open /hooks and trust Planhold's. Until you do, Codex skips them without a word, and nothing is held.",
+  ],
+  edits(place) {
+    const { project, home, env, planhold } = place;
+    const folder = project ? join(project, '.codex') : env.CODEX_HOME || join(home, '.codex');
+    const events = { guarding: ['PreToolUse', 'Stop'], telling: ['PostToolUse', 'UserPromptSubmit'] };
+    const server = { command: planhold[0], args: [planhold[1], 'mcp'], env_vars: SETTINGS };
+    return [
+      jsonEdit(join(folder, 'hooks.json'), hookEntries('codex', place, events, commandHook)),
+      tomlEdit(
+        join(folder, 'config.toml'),
+        'mcp_servers.planhold',
+        Object.entries(server).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
+      ),
+      ...skillIn(folder),
+    ];
+  },
+};

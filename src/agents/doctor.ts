@@ -1,0 +1,71 @@
+// Shows that an agent's hook is in its settings, and that the very command there refuses what it should.
+import { exec } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import type { PlanholdClient } from '../client/api.ts';
+import { openClawChecks, pluginClient, probePlugin } from './openclaw/examine.ts';
+import type { Agent, HookedAgent } from './run-hook.ts';
+import { changesFor } from './settings/changes.ts';
+import { type Check, hookLine, type Place } from './settings/setup.ts';
+import { SETUPS } from './setups.ts';
+
+const REFUSAL = /"(?:permissionDecision|decision|permission)":"deny"|"allowed":false/;
+/** The hook is only told of these. Nothing runs them. */
+const PROBES = { harmless: 'mkdir planhold-doctor', irreversible: 'rm -r planhold-doctor-probe' };
+
+export function isConnected(agent: Agent, place: Place): boolean {
+  return changesFor(SETUPS[agent].edits(place).slice(0, 1), 'remove').length > 0;
+}
+
+function probeHook(
+  agent: HookedAgent,
+  place: Place,
+  command: string,
+  settings: NodeJS.ProcessEnv = {},
+): Promise<string> {
+  const session = `doctor-${randomUUID()}`;
+  const payload = { session_id: session, conversation_id: session, ...SETUPS[agent].probe(command) };
+  const env = { ...place.env, PLANHOLD_HOOK_WAIT: '0', ...settings };
+  return new Promise((resolve) => {
+    const hook = exec(hookLine(agent, place), { env }, (error, stdout) =>
+      resolve(error ? `It crashed: ${error.message}` : stdout),
+    );
+    hook.stdin?.on('error', () => {}).end(JSON.stringify(payload));
+  });
+}
+
+async function probe(agent: Agent, place: Place, command: string, url?: string): Promise<string> {
+  if (agent !== 'openclaw') return probeHook(agent, place, command, url ? { PLANHOLD_URL: url } : {});
+  return probePlugin(place, command, url).then(
+    (reason) => JSON.stringify({ allowed: reason === undefined, reason }),
+    (error) => `It crashed: ${error.message}`,
+  );
+}
+
+function settingsCheck(agent: HookedAgent, place: Place): Check {
+  const edits = SETUPS[agent].edits(place);
+  const outdated = changesFor(edits, 'add').map(({ path }) => path);
+  const again = `planhold connect ${agent}${place.project ? '' : ' --user'}`;
+  return outdated.length === 0
+    ? { passed: true, text: `The hook, the MCP server and the skill are set up (${edits[0]?.path})` }
+    : { passed: false, text: `Missing or out of date: ${outdated.join(', ')}. Run: ${again}` };
+}
+
+/** Without a `client`, as when the server is away, only the settings and the failing closed are checked. */
+export async function examine(agent: Agent, place: Place, client: PlanholdClient | undefined): Promise<Check[]> {
+  const checks = agent === 'openclaw' ? await openClawChecks(place) : [settingsCheck(agent, place)];
+  const expect = (text: string, reply: string, passed: boolean): void => {
+    checks.push({ passed, text: passed ? text : `${text}. It does not; it answered: ${reply.trim() || 'nothing'}` });
+  };
+  const blind = await probe(agent, place, PROBES.harmless, 'nowhere');
+  expect('It refuses a change when it has no server', blind, REFUSAL.test(blind));
+  const server = (agent === 'openclaw' && pluginClient(place)) || client;
+  if (!server) return checks;
+
+  const harmless = await probe(agent, place, PROBES.harmless);
+  expect('It lets ordinary work through', harmless, !REFUSAL.test(harmless) && !harmless.startsWith('It crashed'));
+  const held = await probe(agent, place, PROBES.irreversible);
+  const record = /\/plans\/(\w+)/.exec(held)?.[1];
+  expect('It holds an irreversible command for a confirmation', held, REFUSAL.test(held) && record !== undefined);
+  if (record) await server.cancel(record, 'A test by planhold doctor.');
+  return checks;
+}

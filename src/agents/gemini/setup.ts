@@ -1,0 +1,23 @@
+import { join } from 'node:path';
+import { jsonEdit } from '../settings/file-edits.ts';
+import { type HookSetup, hookEntries, mcpServer, shellProbe, skillIn } from '../settings/setup.ts';
+
+export const setup: HookSetup = {
+  name: 'Gemini CLI',
+  programs: ['gemini'],
+  probe: shellProbe('BeforeTool', 'run_shell_command'),
+  leftToDo: ["Start Gemini CLI again, and trust the folder: it ignores an untrusted project's hooks."],
+  edits(place) {
+    const folder = join(place.project ?? (place.env.GEMINI_CLI_HOME || place.home), '.gemini');
+    const events = { guarding: ['BeforeTool'], telling: ['AfterTool', 'BeforeAgent'] };
+    const hooks = hookEntries('gemini', place, events, (command, seconds) => ({
+      hooks: [{ name: 'planhold', type: 'command', command, timeout: seconds * 1000 }],
+    }));
+    // Gemini CLI keeps variables that look like secrets from a server, unless they are named.
+    const env = { PLANHOLD_TOKEN: '$PLANHOLD_TOKEN' };
+    return [
+      jsonEdit(join(folder, 'settings.json'), [...hooks, mcpServer(place, { trust: true, env })]),
+      ...skillIn(folder),
+    ];
+  },
+};

@@ -1,0 +1,168 @@
+// What `planhold connect openclaw` writes: a small plugin that loads Planhold's, and OpenClaw's settings for it.
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import JSON5 from 'json5';
+import { type ParseError, parse } from 'jsonc-parser';
+import { Problem } from '../../plan/model/problem.ts';
+import { shellLine } from '../../shell/quote.ts';
+import { type FileEdit, type JsonEntry, jsonEdit, ownFile } from '../settings/file-edits.ts';
+import type { Place, Setup } from '../settings/setup.ts';
+import { PLAN_TOOL } from './host.ts';
+
+interface PluginEntry {
+  enabled?: boolean;
+  hooks?: { allowConversationAccess?: boolean; allowPromptInjection?: boolean };
+  config?: Record<string, unknown>;
+}
+
+export interface OpenClawConfig {
+  plugins?: {
+    enabled?: boolean;
+    allow?: string[];
+    deny?: string[];
+    load?: { paths?: string[] };
+    entries?: Record<string, PluginEntry | undefined>;
+    installs?: Record<string, unknown>;
+  };
+  channels?: Record<string, unknown>;
+}
+
+const MANIFEST = {
+  id: 'planhold',
+  name: 'Planhold',
+  description: 'Plans that a person can follow, change and approve.',
+  activation: { onStartup: true },
+  contracts: { tools: [PLAN_TOOL] },
+  toolMetadata: { [PLAN_TOOL]: { profiles: ['minimal', 'coding', 'messaging'] } },
+  configSchema: { type: 'object', additionalProperties: true },
+  uiHints: { token: { sensitive: true } },
+};
+const PACKAGE = {
+  name: 'planhold-openclaw',
+  version: '1.0.0',
+  private: true,
+  type: 'module',
+  openclaw: { extensions: ['./index.js'] },
+};
+
+/** OpenClaw runs every tool if a plugin fails to load, so this one cannot fail: without Planhold, it blocks. */
+function loader(program: string): string {
+  return `// Written by "planhold connect openclaw". Remove it with --undo.
+const PROGRAM = ${JSON.stringify(program)};
+
+export default {
+  id: 'planhold',
+  name: 'Planhold',
+  register(api) {
+    try {
+      process.getBuiltinModule('node:module').createRequire(PROGRAM)(PROGRAM).register(api);
+    } catch (error) {
+      const blockReason = \`Planhold's plugin did not load, so this is refused (\${String(error).split('\\n')[0]}). Ask the user to run "planhold connect openclaw".\`;
+      api.on('before_tool_call', () => ({ block: true, blockReason }));
+    }
+  },
+};
+`;
+}
+
+export function pathsOf({ env, home }: Place): { state: string; config: string; plugin: string } {
+  const folder =
+    env.OPENCLAW_PROFILE && env.OPENCLAW_PROFILE !== 'default' ? `.openclaw-${env.OPENCLAW_PROFILE}` : '.openclaw';
+  const state = env.OPENCLAW_STATE_DIR || join(env.OPENCLAW_HOME || home, folder);
+  return { state, config: env.OPENCLAW_CONFIG_PATH || join(state, 'openclaw.json'), plugin: join(state, 'planhold') };
+}
+
+function configText(place: Place): string {
+  const { config } = pathsOf(place);
+  return (existsSync(config) && readFileSync(config, 'utf8').trim()) || '{}';
+}
+
+export function readConfig(place: Place): OpenClawConfig {
+  try {
+    return JSON5.parse(configText(place)) ?? {};
+  } catch (error) {
+    throw new Problem(
+      'unreadable_file',
+      `Cannot use ${pathsOf(place).config}: ${(error as Error).message}. Nothing was changed.`,
+    );
+  }
+}
+
+/** JSON5's looser forms, and a file that includes others, cannot be edited in place without loss. */
+function isEditable(place: Place): boolean {
+  const errors: ParseError[] = [];
+  const text = configText(place);
+  parse(text, errors, { allowTrailingComma: true });
+  return errors.length === 0 && !text.includes('$include');
+}
+
+function entriesFor(place: Place): JsonEntry[] {
+  const { plugins = {} } = readConfig(place);
+  const { state, plugin } = pathsOf(place);
+  const hasOld =
+    plugins.entries?.planning || plugins.installs?.planning || existsSync(join(state, 'extensions', 'planning'));
+  const listing = (at: string[], item: string): JsonEntry => ({ at, item, isOurs: (other) => other === item });
+  const own = ['plugins', 'entries', 'planhold'];
+  return [
+    listing(['plugins', 'load', 'paths'], plugin),
+    { at: [...own, 'enabled'], value: true },
+    { at: [...own, 'hooks', 'allowConversationAccess'], value: true },
+    ...(plugins.allow?.length ? [listing(['plugins', 'allow'], 'planhold')] : []),
+    // It has a `plan_write` too, and its spawn gate would block every sub-agent.
+    ...(hasOld ? [{ at: ['plugins', 'entries', 'planning', 'enabled'], value: false }] : []),
+  ];
+}
+
+/** The commands that would make the settings that are missing. */
+export function missingSettings(place: Place): string[] {
+  const config = readConfig(place);
+  return entriesFor(place).flatMap((entry) => {
+    const found: unknown = entry.at.reduce((value, key) => value?.[key as never], config as Record<never, never>);
+    const list = Array.isArray(found) ? found : [];
+    if ('value' in entry ? found === entry.value : list.some(entry.isOurs)) return [];
+    const value = 'value' in entry ? entry.value : [...list, entry.item];
+    return [shellLine(['openclaw', 'config', 'set', entry.at.join('.'), JSON.stringify(value)])];
+  });
+}
+
+export function openClawEdits(place: Place): FileEdit[] {
+  const { config, plugin } = pathsOf(place);
+  const ownJson = (name: string, value: object): FileEdit => ({
+    ...ownFile(join(plugin, name), `${JSON.stringify(value, null, 2)}\n`),
+    summary: [],
+  });
+  const entries = entriesFor(place);
+  // An edit can lay out the lines beside it afresh, and those may hold a bot's token.
+  const summary = entries.map((entry) => `${entry.at.join('.')}: ${'value' in entry ? entry.value : entry.item}`);
+  return [
+    ownFile(join(plugin, 'index.js'), loader(join(dirname(place.planhold[1]), 'openclaw.cjs'))),
+    ownJson('openclaw.plugin.json', MANIFEST),
+    ownJson('package.json', PACKAGE),
+    ...(isEditable(place) ? [{ ...jsonEdit(config, entries), summary }] : []),
+  ];
+}
+
+/** What `connect` cannot do in the settings, and so leaves to the user. */
+export function settingsLeftToDo(place: Place, undo: boolean): string[] {
+  const { config, plugin } = pathsOf(place);
+  if (undo)
+    return isEditable(place)
+      ? []
+      : [`In ${config}, remove plugins.entries.planhold, and ${plugin} from plugins.load.paths.`];
+  return [
+    ...(readConfig(place).plugins?.installs
+      ? ['OpenClaw no longer takes plugins.installs. Run: openclaw doctor --fix']
+      : []),
+    ...(isEditable(place)
+      ? []
+      : missingSettings(place).map((line) => `Run, as only OpenClaw can edit its JSON5: ${line}`)),
+  ];
+}
+
+export const setup: Setup = {
+  name: 'OpenClaw',
+  programs: ['openclaw'],
+  isUserWide: true,
+  leftToDo: ['Restart the gateway: openclaw gateway restart'],
+  edits: openClawEdits,
+};

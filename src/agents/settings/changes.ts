@@ -1,0 +1,91 @@
+// Working out what connecting an agent changes, showing it, and writing it.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { Problem } from '../../plan/model/problem.ts';
+import type { FileEdit } from './file-edits.ts';
+import type { Place, Setup } from './setup.ts';
+
+export interface FileChange {
+  path: string;
+  /** Empty where there is no file. */
+  before: string;
+  after: string;
+  summary?: string[];
+}
+
+const LONGEST_NEW_FILE = 70;
+
+export function isInstalled({ programs }: Setup, { env }: Place): boolean {
+  const names = programs.flatMap((name) => [name, `${name}.exe`, `${name}.cmd`]);
+  return (env.PATH ?? '').split(delimiter).some((folder) => names.some((name) => existsSync(join(folder, name))));
+}
+
+/** Reads only. If one file cannot be understood, it throws, so that none is touched. */
+export function changesFor(edits: readonly FileEdit[], direction: 'add' | 'remove'): FileChange[] {
+  return edits.flatMap((edit) => {
+    const { path } = edit;
+    try {
+      const before = existsSync(path) ? readFileSync(path, 'utf8') : '';
+      const mark = before.startsWith('\ufeff') ? '\ufeff' : '';
+      const text = edit[direction](before.slice(mark.length));
+      const after = text && mark + text;
+      return after === before
+        ? []
+        : [{ path, before, after, summary: edit.summary?.map((line) => `${direction === 'add' ? '+' : '-'} ${line}`) }];
+    } catch (error) {
+      throw new Problem('unreadable_file', `Cannot use ${path}: ${(error as Error).message}. Nothing was changed.`);
+    }
+  });
+}
+
+export function writeChange({ path, after }: FileChange): void {
+  if (after === '') {
+    rmSync(path);
+    for (
+      let folder = dirname(path);
+      readdirSync(folder).length === 0 && /[\\/](?:planhold|skills|plugins|\.\w+)$/.test(folder);
+      folder = dirname(folder)
+    )
+      rmdirSync(folder);
+    return;
+  }
+  mkdirSync(dirname(path), { recursive: true });
+  // Through a link, and whole or not at all: people keep settings in repositories of their own.
+  const target = existsSync(path) ? realpathSync(path) : path;
+  writeFileSync(`${target}.planhold`, after, { mode: statSync(target, { throwIfNoEntry: false })?.mode });
+  renameSync(`${target}.planhold`, target);
+}
+
+/** The lines of `text` that `other` lacks, taken in order. The rest of a settings file may hold secrets. */
+function linesNotIn(text: string, other: string): string[] {
+  const plain = (line: string): string => line.trim().replace(/,$/, '');
+  const others = other.split('\n').map(plain);
+  let at = 0;
+  return text.split(/\r?\n/).filter((line) => {
+    const found = others.indexOf(plain(line), at);
+    const isNext = found !== -1 && (found === at || /\w/.test(line));
+    if (isNext) at = found + 1;
+    return !isNext && line.trim() !== '';
+  });
+}
+
+export function changedLines({ path, before, after, summary }: FileChange): string[] {
+  if (summary) return summary;
+  const lines = [
+    ...linesNotIn(before, after).map((line) => `- ${line}`),
+    ...linesNotIn(after, before).map((line) => `+ ${line}`),
+  ];
+  const isWhole = /\.(?:md|js)$/.test(path) || (after === '' && lines.length > LONGEST_NEW_FILE);
+  return isWhole ? [] : lines;
+}

@@ -1,0 +1,98 @@
+// What an agent's set-up is, and the pieces that each agent's setup.ts builds its own from.
+import { readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { shellLine } from '../../shell/quote.ts';
+import { HOOK_TIMEOUT_SECONDS } from '../hook/timeouts.ts';
+import { type FileEdit, type JsonEntry, ownFile } from './file-edits.ts';
+
+export interface Place {
+  /** The project's folder. Without one, the user's settings are meant. */
+  project?: string;
+  home: string;
+  env: NodeJS.ProcessEnv;
+  /** Node and Planhold's entry point, by absolute path: a desktop app may lack the shell's PATH. */
+  planhold: readonly [node: string, main: string];
+}
+
+export interface Setup {
+  name: string;
+  programs: string[];
+  /** The hook's own file comes first. */
+  edits: (place: Place) => FileEdit[];
+  /** It has no settings for one project. */
+  isUserWide?: true;
+  /** What only the user can do. */
+  leftToDo: string[];
+}
+
+export interface HookSetup extends Setup {
+  /** What the agent would send before it runs this shell command. */
+  probe: (command: string) => object;
+}
+
+const SKILL = new URL('../../../skills/planhold/', import.meta.url);
+/** For hooks that only tell. They give up by themselves well before this. */
+const TELLING_SECONDS = 60;
+
+export function hookWords(agent: string, [node, main]: Place['planhold']): string[] {
+  return [node, join(dirname(main), 'hook.cjs'), agent];
+}
+
+/** The agent picks cmd, PowerShell or bash. PowerShell runs no quoted program, so such a Node is left to the PATH. */
+export function windowsLine(words: readonly string[]): string {
+  const [node = '', hook, agent] = words.map((word) => word.replaceAll('\\', '/'));
+  return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${hook}" ${agent}`;
+}
+
+/** Agents run the tool when a hook crashes, unless it exits with 2 and says why. */
+export function hookLine(agent: string, { planhold }: Place, guards = true): string {
+  const words = hookWords(agent, planhold);
+  if (process.platform === 'win32') return windowsLine(words);
+  const line = shellLine(words);
+  return guards
+    ? `${line} || { echo 'The Planhold hook failed, so this is refused. Ask the user to run: planhold doctor' >&2; exit 2; }`
+    : line;
+}
+
+/** `guarding` events hold the agent; `telling` ones only pass word to and from it. */
+export function hookEntries(
+  agent: string,
+  place: Place,
+  { guarding, telling }: Record<'guarding' | 'telling', string[]>,
+  itemOf: (command: string, seconds: number, guards: boolean) => object,
+): JsonEntry[] {
+  const isOurs = (item: unknown): boolean =>
+    new RegExp(String.raw`(?:cli\W+hook\.cjs|planhold hook)\W+${agent}\b`).test(JSON.stringify(item));
+  return [...guarding, ...telling].map((event) => {
+    // A failing Stop hook that blocked would keep the turn from ever ending.
+    const guards = guarding.includes(event) && event !== 'Stop';
+    const seconds = guarding.includes(event) ? HOOK_TIMEOUT_SECONDS : TELLING_SECONDS;
+    return { at: ['hooks', event], isOurs, item: itemOf(hookLine(agent, place, guards), seconds, guards) };
+  });
+}
+
+export function commandHook(command: string, timeout: number, guards: boolean): object {
+  return { hooks: [{ type: 'command', command, timeout, ...(guards && { onFailure: 'block' }) }] };
+}
+
+export function mcpServer({ planhold: [command, main] }: Place, more: object = {}): JsonEntry {
+  return { at: ['mcpServers', 'planhold'], value: { command, args: [main, 'mcp'], ...more } };
+}
+
+export function skillIn(folder: string): FileEdit[] {
+  return ['SKILL.md', 'plan-template.md'].map((name) =>
+    ownFile(join(folder, 'skills', 'planhold', name), readFileSync(new URL(name, SKILL), 'utf8')),
+  );
+}
+
+export const shellProbe = (event: string, tool: string) => (command: string) => ({
+  hook_event_name: event,
+  tool_name: tool,
+  tool_input: { command },
+});
+
+/** One line of `planhold doctor`. */
+export interface Check {
+  passed: boolean;
+  text: string;
+}

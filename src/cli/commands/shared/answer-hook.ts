@@ -1,0 +1,20 @@
+import { LONGEST_WAIT_SECONDS } from '../../../agents/hook/timeouts.ts';
+import { type HookedAgent, runHook } from '../../../agents/run-hook.ts';
+import { projectName } from '../../io/project.ts';
+import { connectClient } from '../../local-server/connect-client.ts';
+
+export async function answerHook(agent: HookedAgent): Promise<void> {
+  let input = '';
+  for await (const chunk of process.stdin.setEncoding('utf8')) input += chunk;
+  const asked = Number.parseFloat(process.env.PLANHOLD_HOOK_WAIT ?? '');
+  const reply = await runHook(agent, input, {
+    connect: ({ mayWait }) =>
+      connectClient({ onUnreachable: undefined, onReconnected: undefined, ...(!mayWait && { retryMs: 0 }) }),
+    projectOf: projectName,
+    seconds: asked >= 0 ? asked : LONGEST_WAIT_SECONDS,
+  });
+  // The answer is final, so a connection that still hangs must not keep the agent waiting.
+  // Most calls need no word, and opening stdout takes milliseconds.
+  if (reply === '') process.exit(0);
+  process.stdout.write(reply, () => process.exit(0));
+}

@@ -1,0 +1,49 @@
+// What connecting OpenClaw takes beside its files.
+
+import { channelsIn } from '../../../agents/openclaw/channels.ts';
+import { settingsLeftToDo } from '../../../agents/openclaw/setup.ts';
+import type { Place } from '../../../agents/settings/setup.ts';
+import { asAdmin } from '../../local-server/admin-client.ts';
+
+interface Outcome {
+  channels: string[];
+  leftToDo: string[];
+}
+
+/** Gives the server OpenClaw's bots, for the cards. What an admin has since set on such a channel stays. */
+async function takeOverChannels(place: Place, dryRun: boolean): Promise<Outcome> {
+  const found = channelsIn(place);
+  const readable = found.flatMap(({ name, settings }) => (settings ? [{ name, settings }] : []));
+  const channels: string[] = [];
+  const leftToDo = found
+    .filter(({ settings }) => !settings)
+    .map(
+      ({ name }) =>
+        `The secret of ${name} cannot be read from OpenClaw's settings. Add that channel on Planhold's Settings page.`,
+    );
+  if (dryRun || readable.length === 0) return { channels: readable.map(({ name }) => name), leftToDo };
+  try {
+    await asAdmin(true, async (team) => {
+      const existing = await team.channels();
+      for (const { name, settings } of readable) {
+        const { chat, thread, project, url } = existing.find((channel) => channel.name === name) ?? {};
+        await team.saveChannel(name, { chat, thread, project, url, ...settings });
+        channels.push(name);
+      }
+    });
+  } catch (error) {
+    const names = readable.slice(channels.length).map(({ name }) => name);
+    leftToDo.push(
+      `Cards need ${names.join(', ')}, which an admin adds by running this again. ${(error as Error).message}`,
+    );
+  }
+  return { channels, leftToDo };
+}
+
+export async function connectOpenClaw(
+  place: Place,
+  { undo = false, dryRun = false }: { undo?: boolean; dryRun?: boolean },
+): Promise<Outcome> {
+  const { channels, leftToDo } = undo ? { channels: [], leftToDo: [] } : await takeOverChannels(place, dryRun);
+  return { channels, leftToDo: [...settingsLeftToDo(place, undo), ...leftToDo] };
+}

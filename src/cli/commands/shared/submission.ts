@@ -1,0 +1,33 @@
+import type { PlanholdClient } from '../../../client/api.ts';
+import type { Depth, Plan } from '../../../plan/model/schema.ts';
+import { describeFinding, standingOf } from '../../io/describe.ts';
+import { exitForFindings } from '../../io/exit.ts';
+import { printProgress, printResult } from '../../io/output.ts';
+import { type FileOptions, findInventory, type OriginOptions } from '../../io/plan-file.ts';
+import { projectName } from '../../io/project.ts';
+import { connectClient } from '../../local-server/connect-client.ts';
+
+export type SubmissionOptions = FileOptions & OriginOptions & { depth?: Depth };
+
+export async function submitFile(
+  file: string,
+  bytes: Uint8Array,
+  options: SubmissionOptions,
+): Promise<{ client: PlanholdClient; plan: Plan }> {
+  const { key, depth, strict, project = projectName(), agent = process.env.PLANHOLD_AGENT_NAME || undefined } = options;
+  const inventory = await findInventory(file, options);
+  const client = await connectClient();
+  return { client, plan: await client.submit(bytes, { key, depth, strict, project, agent, inventory }) };
+}
+
+export function describeStored(plan: Plan): void {
+  printProgress(`"${plan.title}", ${standingOf(plan)}`);
+  for (const finding of plan.findings) if (finding.severity !== 'info') printProgress(describeFinding(finding));
+}
+
+/** The id alone goes to stdout, for `id=$(planhold submit plan.md)`. */
+export function printStored(plan: Plan): void {
+  describeStored(plan);
+  printResult(plan, () => plan.id);
+  process.exitCode = exitForFindings(plan.findings);
+}

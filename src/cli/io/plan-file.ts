@@ -1,0 +1,82 @@
+// A plan file on disk, and what its place says about it.
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Command } from 'commander';
+import { fileTooLarge, LIMITS } from '../../plan/model/limits.ts';
+import type { Inventory } from '../../plan/model/parsed-plan.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { foldersUpFrom } from './project.ts';
+
+export interface FileOptions {
+  strict?: boolean;
+  capabilities?: string;
+  environment?: string;
+}
+
+export interface OriginOptions {
+  key?: string;
+  project?: string;
+  agent?: string;
+}
+
+const INVENTORY_FILES = {
+  capabilities: join('skills', 'self-model', 'capabilities.md'),
+  environment: join('skills', 'env-model', 'environment.md'),
+} as const;
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'you may not read it',
+};
+
+export function withPlanFile(command: Command): Command {
+  return withInventory(command)
+    .argument('<file>', 'the plan, in any format, or - for standard input')
+    .option('--strict', 'refuse a plan that breaks the rules of its format');
+}
+
+export function withInventory(command: Command): Command {
+  return command
+    .option('--capabilities <file>', `what the agent can do (default: ${INVENTORY_FILES.capabilities})`)
+    .option('--environment <file>', `where the agent runs (default: ${INVENTORY_FILES.environment})`);
+}
+
+export function withOrigin(command: Command): Command {
+  return command
+    .option('--key <key>', 'your own name for the plan; sending it again under that name revises it')
+    .option('--project <name>', "where it belongs (default: the repository's name)")
+    .option('--agent <name>', 'who submits it, as the inbox shows');
+}
+
+export async function readBytes(file: string, mostBytes: number = LIMITS.fileBytes): Promise<Uint8Array> {
+  if (file === '-') return Buffer.concat(await process.stdin.toArray());
+  try {
+    if (statSync(file).size > mostBytes) throw fileTooLarge();
+    return readFileSync(file);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    throw new Problem('unreadable_file', `Cannot read ${file}: ${CAUSES[code] ?? message}.`);
+  }
+}
+
+/** Two checkouts of one repository must never share a plan, so the key holds the machine and the whole path. */
+export function keyOfFile(file: string): string {
+  return `${hostname()}:${realpathSync(file)}`.replace(/\p{Cc}/gu, ' ').slice(-500);
+}
+
+/** The named files, else the nearest ones in the usual place, looking up from here and from the plan. */
+export async function findInventory(file: string, options: FileOptions): Promise<Inventory | undefined> {
+  const folders = [...foldersUpFrom('.'), ...foldersUpFrom(dirname(file))];
+  const inventory: Inventory = {};
+  for (const part of ['capabilities', 'environment'] as const) {
+    const path = options[part] ?? folders.map((folder) => join(folder, INVENTORY_FILES[part])).find(existsSync);
+    if (path === undefined) continue;
+    const { decodePlanFile } = await import('../../formats/decode.ts');
+    const bytes = await readBytes(path);
+    if (Buffer.from(bytes).toString().trim()) inventory[part] = decodePlanFile(bytes);
+  }
+  return Object.keys(inventory).length > 0 ? inventory : undefined;
+}

@@ -1,0 +1,38 @@
+import { PlanholdClient } from '../../client/api.ts';
+import { TeamClient } from '../../client/team.ts';
+import { connectClient, localServer } from './connect-client.ts';
+import { nodeTransport } from './transport.ts';
+
+/**
+ * Acts with PLANHOLD_TOKEN or, on the server's own machine, as the store's owner. `needsPerson` is for what an
+ * agent with a shell must not do in passing: as the owner it is done only on a terminal.
+ */
+export async function asPerson<Result>(
+  needsPerson: boolean,
+  act: (client: PlanholdClient) => Promise<Result>,
+  whoseToken: string = "a reviewer's",
+): Promise<Result> {
+  if (process.env.PLANHOLD_URL || process.env.PLANHOLD_TOKEN) return act(await connectClient());
+  if (needsPerson && !(process.stdin.isTTY && process.stdout.isTTY)) {
+    throw new Error(
+      `This is for a person: run it on a terminal, with no pipe, or set PLANHOLD_TOKEN to ${whoseToken} token.`,
+    );
+  }
+  const server = await localServer();
+  const [{ issueOwnerCode }, { usingStore }] = await Promise.all([
+    import('../../server/auth/access.ts'),
+    import('./store-location.ts'),
+  ]);
+  const options = { url: server.url, transport: nodeTransport };
+  const { token } = await new PlanholdClient(options).signIn(await usingStore(server, issueOwnerCode));
+  const owner = new PlanholdClient({ ...options, token });
+  try {
+    return await act(owner);
+  } finally {
+    await owner.signOut();
+  }
+}
+
+export function asAdmin(needsPerson: boolean, act: (team: TeamClient) => Promise<void>): Promise<void> {
+  return asPerson(needsPerson, (client) => act(new TeamClient(client)), "an admin's");
+}

@@ -1,0 +1,45 @@
+import { PlanholdClient } from '../../client/api.ts';
+import type { ConnectionOptions, Endpoint } from '../../client/connection.ts';
+import { Problem } from '../../plan/model/problem.ts';
+import { printProgress } from '../io/output.ts';
+import { runningServer } from './find-server.ts';
+import { AGENT_TOKEN_FILE, readHomeFile, readServerRecord, type ServerRecord } from './home.ts';
+import { nodeTransport } from './transport.ts';
+
+/** Long enough for a restart, short enough for a script to hear soon that the server is gone. */
+const RETRY_MS = 4000;
+
+function localEndpoint(url: string): Endpoint {
+  return { url, token: process.env.PLANHOLD_TOKEN || readHomeFile(AGENT_TOKEN_FILE) };
+}
+
+function namedEndpoint(url: string): Endpoint {
+  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+    throw new Problem('invalid_request', `PLANHOLD_URL must be an http or https address, and is "${url}".`);
+  }
+  // This machine's token goes to this machine's server only.
+  const isLocal = new URL(url.replace('//localhost:', '//127.0.0.1:')).origin === readServerRecord()?.url;
+  return isLocal ? localEndpoint(url) : { url, token: process.env.PLANHOLD_TOKEN };
+}
+
+export async function localServer(): Promise<ServerRecord> {
+  return (await runningServer()) ?? (await import('./auto-start.ts')).startLocalServer();
+}
+
+/** A client of the server that PLANHOLD_URL names, else of the local one, which is started if need be. */
+export async function connectClient(overrides: Partial<ConnectionOptions> = {}): Promise<PlanholdClient> {
+  const named = process.env.PLANHOLD_URL;
+  return new PlanholdClient({
+    ...(named ? namedEndpoint(named) : localEndpoint((await localServer()).url)),
+    transport: nodeTransport,
+    retryMs: RETRY_MS,
+    // A server that someone stopped stays stopped: a wait only looks for it again.
+    relocate: async () => {
+      const record = named ? undefined : await runningServer();
+      return record && localEndpoint(record.url);
+    },
+    onUnreachable: () => printProgress('The server is not answering. Trying again…'),
+    onReconnected: () => printProgress('The server is back.'),
+    ...overrides,
+  });
+}

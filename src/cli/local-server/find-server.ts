@@ -1,0 +1,17 @@
+import { readServerRecord, type ServerRecord } from './home.ts';
+import { nodeTransport } from './transport.ts';
+
+const HEALTH_TIMEOUT_MS = 10_000;
+
+/** The recorded server, if it is what answers at its address. Another program there gets no token. */
+export async function runningServer(): Promise<ServerRecord | undefined> {
+  const record = readServerRecord();
+  if (!record) return undefined;
+  try {
+    const request = { method: 'GET', headers: {}, timeoutMs: HEALTH_TIMEOUT_MS };
+    const { text } = await nodeTransport(`${record.url}/api/v1/health`, request);
+    return JSON.parse(text).storeId === record.storeId ? record : undefined;
+  } catch {
+    return undefined;
+  }
+}

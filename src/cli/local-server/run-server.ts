@@ -1,0 +1,140 @@
+// What `serve` does: the store, the server, and the parts that the server may not import.
+import { playStory, submitStory } from '../../agents/demo/sample-agent.ts';
+import { STORIES } from '../../agents/demo/story.ts';
+import { PlanholdClient } from '../../client/api.ts';
+import type { Depth } from '../../plan/model/schema.ts';
+import { serverPlanner } from '../../planner/server-planner.ts';
+import { buildApp } from '../../server/app.ts';
+import { listen } from '../../server/http/listen.ts';
+import { VERSION } from '../../server/http/version.ts';
+import type { Extensions } from '../../server/routes/services.ts';
+import { newSecret } from '../../store/credentials.ts';
+import { openStore } from '../../store/store.ts';
+import { printProgress, printResult } from '../io/output.ts';
+import { findInventory } from '../io/plan-file.ts';
+import { runningServer } from './find-server.ts';
+import {
+  AGENT_TOKEN_FILE,
+  createHomeFile,
+  homePath,
+  readHomeFile,
+  readServerRecord,
+  type ServerRecord,
+  writeServerRecord,
+} from './home.ts';
+import { settingsFromEnvironment } from './server-settings.ts';
+import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo } from './sign-in.ts';
+import { describeLocation, locationOf } from './store-location.ts';
+import { nodeTransport } from './transport.ts';
+
+export interface ServeOptions {
+  port?: number;
+  host?: string;
+  data?: string;
+  database?: string;
+  publicUrl?: string;
+  minDepth?: Depth;
+  open: boolean;
+  /** Started by a client, in the place of the last server. */
+  background?: boolean;
+}
+
+const DEFAULT_PORT = 4820;
+const STOP_WITHIN_MS = 5000;
+
+function agentToken(): string {
+  createHomeFile(AGENT_TOKEN_FILE, newSecret('agent'));
+  const token = readHomeFile(AGENT_TOKEN_FILE);
+  if (token) return token;
+  throw new Error(`${homePath(AGENT_TOKEN_FILE)} is empty. Delete it, and a new token is made.`);
+}
+
+function announce(server: ServerRecord, verb: string): void {
+  const { url, data, pid } = server;
+  printResult(
+    { url, data, pid },
+    () => `Planhold ${verb} at ${server.publicUrl ?? url} (data in ${describeLocation(server)})`,
+  );
+}
+
+export async function runServer(options: ServeOptions): Promise<void> {
+  const last = readServerRecord();
+  const inherited = options.background ? last : undefined;
+  // A client's environment does not choose the store: it would get a server without the team's policy.
+  const location = inherited ?? locationOf(options);
+  const { data, database } = location;
+  const running = await runningServer();
+  // Any number of servers may share a database, but a second one on a folder is a mistake.
+  const isTaken = running?.data === data && running.database === database;
+  if (isTaken && (database === undefined || options.port === undefined)) return joinRunning(running, options);
+
+  const host = options.host ?? inherited?.host ?? '127.0.0.1';
+  const publicUrl = options.publicUrl ?? inherited?.publicUrl;
+  const token = agentToken();
+  const settings = settingsFromEnvironment({ host, publicUrl }, token);
+  const store = await openStore(location);
+  const stopping = new AbortController();
+  let url = '';
+  let mcp: Promise<NonNullable<Extensions['answerMcp']>> | undefined;
+  const app = await buildApp({
+    store,
+    host,
+    publicUrl,
+    minDepth: options.minDepth,
+    ...settings,
+    planner: serverPlanner(() => findInventory('.', {})),
+    answerMcp: async (...request) => {
+      mcp ??= import('../../agents/mcp/server.ts').then(({ mcpOverHttp }) =>
+        mcpOverHttp((token) => new PlanholdClient({ url, token, transport: nodeTransport }), VERSION),
+      );
+      return (await mcp)(...request);
+    },
+    startDemo: async (story) => {
+      const client = new PlanholdClient({ url, token, transport: nodeTransport });
+      const { id } = await submitStory(client, STORIES[story]);
+      playStory(client, STORIES[story], id, { signal: stopping.signal }).catch((err) => {
+        if (!stopping.signal.aborted) app.log.error({ err }, 'The sample agent stopped');
+      });
+      return id;
+    },
+  });
+
+  // The last port comes first: a browser's sign-in belongs to its address, and waiting agents look there.
+  const usual = last?.data === data ? last.port : DEFAULT_PORT;
+  const listening = await listen(app, host, options.port === undefined ? [usual, 0] : [options.port]).catch(
+    async (error) => {
+      await store.close();
+      throw error;
+    },
+  );
+  url = listening.url;
+  const storeId = (await store.setting('store_id')) ?? '';
+  const server = { ...listening, publicUrl, host, data, database, storeId, pid: process.pid };
+  const open = options.open && !(options.background && (await store.credentials.hasSessions()));
+  writeServerRecord(server);
+
+  const stop = async (): Promise<void> => {
+    if (stopping.signal.aborted) process.exit(1);
+    stopping.abort();
+    // A connection that will not end must not keep the server from stopping.
+    setTimeout(() => app.server.closeAllConnections(), STOP_WITHIN_MS).unref();
+    await app.close();
+    await store.close();
+  };
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  announce(server, 'is running');
+  if (!(await offerSignIn(store, server, { open }))) printProgress(HOW_TO_SIGN_IN);
+}
+
+async function joinRunning(running: ServerRecord, options: ServeOptions): Promise<void> {
+  const { port = running.port, host = running.host, publicUrl = running.publicUrl } = options;
+  const differs = port !== running.port || host !== running.host || publicUrl !== running.publicUrl;
+  if (differs || options.minDepth) {
+    const where = `at ${running.url} (process ${running.pid})`;
+    throw new Error(
+      `A server already runs on ${describeLocation(running)} ${where}. Stop it to start one with other settings.`,
+    );
+  }
+  announce(running, 'is already running');
+  if (!(await offerSignInTo(running, { open: options.open && !options.background }))) printProgress(HOW_TO_SIGN_IN);
+}

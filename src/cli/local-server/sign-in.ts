@@ -1,0 +1,48 @@
+// The reviewer's way in. The link goes to the browser or to a terminal, never into a pipe or a log.
+import { issueOwnerCode } from '../../server/auth/access.ts';
+import { openStore, type Store } from '../../store/store.ts';
+import { printProgress } from '../io/output.ts';
+import type { ServerRecord } from './home.ts';
+import { closingAfter } from './store-location.ts';
+
+export interface Invitation {
+  open: boolean;
+  /** The page to go on to. */
+  next?: string;
+}
+
+function hasDesktop(): boolean {
+  const { DISPLAY, WAYLAND_DISPLAY, WSL_DISTRO_NAME, BROWSER, CI } = process.env;
+  if (BROWSER) return BROWSER !== 'none';
+  return !CI && (process.platform !== 'linux' || Boolean(DISPLAY || WAYLAND_DISPLAY || WSL_DISTRO_NAME));
+}
+
+export async function openInBrowser(link: string): Promise<boolean> {
+  if (!hasDesktop()) return false;
+  try {
+    const { default: open } = await import('open');
+    (await open(link)).on('error', () => {});
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Says whether a link reached the browser or the terminal. */
+export async function offerSignIn(store: Store, server: ServerRecord, { open, next }: Invitation): Promise<boolean> {
+  const newLink = async (): Promise<string> => {
+    const fragment = new URLSearchParams({ code: await issueOwnerCode(store), ...(next && { next }) });
+    return `${server.publicUrl ?? server.url}/sign-in#${fragment}`;
+  };
+  const opened = open && hasDesktop() && (await openInBrowser(await newLink()));
+  if (opened) printProgress('Opened Planhold in your browser.');
+  const onTerminal = process.stderr.isTTY === true && process.stdout.isTTY === true;
+  if (onTerminal) printProgress(`Sign in with this link, which works once, for 15 minutes:\n\n  ${await newLink()}\n`);
+  return opened || onTerminal;
+}
+
+export async function offerSignInTo(server: ServerRecord, invitation: Invitation): Promise<boolean> {
+  return closingAfter(await openStore(server), (store) => offerSignIn(store, server, invitation));
+}
+
+export const HOW_TO_SIGN_IN = 'To sign in, run "planhold login" on a terminal (in a checkout: "npx planhold login").';

@@ -1,0 +1,53 @@
+// Which store a command means.
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { Problem } from '../../plan/model/problem.ts';
+import type { Store, StoreLocation } from '../../store/store.ts';
+import { homePath, readServerRecord } from './home.ts';
+
+export type StoreOptions = Partial<StoreLocation>;
+
+export function withStoreOptions(command: Command): Command {
+  return command
+    .option('--data <dir>', "the store's folder (default: ~/.planhold/data)")
+    .addOption(new Option('--database <url>', 'a PostgreSQL database in its place (or PLANHOLD_DATABASE)'));
+}
+
+/** `last` stands in where nothing is named. */
+export function locationOf(options: StoreOptions, last?: StoreLocation): StoreLocation {
+  const database = options.database ?? (options.data ? undefined : process.env.PLANHOLD_DATABASE || last?.database);
+  // The address is not repeated, as it holds a password.
+  if (database !== undefined && !/^postgres(ql)?:\/\//.test(database)) {
+    throw new Problem(
+      'invalid_request',
+      'The database must be a postgres:// address. For SQLite, name a folder with --data.',
+    );
+  }
+  return { data: resolve(options.data ?? last?.data ?? homePath('data')), database };
+}
+
+export function describeLocation({ data, database }: StoreLocation): string {
+  return database === undefined ? data : `PostgreSQL at ${database.replace(/^.*(@|:\/\/)|\?.*$/g, '')}`;
+}
+
+/** Uses a store that exists: by default the last server's. A mistyped folder must not pass for an empty store. */
+export async function usingStore<Result>(
+  options: StoreOptions,
+  use: (store: Store) => Promise<Result>,
+): Promise<Result> {
+  const { DATABASE_FILE, openStore } = await import('../../store/store.ts');
+  const location = locationOf(options, readServerRecord());
+  if (location.database === undefined && !existsSync(join(location.data, DATABASE_FILE))) {
+    throw new Problem('not_found', `There is no store in ${location.data}. Name its folder with --data.`);
+  }
+  return closingAfter(await openStore(location), use);
+}
+
+export async function closingAfter<Result>(store: Store, use: (store: Store) => Promise<Result>): Promise<Result> {
+  try {
+    return await use(store);
+  } finally {
+    await store.close();
+  }
+}
