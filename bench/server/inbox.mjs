@@ -25,12 +25,9 @@ async function homeWith(count) {
       ...drafts[at % KINDS.length],
       title: place === 5 ? `Rotate the zanzibar key ${at}` : `Nightly job ${at}`,
     };
-    const circumstances = { at: new Date(1.7e12 + at * 1000).toISOString(), actor };
-    const made = decideCreation(
-      { id, draft, hash: sha256(text), depth: place === 0 ? 'deep' : undefined },
-      circumstances,
-    );
-    const ended = place < 2 ? { ...made, events: [] } : decide(made.state, { type: 'cancel' }, circumstances);
+    const context = { at: new Date(1.7e12 + at * 1000).toISOString(), actor };
+    const made = decideCreation({ id, draft, hash: sha256(text), depth: place === 0 ? 'deep' : undefined }, context);
+    const ended = place < 2 ? { ...made, events: [] } : decide(made.state, { type: 'cancel' }, context);
     const events = chain(id, [...made.events, ...ended.events]);
     writes.push(
       store.append({ before: null, after: ended.state, events, sources: [{ hash: sha256(text), text }], receipts: [] }),

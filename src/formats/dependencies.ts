@@ -1,4 +1,4 @@
-import type { StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
 import type { References, StepIndex } from './references.ts';
 
 const OUTSIDE_WAIT =
@@ -8,13 +8,13 @@ const VAGUE = /^(?:all|each|every|any)\b/i;
 /** The stated dependencies of a file's steps, gathered from wherever it gives them. */
 export class StatedDependencies {
   readonly index: StepIndex;
-  readonly steps: StepDraft[];
+  readonly steps: ParsedStep[];
   private readonly stated = new Map<number, Set<StepRef>>();
 
   /** Steps that wait for something like "all features". */
   private readonly vague = new Set<number>();
 
-  constructor(steps: StepDraft[], index: StepIndex) {
+  constructor(steps: ParsedStep[], index: StepIndex) {
     this.steps = steps;
     this.index = index;
   }

@@ -1,10 +1,10 @@
 // What a file itself says about flags and irreversible steps. Inference is in plan/checks.
-import type { PlanDraft, StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
+import type { ParsedPlan, ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
 import type { Flag } from '../plan/model/schema.ts';
 import type { StepIndex } from './references.ts';
 import { declaresIrreversible, statesSafeguard } from './safeguards.ts';
 
-export type FlagDraft = NonNullable<PlanDraft['flags']>[number];
+export type ParsedFlag = NonNullable<ParsedPlan['flags']>[number];
 
 export function flagKindOf(text: string): Flag['kind'] {
   if (declaresIrreversible(text) || (statesSafeguard(text) && /\b(?:step|task)s? #?\d/i.test(text)))
@@ -26,7 +26,7 @@ function listedIn(clause: string, index: StepIndex): StepRef[] {
 }
 
 /** Marks these steps, except any that the file has itself cleared. */
-export function markIrreversible(steps: StepDraft[], refs: StepRef[]): void {
+export function markIrreversible(steps: ParsedStep[], refs: StepRef[]): void {
   for (const ref of refs) {
     const step = typeof ref === 'number' ? steps[ref] : undefined;
     if (step) step.irreversible ??= true;
@@ -34,7 +34,7 @@ export function markIrreversible(steps: StepDraft[], refs: StepRef[]): void {
 }
 
 /** Reads a flag's kind and step from its words, and marks each step that it calls irreversible. */
-export function readFlag(text: string, steps: StepDraft[], index: StepIndex): FlagDraft {
+export function readFlag(text: string, steps: ParsedStep[], index: StepIndex): ParsedFlag {
   const kind = flagKindOf(text);
   const clauses = kind === 'irreversible' ? text.split(/;|\.\s|,? but /).filter(statesSafeguard) : [];
   const inClauses = clauses.flatMap((clause) => index.mentionedIn(clause));

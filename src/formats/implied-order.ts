@@ -1,11 +1,11 @@
 import { appendTo } from '../plan/model/graph.ts';
-import type { StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
 
 /** Two runs of side-by-side steps are joined pair by pair up to this many edges, and one by one beyond it. */
 const MOST_PAIRS = 2500;
 
 /** Whether the file leaves the order to its layout: at most a few of its steps say what they wait for. */
-export function leavesOrderUnstated(steps: readonly StepDraft[]): boolean {
+export function leavesOrderUnstated(steps: readonly ParsedStep[]): boolean {
   const groups = new Set(steps.map((step) => step.parent));
   const leaves = steps.filter((_, position) => !groups.has(position));
   const stating = leaves.filter((step) => step.dependsOn);
@@ -14,7 +14,7 @@ export function leavesOrderUnstated(steps: readonly StepDraft[]): boolean {
 }
 
 /** Each batch waits for the one before it. A step that states its own dependencies is left alone. */
-export function implyBatches(steps: StepDraft[], batches: readonly (readonly number[])[]): void {
+export function implyBatches(steps: ParsedStep[], batches: readonly (readonly number[])[]): void {
   batches.forEach((batch, at) => {
     const before = batches[at - 1] ?? [];
     const tooMany = before.length > 1 && batch.length > 1 && before.length * batch.length > MOST_PAIRS;
@@ -28,7 +28,7 @@ export function implyBatches(steps: StepDraft[], batches: readonly (readonly num
 
 /** Top to bottom within each group. `joinsPrevious` puts a step beside its neighbour instead of after it. */
 export function implyListOrder(
-  steps: StepDraft[],
+  steps: ParsedStep[],
   joinsPrevious: (position: number, previous: number) => boolean = () => false,
 ): void {
   const siblings = new Map<StepRef | null, number[]>();

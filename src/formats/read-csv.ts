@@ -1,4 +1,4 @@
-import type { PlanDraft } from '../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../plan/model/parsed-plan.ts';
 import { implyListOrder } from './implied-order.ts';
 import { labelOf } from './labels.ts';
 import { type Row, readTableSteps, tableOf } from './table.ts';
@@ -43,7 +43,7 @@ function separatorOf(header: string): string | undefined {
 }
 
 /** Reads a CSV or TSV file, which it knows by a header row that names a column of tasks. */
-export function readCsv(text: string): PlanDraft | undefined {
+export function readCsv(text: string): ParsedPlan | undefined {
   const top = text.split('\n', MOST_ROWS_ABOVE);
   const headerAt = top.findIndex(separatorOf);
   const separator = separatorOf(top[headerAt] ?? '');

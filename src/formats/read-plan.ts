@@ -1,5 +1,5 @@
 // Tells the formats apart by content alone, the most distinctive first.
-import type { PlanDraft } from '../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../plan/model/parsed-plan.ts';
 import { emptyFile } from './decode.ts';
 import { splitFrontMatter } from './front-matter.ts';
 import { refuseBrokenRules } from './json/decompose.ts';
@@ -27,7 +27,7 @@ const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}m`, 'g
 const DEEP_IN_COMMENT = /^(?:<!--|%%) ?depth: deep ?(?:-->|$)/im;
 
 /** A chat answer may hold the whole plan in a fence. */
-function readFencedPlan({ fences, lines }: MarkdownDocument): PlanDraft | undefined {
+function readFencedPlan({ fences, lines }: MarkdownDocument): ParsedPlan | undefined {
   const [fence] = fences.toSorted((a, b) => b.close - b.open - (a.close - a.open));
   if (!fence || !/^(?:markdown|md|text|csv|tsv|)$/.test(fence.language)) return undefined;
   const inside = '\n'.repeat(fence.open + 1) + fenceText(lines, fence);
@@ -41,7 +41,7 @@ function readFencedPlan({ fences, lines }: MarkdownDocument): PlanDraft | undefi
   return draft && notes && !draft.partial ? { ...draft, notes } : draft;
 }
 
-function readMarkdown(text: string): PlanDraft {
+function readMarkdown(text: string): ParsedPlan {
   const embedded = findEmbeddedJson(text);
   const document = parseDocument(text);
   const shaped = readShapedMarkdown(document);
@@ -52,7 +52,7 @@ function readMarkdown(text: string): PlanDraft {
   );
 }
 
-function readWithFrontMatter(text: string): PlanDraft | undefined {
+function readWithFrontMatter(text: string): ParsedPlan | undefined {
   const front = splitFrontMatter(text);
   if (!front) return undefined;
   const { todos, isProject: _, status: __, ...data } = front.data;
@@ -65,14 +65,14 @@ function readWithFrontMatter(text: string): PlanDraft | undefined {
     return notes ? { ...draft, notes } : draft;
   }
   const draft = readMarkdown(front.body);
-  const stated: PlanDraft = { ...draft, notes: '' };
+  const stated: ParsedPlan = { ...draft, notes: '' };
   readPlanMembers(new Members(data), stated);
   if (draft.depth === 'deep') stated.depth = 'deep';
   return { ...stated, ...(draft.title && { title: draft.title }), notes: paragraphs([stated.notes, draft.notes]) };
 }
 
 /** Reads a plan in any format. */
-export function readPlan(source: string, { strict = false }: ReadOptions = {}): PlanDraft {
+export function readPlan(source: string, { strict = false }: ReadOptions = {}): ParsedPlan {
   const text = source
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')

@@ -1,7 +1,7 @@
 // Turns the ways people name steps ("Tasks 1-3", a title, "all of the above") into positions.
 
 import { LIMITS } from '../plan/model/limits.ts';
-import type { StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
 import { Problem } from '../plan/model/problem.ts';
 import { numeral } from '../plan/text/wording.ts';
 import { isNone } from './words.ts';
@@ -51,13 +51,13 @@ export function titleKey(title: string): string {
 }
 
 export class StepIndex {
-  private readonly steps: readonly StepDraft[];
+  private readonly steps: readonly ParsedStep[];
   private readonly ids = new Map<string, number>();
   private readonly aliases = new Map<string, number>();
   private titles: Map<string, number> | undefined;
   private expanded = 0;
 
-  constructor(steps: readonly StepDraft[]) {
+  constructor(steps: readonly ParsedStep[]) {
     this.steps = steps;
     steps.forEach(({ id }, position) => {
       if (id === undefined) return;
@@ -69,7 +69,7 @@ export class StepIndex {
   }
 
   /** An index in which a step without an id is known by its position from 1. */
-  static counting(steps: readonly StepDraft[]): StepIndex {
+  static counting(steps: readonly ParsedStep[]): StepIndex {
     const index = new StepIndex(steps);
     steps.forEach(({ id }, position) => {
       if (id === undefined) index.alias(String(position + 1), position);

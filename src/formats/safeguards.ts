@@ -1,5 +1,5 @@
 // The words in which an author says that a step must wait for a person. Inference is in plan/checks.
-import type { StepDraft } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep } from '../plan/model/parsed-plan.ts';
 import { type Field, fieldOf, SEVERAL_FIELDS } from './labels.ts';
 import { isYes } from './words.ts';
 
@@ -97,7 +97,7 @@ function lineStatesSafeguard(line: string): boolean {
     });
 }
 
-type StepWords = Pick<StepDraft, 'title' | 'description' | 'risk' | 'tool' | 'waitsFor'>;
+type StepWords = Pick<ParsedStep, 'title' | 'description' | 'risk' | 'tool' | 'waitsFor'>;
 
 /** Whether a step says of itself, in any of its fields, that it cannot be undone or needs a person's yes. */
 export function stepStatesSafeguard({ title, description, risk, tool, waitsFor }: StepWords): boolean {

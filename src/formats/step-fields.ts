@@ -1,4 +1,4 @@
-import type { StepDraft } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep } from '../plan/model/parsed-plan.ts';
 import type { StatedDependencies } from './dependencies.ts';
 import type { Field } from './labels.ts';
 import { unquote } from './references.ts';
@@ -6,7 +6,7 @@ import { isNone, isYes, statusOf } from './words.ts';
 
 /** Applies a field to its step. False where the line says more than the field holds, and so stays in the description. */
 export function applyField(
-  step: StepDraft,
+  step: ParsedStep,
   position: number,
   { label, value }: Field,
   stated: StatedDependencies,

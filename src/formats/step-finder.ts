@@ -1,5 +1,5 @@
 // Finds the steps that loose prose means. It reads more freely than a dependency line may be read.
-import type { StepDraft, StepRef } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
 import { type StepIndex, titleKey } from './references.ts';
 
 const EVERY_STEP =
@@ -21,12 +21,12 @@ function isPhrase(words: string): boolean {
 }
 
 export class StepFinder {
-  private readonly steps: readonly StepDraft[];
+  private readonly steps: readonly ParsedStep[];
   private readonly index: StepIndex;
   private titles: string[] | undefined;
   private comparisons = 0;
 
-  constructor(steps: readonly StepDraft[], index: StepIndex) {
+  constructor(steps: readonly ParsedStep[], index: StepIndex) {
     this.steps = steps;
     this.index = index;
   }

@@ -1,5 +1,5 @@
 // A table of tasks, whether from a spreadsheet or from Markdown.
-import type { StepDraft } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep } from '../plan/model/parsed-plan.ts';
 import { StatedDependencies } from './dependencies.ts';
 import { paragraphs } from './json/values.ts';
 import { type Label, labelOf } from './labels.ts';
@@ -46,19 +46,19 @@ export function statesSafeguards({ labels }: Table): boolean {
 }
 
 /** A status column, or a "Done" column of ticks, TRUE or dates. */
-function statusIn(cell: string, header: string): StepDraft['status'] {
+function statusIn(cell: string, header: string): ParsedStep['status'] {
   if (!/^\W*(?:done|completed)/i.test(header)) return statusOf(cell);
   return statusOf(cell) ?? (isYes(cell) ? 'completed' : 'pending');
 }
 
 /** Marks the step if a column such as "Reversible" or "Needs approval" says so. */
-export function readSafeguardCells({ labels }: Table, { cells }: Row, step: StepDraft): void {
+export function readSafeguardCells({ labels }: Table, { cells }: Row, step: ParsedStep): void {
   const fields = labels.flatMap((label, at) => (label && label !== 'title' ? { label, value: cells[at] ?? '' } : []));
   if (fields.some(asksForPerson)) step.irreversible = true;
   else if (fields.some(marksIrreversible)) step.irreversible ??= true;
 }
 
-function readRow(table: Table, row: Row, step: StepDraft, position: number, stated: StatedDependencies): void {
+function readRow(table: Table, row: Row, step: ParsedStep, position: number, stated: StatedDependencies): void {
   const details = row.cells.map((value, column) => {
     const [label, header = ''] = [table.labels[column], table.header[column]];
     const status = label === 'status' ? statusIn(value, header) : undefined;
@@ -86,7 +86,7 @@ function readRow(table: Table, row: Row, step: StepDraft, position: number, stat
 
 /** One step a row, with a group for each value in a "Phase" column. */
 export function readTableSteps(tables: readonly Table[]): StatedDependencies {
-  const steps: StepDraft[] = [];
+  const steps: ParsedStep[] = [];
   const groups = new Map<string, number>();
   const positionOfId = new Map<string, number>();
   const placed = tables.flatMap((table) => {
@@ -98,7 +98,10 @@ export function readTableSteps(tables: readonly Table[]): StatedDependencies {
       const ownId = withoutEmphasis(cellUnder(table, row, 'id')).replace(/^#|\.$/g, '');
       const name = cellUnder(table, row, 'title').replace(/\s+/g, ' ');
       const head = readStepLine({ text: name, number: ownId || undefined });
-      const step: StepDraft = { title: withoutEmphasis(head.text) || name || ownId || 'Untitled step', line: row.line };
+      const step: ParsedStep = {
+        title: withoutEmphasis(head.text) || name || ownId || 'Untitled step',
+        line: row.line,
+      };
       const id = ownId ? ownId.replace(/^(?:task|step) /i, '') : head.id;
       const parent = positionOfId.get(/^(.+)\.\d+$/.exec(id ?? '')?.[1] ?? '') ?? groups.get(group);
       if (id) positionOfId.set(id, steps.length);

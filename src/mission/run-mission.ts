@@ -7,11 +7,11 @@ import { Problem } from '../plan/model/problem.ts';
 import type { ModelSettings } from '../planner/settings.ts';
 import { missionFile, stagesByModel, stagesByRule } from './decompose.ts';
 import { Executor } from './executor.ts';
-import { type MissionResult, Runner, type RunTerms } from './runner.ts';
+import { type MissionResult, Runner, type RunnerOptions } from './runner.ts';
 import type { World } from './world.ts';
 
 export interface MissionOptions
-  extends RunTerms,
+  extends RunnerOptions,
     PlanningOptions,
     Pick<SubmitOptions, 'key' | 'project' | 'agent' | 'depth'> {
   client: PlanholdClient;

@@ -8,7 +8,7 @@ import { carryOut, type Mission, REFUSED, report, settleInterrupted } from './at
 import { subtaskOf } from './executor.ts';
 import { expandSets, substitute } from './revisions.ts';
 
-export interface RunTerms {
+export interface RunnerOptions {
   /** How many steps may run at once; 1 unless given. */
   jobs?: number;
   /** How long to wait for a person each time. With no limit unless given. */
@@ -47,7 +47,7 @@ function isDeclined({ confirmations, attempts }: Step): boolean {
 
 export class Runner {
   private readonly mission: Mission;
-  private readonly terms: RunTerms;
+  private readonly terms: RunnerOptions;
   private readonly jobs = new Map<string, Promise<void>>();
   private readonly told = new Set<string>();
   private readonly questions = new Map<string, string>();
@@ -58,7 +58,7 @@ export class Runner {
   private actedOn = '';
   private fault: { error: unknown } | undefined;
 
-  constructor(mission: Mission, terms: RunTerms) {
+  constructor(mission: Mission, terms: RunnerOptions) {
     this.mission = mission;
     this.terms = terms;
   }

@@ -5,7 +5,7 @@ import { statesSafeguard } from '../formats/safeguards.ts';
 import { isNone } from '../formats/words.ts';
 import { type PlannedTask, PlanningError, type TaskKind, type TaskRequest } from '../plan/api/planning.ts';
 import { deepest } from '../plan/model/content.ts';
-import type { Inventory, PlanDraft } from '../plan/model/parsed-plan.ts';
+import type { Inventory, ParsedPlan } from '../plan/model/parsed-plan.ts';
 import type { Depth, Finding, Plan } from '../plan/model/schema.ts';
 import { previewPlan } from '../plan/rules/preview.ts';
 import { clipped } from '../plan/text/wording.ts';
@@ -38,7 +38,7 @@ const ADVICE = new Set([
 ]);
 
 /** A model neither reports progress, sets limits, nor talks a step out of being irreversible. */
-function trusted({ maxAttempts: _, maxSteps: __, ...draft }: PlanDraft): PlanDraft {
+function trusted({ maxAttempts: _, maxSteps: __, ...draft }: ParsedPlan): ParsedPlan {
   const flagged = new Set(draft.flags?.filter(({ kind }) => kind === 'irreversible').map(({ step }) => step));
   const stated = (text: string | null | undefined): string | null => (text && !isNone(text) ? text : null);
   const steps = draft.steps.map(({ status: _status, failure: _failure, ...step }, position) => ({

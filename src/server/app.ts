@@ -17,7 +17,7 @@ import { serveWebApp } from './http/web-app.ts';
 import { Peers } from './live/peers.ts';
 import { PresenceBoard } from './live/presence.ts';
 import { WaitingRoom } from './live/waiting.ts';
-import { Courier } from './outbox/worker.ts';
+import { OutboxWorker } from './outbox/worker.ts';
 import { restWhenQuiet } from './plans/idle-gc.ts';
 import { PlanLog } from './plans/plan-log.ts';
 import { Plans } from './plans/plans.ts';
@@ -104,7 +104,7 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   const waiting = new WaitingRoom(log, presence, access);
   const storeId = (await store.setting('store_id')) ?? '';
   const siteUrl = (): string => options.publicUrl ?? listeningUrl(app, options.host);
-  const courier = new Courier({ store, log }, siteUrl, warn('Could not work the outbox off'));
+  const courier = new OutboxWorker({ store, log }, siteUrl, warn('Could not work the outbox off'));
   app.addHook('onListen', () => courier.refresh());
   const peers = new Peers(
     { log, presence, waiting, access, policies, courier },

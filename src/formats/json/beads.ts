@@ -1,4 +1,4 @@
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { unreadable } from '../unreadable.ts';
 import { readTaskList } from './task-list.ts';
 import { isObject, listOf, textOf } from './values.ts';
@@ -18,7 +18,7 @@ export function parseJsonLines(text: string): unknown[] {
   });
 }
 
-export function readBeads(values: readonly unknown[]): PlanDraft {
+export function readBeads(values: readonly unknown[]): ParsedPlan {
   const issues = values.filter(isObject).filter((issue) => issue.status !== 'tombstone' && 'title' in issue);
   const ids = new Set(issues.map((issue) => textOf(issue.id)));
   const tasks = issues.map(({ dependencies, ...issue }) => {

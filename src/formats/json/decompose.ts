@@ -1,12 +1,12 @@
 import { checkDecomposeCounts, checkSize } from '../../plan/checks/decompose.ts';
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { StepIndex } from '../references.ts';
 import { readPlanMembers } from './plan-members.ts';
 import { readTaskList } from './task-list.ts';
 import { listOf, type Members, textOf } from './values.ts';
 
-type Findings = NonNullable<PlanDraft['findings']>;
+type Findings = NonNullable<ParsedPlan['findings']>;
 
 const REQUIRED_KEYS = ['sub_problems', 'apis', 'risks', 'files_affected', 'order', 'estimated_loc'];
 
@@ -39,7 +39,7 @@ function inOrder(tasks: unknown[], order: unknown[], findings: Findings): unknow
   return [...positions].map((at) => tasks[at]);
 }
 
-export function readDecompose(members: Members): PlanDraft {
+export function readDecompose(members: Members): ParsedPlan {
   const missing = REQUIRED_KEYS.filter((key) => !members.has(key.replace('_', '')));
   const findings: Findings = [];
   if (missing.length > 0) {
@@ -61,12 +61,12 @@ export function readDecompose(members: Members): PlanDraft {
       orderFinding(`"order" puts "${steps[early]?.title}" before a sub-problem that it depends on.`, early),
     );
   }
-  const draft: PlanDraft = { format: 'decompose-json', native: true, partial: false, steps, findings };
+  const draft: ParsedPlan = { format: 'decompose-json', native: true, partial: false, steps, findings };
   readPlanMembers(members, draft);
   return draft;
 }
 
-export function refuseBrokenRules({ steps, risks = [], estimatedLoc = null, findings = [] }: PlanDraft): void {
+export function refuseBrokenRules({ steps, risks = [], estimatedLoc = null, findings = [] }: ParsedPlan): void {
   const unknown = steps.flatMap((step) => step.dependsOn ?? []).find((ref) => typeof ref === 'string');
   const broken = [
     ...findings,

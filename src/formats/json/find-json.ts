@@ -1,5 +1,5 @@
 // Finds the JSON in a file: all of it, one object a line, or somewhere in a model's answer.
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { lineAt, unreadable } from '../unreadable.ts';
 import { parseJsonLines } from './beads.ts';
 import { parseScanned, type Scanned, scanJson } from './parse-loose.ts';
@@ -11,7 +11,7 @@ const SURE_KEY = /(?:sub_problems|open_tasks)["“”'’]?\s?:/;
 const MOST_CANDIDATES = 200;
 
 /** Steps come in the file's order, so one pass finds each title's line. */
-function withLines(draft: PlanDraft, text: string): PlanDraft {
+function withLines(draft: ParsedPlan, text: string): ParsedPlan {
   let [offset, line] = [0, 1];
   for (const step of draft.steps) {
     const found = text.indexOf(JSON.stringify(step.title), offset);
@@ -23,7 +23,7 @@ function withLines(draft: PlanDraft, text: string): PlanDraft {
 }
 
 /** Reads a file that starts as JSON, or refuses it. */
-export function readJsonFile(text: string): PlanDraft | undefined {
+export function readJsonFile(text: string): ParsedPlan | undefined {
   if (!OPENS_AS_JSON.test(text)) return undefined;
   const scanned = scanJson(text, text.search(/\S/));
   const isLines =
@@ -39,7 +39,7 @@ export function readJsonFile(text: string): PlanDraft | undefined {
 export interface EmbeddedJson {
   /** It has a key that only a plan has, or makes up most of the text. */
   sure: boolean;
-  read: () => PlanDraft | undefined;
+  read: () => ParsedPlan | undefined;
 }
 
 /** The last object in the text that has a plan's keys, since a model's final answer follows its drafts. */
@@ -62,7 +62,7 @@ export function findEmbeddedJson(text: string): EmbeddedJson | undefined {
   if (!last) return undefined;
   const found = last;
   const share = ((found.end ?? text.length) - found.start) / text.length;
-  const read = (): PlanDraft | undefined => {
+  const read = (): ParsedPlan | undefined => {
     const draft = readJsonValue(parseScanned(text, found));
     return draft && withLines(draft, text);
   };

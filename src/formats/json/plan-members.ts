@@ -1,7 +1,7 @@
 // The members of a JSON plan other than its steps.
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { flagSchema } from '../../plan/model/schema.ts';
-import { type FlagDraft, flagKindOf, markIrreversible, readFlag } from '../flags.ts';
+import { flagKindOf, markIrreversible, type ParsedFlag, readFlag } from '../flags.ts';
 import { fieldsOn } from '../labels.ts';
 import { readSafeguardsBeside } from '../markdown/listed-safeguards.ts';
 import { asksForReview } from '../markdown/plan-fields.ts';
@@ -18,7 +18,7 @@ function records<Item>(value: unknown, firstKey: string, read: (members: Members
   return listOf(value).map((item) => read(new Members(isObject(item) ? item : { [firstKey]: item })));
 }
 
-function readFlags(value: unknown, { steps }: PlanDraft): FlagDraft[] {
+function readFlags(value: unknown, { steps }: ParsedPlan): ParsedFlag[] {
   const index = StepIndex.counting(steps);
   return listOf(value).map((item) => {
     if (!isObject(item)) return readFlag(textOf(item), steps, index);
@@ -35,11 +35,11 @@ function readFlags(value: unknown, { steps }: PlanDraft): FlagDraft[] {
   });
 }
 
-export function readPlanMembers(members: Members, draft: PlanDraft): void {
-  const set = <Key extends keyof PlanDraft>(
+export function readPlanMembers(members: Members, draft: ParsedPlan): void {
+  const set = <Key extends keyof ParsedPlan>(
     key: Key,
     value: unknown,
-    read: (value: unknown) => PlanDraft[Key],
+    read: (value: unknown) => ParsedPlan[Key],
   ): void => {
     const result = value === undefined ? undefined : read(value);
     if (result !== undefined) draft[key] = result;

@@ -1,5 +1,5 @@
 // Tells the JSON formats apart by their shape.
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { implyListOrder } from '../implied-order.ts';
 import { isBeadsIssue, readBeads } from './beads.ts';
 import { readDecompose } from './decompose.ts';
@@ -19,10 +19,10 @@ function isTaskList(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some(isTask);
 }
 
-export function readTasksUnder(key: string, object: JsonObject, format: string, dialect: Dialect = {}): PlanDraft {
+export function readTasksUnder(key: string, object: JsonObject, format: string, dialect: Dialect = {}): ParsedPlan {
   const { [key]: tasks, ...others } = object;
   const native = ['json', 'mission', 'openclaw'].includes(format);
-  const draft: PlanDraft = { format, native, partial: false, steps: readTaskList(listOf(tasks), dialect) };
+  const draft: ParsedPlan = { format, native, partial: false, steps: readTaskList(listOf(tasks), dialect) };
   readPlanMembers(new Members(others), draft);
   // In the plan's own shapes an empty list says "waits for nothing"; other tools write one by habit.
   const statesOrder = draft.steps.some(
@@ -34,7 +34,7 @@ export function readTasksUnder(key: string, object: JsonObject, format: string, 
   return draft;
 }
 
-function readTaggedTasks(object: JsonObject): PlanDraft | undefined {
+function readTaggedTasks(object: JsonObject): ParsedPlan | undefined {
   const tags = Object.keys(object).filter((tag) => isObject(object[tag]) && isTaskList(object[tag].tasks));
   const tag = tags.includes('master') ? 'master' : tags[0];
   if (tag === undefined) return undefined;
@@ -63,7 +63,7 @@ function unwrap(object: JsonObject): unknown {
 }
 
 /** The plan in a parsed JSON value, if it has the shape of one. */
-export function readJsonValue(value: unknown): PlanDraft | undefined {
+export function readJsonValue(value: unknown): ParsedPlan | undefined {
   if (Array.isArray(value)) {
     if (value.some(isBeadsIssue)) return readBeads(value);
     return isTaskList(value) ? readTasksUnder('tasks', { tasks: value }, 'task-list', { localIds: true }) : undefined;

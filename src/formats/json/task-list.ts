@@ -2,7 +2,7 @@
 // all of, and in the few rules that a dialect sets.
 
 import { LIMITS } from '../../plan/model/limits.ts';
-import type { PlanDraft, StepDraft, StepRef } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan, ParsedStep, StepRef } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { fieldsOn } from '../labels.ts';
 import { StepIndex } from '../references.ts';
@@ -30,10 +30,10 @@ interface Links {
   replaces: unknown;
 }
 
-function readStep(members: Members): StepDraft {
+function readStep(members: Members): ParsedStep {
   const title = members.text('title', 'content', 'name', 'action', 'step', 'task', 'subject', 'text', 'summary');
   const description = members.text('description');
-  const step: StepDraft = { title: title || description?.split('\n', 1)[0] || 'Untitled step' };
+  const step: ParsedStep = { title: title || description?.split('\n', 1)[0] || 'Untitled step' };
   if (description !== undefined && (title || description !== step.title)) step.description = description;
   const id = members.text('id', 'taskid', 'stepid');
   if (id) step.id = id;
@@ -62,7 +62,7 @@ function readStep(members: Members): StepDraft {
   return step;
 }
 
-function resolveLinks(steps: StepDraft[], links: Links[], dialect: Dialect): void {
+function resolveLinks(steps: ParsedStep[], links: Links[], dialect: Dialect): void {
   const index = new StepIndex(steps);
   const exactTitles = new Map(dialect.titlesFirst ? steps.map((step, at) => [step.title, at] as const).reverse() : []);
   const hasIds = steps.some((step) => step.id !== undefined);
@@ -93,8 +93,8 @@ function resolveLinks(steps: StepDraft[], links: Links[], dialect: Dialect): voi
   });
 }
 
-export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): PlanDraft['steps'] {
-  const steps: StepDraft[] = [];
+export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): ParsedPlan['steps'] {
+  const steps: ParsedStep[] = [];
   const links: Links[] = [];
   const add = (task: unknown, place: number, parent: number | undefined, depth: number): void => {
     if (depth > LIMITS.groupDepth) {

@@ -1,5 +1,5 @@
 // Steps that a file calls irreversible away from their own lines: in a section that lists them, or in a sentence.
-import type { PlanDraft, StepDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan, ParsedStep } from '../../plan/model/parsed-plan.ts';
 import { markIrreversible } from '../flags.ts';
 import { StepIndex } from '../references.ts';
 import { captionsSafeguards, SAFEGUARD_HINT, statesSafeguard } from '../safeguards.ts';
@@ -13,7 +13,7 @@ import type { Reading } from './step-bodies.ts';
 
 interface Scope {
   document: MarkdownDocument;
-  steps: StepDraft[];
+  steps: ParsedStep[];
   finder: StepFinder;
   /** The position of the step that starts on a line. */
   starts: ReadonlyMap<number, number>;
@@ -125,7 +125,7 @@ function markListed(scope: Scope): Entry[] {
   return unmatched;
 }
 
-function warnOf(unmatched: readonly Entry[], draft: PlanDraft, withLines: boolean): void {
+function warnOf(unmatched: readonly Entry[], draft: ParsedPlan, withLines: boolean): void {
   if (unmatched.length === 0) return;
   const warnings = unmatched.slice(0, 20).map(({ text, at }) => ({
     code: 'unmatched_irreversible',
@@ -137,13 +137,13 @@ function warnOf(unmatched: readonly Entry[], draft: PlanDraft, withLines: boolea
   draft.findings = [...(draft.findings ?? []), ...warnings];
 }
 
-export function readListedSafeguards({ document, blocks, steps, stated }: Reading, draft: PlanDraft): void {
+export function readListedSafeguards({ document, blocks, steps, stated }: Reading, draft: ParsedPlan): void {
   const starts = new Map(blocks.map((block, position) => [block.at, position]));
   warnOf(markListed({ document, steps, starts, finder: new StepFinder(steps, stated.index) }), draft, true);
 }
 
 /** The same for texts that stand beside the steps, such as a JSON plan's other members. */
-export function readSafeguardsBeside(texts: readonly (string | undefined)[], draft: PlanDraft): void {
+export function readSafeguardsBeside(texts: readonly (string | undefined)[], draft: ParsedPlan): void {
   const { steps } = draft;
   let finder: StepFinder | undefined;
   const unmatched = texts.flatMap((text = '') => {

@@ -1,7 +1,7 @@
 // What is particular to the Markdown plan format: its Steps section, re-plan marks and closing sections.
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { flagSchema } from '../../plan/model/schema.ts';
-import { type FlagDraft, markIrreversible, readFlag } from '../flags.ts';
+import { markIrreversible, type ParsedFlag, readFlag } from '../flags.ts';
 import { unquote } from '../references.ts';
 import { depthOf, isNone } from '../words.ts';
 import { outermost } from './choose-steps.ts';
@@ -70,7 +70,7 @@ export function readReplacements({ blocks, steps, stated }: Reading, section: Bl
   }
 }
 
-function flagOf(text: string, { steps, stated }: Reading): FlagDraft {
+function flagOf(text: string, { steps, stated }: Reading): ParsedFlag {
   const tag = FLAG_TAG.exec(text);
   if (!tag) return readFlag(text, steps, stated.index);
   const flag = { kind: flagSchema.shape.kind.parse(tag[1]), text: unquote(text.slice(0, tag.index)) };
@@ -80,7 +80,7 @@ function flagOf(text: string, { steps, stated }: Reading): FlagDraft {
   return step === undefined ? flag : { ...flag, step };
 }
 
-export function readFlags(reading: Reading, draft: PlanDraft): void {
+export function readFlags(reading: Reading, draft: ParsedPlan): void {
   const { lines, taken } = reading.document;
   for (const section of sectionsNamed(reading.document, 'flags')) {
     if (taken[section.at]) continue;
@@ -121,7 +121,7 @@ function readRecords(document: MarkdownDocument, key: string, details: string[])
 }
 
 /** Risks, APIs and files, and the quoted notes, as the Markdown writer gives them. */
-export function readClosingSections(document: MarkdownDocument, draft: PlanDraft): void {
+export function readClosingSections(document: MarkdownDocument, draft: ParsedPlan): void {
   const risks = readRecords(document, 'risks', ['mitigation', 'severity']);
   const apis = readRecords(document, 'apis', ['version', 'purpose']);
   const files = readRecords(document, 'files', ['change']);

@@ -1,5 +1,5 @@
 // Reads what a Markdown file says about the plan as a whole.
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { type Field, fieldsOn, labelOf } from '../labels.ts';
 import { unquote } from '../references.ts';
 import { asksForPerson } from '../safeguards.ts';
@@ -18,7 +18,7 @@ const SECTION_FIELDS: [RegExp, Field['label']][] = [
   [/^(?:plan |planning )?depth$/, 'depth'],
 ];
 
-function setField(draft: PlanDraft, label: Field['label'], values: string[]): boolean {
+function setField(draft: ParsedPlan, label: Field['label'], values: string[]): boolean {
   const [first = ''] = values;
   if (label === 'goal' || label === 'doneWhen') {
     if (draft[label] !== undefined) return false;
@@ -45,7 +45,7 @@ function textsOf({ lines }: MarkdownDocument, numbers: readonly number[]): strin
   return numbers.map((at) => lines[at]?.text ?? '').map((text) => (text.endsWith('"') ? text : takeMarks(text).text));
 }
 
-function readTitle(document: MarkdownDocument, draft: PlanDraft): void {
+function readTitle(document: MarkdownDocument, draft: ParsedPlan): void {
   const planHeading = (block: Block): boolean =>
     block.kind === 'heading' && /^\W*plan\W{0,2}[:：]/i.test(block.head.text);
   const title = (draft.native && document.blocks.find(planHeading)) || (draft.partial ? undefined : document.title);
@@ -59,7 +59,7 @@ function readTitle(document: MarkdownDocument, draft: PlanDraft): void {
 }
 
 /** A section stays in the notes unless its field holds all of it. */
-function readSections(document: MarkdownDocument, draft: PlanDraft): void {
+function readSections(document: MarkdownDocument, draft: ParsedPlan): void {
   const { lines, taken } = document;
   for (const block of document.blocks) {
     if (block.kind !== 'heading' || taken[block.at]) continue;
@@ -116,7 +116,7 @@ export function statesDeep(document: MarkdownDocument): boolean {
   });
 }
 
-export function readPlanFields(document: MarkdownDocument, draft: PlanDraft): void {
+export function readPlanFields(document: MarkdownDocument, draft: ParsedPlan): void {
   const tabled = tabledFields(document);
   // "Deep" counts wherever it stands, and no later line takes it back.
   const isDeep = statesDeep(document);

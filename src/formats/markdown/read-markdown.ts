@@ -1,4 +1,4 @@
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { StatedDependencies } from '../dependencies.ts';
 import { implyListOrder, leavesOrderUnstated } from '../implied-order.ts';
 import { paragraphs } from '../json/values.ts';
@@ -42,11 +42,11 @@ function readBlocks(
   picked: Block[],
   tables: MarkdownTable[],
   native?: NativeSteps,
-): PlanDraft {
+): ParsedPlan {
   const reading = startReading(document, stepTreeOf(document, picked, !!native), !!native);
   const { steps, stated, blocks } = reading;
   const format = familyOf(reading);
-  const draft: PlanDraft = { format, native: !!native, partial: !!native?.partial, steps };
+  const draft: ParsedPlan = { format, native: !!native, partial: !!native?.partial, steps };
   readStepBodies(reading);
   readReplacements(reading, native?.section);
   readFlags(reading, draft);
@@ -69,12 +69,12 @@ function readBlocks(
   return draft;
 }
 
-function readTables(document: MarkdownDocument, tables: MarkdownTable[]): PlanDraft {
+function readTables(document: MarkdownDocument, tables: MarkdownTable[]): ParsedPlan {
   const stated = readTableSteps(tables);
   const { steps } = stated;
   const reading: Reading = { document, blocks: [], steps, stated, native: false };
   for (const { at, end } of tables) document.taken.fill(1, at, end);
-  const draft: PlanDraft = { format: 'table', native: false, partial: false, steps };
+  const draft: ParsedPlan = { format: 'table', native: false, partial: false, steps };
   readFlags(reading, draft);
   readTablesAboutSteps(
     tablesOf(document).filter((table) => !document.taken[table.at] && statesSafeguards(table)),
@@ -88,7 +88,7 @@ function readTables(document: MarkdownDocument, tables: MarkdownTable[]): PlanDr
   return draft;
 }
 
-function readLoneFlowchart(document: MarkdownDocument): PlanDraft | undefined {
+function readLoneFlowchart(document: MarkdownDocument): ParsedPlan | undefined {
   for (const fence of document.fences) {
     const chart = parseFlowchart(fenceText(document.lines, fence), fence.open + 2);
     if (!chart?.arrows.length && !chart?.comments.length) continue;
@@ -100,14 +100,14 @@ function readLoneFlowchart(document: MarkdownDocument): PlanDraft | undefined {
   return undefined;
 }
 
-function withPlanFields(document: MarkdownDocument, draft: PlanDraft): PlanDraft {
+function withPlanFields(document: MarkdownDocument, draft: ParsedPlan): ParsedPlan {
   readPlanFields(document, draft);
   const notes = paragraphs([draft.notes, notesOf(document)]);
   return notes && !draft.partial ? { ...draft, notes } : draft;
 }
 
 /** Reads a file whose steps have a clear shape. */
-export function readShapedMarkdown(document: MarkdownDocument): PlanDraft | undefined {
+export function readShapedMarkdown(document: MarkdownDocument): ParsedPlan | undefined {
   const tables = tablesOf(document);
   const native = nativeSteps(document);
   const picked = native?.picked ?? shapedSteps(document, document.lines);
@@ -129,7 +129,7 @@ export function readShapedMarkdown(document: MarkdownDocument): PlanDraft | unde
 }
 
 /** Reads any other text: a table, a flowchart, a plain list or sections, and at worst prose, as one step. */
-export function readPlainMarkdown(document: MarkdownDocument): PlanDraft {
+export function readPlainMarkdown(document: MarkdownDocument): ParsedPlan {
   const tables = tablesOf(document);
   const listed = taskTables(tables, false);
   if (listed.length > 0) return withPlanFields(document, readTables(document, listed));

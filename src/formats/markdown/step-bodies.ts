@@ -1,5 +1,5 @@
 // Reads the lines under each step: its fields, and the rest as its description.
-import type { StepDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedStep } from '../../plan/model/parsed-plan.ts';
 import type { StatedDependencies } from '../dependencies.ts';
 import { type Field, fieldsOn, SEVERAL_FIELDS } from '../labels.ts';
 import { unquote } from '../references.ts';
@@ -31,7 +31,7 @@ export function readInlineDependencies(text: string, position: number, stated: S
   }
 }
 
-function readField(reading: Reading, step: StepDraft, position: number, at: number, field: Field): boolean {
+function readField(reading: Reading, step: ParsedStep, position: number, at: number, field: Field): boolean {
   const { document, stated, native } = reading;
   if (native && field.label === 'id') return true;
   if (native && (field.label === 'description' || field.label === 'title')) {
@@ -76,7 +76,7 @@ function ownersOf({ blocks, document }: Reading): Int32Array {
 export function readStepBodies(reading: Reading): void {
   const { document, blocks, steps, stated, native } = reading;
   const bodies = new Map<number, number[]>();
-  const asking = new Set<StepDraft>();
+  const asking = new Set<ParsedStep>();
   ownersOf(reading).forEach((position, at) => {
     const [step, line, field] = [steps[position], document.lines[at], document.fields[at]];
     if (!step || !line || document.taken[at]) return;

@@ -1,7 +1,7 @@
 // Adds to the chosen steps their subtasks and the phases around them, and gives each its id.
 
 import { appendTo } from '../../plan/model/graph.ts';
-import type { StepDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedStep } from '../../plan/model/parsed-plan.ts';
 import { enclosing } from './choose-steps.ts';
 import type { Block, Outline } from './outline.ts';
 import { roleOfHeading } from './section-roles.ts';
@@ -10,7 +10,7 @@ import { splitTitle, withoutEmphasis } from './step-line.ts';
 export interface StepTree {
   /** The block of each step, by position. */
   blocks: Block[];
-  steps: StepDraft[];
+  steps: ParsedStep[];
 }
 
 function parentId(id: string | undefined): string | undefined {
@@ -66,7 +66,7 @@ function addGroups({ blocks, title }: Outline, chosen: Set<Block>): void {
   }
 }
 
-function draftOf(block: Block, isGroup: boolean, native: boolean): StepDraft {
+function draftOf(block: Block, isGroup: boolean, native: boolean): ParsedStep {
   const { id, style, keyword, text, status, failure } = block.head;
   const split = splitTitle(text);
   // In "Backend - add the route" the word before the dash is a category, not a name.
@@ -74,7 +74,7 @@ function draftOf(block: Block, isGroup: boolean, native: boolean): StepDraft {
   const isWhole = !native && (block.kind === 'heading' || isCategory);
   const name = isWhole ? { title: withoutEmphasis(text), description: '' } : split;
   const label = `${keyword.charAt(0).toUpperCase()}${keyword.slice(1)} ${id ?? ''}`.trim();
-  const step: StepDraft = { title: name.title || name.description || label || 'Untitled step', line: block.at + 1 };
+  const step: ParsedStep = { title: name.title || name.description || label || 'Untitled step', line: block.at + 1 };
   if (id !== undefined)
     step.id = style === 'phase' && isGroup ? `${/^[a-z]/.test(keyword) ? keyword : 'phase'}-${id}` : id;
   if (name.title && name.description) step.description = name.description;
@@ -85,7 +85,7 @@ function draftOf(block: Block, isGroup: boolean, native: boolean): StepDraft {
 
 /** Numbers that start again in each phase become 1.1, 1.2, 2.1; "1. 1. 1." counts up, as Markdown shows it. */
 function renumber({ blocks, steps }: StepTree): void {
-  const firstParent = new Map<string, StepDraft['parent']>();
+  const firstParent = new Map<string, ParsedStep['parent']>();
   let restarts = false;
   for (const { id, parent } of steps) {
     if (id === undefined || !/^\d+$/.test(id)) continue;

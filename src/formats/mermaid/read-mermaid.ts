@@ -1,5 +1,5 @@
 import { appendTo } from '../../plan/model/graph.ts';
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { readPlanMembers } from '../json/plan-members.ts';
 import { readTaskList } from '../json/task-list.ts';
 import { isObject, type JsonObject, Members, textOf } from '../json/values.ts';
@@ -23,7 +23,7 @@ function dataComments({ comments }: Flowchart): Map<string, JsonObject> {
   return data;
 }
 
-export function flowchartPlan(chart: Flowchart): PlanDraft {
+export function flowchartPlan(chart: Flowchart): ParsedPlan {
   const data = dataComments(chart);
   const nodes = [...new Set([...data.keys(), ...chart.nodes.keys()])].flatMap((id) => chart.nodes.get(id) ?? []);
   const idOf = (node: string): string => textOf(data.get(node)?.id ?? node);
@@ -49,12 +49,12 @@ export function flowchartPlan(chart: Flowchart): PlanDraft {
   });
   const steps = readTaskList(tasks);
   for (const [at, { line }] of nodes.entries()) Object.assign(steps[at] ?? {}, { line });
-  const draft: PlanDraft = { format: 'mermaid', native: false, partial: false, steps };
+  const draft: ParsedPlan = { format: 'mermaid', native: false, partial: false, steps };
   readPlanMembers(new Members(data.get('') ?? {}), draft);
   return draft;
 }
 
-export function readMermaid(text: string): PlanDraft | undefined {
+export function readMermaid(text: string): ParsedPlan | undefined {
   const chart = /^\s*(?:---|%%|graph|flowchart)/i.test(text) ? parseFlowchart(text, 1) : undefined;
   if (!chart || (chart.nodes.size === 0 && chart.comments.length === 0)) return undefined;
   const title = text.startsWith('---') ? /^title: ?"?(.*?)"?$/m.exec(text.slice(0, 1000))?.[1] : undefined;

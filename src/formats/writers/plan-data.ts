@@ -1,7 +1,7 @@
 // A plan's content as plain data, leaving out whatever has its default value.
 
 import { DEFAULT_MAX_ATTEMPTS } from '../../plan/model/limits.ts';
-import type { StepDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedStep } from '../../plan/model/parsed-plan.ts';
 import type { Plan, Step } from '../../plan/model/schema.ts';
 import type { JsonObject } from '../json/values.ts';
 import { readSafeguardsBeside } from '../markdown/listed-safeguards.ts';
@@ -21,7 +21,7 @@ export function statedDependencies({ dependsOn, impliedDependsOn }: Step): strin
 /** For each step: true, false where its own words, a flag or the notes would otherwise mark it, or nothing to write. */
 export function irreversibleMarks(plan: Plan): (step: Step) => boolean | undefined {
   const { title, goal, doneWhen, assumptions, flags, notes, risks, steps } = plan;
-  const named: StepDraft[] = steps.map(({ id, title }) => ({ id, title }));
+  const named: ParsedStep[] = steps.map(({ id, title }) => ({ id, title }));
   const draft = { format: 'json', native: true, partial: false, steps: named };
   readSafeguardsBeside([title, goal, doneWhen, ...assumptions, ...risks.map(({ risk }) => risk), notes], draft);
   const flagged = new Set([

@@ -1,7 +1,7 @@
 // A file as an edit: the source view, pasted text and proposed plans all come in here.
 
 import { DEFAULT_MAX_ATTEMPTS } from '../model/limits.ts';
-import type { PlanDraft } from '../model/parsed-plan.ts';
+import type { ParsedPlan } from '../model/parsed-plan.ts';
 import type { Finding } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import { buildRevision } from '../revision/build.ts';
@@ -16,10 +16,10 @@ export interface FileEdit {
 }
 
 /** Lays a whole or partial file over `state` by rules 6 and 7. `uidFor` names the nth new step. */
-export function editFromFile(state: PlanState, draft: PlanDraft, uidFor: (nth: number) => string): FileEdit {
+export function editFromFile(state: PlanState, draft: ParsedPlan, uidFor: (nth: number) => string): FileEdit {
   const { partial, depth = state.content.fields.depth } = draft;
-  const terms = { partial, edit: true, seen: true, depth, inventory: state.inventory, policy: {} };
-  const { content, uids } = buildRevision(state, draft, terms);
+  const options = { partial, edit: true, seen: true, depth, inventory: state.inventory, policy: {} };
+  const { content, uids } = buildRevision(state, draft, options);
   const fresh = uids.filter((uid) => !state.graph.positionOf.has(uid));
   const names = new Map(fresh.map((uid, nth) => [uid, uidFor(nth)]));
   const named = (uid: string): string => names.get(uid) ?? uid;

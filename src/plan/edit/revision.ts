@@ -66,14 +66,14 @@ export function revisionOf(state: PlanState, edit: PlanEdit, policy: Policy): Re
   const edited = withEdit(editableOf(state), edit);
   refuseFaultyEdit(state, edit, edited.steps);
   const { maxAttempts: _, maxSteps: __, ...fields } = edited.fields;
-  const layout = {
+  const proposal = {
     fields,
     steps: edited.steps.map((step) => contentFor(step, findContent(state.graph, step.uid))),
     gone: byUid(edit.removed.flatMap((uid) => findContent(state.graph, uid) ?? [])),
   };
   const depth = deepest(fields.depth, policy.minDepth);
-  const terms = { partial: true, edit: true, seen: true, depth, inventory: state.inventory, policy, layout };
-  return buildRevision(state, unchanged(state), terms);
+  const options = { partial: true, edit: true, seen: true, depth, inventory: state.inventory, policy, proposal };
+  return buildRevision(state, unchanged(state), options);
 }
 
 export type Preview = Pick<PlanState, 'content' | 'graph' | 'findings' | 'maxAttempts' | 'maxSteps'>;

@@ -3,12 +3,12 @@
 import type { AffectedFile, Api, Depth, Finding, Flag, Risk, StepStatus } from './schema.ts';
 
 /**
- * Names a step: a number is a position in `PlanDraft.steps`; a string is an id, looked up in the file
+ * Names a step: a number is a position in `ParsedPlan.steps`; a string is an id, looked up in the file
  * first and then in the plan being revised. An id that names nothing becomes `unknown_dependency`.
  */
 export type StepRef = string | number;
 
-export interface StepDraft {
+export interface ParsedStep {
   /** The file's own id. The plan makes one up where there is none, and adds a suffix to a repeated one. */
   id?: string;
   /** Honoured in a reviewer's edit only. */
@@ -35,7 +35,7 @@ export interface StepDraft {
   line?: number;
 }
 
-export interface PlanDraft {
+export interface ParsedPlan {
   format: string;
   /** In a native format an unknown dependency or a repeated id is an error; elsewhere a warning. */
   native: boolean;
@@ -50,7 +50,7 @@ export interface PlanDraft {
   depth?: Depth;
   maxAttempts?: number;
   maxSteps?: number;
-  steps: StepDraft[];
+  steps: ParsedStep[];
   flags?: (Omit<Flag, 'step'> & { step?: StepRef })[];
   risks?: Risk[];
   apis?: Api[];

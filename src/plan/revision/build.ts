@@ -3,7 +3,7 @@
 import { EMPTY_CONTENT, type PlanContent, type StepContent } from '../model/content.ts';
 import { findContent, indexSteps, type PlanGraph } from '../model/graph.ts';
 import { LIMITS } from '../model/limits.ts';
-import type { Inventory, PlanDraft } from '../model/parsed-plan.ts';
+import type { Inventory, ParsedPlan } from '../model/parsed-plan.ts';
 import { policyReason } from '../model/policy.ts';
 import { Problem } from '../model/problem.ts';
 import { runOf } from '../model/runs.ts';
@@ -17,13 +17,13 @@ import { numeral } from '../text/wording.ts';
 import { findingsOf } from './findings.ts';
 import { settleIds } from './ids.ts';
 import { markIrreversible } from './irreversibility.ts';
-import { type Layout, layDraft } from './lay-draft.ts';
 import { matchSteps } from './match.ts';
+import { overlayFile, type ProposedContent } from './overlay-file.ts';
 import { referencesIn } from './references.ts';
 import { asSubmitted, editsBetween, hasEdits, mergeOverEdits } from './reviewer-edits.ts';
-import { type WireTerms, wire } from './wire.ts';
+import { type WiringOptions, wire } from './wire.ts';
 
-export interface RevisionTerms {
+export interface RevisionOptions {
   partial: boolean;
   /** A reviewer's own edit. */
   edit: boolean;
@@ -35,7 +35,7 @@ export interface RevisionTerms {
   /** An action that is about to be asked for, which the policy may want confirmed. */
   asked?: { uid: string; action: string | null };
   /** The steps as an editor has laid them, in place of the file's. */
-  layout?: Layout;
+  proposal?: ProposedContent;
 }
 
 export interface Revision {
@@ -49,9 +49,9 @@ export interface Revision {
   reviewerEdits: ReviewerEdits;
 }
 
-export function buildRevision(state: PlanState | null, draft: PlanDraft, terms: RevisionTerms): Revision {
+export function buildRevision(state: PlanState | null, draft: ParsedPlan, options: RevisionOptions): Revision {
   checkSize(draft.steps);
-  const { partial, edit, seen, depth, inventory } = terms;
+  const { partial, edit, seen, depth, inventory } = options;
   const current = state?.content ?? EMPTY_CONTENT;
   const edits = state?.reviewerEdits ?? NO_REVIEWER_EDITS;
   const merging = !edit && !seen && hasEdits(edits);
@@ -65,11 +65,11 @@ export function buildRevision(state: PlanState | null, draft: PlanDraft, terms: 
   }).map((uid) => uid ?? `uid-${++uidCount}`);
   const inFile = new Set(uids);
   const references = referencesIn(draft.steps, uids, base.steps, partial);
-  const wiring = wireTermsOf(state, draft, uids, terms);
+  const wiring = wiringOptionsOf(state, draft, uids, options);
   const retained = new Set(merging ? edits.added : []);
   const proposed =
-    terms.layout ??
-    layDraft(base, draft, {
+    options.proposal ??
+    overlayFile(base, draft, {
       ...wiring,
       partial,
       edit,
@@ -79,21 +79,21 @@ export function buildRevision(state: PlanState | null, draft: PlanDraft, terms: 
       retained,
     });
 
-  const finish = (layout: Layout): PlanContent => {
-    const steps = wire(layout, wiring);
+  const finish = (proposal: ProposedContent): PlanContent => {
+    const steps = wire(proposal, wiring);
     settleIds(steps, inFile, current.steps);
-    return { fields: { ...layout.fields, depth }, steps };
+    return { fields: { ...proposal.fields, depth }, steps };
   };
   const merged = merging ? mergeOverEdits({ ancestor: base, current, edits }, proposed) : undefined;
-  const content = finish(merged?.layout ?? proposed);
+  const content = finish(merged?.proposal ?? proposed);
   checkSize(content.steps);
   const graph = indexSteps(content.steps);
   const actionOf = (uid: string): string | null => {
-    if (terms.asked?.uid === uid) return terms.asked.action;
+    if (options.asked?.uid === uid) return options.asked.action;
     return state?.graph.positionOf.has(uid) ? runOf(state, uid).action : null;
   };
   const policyOn = ({ uid, tool }: StepContent): string | undefined =>
-    policyReason(terms.policy, { tool, action: actionOf(uid) });
+    policyReason(options.policy, { tool, action: actionOf(uid) });
   markIrreversible(graph, wiring, { edit, policyOn });
 
   let reviewerEdits = NO_REVIEWER_EDITS;
@@ -130,15 +130,20 @@ function leafStatusOf(state: PlanState | null, uid: string): StepStatus {
   return run.progress || (run.status === 'cancelled' && !run.skippedBy) ? 'pending' : run.status;
 }
 
-function wireTermsOf(state: PlanState | null, draft: PlanDraft, uids: string[], terms: RevisionTerms): WireTerms {
+function wiringOptionsOf(
+  state: PlanState | null,
+  draft: ParsedPlan,
+  uids: string[],
+  options: RevisionOptions,
+): WiringOptions {
   const currentOf = (uid: string): StepContent | undefined => (state ? findContent(state.graph, uid) : undefined);
   const failing = new Set<string>();
   const unwired = new Set<string>();
   uids.forEach((uid, position) => {
     const { status, dependsOn } = draft.steps[position] ?? {};
     const known = state !== null && currentOf(uid) !== undefined;
-    if (status === 'failed' && !terms.edit && (!known || isFreshFailureMark(state, uid))) failing.add(uid);
-    const keepsItsOwn = known && (terms.partial || leafStatusOf(state, uid) !== 'pending');
+    if (status === 'failed' && !options.edit && (!known || isFreshFailureMark(state, uid))) failing.add(uid);
+    const keepsItsOwn = known && (options.partial || leafStatusOf(state, uid) !== 'pending');
     if (dependsOn === undefined && !keepsItsOwn) unwired.add(uid);
   });
   return {

@@ -9,7 +9,7 @@ function isIrreversible({ policy, reviewer, declared, inferred, inheritedFrom }:
   return reviewer ?? (declared === true || inferred !== undefined || inheritedFrom !== undefined);
 }
 
-export interface MarkTerms {
+export interface MarkOptions {
   edit: boolean;
   /** Why the policy wants this step confirmed, if it does. */
   policyOn: (step: StepContent) => string | undefined;
@@ -19,7 +19,7 @@ export interface MarkTerms {
 export function markIrreversible(
   graph: PlanGraph,
   { currentOf, standingOf }: Standing,
-  { edit, policyOn }: MarkTerms,
+  { edit, policyOn }: MarkOptions,
 ): void {
   const isOpen = (uid: string): boolean => !currentOf(uid) || !hasStarted(standingOf(uid));
   for (const step of graph.steps) {

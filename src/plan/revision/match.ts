@@ -1,9 +1,9 @@
 // Which step of the plan each step of a file is (rule 6).
 import type { StepContent } from '../model/content.ts';
 import { appendTo } from '../model/graph.ts';
-import type { StepDraft } from '../model/parsed-plan.ts';
+import type { ParsedStep } from '../model/parsed-plan.ts';
 
-export interface MatchTerms {
+export interface MatchOptions {
   /** A reviewer's edit names steps by uid, or by the ids that the page shows. */
   edit: boolean;
   /** Titles that a reviewer gave, which the agent may have taken over, by uid. */
@@ -14,22 +14,22 @@ export interface MatchTerms {
 /** The uid of the known step for each of the file's, or `undefined` for a new one. */
 export function matchSteps(
   known: readonly StepContent[],
-  drafts: readonly StepDraft[],
-  { edit, otherTitles, hasFailed }: MatchTerms,
+  drafts: readonly ParsedStep[],
+  { edit, otherTitles, hasFailed }: MatchOptions,
 ): (string | undefined)[] {
   const matched: (string | undefined)[] = drafts.map(() => undefined);
   if (known.length === 0) return matched;
   const taken = new Set<string>();
 
   // A replacement often keeps the title of the step that failed, and must not be taken for it.
-  const mayBe = (draft: StepDraft, step: StepContent): boolean => {
+  const mayBe = (draft: ParsedStep, step: StepContent): boolean => {
     if (taken.has(step.uid)) return false;
     if (draft.replaces === undefined || draft.replaces === null) return true;
     const replacedId = typeof draft.replaces === 'string' ? draft.replaces : drafts[draft.replaces]?.id;
     if (step.id === draft.id) return !(step.id === replacedId && hasFailed(step.uid));
     return step.id !== replacedId && (!hasFailed(step.uid) || (draft.status === 'failed' && step.replaces !== null));
   };
-  const pass = (find: (draft: StepDraft) => StepContent | undefined): void => {
+  const pass = (find: (draft: ParsedStep) => StepContent | undefined): void => {
     drafts.forEach((draft, position) => {
       // In an edit, a uid that the plan does not know is a step that the reviewer added.
       if (matched[position] !== undefined || (edit && draft.uid !== undefined)) return;
@@ -50,7 +50,7 @@ export function matchSteps(
   }
 
   const byId = new Map(known.filter((step) => edit || step.ownId).map((step) => [step.id, step]));
-  const withSameId = (draft: StepDraft): StepContent | undefined => byId.get(draft.id ?? '');
+  const withSameId = (draft: ParsedStep): StepContent | undefined => byId.get(draft.id ?? '');
   const byTitle = new Map<string, StepContent[]>();
   for (const step of known.toReversed()) appendTo(byTitle, step.title, step);
   const repeatsInFile = new Map<string, number>();

@@ -3,7 +3,7 @@ import type { StepContent } from '../model/content.ts';
 import { LIMITS } from '../model/limits.ts';
 import { Problem } from '../model/problem.ts';
 import type { StepStatus } from '../model/schema.ts';
-import type { Layout } from './lay-draft.ts';
+import type { ProposedContent } from './overlay-file.ts';
 
 export interface Standing {
   standingOf: (uid: string) => StepStatus;
@@ -26,8 +26,8 @@ export function frozenStep({ id, title }: StepContent, status: StepStatus, what:
       );
 }
 
-/** Copies of the layout's steps in which `parent`, `replaces` and `dropped` can be trusted. */
-export function settleNesting({ steps, gone }: Layout, standing: Standing): Map<string, StepContent> {
+/** Copies of the proposed steps in which `parent`, `replaces` and `dropped` can be trusted. */
+export function settleNesting({ steps, gone }: ProposedContent, standing: Standing): Map<string, StepContent> {
   const byUid = new Map(steps.map((step) => [step.uid, { ...step }]));
   for (const step of byUid.values()) settleParent(step, byUid, gone, standing);
   const groups = new Set([...byUid.values()].map(({ parent }) => parent));

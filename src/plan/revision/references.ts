@@ -1,5 +1,5 @@
 import type { StepContent } from '../model/content.ts';
-import type { StepDraft, StepRef } from '../model/parsed-plan.ts';
+import type { ParsedStep, StepRef } from '../model/parsed-plan.ts';
 
 export interface References {
   /** The uid of the step that a file means, if there is one. */
@@ -11,7 +11,7 @@ export interface References {
 }
 
 export function referencesIn(
-  drafts: readonly StepDraft[],
+  drafts: readonly ParsedStep[],
   uids: readonly string[],
   known: readonly StepContent[],
   partial: boolean,

@@ -10,7 +10,7 @@ import {
 import { sameData, sameMembers } from '../model/equality.ts';
 import type { Finding } from '../model/schema.ts';
 import type { ReviewerEdits } from '../model/state.ts';
-import { interleaved, type Layout } from './lay-draft.ts';
+import { interleaved, type ProposedContent } from './overlay-file.ts';
 
 const CONTESTED = [...STEP_TEXT_FIELDS, 'parent', 'replaces', 'dropped'] as const;
 const TRACKED = [...CONTESTED, 'id', 'ownId', 'dependsOn', 'impliedDependsOn', 'faults'] as const;
@@ -83,8 +83,8 @@ function overwriting(what: string, step?: string): Finding {
 /** Applies to `current` only what the agent changed since `ancestor`, and names each edit that this overwrites. */
 export function mergeOverEdits(
   { ancestor, current, edits }: { ancestor: PlanContent; current: PlanContent; edits: ReviewerEdits },
-  proposed: Layout,
-): { layout: Layout; overwrites: Finding[] } {
+  proposed: ProposedContent,
+): { proposal: ProposedContent; overwrites: Finding[] } {
   const overwrites: Finding[] = [];
   const fields = { ...current.fields };
   for (const field of planFieldsOf(fields)) {
@@ -149,7 +149,7 @@ export function mergeOverEdits(
     proposed.steps.map(({ uid }) => uid),
     current.steps.map(({ uid }) => uid),
   );
-  return { layout: { fields, gone, steps: order.flatMap((uid) => merged.get(uid) ?? []) }, overwrites };
+  return { proposal: { fields, gone, steps: order.flatMap((uid) => merged.get(uid) ?? []) }, overwrites };
 }
 
 function isReworded(edit: Partial<StepContent> | undefined): boolean {

@@ -1,10 +1,10 @@
-import type { PlanDraft } from '../model/parsed-plan.ts';
+import type { ParsedPlan } from '../model/parsed-plan.ts';
 import type { PlanState } from '../model/state.ts';
 import { withStepId } from '../views/plan-view.ts';
 import { findingsOf } from './findings.ts';
 
 /** A partial file that says nothing, and so keeps what the last reader found. */
-export function unchanged(state: PlanState): PlanDraft {
+export function unchanged(state: PlanState): ParsedPlan {
   const { content, graph, inventory, source } = state;
   const derived = new Set(findingsOf({ content, graph, inventory, format: source.format }).map(({ code }) => code));
   const findings = state.findings.filter(({ code }) => !derived.has(code)).map((found) => withStepId(state, found));

@@ -3,10 +3,10 @@ import { type StepContent, sameWording } from '../model/content.ts';
 import { softEdgesClosingCycles } from '../model/cycles.ts';
 import { sameMembers } from '../model/equality.ts';
 import { appendTo } from '../model/graph.ts';
-import type { Layout } from './lay-draft.ts';
 import { enclosing, frozenStep, hasStarted, type Standing, settleNesting } from './nesting.ts';
+import type { ProposedContent } from './overlay-file.ts';
 
-export interface WireTerms extends Standing {
+export interface WiringOptions extends Standing {
   isFirst: boolean;
   /** Steps that an error names. Even one that has run may have its dependencies put right. */
   faulty: ReadonlySet<string>;
@@ -20,9 +20,9 @@ export interface WireTerms extends Standing {
 type EdgeKind = 'stated' | 'inherited' | 'implied';
 type Edges = Map<string, EdgeKind>;
 
-export function wire(layout: Layout, terms: WireTerms): StepContent[] {
-  const byUid = settleNesting(layout, terms);
-  const wiring = new Wiring(byUid, layout.gone, terms);
+export function wire(proposed: ProposedContent, options: WiringOptions): StepContent[] {
+  const byUid = settleNesting(proposed, options);
+  const wiring = new Wiring(byUid, proposed.gone, options);
   const edgesOf = new Map([...byUid.values()].map((step) => [step.uid, wiring.edgesOf(step)]));
   const linked = [...byUid.values()].map((step) => ({
     ...step,
@@ -44,26 +44,26 @@ function writtenEdges({ dependsOn, impliedDependsOn }: StepContent): Edges {
 class Wiring {
   private readonly byUid: ReadonlyMap<string, StepContent>;
   private readonly gone: ReadonlyMap<string, StepContent>;
-  private readonly terms: WireTerms;
+  private readonly options: WiringOptions;
   private readonly replacedBy = new Map<string, string[]>();
 
-  constructor(byUid: ReadonlyMap<string, StepContent>, gone: ReadonlyMap<string, StepContent>, terms: WireTerms) {
+  constructor(byUid: ReadonlyMap<string, StepContent>, gone: ReadonlyMap<string, StepContent>, options: WiringOptions) {
     this.byUid = byUid;
     this.gone = gone;
-    this.terms = terms;
+    this.options = options;
     for (const step of byUid.values()) {
       if (step.replaces && !step.dropped) appendTo(this.replacedBy, step.replaces, step.uid);
     }
   }
 
   edgesOf(step: StepContent): Edges {
-    const current = this.terms.currentOf(step.uid);
-    const status = this.terms.standingOf(step.uid);
+    const current = this.options.currentOf(step.uid);
+    const status = this.options.standingOf(step.uid);
     const edges = this.followed(step, this.startingEdges(step));
     if (!current || !hasStarted(status)) return edges;
 
     if (!sameWording(current, step)) throw frozenStep(current, status, 'revision changes its text');
-    if (this.terms.faulty.has(step.uid)) return edges;
+    if (this.options.faulty.has(step.uid)) return edges;
     // A name that no longer resolves, such as that of a step removed earlier, is no change to what has run.
     const namesUnknown = step.faults.some(({ code }) => code === 'unknown_dependency');
     const before = this.followed(step, writtenEdges(current));
@@ -79,7 +79,7 @@ class Wiring {
   private startingEdges(step: StepContent): Edges {
     const edges = writtenEdges(step);
     const failed = this.byUid.get(step.replaces ?? '');
-    if (!failed || !this.terms.unwired.has(step.uid)) return edges;
+    if (!failed || !this.options.unwired.has(step.uid)) return edges;
     const fellows = [...edges].filter(([uid]) => this.byUid.get(uid)?.replaces === failed.uid);
     return new Map([[failed.uid, 'stated'], ...fellows]);
   }
@@ -118,16 +118,16 @@ class Wiring {
 
   private hasLeft(step: StepContent, target: StepContent): boolean {
     if (!this.byUid.has(target.uid)) return true;
-    if (!target.dropped || this.terms.isFirst) return false;
+    if (!target.dropped || this.options.isFirst) return false;
     // What was cancelled before the plan came here keeps the edges that its file gave it.
-    const { currentOf } = this.terms;
+    const { currentOf } = this.options;
     return !(currentOf(target.uid)?.dropped && currentOf(step.uid)?.dependsOn.includes(target.uid));
   }
 
   private legacyOf(step: StepContent): [string, EdgeKind][] {
-    const groups = enclosing(step, { get: this.terms.currentOf });
+    const groups = enclosing(step, { get: this.options.currentOf });
     return [
-      ...stated(step.replaces ? [step.replaces] : this.terms.formerChildrenOf(step.uid)),
+      ...stated(step.replaces ? [step.replaces] : this.options.formerChildrenOf(step.uid)),
       ...[step, ...groups].flatMap((member) => [...writtenEdges(member)]),
     ];
   }

@@ -3,7 +3,7 @@ import type { HeldCall } from '../model/held-calls.ts';
 import { Problem } from '../model/problem.ts';
 import { sentence } from '../text/wording.ts';
 import { refuseIfFinished } from './lookup.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface ConfirmCallCommand {
   type: 'confirm_call';
@@ -23,23 +23,23 @@ export function declinedCall(reason: string | null): Problem {
 
 /** Uses up the confirmation of exactly this call, or asks for one. A decline stands until the user's next prompt. */
 export function passUnplanned(
-  decision: Decision,
+  tx: Transaction,
   call: Pick<HeldCall, 'tool' | 'action' | 'reason' | 'worker'>,
   promptedAt: string,
 ): void {
-  const { calls } = decision.state.asides;
+  const { calls } = tx.state.asides;
   const last = calls.findLast(({ tool, action }) => tool === call.tool && action === call.action);
   if (last?.state === 'declined' && (last.decidedAt ?? '') >= promptedAt) throw declinedCall(last.comment);
-  if (last?.state === 'confirmed' && last.confirmedBy.length >= (decision.policy.twoReviewers ? 2 : 1)) {
-    decision.emit('call_used', { call: last.id });
+  if (last?.state === 'confirmed' && last.confirmedBy.length >= (tx.policy.twoReviewers ? 2 : 1)) {
+    tx.emit('call_used', { call: last.id });
     return;
   }
   if (last?.state !== 'waiting') {
     refuseIfCrowded(calls.filter(({ state }) => state === 'waiting').length, 'calls');
-    decision.emit('call_held', call);
+    tx.emit('call_held', call);
   }
   const detail = `This call is in no step of the plan, and awaits a reviewer's confirmation. ${call.reason}`;
-  decision.refusal = new Problem('awaiting_confirmation', detail);
+  tx.refusal = new Problem('awaiting_confirmation', detail);
 }
 
 function refuseIfCrowded(open: number, what: string): void {
@@ -47,41 +47,41 @@ function refuseIfCrowded(open: number, what: string): void {
     throw new Problem('rate_limited', `${open} ${what} already wait for the reviewer. Ask no more.`);
 }
 
-export function confirmCall(decision: Decision, command: ConfirmCallCommand): void {
-  refuseIfFinished(decision.state);
-  const call = decision.state.asides.calls.find(({ id }) => id === command.call);
+export function confirmCall(tx: Transaction, command: ConfirmCallCommand): void {
+  refuseIfFinished(tx.state);
+  const call = tx.state.asides.calls.find(({ id }) => id === command.call);
   if (!call) throw new Problem('not_found', `The plan has no unplanned call ${command.call}.`);
   if (call.state === 'used' || call.state === 'declined') {
     throw new Problem('stale_confirmation', `That call was already ${call.state === 'used' ? 'made' : 'declined'}.`);
   }
   const answer = { call: call.id, comment: command.comment?.trim() || null };
   if (command.decision === 'decline') {
-    decision.emit('call_decided', { ...answer, state: 'declined' });
+    tx.emit('call_decided', { ...answer, state: 'declined' });
     return;
   }
   if (call.state === 'confirmed') return;
   const [first] = call.confirmedBy;
-  const needsTwo = decision.policy.twoReviewers === true;
-  if (needsTwo && first?.id === decision.circumstances.actor.id) {
+  const needsTwo = tx.policy.twoReviewers === true;
+  if (needsTwo && first?.id === tx.context.actor.id) {
     const detail = 'You have confirmed this call. The policy asks for another reviewer too.';
     throw new Problem('second_reviewer_needed', detail);
   }
-  decision.emit('call_decided', { ...answer, state: needsTwo && !first ? 'waiting' : 'confirmed' });
+  tx.emit('call_decided', { ...answer, state: needsTwo && !first ? 'waiting' : 'confirmed' });
 }
 
-export function converse(decision: Decision, command: QuestionCommand): void {
-  refuseIfFinished(decision.state);
-  const { questions } = decision.state.asides;
+export function converse(tx: Transaction, command: QuestionCommand): void {
+  refuseIfFinished(tx.state);
+  const { questions } = tx.state.asides;
   const { text } = command;
   if (command.type === 'ask') {
     // Asking again is how an agent goes on waiting.
     if (questions.some((question) => question.text === text)) return;
     refuseIfCrowded(questions.filter(({ answer }) => answer === null).length, 'questions');
-    decision.emit('question_asked', { text });
+    tx.emit('question_asked', { text });
     return;
   }
   const question = questions.find(({ id }) => id === command.question);
   if (!question) throw new Problem('not_found', `The plan has no question ${command.question}.`);
   if (question.answer !== null) throw new Problem('already_finished', 'Someone has already answered that question.');
-  decision.emit('question_answered', { question: question.id, text });
+  tx.emit('question_answered', { question: question.id, text });
 }

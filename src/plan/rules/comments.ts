@@ -6,7 +6,7 @@ import { Problem } from '../model/problem.ts';
 import type { Comment } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import { findStep, refuseIfClosed } from './lookup.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface CommentCommand {
   type: 'comment';
@@ -23,8 +23,8 @@ export interface SettleCommand {
   as: 'open' | 'addressed' | 'withdrawn';
 }
 
-export function addComment(decision: Decision, { text, kind = 'comment', quote, step }: CommentCommand): void {
-  const { state } = decision;
+export function addComment(tx: Transaction, { text, kind = 'comment', quote, step }: CommentCommand): void {
+  const { state } = tx;
   refuseIfClosed(state);
   const question = state.content.fields.flags.find((flag) => flag.kind === 'input' && flag.text === quote);
   if (kind === 'answer' && !question) {
@@ -35,7 +35,7 @@ export function addComment(decision: Decision, { text, kind = 'comment', quote, 
   }
   const named = step === undefined ? undefined : findStep(state, step).content;
   const about = kind === 'answer' ? findContent(state.graph, question?.step ?? '') : named;
-  decision.emit('comment_added', {
+  tx.emit('comment_added', {
     kind,
     text: text.trim(),
     ...(about && { step: about.uid, stepTitle: about.title }),
@@ -43,15 +43,15 @@ export function addComment(decision: Decision, { text, kind = 'comment', quote, 
   });
 }
 
-export function settleComment(decision: Decision, { comment: seq, as }: SettleCommand): void {
-  const { state } = decision;
+export function settleComment(tx: Transaction, { comment: seq, as }: SettleCommand): void {
+  const { state } = tx;
   const comment = state.comments.find((other) => other.seq === seq && other.state);
   if (!comment) throw new Problem('not_found', `The plan has no comment ${seq} that can be resolved or withdrawn.`);
-  if (as === 'withdrawn' && comment.author.id !== decision.circumstances.actor.id) {
+  if (as === 'withdrawn' && comment.author.id !== tx.context.actor.id) {
     throw new Problem('forbidden', 'Only its author can withdraw a comment. Resolve it instead.');
   }
   const becomes = as === 'open' && hasLostStep(state, comment) ? 'orphaned' : as;
-  if (becomes !== comment.state) decision.emit('comments_settled', { comments: [seq], as: becomes });
+  if (becomes !== comment.state) tx.emit('comments_settled', { comments: [seq], as: becomes });
 }
 
 function hasLostStep({ graph }: PlanState, { step }: Comment): boolean {
@@ -71,8 +71,8 @@ function wordingOf({ fields, steps }: PlanContent): string {
 }
 
 /** Runs after every command that made a revision. */
-export function followComments(decision: Decision, before: PlanState): void {
-  const { state } = decision;
+export function followComments(tx: Transaction, before: PlanState): void {
+  const { state } = tx;
   const open = state.comments.filter((comment) => comment.state === 'open');
   const quoting = open.some(({ quote, step }) => quote && !step);
   const [was = '', is = ''] = quoting ? [before.content, state.content].map(wordingOf) : [];
@@ -91,6 +91,6 @@ export function followComments(decision: Decision, before: PlanState): void {
   const fates = open.map(fateOf);
   for (const as of ['addressed', 'orphaned'] as const) {
     const comments = open.filter((_, at) => fates[at] === as).map(({ seq }) => seq);
-    if (comments.length > 0) decision.emit('comments_settled', { comments, as, revision: state.revision });
+    if (comments.length > 0) tx.emit('comments_settled', { comments, as, revision: state.revision });
   }
 }

@@ -3,7 +3,7 @@ import { currentAttempt, fingerprintOf, openConfirmation } from '../model/confir
 import { Problem } from '../model/problem.ts';
 import { recordFailure } from './failure.ts';
 import { findLeaf, refuseIfClosed, refuseIfReplaced } from './lookup.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface ConfirmCommand {
   type: 'confirm';
@@ -15,8 +15,8 @@ export interface ConfirmCommand {
   revision?: number;
 }
 
-export function confirm(decision: Decision, command: ConfirmCommand): void {
-  const { state } = decision;
+export function confirm(tx: Transaction, command: ConfirmCommand): void {
+  const { state } = tx;
   refuseIfClosed(state);
   const step = findLeaf(state, command.step);
   const { content, run } = step;
@@ -32,7 +32,7 @@ export function confirm(decision: Decision, command: ConfirmCommand): void {
   const given = openConfirmation(run);
   if (command.decision === 'revoke') {
     if (!given) throw new Problem('not_confirmed', `Step ${content.id} has no confirmation to take back.`);
-    decision.emit('confirmation_revoked', { step: content.uid, comment });
+    tx.emit('confirmation_revoked', { step: content.uid, comment });
     return;
   }
   const fingerprint = fingerprintOf(step);
@@ -42,17 +42,17 @@ export function confirm(decision: Decision, command: ConfirmCommand): void {
   const answer = { step: content.uid, fingerprint, action: run.action, attempt: currentAttempt(run), comment };
   if (command.decision === 'confirm') {
     if (given?.state === 'valid') return;
-    const needsTwo = decision.policy.twoReviewers === true;
-    if (needsTwo && given?.by.id === decision.circumstances.actor.id) {
+    const needsTwo = tx.policy.twoReviewers === true;
+    if (needsTwo && given?.by.id === tx.context.actor.id) {
       throw new Problem(
         'second_reviewer_needed',
         `You have confirmed step ${content.id}. The policy asks for another reviewer too.`,
       );
     }
-    decision.emit('confirmation_given', needsTwo && !given ? { ...answer, first: true } : answer);
+    tx.emit('confirmation_given', needsTwo && !given ? { ...answer, first: true } : answer);
     return;
   }
-  if (given) decision.emit('confirmation_revoked', { step: content.uid, comment: null });
-  decision.emit('confirmation_declined', answer);
-  recordFailure(decision, content.uid, { reason: comment ?? 'Declined by the reviewer.', declined: true });
+  if (given) tx.emit('confirmation_revoked', { step: content.uid, comment: null });
+  tx.emit('confirmation_declined', answer);
+  recordFailure(tx, content.uid, { reason: comment ?? 'Declined by the reviewer.', declined: true });
 }

@@ -2,18 +2,18 @@
 import type { Conversation } from '../model/channel.ts';
 import { deepest } from '../model/content.ts';
 import { DEFAULT_MAX_ATTEMPTS } from '../model/limits.ts';
-import type { Inventory, PlanDraft } from '../model/parsed-plan.ts';
+import type { Inventory, ParsedPlan } from '../model/parsed-plan.ts';
 import { POLICY } from '../model/policy.ts';
 import type { Depth, Finding } from '../model/schema.ts';
 import type { ReviewReason } from '../model/state.ts';
 import { buildRevision } from '../revision/build.ts';
 import { recordHistory, reportsIn } from './reports.ts';
 import { followErrors, openReview } from './review.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 /** A file that has been read. */
 export interface Submission {
-  draft: PlanDraft;
+  draft: ParsedPlan;
   /** SHA-256 of its text. */
   hash: string;
   inventory?: Inventory;
@@ -41,19 +41,19 @@ const REPLAN_WITHOUT_PLAN: Finding = {
   remedy: 'Send it as a revision of that plan: planhold revise PLAN FILE.',
 };
 
-export function create(decision: Decision, command: CreateCommand): void {
+export function create(tx: Transaction, command: CreateCommand): void {
   const { draft, inventory = null } = command;
-  const { policy } = decision;
+  const { policy } = tx;
   const asked = deepest(draft.depth ?? command.depth ?? 'standard', command.depth);
   const depth = command.loneCall ? 'light' : deepest(asked, policy.minDepth);
-  const terms = { partial: false, edit: false, seen: true, depth, inventory, policy };
-  const { content, findings, uids } = buildRevision(null, draft, terms);
+  const options = { partial: false, edit: false, seen: true, depth, inventory, policy };
+  const { content, findings, uids } = buildRevision(null, draft, options);
   const isHeld = depth === 'deep' || command.followsClosedPlan || findings.some(({ severity }) => severity === 'error');
-  decision.emit('plan_created', {
+  tx.emit('plan_created', {
     id: command.id,
     key: command.key ?? null,
     project: command.project ?? null,
-    agent: command.agent ?? decision.circumstances.actor.name,
+    agent: command.agent ?? tx.context.actor.name,
     draft: command.asDraft === true,
     maxAttempts: draft.maxAttempts ?? DEFAULT_MAX_ATTEMPTS,
     maxSteps: draft.maxSteps ?? null,
@@ -66,12 +66,12 @@ export function create(decision: Decision, command: CreateCommand): void {
     ...(command.loneCall ? { loneCall: true } : isHeld && { held: true }),
   });
   if (command.loneCall) return;
-  recordHistory(decision, reportsIn(draft, uids));
+  recordHistory(tx, reportsIn(draft, uids));
 
   const reasons: ReviewReason[] = [];
   if (depth === 'deep') reasons.push('deep');
   if (command.followsClosedPlan) reasons.push('follows_closed_plan');
-  if (depth === asked) openReview(decision, reasons);
-  else decision.inTheNameOf(POLICY, () => openReview(decision, reasons));
-  followErrors(decision);
+  if (depth === asked) openReview(tx, reasons);
+  else tx.asActor(POLICY, () => openReview(tx, reasons));
+  followErrors(tx);
 }

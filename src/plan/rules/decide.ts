@@ -23,7 +23,7 @@ import { type MarkCommand, mark, type ReviseCommand, revise } from './revise.ts'
 import { type StartCommand, start } from './start.ts';
 import { enforceTimers } from './timers.ts';
 import { type CallCommand, followHook, type HookCommand, passCall } from './tool-call.ts';
-import { type Circumstances, Decision, type Outcome } from './transaction.ts';
+import { type CommandContext, type Outcome, Transaction } from './transaction.ts';
 
 export type Command =
   | ReviseCommand
@@ -69,118 +69,118 @@ const OPEN_TO_AGENTS: ReadonlySet<string> = new Set([
   'ask',
 ]);
 
-function authorise({ actor }: Circumstances, type: string): void {
+function authorise({ actor }: CommandContext, type: string): void {
   if (actor.role === 'viewer') throw new Problem('forbidden', 'A viewer can change nothing.');
   if (actor.role === 'agent' && !OPEN_TO_AGENTS.has(type)) {
     throw new Problem('forbidden', `Only a reviewer can ${type}. Wait for one to do so.`);
   }
 }
 
-function concluded(decision: Decision): Outcome {
-  if (decision.events.length > 0) followCompletion(decision);
-  return { state: decision.state, events: decision.events, refusal: decision.refusal };
+function concluded(tx: Transaction): Outcome {
+  if (tx.events.length > 0) followCompletion(tx);
+  return { state: tx.state, events: tx.events, refusal: tx.refusal };
 }
 
-export function decideCreation(command: CreateCommand, circumstances: Circumstances): Outcome {
-  authorise(circumstances, command.asDraft ? 'make a draft' : 'create');
-  const decision = new Decision(null, circumstances);
-  create(decision, command);
-  return concluded(decision);
+export function decideCreation(command: CreateCommand, context: CommandContext): Outcome {
+  authorise(context, command.asDraft ? 'make a draft' : 'create');
+  const tx = new Transaction(null, context);
+  create(tx, command);
+  return concluded(tx);
 }
 
 /** Throws a `Problem` for a refusal that leaves nothing to record. */
-export function decide(state: PlanState, command: Command, circumstances: Circumstances): Outcome {
-  authorise(circumstances, command.type);
+export function decide(state: PlanState, command: Command, context: CommandContext): Outcome {
+  authorise(context, command.type);
   if (state.imported) throw new Problem('plan_closed', 'This is an imported record, which can only be read.');
-  const decision = new Decision(state, circumstances);
-  carryOut(decision, command);
-  if (decision.state.revision !== state.revision) followComments(decision, state);
-  return concluded(decision);
+  const tx = new Transaction(state, context);
+  carryOut(tx, command);
+  if (tx.state.revision !== state.revision) followComments(tx, state);
+  return concluded(tx);
 }
 
-function carryOut(decision: Decision, command: Command): void {
+function carryOut(tx: Transaction, command: Command): void {
   switch (command.type) {
     case 'revise':
-      revise(decision, command);
+      revise(tx, command);
       break;
     case 'edit':
-      editPlan(decision, command);
+      editPlan(tx, command);
       break;
     case 'mark':
-      mark(decision, command);
+      mark(tx, command);
       break;
     case 'review':
-      review(decision, command);
+      review(tx, command);
       break;
     case 'start':
-      start(decision, command);
+      start(tx, command);
       break;
     case 'complete':
-      complete(decision, command);
+      complete(tx, command);
       break;
     case 'fail':
-      fail(decision, command);
+      fail(tx, command);
       break;
     case 'confirm':
-      confirm(decision, command);
+      confirm(tx, command);
       break;
     case 'skip':
-      skip(decision, command.step, command.reason);
+      skip(tx, command.step, command.reason);
       break;
     case 'keep':
-      keep(decision, command.step);
+      keep(tx, command.step);
       break;
     case 'comment':
-      addComment(decision, command);
+      addComment(tx, command);
       break;
     case 'settle':
-      settleComment(decision, command);
+      settleComment(tx, command);
       break;
     case 'retry':
     case 'hand-back':
-      followUp(decision, command);
+      followUp(tx, command);
       break;
     case 'pivot':
-      pivot(decision, command);
+      pivot(tx, command);
       break;
     case 'redirect':
-      redirect(decision, command);
+      redirect(tx, command);
       break;
     case 'pause':
-      pause(decision, command.comment);
+      pause(tx, command.comment);
       break;
     case 'resume':
-      resume(decision, command);
+      resume(tx, command);
       break;
     case 'cancel':
-      cancel(decision, command.comment);
+      cancel(tx, command.comment);
       break;
     case 'release':
-      release(decision);
+      release(tx);
       break;
     case 'call':
-      passCall(decision, command);
+      passCall(tx, command);
       break;
     case 'attach':
     case 'todos':
-      followHook(decision, command);
+      followHook(tx, command);
       break;
     case 'progress':
     case 'assign':
-      followProgress(decision, command);
+      followProgress(tx, command);
       break;
     case 'confirm_call':
-      confirmCall(decision, command);
+      confirmCall(tx, command);
       break;
     case 'ask':
     case 'answer':
-      converse(decision, command);
+      converse(tx, command);
       break;
     case 'note':
-      decision.emit('note_added', { text: command.text });
+      tx.emit('note_added', { text: command.text });
       break;
     case 'timers':
-      enforceTimers(decision);
+      enforceTimers(tx);
       break;
     default:
       command satisfies never;

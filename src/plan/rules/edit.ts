@@ -5,7 +5,7 @@ import { changeLimits, release } from './holds.ts';
 import { refuseIfClosed, refuseIfStale } from './lookup.ts';
 import { review } from './review.ts';
 import { applyEdit } from './revise.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface EditCommand {
   type: 'edit';
@@ -16,16 +16,16 @@ export interface EditCommand {
   comment?: string;
 }
 
-export function editPlan(decision: Decision, command: EditCommand): void {
-  const { state, policy } = decision;
+export function editPlan(tx: Transaction, command: EditCommand): void {
+  const { state, policy } = tx;
   const { edit, comment } = command;
   refuseIfClosed(state);
   refuseIfStale(state, command.revision);
-  applyEdit(decision, revisionOf(state, edit, policy), { source: null, partial: true });
+  applyEdit(tx, revisionOf(state, edit, policy), { source: null, partial: true });
   const { maxAttempts = state.maxAttempts, maxSteps = state.maxSteps } = edit.fields;
-  changeLimits(decision, maxAttempts, maxSteps);
-  if (command.decision === 'release') release(decision);
+  changeLimits(tx, maxAttempts, maxSteps);
+  if (command.decision === 'release') release(tx);
   else if (command.decision) {
-    review(decision, { type: 'review', revision: decision.state.revision, decision: command.decision, comment });
+    review(tx, { type: 'review', revision: tx.state.revision, decision: command.decision, comment });
   }
 }

@@ -5,7 +5,7 @@ import type { PlanState } from '../model/state.ts';
 import { isClosed } from '../model/status.ts';
 import { clipped, counted, sentence } from '../text/wording.ts';
 import { lapseConfirmations } from './lapse.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 interface Failure {
   reason: string;
@@ -13,25 +13,25 @@ interface Failure {
   reported?: true;
 }
 
-export function recordFailure(decision: Decision, uid: string, failure: Failure): void {
-  const { content, run } = stepOf(decision.state, uid);
-  decision.emit('step_failed', { step: uid, attempt: run.attempts, ...failure });
-  if (isClosed(decision.state)) return;
+export function recordFailure(tx: Transaction, uid: string, failure: Failure): void {
+  const { content, run } = stepOf(tx.state, uid);
+  tx.emit('step_failed', { step: uid, attempt: run.attempts, ...failure });
+  if (isClosed(tx.state)) return;
 
-  const after = [...downstreamOf(decision.state.graph, [uid])];
-  lapseConfirmations(decision, [uid, ...after], `Step ${content.id} failed.`);
+  const after = [...downstreamOf(tx.state.graph, [uid])];
+  lapseConfirmations(tx, [uid, ...after], `Step ${content.id} failed.`);
   const builtOnIt = (other: string): boolean => {
-    const { status, progress, flagged } = runOf(decision.state, other);
+    const { status, progress, flagged } = runOf(tx.state, other);
     return !progress && !flagged && (status === 'completed' || status === 'in_progress');
   };
   const flagged = run.status === 'completed' ? after.filter(builtOnIt) : [];
-  if (flagged.length > 0) decision.emit('steps_flagged', { steps: flagged, because: uid });
+  if (flagged.length > 0) tx.emit('steps_flagged', { steps: flagged, because: uid });
 
-  const failures = failuresOfFamily(decision.state, uid);
-  if (failures < decision.state.maxAttempts || decision.state.block) return;
+  const failures = failuresOfFamily(tx.state, uid);
+  if (failures < tx.state.maxAttempts || tx.state.block) return;
   const who = content.replaces ? `Step ${content.id} and those it replaces have` : `Step ${content.id} has`;
   const reason = `${who} failed ${counted(failures, 'time')}: ${sentence(clipped(failure.reason, 300))}`;
-  decision.emit('plan_blocked', { cause: 'max_attempts', step: uid, reason });
+  tx.emit('plan_blocked', { cause: 'max_attempts', step: uid, reason });
 }
 
 /** Counts over a step and all its replacements, cancelled ones too. */

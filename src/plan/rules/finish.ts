@@ -8,7 +8,7 @@ import { sentence } from '../text/wording.ts';
 import { recordFailure } from './failure.ts';
 import { lapseConfirmations } from './lapse.ts';
 import { alreadyFinished, findLeaf, findStep, refuseIfClosed, refuseIfFinished, refuseIfReplaced } from './lookup.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface CompleteCommand {
   type: 'complete';
@@ -32,36 +32,36 @@ export function notRunning({ content, run }: StepState): Problem {
 }
 
 /** Records a report about an earlier attempt, and says whether it was one. */
-function setAsideIfStale(decision: Decision, step: StepState, report: CompleteCommand | FailCommand): boolean {
+function setAsideIfStale(tx: Transaction, step: StepState, report: CompleteCommand | FailCommand): boolean {
   const { content, run } = step;
   const { attempt = run.attempts } = report;
   if (attempt > run.attempts) {
     throw new Problem('not_started', `Attempt ${attempt} of step ${content.id} has not started. Start it first.`);
   }
   if (attempt === run.attempts) return false;
-  setAside(decision, step, report, attempt);
+  setAside(tx, step, report, attempt);
   const detail = `Step ${content.id} is at attempt ${run.attempts}, so this report on attempt ${attempt} changes nothing.`;
-  decision.refusal = new Problem('stale_attempt', detail, { attempt: run.attempts });
+  tx.refusal = new Problem('stale_attempt', detail, { attempt: run.attempts });
   return true;
 }
 
-function setAside(decision: Decision, step: StepState, report: CompleteCommand | FailCommand, attempt: number): void {
+function setAside(tx: Transaction, step: StepState, report: CompleteCommand | FailCommand, attempt: number): void {
   const said =
     report.type === 'fail'
       ? ({ outcome: 'failed', text: report.reason } as const)
       : ({ outcome: 'completed', text: report.evidence ?? null } as const);
-  decision.emit('report_ignored', { step: step.content.uid, attempt, ...said });
+  tx.emit('report_ignored', { step: step.content.uid, attempt, ...said });
 }
 
 // A running step may report under any hold, even on a cancelled plan: what happened belongs on the record.
-export function complete(decision: Decision, command: CompleteCommand): void {
-  const step = findLeaf(decision.state, command.step);
+export function complete(tx: Transaction, command: CompleteCommand): void {
+  const step = findLeaf(tx.state, command.step);
   const { content, run } = step;
-  if (setAsideIfStale(decision, step, command)) return;
+  if (setAsideIfStale(tx, step, command)) return;
   if (run.status === 'completed' || run.status === 'cancelled') throw alreadyFinished(step);
   if (run.status !== 'in_progress') {
-    if (run.attempts > 0) setAside(decision, step, command, run.attempts);
-    decision.refusal = notRunning(step);
+    if (run.attempts > 0) setAside(tx, step, command, run.attempts);
+    tx.refusal = notRunning(step);
     return;
   }
   const evidence = command.evidence?.trim() || null;
@@ -69,25 +69,25 @@ export function complete(decision: Decision, command: CompleteCommand): void {
     const detail = `Step ${content.id} is done when: ${sentence(content.doneWhen)} Send what shows that as "evidence".`;
     throw new Problem('evidence_required', detail);
   }
-  decision.emit('step_completed', { step: content.uid, attempt: run.attempts, evidence });
+  tx.emit('step_completed', { step: content.uid, attempt: run.attempts, evidence });
 }
 
-export function fail(decision: Decision, command: FailCommand): void {
-  const step = findLeaf(decision.state, command.step);
+export function fail(tx: Transaction, command: FailCommand): void {
+  const step = findLeaf(tx.state, command.step);
   const { content, run } = step;
-  if (setAsideIfStale(decision, step, command)) return;
-  if (run.status !== 'in_progress') refuseIfClosed(decision.state);
-  if (run.status === 'cancelled' || (run.status === 'completed' && decision.byAgent)) throw alreadyFinished(step);
+  if (setAsideIfStale(tx, step, command)) return;
+  if (run.status !== 'in_progress') refuseIfClosed(tx.state);
+  if (run.status === 'cancelled' || (run.status === 'completed' && tx.byAgent)) throw alreadyFinished(step);
   if (run.status === 'failed') {
     const detail = `Step ${content.id} has already failed: ${sentence(run.failure?.reason ?? '')} Ask what is next.`;
     throw new Problem('step_failed', detail);
   }
-  recordFailure(decision, content.uid, { reason: command.reason.trim() });
+  recordFailure(tx, content.uid, { reason: command.reason.trim() });
 }
 
 /** Skipping a group skips all in it that has yet to run. */
-export function skip(decision: Decision, name: string, reason: string): void {
-  const { state } = decision;
+export function skip(tx: Transaction, name: string, reason: string): void {
+  const { state } = tx;
   refuseIfFinished(state);
   const step = findStep(state, name);
   const { uid, id } = step.content;
@@ -101,13 +101,13 @@ export function skip(decision: Decision, name: string, reason: string): void {
     if (step.run.status !== 'in_progress') throw alreadyFinished(step);
     throw new Problem('step_running', `Step ${id} is running. Mark it failed first, then skip it.`);
   }
-  lapseConfirmations(decision, [...skippable, ...downstreamOf(state.graph, skippable)], `Step ${id} was skipped.`);
-  for (const member of skippable) decision.emit('step_skipped', { step: member, reason: reason.trim() });
+  lapseConfirmations(tx, [...skippable, ...downstreamOf(state.graph, skippable)], `Step ${id} was skipped.`);
+  for (const member of skippable) tx.emit('step_skipped', { step: member, reason: reason.trim() });
 }
 
-export function keep(decision: Decision, name: string): void {
-  refuseIfClosed(decision.state);
-  const { content, run } = findLeaf(decision.state, name);
+export function keep(tx: Transaction, name: string): void {
+  refuseIfClosed(tx.state);
+  const { content, run } = findLeaf(tx.state, name);
   if (!run.flagged) throw new Problem('not_flagged', `Step ${content.id} is not flagged, so there is nothing to keep.`);
-  decision.emit('step_kept', { step: content.uid });
+  tx.emit('step_kept', { step: content.uid });
 }

@@ -6,7 +6,7 @@ import { isClosed } from '../model/status.ts';
 import { counted } from '../text/wording.ts';
 import { idOf } from '../views/plan-view.ts';
 import { planClosed, refuseIfFinished } from './lookup.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface ResumeCommand {
   type: 'resume';
@@ -34,19 +34,19 @@ export function holdOn(state: PlanState): Problem | undefined {
   return new Problem('awaiting_review', detail);
 }
 
-export function blockForStarts(decision: Decision, uid: string): void {
-  const { state } = decision;
+export function blockForStarts(tx: Transaction, uid: string): void {
+  const { state } = tx;
   const reason = `Step ${idOf(state, uid)} would pass the limit of ${counted(state.maxSteps ?? 0, 'step')}.`;
-  if (!state.block) decision.emit('plan_blocked', { cause: 'max_steps', step: uid, reason });
+  if (!state.block) tx.emit('plan_blocked', { cause: 'max_steps', step: uid, reason });
 }
 
-export function pause(decision: Decision, comment?: string): void {
-  refuseIfFinished(decision.state);
-  if (!decision.state.paused) decision.emit('plan_paused', { comment: comment?.trim() || null });
+export function pause(tx: Transaction, comment?: string): void {
+  refuseIfFinished(tx.state);
+  if (!tx.state.paused) tx.emit('plan_paused', { comment: comment?.trim() || null });
 }
 
-export function resume(decision: Decision, command: ResumeCommand): void {
-  const { state } = decision;
+export function resume(tx: Transaction, command: ResumeCommand): void {
+  const { state } = tx;
   refuseIfFinished(state);
   const hasNumbers = command.maxAttempts !== undefined || command.maxSteps !== undefined;
   // One call lifts one hold. New limits answer a block; otherwise it is the hold that the status shows.
@@ -54,40 +54,40 @@ export function resume(decision: Decision, command: ResumeCommand): void {
   const isHeld = hold === 'block' ? state.block !== null : state.paused;
   if (!isHeld && !hasNumbers) {
     const detail = `The plan is not ${command.hold ? `held by a ${hold}` : 'paused or blocked'}.`;
-    throw new Problem('not_held', state.review ? `${detail} Its review ends only with a decision.` : detail);
+    throw new Problem('not_held', state.review ? `${detail} Its review ends only with a tx.` : detail);
   }
 
   let maxSteps = command.maxSteps === undefined ? state.maxSteps : command.maxSteps;
   const outOfStarts = hold === 'block' && state.block?.cause === 'max_steps';
   if (outOfStarts && maxSteps !== null) maxSteps = Math.max(maxSteps, state.starts + 1);
-  changeLimits(decision, command.maxAttempts ?? state.maxAttempts, maxSteps);
-  if (isHeld) decision.emit('plan_resumed', { hold, comment: command.comment?.trim() || null });
+  changeLimits(tx, command.maxAttempts ?? state.maxAttempts, maxSteps);
+  if (isHeld) tx.emit('plan_resumed', { hold, comment: command.comment?.trim() || null });
 }
 
-export function changeLimits(decision: Decision, maxAttempts: number, maxSteps: number | null): void {
-  const { state } = decision;
+export function changeLimits(tx: Transaction, maxAttempts: number, maxSteps: number | null): void {
+  const { state } = tx;
   if (maxAttempts === state.maxAttempts && maxSteps === state.maxSteps) return;
-  decision.emit('limits_changed', { maxAttempts, maxSteps });
+  tx.emit('limits_changed', { maxAttempts, maxSteps });
 }
 
-export function cancel(decision: Decision, comment?: string): void {
-  if (decision.state.outcome === 'cancelled') return;
-  refuseIfFinished(decision.state);
-  decision.emit('plan_cancelled', { comment: comment?.trim() || null });
+export function cancel(tx: Transaction, comment?: string): void {
+  if (tx.state.outcome === 'cancelled') return;
+  refuseIfFinished(tx.state);
+  tx.emit('plan_cancelled', { comment: comment?.trim() || null });
 }
 
-export function release(decision: Decision): void {
-  refuseIfFinished(decision.state);
-  if (!decision.state.isDraft) throw new Problem('not_held', 'The plan is no draft, so there is nothing to release.');
-  decision.emit('plan_released', {});
+export function release(tx: Transaction): void {
+  refuseIfFinished(tx.state);
+  if (!tx.state.isDraft) throw new Problem('not_held', 'The plan is no draft, so there is nothing to release.');
+  tx.emit('plan_released', {});
 }
 
 /** Runs after every command (rule 17). */
-export function followCompletion(decision: Decision): void {
-  const { state } = decision;
+export function followCompletion(tx: Transaction): void {
+  const { state } = tx;
   if (isClosed(state)) return;
-  if (state.isLoneCall && state.progress.failed > 0) decision.emit('plan_cancelled', { comment: null });
+  if (state.isLoneCall && state.progress.failed > 0) tx.emit('plan_cancelled', { comment: null });
   const finished = !state.review && !state.isDraft && openCount(state.progress) === 0;
-  if (finished && !state.outcome) decision.emit('plan_completed', {});
-  if (!finished && state.outcome) decision.emit('plan_reopened', {});
+  if (finished && !state.outcome) tx.emit('plan_completed', {});
+  if (!finished && state.outcome) tx.emit('plan_reopened', {});
 }

@@ -6,7 +6,7 @@ import { complete } from './finish.ts';
 import { holdOn } from './holds.ts';
 import { applyReports, type Report } from './reports.ts';
 import { matchTodos } from './tool-call.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export type ProgressCommand =
   { type: 'progress'; items: ListedStep[]; worker?: string } | { type: 'assign'; step: string; worker: string };
@@ -21,18 +21,18 @@ function isNews({ content, run }: StepState, { status }: ListedStep, isHeld: boo
   return status === 'completed' || (status === 'in_progress' && !content.irreversible);
 }
 
-export function followProgress(decision: Decision, command: ProgressCommand): void {
-  const { state } = decision;
+export function followProgress(tx: Transaction, command: ProgressCommand): void {
+  const { state } = tx;
   const { worker } = command;
   const isHeld = holdOn(state) !== undefined;
   const assign = (step: string): void => {
-    const run = runOf(decision.state, step);
-    if (worker && run.status === 'in_progress' && run.worker === null) decision.emit('step_assigned', { step, worker });
+    const run = runOf(tx.state, step);
+    if (worker && run.status === 'in_progress' && run.worker === null) tx.emit('step_assigned', { step, worker });
   };
   if (command.type === 'assign') {
     const step = allSteps(state).find(({ content }) => content.uid === command.step);
     if (step?.run.status === 'pending' && !isHeld && !step.content.irreversible)
-      applyReports(decision, [{ uid: command.step, status: 'in_progress', reason: '' }], false);
+      applyReports(tx, [{ uid: command.step, status: 'in_progress', reason: '' }], false);
     if (step) assign(command.step);
     return;
   }
@@ -43,7 +43,7 @@ export function followProgress(decision: Decision, command: ProgressCommand): vo
     const { uid } = step.content;
     if (!isNews(step, item, isHeld, worker)) continue;
     const report = (status: Report['status']): void =>
-      applyReports(decision, [{ uid, status, reason: item.reason || 'The agent marked it failed.' }], false);
+      applyReports(tx, [{ uid, status, reason: item.reason || 'The agent marked it failed.' }], false);
     if (item.status === 'failed') {
       report('failed');
       continue;
@@ -52,8 +52,8 @@ export function followProgress(decision: Decision, command: ProgressCommand): vo
       report(step.run.status === 'failed' && item.status === 'completed' ? 'completed' : 'in_progress');
       assign(uid);
     }
-    if (item.status !== 'completed' || runOf(decision.state, uid).status !== 'in_progress') continue;
-    if (item.evidence?.trim()) complete(decision, { type: 'complete', step: uid, evidence: item.evidence });
+    if (item.status !== 'completed' || runOf(tx.state, uid).status !== 'in_progress') continue;
+    if (item.evidence?.trim()) complete(tx, { type: 'complete', step: uid, evidence: item.evidence });
     else report('completed');
   }
 }

@@ -6,7 +6,7 @@ import type { PlanState } from '../model/state.ts';
 import { idOf } from '../views/plan-view.ts';
 import { findLeaf, refuseIfFinished, refuseIfReplaced, refuseIfStale } from './lookup.ts';
 import { editInPlace } from './revise.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface FollowUpCommand {
   type: 'retry' | 'hand-back';
@@ -31,8 +31,8 @@ export interface RedirectCommand {
 }
 
 /** Finds the failed step, and lifts the block that its failures caused: the reviewer has now said how to go on. */
-function takeUpFailure(decision: Decision, name: string): StepContent {
-  const { state } = decision;
+function takeUpFailure(tx: Transaction, name: string): StepContent {
+  const { state } = tx;
   refuseIfFinished(state);
   const step = findLeaf(state, name);
   const { content, run } = step;
@@ -41,14 +41,14 @@ function takeUpFailure(decision: Decision, name: string): StepContent {
     throw new Problem('not_failed', `Step ${content.id} is not failed now. Look at the plan again.`);
   }
   if (state.block?.cause === 'max_attempts' && state.block.step === content.uid) {
-    decision.emit('plan_resumed', { hold: 'block', comment: null });
+    tx.emit('plan_resumed', { hold: 'block', comment: null });
   }
   return content;
 }
 
-export function followUp(decision: Decision, { type, step, comment }: FollowUpCommand): void {
-  const { uid } = takeUpFailure(decision, step);
-  decision.emit(type === 'retry' ? 'step_reset' : 'step_handed_back', { step: uid, comment: comment?.trim() || null });
+export function followUp(tx: Transaction, { type, step, comment }: FollowUpCommand): void {
+  const { uid } = takeUpFailure(tx, step);
+  tx.emit(type === 'retry' ? 'step_reset' : 'step_handed_back', { step: uid, comment: comment?.trim() || null });
 }
 
 /** 3 gives 3b, and 3b gives 3c. */
@@ -60,24 +60,24 @@ function pivotIdOf({ graph }: PlanState, { id, replaces }: StepContent): string 
   }
 }
 
-export function pivot(decision: Decision, { step, revision, title, description, tool }: PivotCommand): void {
-  refuseIfStale(decision.state, revision);
-  const failed = takeUpFailure(decision, step);
-  const id = pivotIdOf(decision.state, failed);
+export function pivot(tx: Transaction, { step, revision, title, description, tool }: PivotCommand): void {
+  refuseIfStale(tx.state, revision);
+  const failed = takeUpFailure(tx, step);
+  const id = pivotIdOf(tx.state, failed);
   // A uid that the plan does not know makes it a new step, whatever its title.
   const replacement = { uid: 'new', id, title, description, tool, doneWhen: failed.doneWhen, replaces: failed.id };
-  editInPlace(decision, { steps: [{ ...replacement, parent: failed.parent && idOf(decision.state, failed.parent) }] });
+  editInPlace(tx, { steps: [{ ...replacement, parent: failed.parent && idOf(tx.state, failed.parent) }] });
 }
 
-export function redirect(decision: Decision, { revision, goal, comment = '' }: RedirectCommand): void {
-  refuseIfFinished(decision.state);
-  refuseIfStale(decision.state, revision);
-  if (goal === decision.state.content.fields.goal) {
+export function redirect(tx: Transaction, { revision, goal, comment = '' }: RedirectCommand): void {
+  refuseIfFinished(tx.state);
+  refuseIfStale(tx.state, revision);
+  if (goal === tx.state.content.fields.goal) {
     throw new Problem('invalid_request', 'That is the goal already. To keep it, request changes instead.');
   }
-  editInPlace(decision, { goal });
-  decision.emit('review_decided', {
-    revision: decision.state.revision,
+  editInPlace(tx, { goal });
+  tx.emit('review_decided', {
+    revision: tx.state.revision,
     decision: 'request_changes',
     comment: `The goal has changed. Re-plan from the top, and keep the finished steps. ${comment.trim()}`.trim(),
   });

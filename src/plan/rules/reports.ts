@@ -1,7 +1,7 @@
 // Rule 9: the statuses in a submitted file.
 import { isConfirmed } from '../model/confirmation.ts';
 import { isGroup } from '../model/graph.ts';
-import type { PlanDraft } from '../model/parsed-plan.ts';
+import type { ParsedPlan } from '../model/parsed-plan.ts';
 import { policyReason } from '../model/policy.ts';
 import { runOf, stepOf } from '../model/runs.ts';
 import type { Finding, StepStatus } from '../model/schema.ts';
@@ -12,7 +12,7 @@ import { idOf } from '../views/plan-view.ts';
 import { recordFailure } from './failure.ts';
 import { blockForStarts } from './holds.ts';
 import { openReview } from './review.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface Report {
   uid: string;
@@ -22,7 +22,7 @@ export interface Report {
 
 const MOST_FINDINGS = 20;
 
-export function reportsIn(draft: PlanDraft, uids: readonly string[]): Report[] {
+export function reportsIn(draft: ParsedPlan, uids: readonly string[]): Report[] {
   return uids.flatMap((uid, position): Report[] => {
     const { status, failure } = draft.steps[position] ?? {};
     if (!status || status === 'pending' || status === 'cancelled') return [];
@@ -34,26 +34,26 @@ function aboutLeaves({ graph }: PlanState, reports: readonly Report[]): Report[]
   return reports.filter(({ uid }) => graph.positionOf.has(uid) && !isGroup(graph, uid));
 }
 
-function emitCompletion(decision: Decision, uid: string): void {
-  const { content, run } = stepOf(decision.state, uid);
+function emitCompletion(tx: Transaction, uid: string): void {
+  const { content, run } = stepOf(tx.state, uid);
   const attempt = Math.max(run.attempts, 1);
   const unverified = content.doneWhen ? ({ unverified: true } as const) : {};
-  decision.emit('step_completed', { step: uid, attempt, evidence: null, ...unverified, reported: true });
+  tx.emit('step_completed', { step: uid, attempt, evidence: null, ...unverified, reported: true });
 }
 
-function emitStart(decision: Decision, uid: string): void {
-  const { attempts, action } = runOf(decision.state, uid);
-  decision.emit('step_started', { step: uid, attempt: attempts + 1, action, worker: null, reported: true });
+function emitStart(tx: Transaction, uid: string): void {
+  const { attempts, action } = runOf(tx.state, uid);
+  tx.emit('step_started', { step: uid, attempt: attempts + 1, action, worker: null, reported: true });
 }
 
 /** What a first revision says has happened came before Planhold, and breaks no rule. */
-export function recordHistory(decision: Decision, reports: readonly Report[]): void {
-  for (const { uid, status, reason } of aboutLeaves(decision.state, reports)) {
-    const { content } = stepOf(decision.state, uid);
+export function recordHistory(tx: Transaction, reports: readonly Report[]): void {
+  for (const { uid, status, reason } of aboutLeaves(tx.state, reports)) {
+    const { content } = stepOf(tx.state, uid);
     if (content.dropped) continue;
-    if (status === 'completed') emitCompletion(decision, uid);
-    else if (status === 'failed') decision.emit('step_failed', { step: uid, attempt: 0, reason, reported: true });
-    else if (!content.irreversible) emitStart(decision, uid);
+    if (status === 'completed') emitCompletion(tx, uid);
+    else if (status === 'failed') tx.emit('step_failed', { step: uid, attempt: 0, reason, reported: true });
+    else if (!content.irreversible) emitStart(tx, uid);
   }
 }
 
@@ -65,42 +65,42 @@ function isRetry({ failure, attempts }: StepRun, status: Report['status']): bool
 }
 
 /** `held`: the plan did not allow work at the time that these reports speak of. */
-export function applyReports(decision: Decision, all: readonly Report[], held: boolean): void {
-  const reports = aboutLeaves(decision.state, all);
+export function applyReports(tx: Transaction, all: readonly Report[], held: boolean): void {
+  const reports = aboutLeaves(tx.state, all);
   const started: string[] = [];
   const unallowed = new Set<string>();
   for (const { uid, status } of reports) {
-    const step = stepOf(decision.state, uid);
-    if (status === 'failed' || decision.state.graph.replacedBy.has(uid)) continue;
+    const step = stepOf(tx.state, uid);
+    if (status === 'failed' || tx.state.graph.replacedBy.has(uid)) continue;
     const mayStart = step.run.status === 'pending' || step.run.status === 'failed';
     if (mayStart && (!step.run.failure || isRetry(step.run, status))) {
-      const confirmed = isConfirmed(step, step.run.action, decision.policy);
-      const gated = step.content.irreversible || policyReason(decision.policy, step.content) !== undefined;
+      const confirmed = isConfirmed(step, step.run.action, tx.policy);
+      const gated = step.content.irreversible || policyReason(tx.policy, step.content) !== undefined;
       if (held || (gated && !confirmed)) unallowed.add(uid);
       started.push(uid);
-      emitStart(decision, uid);
+      emitStart(tx, uid);
     }
-    if (status === 'completed' && runOf(decision.state, uid).status === 'in_progress') emitCompletion(decision, uid);
+    if (status === 'completed' && runOf(tx.state, uid).status === 'in_progress') emitCompletion(tx, uid);
   }
 
-  const { state } = decision;
+  const { state } = tx;
   const early = started.filter((uid) => openDependencies(state, uid).length > 0);
   for (const uid of early) if (stepOf(state, uid).content.irreversible) unallowed.add(uid);
-  raise(decision, early, 'out_of_order', 'reported before the steps that come first were finished');
-  raise(decision, [...unallowed], 'ran_without_approval', 'reported as run, but had not been allowed to start');
-  if (unallowed.size > 0) openReview(decision, ['ran_without_approval']);
+  raise(tx, early, 'out_of_order', 'reported before the steps that come first were finished');
+  raise(tx, [...unallowed], 'ran_without_approval', 'reported as run, but had not been allowed to start');
+  if (unallowed.size > 0) openReview(tx, ['ran_without_approval']);
   const last = started.at(-1);
-  if (last && state.maxSteps !== null && state.starts > state.maxSteps) blockForStarts(decision, last);
+  if (last && state.maxSteps !== null && state.starts > state.maxSteps) blockForStarts(tx, last);
 
   for (const { uid, status, reason } of reports) {
-    if (status !== 'failed' || !isFreshFailureMark(decision.state, uid)) continue;
-    recordFailure(decision, uid, { reason, reported: true });
+    if (status !== 'failed' || !isFreshFailureMark(tx.state, uid)) continue;
+    recordFailure(tx, uid, { reason, reported: true });
   }
 }
 
-function raise(decision: Decision, uids: readonly string[], code: string, what: string): void {
+function raise(tx: Transaction, uids: readonly string[], code: string, what: string): void {
   const about = (some: readonly string[]): Finding => {
-    const ids = some.map((uid) => idOf(decision.state, uid));
+    const ids = some.map((uid) => idOf(tx.state, uid));
     const message = `${stepsNamed(ids).replace('s', 'S')} ${ids.length === 1 ? 'was' : 'were'} ${what}.`;
     return {
       code,
@@ -111,5 +111,5 @@ function raise(decision: Decision, uids: readonly string[], code: string, what: 
     };
   };
   const findings = uids.length > MOST_FINDINGS ? [about(uids)] : uids.map((uid) => about([uid]));
-  for (const finding of findings) decision.emit('finding_raised', { finding });
+  for (const finding of findings) tx.emit('finding_raised', { finding });
 }

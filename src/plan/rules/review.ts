@@ -6,7 +6,7 @@ import { Problem } from '../model/problem.ts';
 import type { ReviewReason } from '../model/state.ts';
 import { errorsOf } from '../model/status.ts';
 import { refuseIfFinished, refuseIfStale } from './lookup.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface ReviewCommand {
   type: 'review';
@@ -15,8 +15,8 @@ export interface ReviewCommand {
   comment?: string;
 }
 
-export function review(decision: Decision, command: ReviewCommand): void {
-  const { state } = decision;
+export function review(tx: Transaction, command: ReviewCommand): void {
+  const { state } = tx;
   refuseIfFinished(state);
   refuseIfStale(state, command.revision);
   // Of two reviewers who answer at once, one is heard. Asking for changes stays open, as the way back into review.
@@ -29,26 +29,26 @@ export function review(decision: Decision, command: ReviewCommand): void {
     throw new Problem('plan_has_errors', `${error.message} Edit the plan, or request changes.`);
   }
   const comment = command.comment?.trim() || null;
-  decision.emit('review_decided', { revision: state.revision, decision: command.decision, comment });
+  tx.emit('review_decided', { revision: state.revision, decision: command.decision, comment });
 }
 
 /** Adds reasons to the review. `answered` hands the plan back to the reviewer who had asked for changes. */
-export function openReview(decision: Decision, added: readonly ReviewReason[], answered = false): void {
-  const { review: open, revision } = decision.state;
+export function openReview(tx: Transaction, added: readonly ReviewReason[], answered = false): void {
+  const { review: open, revision } = tx.state;
   const reasons = [...new Set([...(open?.reasons ?? []), ...added])];
   const changesRequested = !answered && open?.changesRequested === true;
   const same = open && sameMembers(open.reasons, reasons) && open.changesRequested === changesRequested;
-  if (reasons.length > 0 && !same) decision.emit('review_opened', { revision, reasons, changesRequested });
+  if (reasons.length > 0 && !same) tx.emit('review_opened', { revision, reasons, changesRequested });
 }
 
 /** Holds a plan that has errors, and lets go of one that was held for nothing else (rule 5). */
-export function followErrors(decision: Decision): void {
-  const { state } = decision;
-  if (errorsOf(state).length > 0) openReview(decision, ['errors']);
+export function followErrors(tx: Transaction): void {
+  const { state } = tx;
+  if (errorsOf(state).length > 0) openReview(tx, ['errors']);
   else if (state.review?.reasons.includes('errors')) {
     const { revision } = state;
     const reasons = state.review.reasons.filter((reason) => reason !== 'errors');
-    if (reasons.length === 0) decision.emit('review_lifted', { revision });
-    else decision.emit('review_opened', { revision, reasons, changesRequested: state.review.changesRequested });
+    if (reasons.length === 0) tx.emit('review_lifted', { revision });
+    else tx.emit('review_opened', { revision, reasons, changesRequested: state.review.changesRequested });
   }
 }

@@ -4,12 +4,12 @@ import { deepest, sameWording } from '../model/content.ts';
 import { describeDiff, diffContent, isEmptyDiff, type PlanDiff } from '../model/diff.ts';
 import { sameData } from '../model/equality.ts';
 import { descendantsOf, downstreamOf, findContent, isGroup, type PlanGraph } from '../model/graph.ts';
-import type { PlanDraft } from '../model/parsed-plan.ts';
+import type { ParsedPlan } from '../model/parsed-plan.ts';
 import { POLICY, policyReason } from '../model/policy.ts';
 import { Problem } from '../model/problem.ts';
 import { runOf } from '../model/runs.ts';
 import type { PlanState, ReviewReason, SourceRef } from '../model/state.ts';
-import { buildRevision, type Revision, type RevisionTerms } from '../revision/build.ts';
+import { buildRevision, type Revision, type RevisionOptions } from '../revision/build.ts';
 import { frozenStep, hasStarted } from '../revision/nesting.ts';
 import { unchanged } from '../revision/unchanged.ts';
 import type { Submission } from './create.ts';
@@ -19,7 +19,7 @@ import { findStep, refuseIfClosed, refuseIfStale } from './lookup.ts';
 import { applyReports, type Report, reportsIn } from './reports.ts';
 import { followErrors, openReview } from './review.ts';
 import { weakensSafeguards } from './safeguards.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface ReviseCommand extends Submission {
   type: 'revise';
@@ -36,22 +36,22 @@ export interface MarkCommand {
   revision: number;
 }
 
-export function revise(decision: Decision, command: ReviseCommand): void {
-  const { state } = decision;
+export function revise(tx: Transaction, command: ReviseCommand): void {
+  const { state } = tx;
   const { draft, hash } = command;
   refuseIfClosed(state);
   if (command.base !== undefined) refuseIfStale(state, command.base);
-  const { policy } = decision;
+  const { policy } = tx;
   const { minDepth } = policy;
   const partial = command.partial === true || draft.partial;
   const inventory = command.inventory ?? state.inventory;
   const source = { format: draft.format, hash };
-  if (!decision.byAgent && !command.byKey) {
+  if (!tx.byAgent && !command.byKey) {
     const depth = deepest(draft.depth ?? state.content.fields.depth, minDepth);
     const revision = buildRevision(state, draft, { partial, edit: true, seen: true, depth, inventory, policy });
-    applyEdit(decision, revision, { source, partial });
+    applyEdit(tx, revision, { source, partial });
     const { maxAttempts = state.maxAttempts, maxSteps = state.maxSteps } = draft;
-    changeLimits(decision, maxAttempts, maxSteps);
+    changeLimits(tx, maxAttempts, maxSteps);
     return;
   }
 
@@ -62,7 +62,7 @@ export function revise(decision: Decision, command: ReviseCommand): void {
   const revision = repeated
     ? buildRevision(state, unchanged(state), { partial: true, edit: false, seen, depth, inventory, policy })
     : buildRevision(state, draft, { partial, edit: false, seen, depth, inventory, policy });
-  applySubmission(decision, revision, repeated ? [] : reportsIn(draft, revision.uids), {
+  applySubmission(tx, revision, repeated ? [] : reportsIn(draft, revision.uids), {
     source,
     partial,
     inventory: command.inventory,
@@ -70,7 +70,7 @@ export function revise(decision: Decision, command: ReviseCommand): void {
   if (!state.limitsByReviewer) {
     const maxSteps = Math.min(state.maxSteps ?? Infinity, draft.maxSteps ?? Infinity);
     const maxAttempts = Math.min(state.maxAttempts, draft.maxAttempts ?? Infinity);
-    changeLimits(decision, maxAttempts, Number.isFinite(maxSteps) ? maxSteps : null);
+    changeLimits(tx, maxAttempts, Number.isFinite(maxSteps) ? maxSteps : null);
   }
 }
 
@@ -80,29 +80,29 @@ export function wasSubmitted(state: PlanState, hash: string): boolean {
   return hash === state.submittedHash || hash === whole?.source?.hash;
 }
 
-export function mark(decision: Decision, command: MarkCommand): void {
-  const { state } = decision;
+export function mark(tx: Transaction, command: MarkCommand): void {
+  const { state } = tx;
   refuseIfClosed(state);
   refuseIfStale(state, command.revision);
   const { content, run } = findStep(state, command.step);
   if (!run.progress && hasStarted(run.status)) throw frozenStep(content, run.status, 'changes it');
   if (content.marks.policy && !command.irreversible) {
-    const stands = policyReason(decision.policy, { tool: content.tool, action: run.action });
+    const stands = policyReason(tx.policy, { tool: content.tool, action: run.action });
     if (stands) throw new Problem('forbidden', `${stands} Only a change to the policy ends that.`);
   }
-  editInPlace(decision, { steps: [{ uid: content.uid, title: content.title, irreversible: command.irreversible }] });
+  editInPlace(tx, { steps: [{ uid: content.uid, title: content.title, irreversible: command.irreversible }] });
 }
 
 /** Marks a step that the policy turns out to cover: by the action that it states, or by a policy newer than it. */
-export function markForPolicy(decision: Decision, asked: RevisionTerms['asked']): void {
-  decision.inTheNameOf(POLICY, () => editInPlace(decision, {}, asked));
+export function markForPolicy(tx: Transaction, asked: RevisionOptions['asked']): void {
+  tx.asActor(POLICY, () => editInPlace(tx, {}, asked));
 }
 
-export function editInPlace(decision: Decision, change: Partial<PlanDraft>, asked?: RevisionTerms['asked']): void {
-  const { state, policy } = decision;
+export function editInPlace(tx: Transaction, change: Partial<ParsedPlan>, asked?: RevisionOptions['asked']): void {
+  const { state, policy } = tx;
   const { content, inventory } = state;
-  const terms = { partial: true, edit: true, seen: true, depth: content.fields.depth, inventory, policy, asked };
-  applyEdit(decision, buildRevision(state, { ...unchanged(state), ...change }, terms), { source: null, partial: true });
+  const options = { partial: true, edit: true, seen: true, depth: content.fields.depth, inventory, policy, asked };
+  applyEdit(tx, buildRevision(state, { ...unchanged(state), ...change }, options), { source: null, partial: true });
 }
 
 interface Provenance extends Pick<Submission, 'inventory'> {
@@ -121,21 +121,21 @@ function refuseClearing({ graph }: PlanState, { content }: Revision): void {
   throw new Problem('forbidden', detail);
 }
 
-export function applyEdit(decision: Decision, revision: Revision, provenance: Provenance): void {
-  const diff = diffContent(decision.state.content, revision.content);
-  if (!changesAnything(decision.state, revision, diff)) return;
-  if (decision.policy.twoReviewers) refuseClearing(decision.state, revision);
-  recordRevision(decision, revision, diff, { ...provenance, edit: true });
-  followErrors(decision);
+export function applyEdit(tx: Transaction, revision: Revision, provenance: Provenance): void {
+  const diff = diffContent(tx.state.content, revision.content);
+  if (!changesAnything(tx.state, revision, diff)) return;
+  if (tx.policy.twoReviewers) refuseClearing(tx.state, revision);
+  recordRevision(tx, revision, diff, { ...provenance, edit: true });
+  followErrors(tx);
 }
 
 function applySubmission(
-  decision: Decision,
+  tx: Transaction,
   revision: Revision,
   reports: readonly Report[],
   provenance: Provenance & { source: SourceRef },
 ): void {
-  const before = decision.state;
+  const before = tx.state;
   const diff = diffContent(before.content, revision.content);
   // Marks on steps that the file leaves as they were speak of the time before it; the others, of the new plan.
   const concernsOldPlan = ({ uid, status }: Report): boolean => {
@@ -144,20 +144,20 @@ function applySubmission(
     if (!old || !next || old.dropped || isGroup(revision.graph, uid)) return false;
     return status === 'failed' || (sameWording(old, next) && old.irreversible === next.irreversible);
   };
-  applyReports(decision, reports.filter(concernsOldPlan), isHeld(before));
-  const reasons = reviewReasons(decision.state, revision, diff);
+  applyReports(tx, reports.filter(concernsOldPlan), isHeld(before));
+  const reasons = reviewReasons(tx.state, revision, diff);
 
   const isNewText = provenance.source.hash !== before.submittedHash;
   // Any rewrite answers a request for changes: what was asked for may lie in text that no field holds.
-  const answers = before.review?.changesRequested === true && isNewText && decision.events.length === 0;
+  const answers = before.review?.changesRequested === true && isNewText && tx.events.length === 0;
   if (answers || changesAnything(before, revision, diff)) {
-    recordRevision(decision, revision, diff, { ...provenance, edit: false });
-    openReview(decision, reasons, true);
-    followErrors(decision);
+    recordRevision(tx, revision, diff, { ...provenance, edit: false });
+    openReview(tx, reasons, true);
+    followErrors(tx);
     const rest = reports.filter((report) => !concernsOldPlan(report));
-    applyReports(decision, rest, isHeld(decision.state));
+    applyReports(tx, rest, isHeld(tx.state));
   } else if (isNewText) {
-    decision.emit('plan_resubmitted', { source: provenance.source, reviewerEdits: revision.reviewerEdits });
+    tx.emit('plan_resubmitted', { source: provenance.source, reviewerEdits: revision.reviewerEdits });
   }
 }
 
@@ -188,12 +188,12 @@ function reviewReasons(state: PlanState, revision: Revision, diff: PlanDiff): Re
 }
 
 function recordRevision(
-  decision: Decision,
+  tx: Transaction,
   revision: Revision,
   diff: PlanDiff,
   { source, partial, edit, inventory }: Provenance & { edit: boolean },
 ): void {
-  const { state } = decision;
+  const { state } = tx;
   const { content, graph, findings, reviewerEdits, uidCount } = revision;
   const edited = [
     ...diff.changed
@@ -202,15 +202,15 @@ function recordRevision(
     ...[...graph.children.keys()].filter((uid) => state.graph.positionOf.has(uid) && !isGroup(state.graph, uid)),
   ];
   const uidsOf = (steps: PlanDiff['added']): string[] => steps.map(({ uid }) => uid);
-  lapseConfirmations(decision, edited, 'The step was edited.');
+  lapseConfirmations(tx, edited, 'The step was edited.');
   const affected = [
     ...affectedBy(state.graph, [...edited, ...uidsOf(diff.removed)]),
     ...affectedBy(graph, [...edited, ...uidsOf(diff.added)]),
   ];
-  lapseConfirmations(decision, affected, 'A step before it changed.');
+  lapseConfirmations(tx, affected, 'A step before it changed.');
 
   const moved = diff.reordered || diff.added.length + diff.removed.length > 0;
-  decision.emit('plan_revised', {
+  tx.emit('plan_revised', {
     revision: state.revision + 1,
     fields: Object.fromEntries(diff.fields.map((field) => [field, content.fields[field]])),
     steps: content.steps.filter((step) => !sameData(step, findContent(state.graph, step.uid))),

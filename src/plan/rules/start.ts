@@ -11,7 +11,7 @@ import { blockForStarts, holdOn } from './holds.ts';
 import { lapseConfirmations } from './lapse.ts';
 import { alreadyFinished, findLeaf, refuseIfFinished, refuseIfReplaced } from './lookup.ts';
 import { markForPolicy } from './revise.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface StartCommand {
   type: 'start';
@@ -24,8 +24,8 @@ export interface StartCommand {
   patient?: boolean;
 }
 
-export function start(decision: Decision, command: StartCommand): void {
-  const { state } = decision;
+export function start(tx: Transaction, command: StartCommand): void {
+  const { state } = tx;
   const step = findLeaf(state, command.step);
   const { uid, id, tool, irreversible } = step.content;
   refuseIfFinished(state);
@@ -38,20 +38,20 @@ export function start(decision: Decision, command: StartCommand): void {
     throw new Problem('dependencies_open', detail, { dependencies: open });
   }
   if (state.maxSteps !== null && state.starts >= state.maxSteps) {
-    blockForStarts(decision, uid);
-    decision.refusal = holdOn(decision.state);
+    blockForStarts(tx, uid);
+    tx.refusal = holdOn(tx.state);
     return;
   }
 
   const worker = command.worker ?? null;
   const action = command.action ?? (irreversible ? step.run.action : null);
-  if (!irreversible && policyReason(decision.policy, { tool, action })) markForPolicy(decision, { uid, action });
-  const marked = stepOf(decision.state, uid);
-  if (marked.content.irreversible && !isConfirmed(marked, action, decision.policy)) {
-    requestConfirmation(decision, marked, action, command);
+  if (!irreversible && policyReason(tx.policy, { tool, action })) markForPolicy(tx, { uid, action });
+  const marked = stepOf(tx.state, uid);
+  if (marked.content.irreversible && !isConfirmed(marked, action, tx.policy)) {
+    requestConfirmation(tx, marked, action, command);
     return;
   }
-  decision.emit('step_started', { step: uid, attempt: step.run.attempts + 1, action, worker });
+  tx.emit('step_started', { step: uid, attempt: step.run.attempts + 1, action, worker });
 }
 
 function refuseUnlessStartable(state: PlanState, step: StepState, since: number | undefined): void {
@@ -69,16 +69,16 @@ function refuseUnlessStartable(state: PlanState, step: StepState, since: number 
   }
 }
 
-function requestConfirmation(decision: Decision, step: StepState, action: string | null, command: StartCommand): void {
+function requestConfirmation(tx: Transaction, step: StepState, action: string | null, command: StartCommand): void {
   const { uid, id } = step.content;
-  const requested = decision.state.requests.some((request) => request.step === uid);
+  const requested = tx.state.requests.some((request) => request.step === uid);
   const anotherIsOpen = step.run.action !== action && (requested || openConfirmation(step.run) !== undefined);
   const fingerprint = fingerprintOf(step, action);
   if (anotherIsOpen ? !command.patient : !requested) {
-    if (anotherIsOpen) lapseConfirmations(decision, [uid], 'Another action was asked for.');
-    else if (validConfirmation(step.run)) lapseConfirmations(decision, [uid], 'The policy now asks for two reviewers.');
-    decision.emit('confirmation_requested', { step: uid, fingerprint, action, worker: command.worker ?? null });
+    if (anotherIsOpen) lapseConfirmations(tx, [uid], 'Another action was asked for.');
+    else if (validConfirmation(step.run)) lapseConfirmations(tx, [uid], 'The policy now asks for two reviewers.');
+    tx.emit('confirmation_requested', { step: uid, fingerprint, action, worker: command.worker ?? null });
   }
   const detail = `Step ${id} is irreversible and awaits a reviewer's confirmation. Do not run it; call start again, with wait.`;
-  decision.refusal = new Problem('awaiting_confirmation', detail, { fingerprint });
+  tx.refusal = new Problem('awaiting_confirmation', detail, { fingerprint });
 }

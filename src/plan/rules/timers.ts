@@ -10,7 +10,7 @@ import { confirmCall } from './asides.ts';
 import { confirm } from './confirm.ts';
 import { findStep } from './lookup.ts';
 import { review } from './review.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 /** When `enforceTimers` next has something to do, in epoch milliseconds. */
 export function nextTimer(state: PlanState, policy: Policy): number {
@@ -18,23 +18,23 @@ export function nextTimer(state: PlanState, policy: Policy): number {
   return Math.min(...asksOf(state).flatMap((ask) => Object.values(timersFor(policy, ask, state.remindedAt))));
 }
 
-export function enforceTimers(decision: Decision): void {
-  const { policy } = decision;
-  const now = Date.parse(decision.circumstances.at);
+export function enforceTimers(tx: Transaction): void {
+  const { policy } = tx;
+  const now = Date.parse(tx.context.at);
   const due = (timer: 'remind' | 'expire'): Ask[] =>
-    asksOf(decision.state).filter((ask) => timersFor(policy, ask, decision.state.remindedAt)[timer] <= now);
+    asksOf(tx.state).filter((ask) => timersFor(policy, ask, tx.state.remindedAt)[timer] <= now);
 
   const comment = `Nobody answered within the deadline of ${counted(policy.deadlineMinutes ?? 0, 'minute')}.`;
   for (let [ask] = due('expire'); ask; [ask] = due('expire')) {
     if (ask.call !== undefined) {
-      confirmCall(decision, { type: 'confirm_call', call: ask.call, decision: 'decline', comment });
+      confirmCall(tx, { type: 'confirm_call', call: ask.call, decision: 'decline', comment });
     } else if (ask.step === undefined) {
-      review(decision, { type: 'review', revision: decision.state.revision, decision: 'reject', comment });
+      review(tx, { type: 'review', revision: tx.state.revision, decision: 'reject', comment });
     } else {
-      const fingerprint = fingerprintOf(findStep(decision.state, ask.step));
-      confirm(decision, { type: 'confirm', step: ask.step, fingerprint, decision: 'decline', comment });
+      const fingerprint = fingerprintOf(findStep(tx.state, ask.step));
+      confirm(tx, { type: 'confirm', step: ask.step, fingerprint, decision: 'decline', comment });
     }
   }
   const asks = due('remind').map(({ text }) => text);
-  if (asks.length > 0) decision.emit('reminder_sent', { asks });
+  if (asks.length > 0) tx.emit('reminder_sent', { asks });
 }

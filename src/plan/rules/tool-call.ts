@@ -13,7 +13,7 @@ import { holdOn } from './holds.ts';
 import { applyReports, type Report } from './reports.ts';
 import { openReview } from './review.ts';
 import { start } from './start.ts';
-import type { Decision } from './transaction.ts';
+import type { Transaction } from './transaction.ts';
 
 export interface CallCommand extends ToolCall {
   type: 'call';
@@ -91,16 +91,16 @@ export function claimOn(state: PlanState, call: AnnouncedCall): number {
   return claims.lastIndexOf(true);
 }
 
-export function passCall(decision: Decision, call: CallCommand): void {
-  const { state } = decision;
+export function passCall(tx: Transaction, call: CallCommand): void {
+  const { state } = tx;
   const { tool, action, promptedAt, worker } = call;
-  let reason = ownReason(call, decision.policy);
+  let reason = ownReason(call, tx.policy);
   const hold = holdOn(state);
   if (hold && (call.changes || reason)) throw hold;
   const steps = leavesOf(state);
   const running = steps.filter(({ run }) => run.status === 'in_progress');
   const note = (uid: string, spends?: number): void =>
-    decision.emit('tool_used', { step: uid, tool, summary: glimpse(call.summary ?? action, LONGEST_NOTE), spends });
+    tx.emit('tool_used', { step: uid, tool, summary: glimpse(call.summary ?? action, LONGEST_NOTE), spends });
 
   if (call.changes) {
     // `planhold run` asks for that step's confirmation itself.
@@ -122,17 +122,17 @@ export function passCall(decision: Decision, call: CallCommand): void {
       const last = step.run.confirmations.at(-1);
       if (last?.state === 'declined' && (call.patient || last.at >= promptedAt)) throw declinedCall(last.comment);
       const since = call.patient ? state.seq - 1 : undefined;
-      start(decision, { type: 'start', step: uid, action, worker, since, patient: call.patient });
-      if (!decision.refusal) note(uid, runOf(decision.state, uid).attempts);
+      start(tx, { type: 'start', step: uid, action, worker, since, patient: call.patient });
+      if (!tx.refusal) note(uid, runOf(tx.state, uid).attempts);
       return;
     }
     const during = running.find(({ content }) => content.irreversible);
     if (step) reason = `It matches irreversible step ${step.content.id}, whose earlier steps are not reported done.`;
     else if (during) reason ??= `Irreversible step ${during.content.id} is in progress.`;
   }
-  if (reason) passUnplanned(decision, { tool, action, reason, worker: worker ?? null }, promptedAt);
+  if (reason) passUnplanned(tx, { tool, action, reason, worker: worker ?? null }, promptedAt);
   const current = running.find(({ run }) => worker !== undefined && run.worker === worker) ?? running.at(-1);
-  if (current && !decision.refusal) note(current.content.uid);
+  if (current && !tx.refusal) note(current.content.uid);
 }
 
 /** A mere likeness to a step that is not yet due is for a person to judge. */
@@ -169,12 +169,12 @@ export function matchTodos<Item extends { title?: string }>(
   });
 }
 
-export function followHook(decision: Decision, command: HookCommand): void {
-  const { state } = decision;
+export function followHook(tx: Transaction, command: HookCommand): void {
+  const { state } = tx;
   if (command.type === 'attach') {
-    if (state.asides.enforcedBy === null) decision.emit('hook_attached', { agent: command.agent });
+    if (state.asides.enforcedBy === null) tx.emit('hook_attached', { agent: command.agent });
     if (command.mustReview && !state.outcome && state.approvedRevision === null)
-      openReview(decision, ['follows_closed_plan']);
+      openReview(tx, ['follows_closed_plan']);
     return;
   }
   if (state.outcome) return;
@@ -185,5 +185,5 @@ export function followHook(decision: Decision, command: HookCommand): void {
     if (run.status === 'failed' || (isHeld && run.status !== 'in_progress')) return [];
     return [{ uid: content.uid, status, reason: '' }];
   });
-  applyReports(decision, reports, false);
+  applyReports(tx, reports, false);
 }

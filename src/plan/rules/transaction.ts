@@ -6,7 +6,7 @@ import type { PlanState } from '../model/state.ts';
 import type { Policy } from '../model/team.ts';
 
 /** All that a rule may know of the world beyond the plan. */
-export interface Circumstances {
+export interface CommandContext {
   at: string;
   actor: Actor;
   /** The server's and the project's together. */
@@ -21,15 +21,15 @@ export interface Outcome {
 }
 
 /** The events of one command so far, and the plan as they leave it. */
-export class Decision implements Outcome {
+export class Transaction implements Outcome {
   readonly events: PlanEvent[] = [];
-  circumstances: Circumstances;
+  context: CommandContext;
   refusal?: Problem;
   private current: PlanState | null;
 
-  constructor(state: PlanState | null, circumstances: Circumstances) {
+  constructor(state: PlanState | null, context: CommandContext) {
     this.current = state;
-    this.circumstances = circumstances;
+    this.context = context;
   }
 
   get state(): PlanState {
@@ -38,23 +38,23 @@ export class Decision implements Outcome {
   }
 
   get byAgent(): boolean {
-    return this.circumstances.actor.role === 'agent';
+    return this.context.actor.role === 'agent';
   }
 
   get policy(): Policy {
-    return this.circumstances.policy ?? {};
+    return this.context.policy ?? {};
   }
 
   /** Records what `act` emits as another's doing. */
-  inTheNameOf(actor: Actor, act: () => void): void {
-    const { circumstances } = this;
-    this.circumstances = { ...circumstances, actor };
+  asActor(actor: Actor, act: () => void): void {
+    const { context } = this;
+    this.context = { ...context, actor };
     act();
-    this.circumstances = circumstances;
+    this.context = context;
   }
 
   emit<Type extends EventType>(type: Type, data: EventData[Type]): void {
-    const { at, actor } = this.circumstances;
+    const { at, actor } = this.context;
     const event = { seq: (this.current?.seq ?? 0) + 1, type, at, actor, version: EVENT_VERSION, data } as PlanEvent;
     this.current = fold(this.current, event);
     this.events.push(event);

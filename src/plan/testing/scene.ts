@@ -31,12 +31,12 @@ export class Scene {
 
   constructor(file, { minDepth, policy = { minDepth }, actor = AGENT, ...terms }: any = {}) {
     this.policy = policy;
-    const outcome = decideCreation({ id: 'plan', ...submission(file), ...terms }, this.circumstances(actor));
+    const outcome = decideCreation({ id: 'plan', ...submission(file), ...terms }, this.context(actor));
     this.state = outcome.state;
     this.events = outcome.events;
   }
 
-  circumstances(actor) {
+  context(actor) {
     return { at: new Date(this.minute * 60_000).toISOString(), actor, policy: this.policy };
   }
 
@@ -63,7 +63,7 @@ export class Scene {
   /** "ok", or the code of the refusal. */
   as(actor, command): string {
     try {
-      const outcome = decide(this.state, command, this.circumstances(actor));
+      const outcome = decide(this.state, command, this.context(actor));
       this.state = outcome.state;
       this.events.push(...outcome.events);
       return outcome.refusal?.code ?? 'ok';

@@ -1,7 +1,7 @@
 // An irreversible call by an agent that has no plan. It gets a record of its own, with that call as the one step.
 
 import type { ToolCall } from '../../plan/api/gate.ts';
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isClosed } from '../../plan/model/status.ts';
@@ -25,7 +25,7 @@ async function recordOf(conversation: Conversation, { tool, action }: ToolCall, 
     goal: `${terms.agent} has no plan, and is about to make a call that needs a confirmation. ${reason}`,
     steps: [{ id: '1', title: glimpse(action, 80), tool, risk: reason, irreversible: true }],
   };
-  const draft: PlanDraft = { ...plan, format: 'json', native: true, partial: false };
+  const draft: ParsedPlan = { ...plan, format: 'json', native: true, partial: false };
   return conversation.submit(JSON.stringify({ ...plan, follows: lastId }, null, 2), { draft, key, loneCall: true });
 }
 

@@ -1,7 +1,7 @@
 // Acts on what other servers on the same database have done.
 import type { HeardNotice } from '../../store/notices.ts';
 import type { Access } from '../auth/access.ts';
-import type { Courier } from '../outbox/worker.ts';
+import type { OutboxWorker } from '../outbox/worker.ts';
 import type { PlanLog } from '../plans/plan-log.ts';
 import type { PolicyBook } from '../plans/policy-book.ts';
 import type { PresenceBoard } from './presence.ts';
@@ -13,7 +13,7 @@ interface Parts {
   waiting: WaitingRoom;
   access: Access;
   policies: PolicyBook;
-  courier: Courier;
+  courier: OutboxWorker;
 }
 
 export class Peers {

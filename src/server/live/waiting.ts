@@ -4,7 +4,7 @@ import type { Access, Revocation } from '../auth/access.ts';
 import type { PlanLog } from '../plans/plan-log.ts';
 import type { PresenceBoard } from './presence.ts';
 
-export interface Patience {
+export interface WaitBudget {
   /** When to give up, by `performance.now()`. */
   deadline: number;
   /** Aborts when the caller is gone. */
@@ -33,7 +33,7 @@ export class WaitingRoom {
   }
 
   /** True once the plan is past `seq`; false if time ran out, the caller left or the server is stopping. */
-  async changeAfter(plan: string, seq: number, { deadline, signal, caller }: Patience): Promise<boolean> {
+  async changeAfter(plan: string, seq: number, { deadline, signal, caller }: WaitBudget): Promise<boolean> {
     const left = deadline - performance.now();
     if (left <= 0 || signal.aborted || this.closed) return false;
     const changed = await this.sleep(plan, seq, left, signal, caller?.id);

@@ -17,7 +17,7 @@ interface Round {
   running?: Promise<void>;
 }
 
-export class Courier {
+export class OutboxWorker {
   private readonly services: Pick<PlanServices, 'store' | 'log'>;
   private readonly siteUrl: () => string;
   private readonly onError: (error: unknown) => void;
@@ -25,7 +25,7 @@ export class Courier {
   private readonly cutOff = new AbortController();
   private stopped = false;
 
-  constructor(services: Courier['services'], siteUrl: () => string, onError: (error: unknown) => void) {
+  constructor(services: OutboxWorker['services'], siteUrl: () => string, onError: (error: unknown) => void) {
     this.services = services;
     this.siteUrl = siteUrl;
     this.onError = onError;

@@ -7,7 +7,7 @@ import { isClosed } from '../../plan/model/status.ts';
 import type { CreateCommand } from '../../plan/rules/create.ts';
 import { type Command, decide, decideCreation } from '../../plan/rules/decide.ts';
 import { wasSubmitted } from '../../plan/rules/revise.ts';
-import type { Circumstances, Outcome } from '../../plan/rules/transaction.ts';
+import type { CommandContext, Outcome } from '../../plan/rules/transaction.ts';
 import type { Store } from '../../store/store.ts';
 import { KeyedLock } from './keyed-lock.ts';
 import type { Attachments, PlanLog } from './plan-log.ts';
@@ -59,10 +59,7 @@ export class Plans {
       const followsClosedPlan = command.followsClosedPlan || (state !== undefined && isClosed(state));
       if (state && isClosed(state) && wasSubmitted(state, command.hash)) return { state, created: false };
 
-      const outcome = decideCreation(
-        { ...command, id: newPlanId(), followsClosedPlan },
-        this.circumstances(caller, project),
-      );
+      const outcome = decideCreation({ ...command, id: newPlanId(), followsClosedPlan }, this.context(caller, project));
       const attachments = { ...attachmentsOf(outcome, caller, text), takesKeyFrom: holder };
       return (await this.log.create(outcome, attachments)) ? { state: outcome.state, created: true } : undefined;
     };
@@ -70,14 +67,14 @@ export class Plans {
     return this.once(caller, () => this.locks.run(lock, attempt));
   }
 
-  private circumstances({ actor }: Caller, project: string | null | undefined): Circumstances {
+  private context({ actor }: Caller, project: string | null | undefined): CommandContext {
     return { at: new Date().toISOString(), actor, policy: this.policies.of(project) };
   }
 
   private async change(id: string, command: Command, caller: Caller, text?: string): Promise<Result | undefined> {
     const decideOn = (state: PlanState): Outcome => {
       try {
-        return decide(state, command, this.circumstances(caller, state.project));
+        return decide(state, command, this.context(caller, state.project));
       } catch (error) {
         if (isConflict(error)) return { state, events: [], refusal: error };
         throw error;

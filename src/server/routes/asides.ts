@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
-import { execute, executeForPlan, patienceOf } from './exchange.ts';
+import { execute, executeForPlan, waitBudgetOf } from './exchange.ts';
 import { commentBody, countParameter, planParams, waitParameter } from './fields.ts';
 import type { Api, Services } from './services.ts';
 
@@ -28,7 +28,7 @@ export function asideRoutes(api: Api, services: Services): void {
     async (request, reply) => {
       const { id } = request.params;
       const { text } = request.body;
-      const patience = patienceOf(reply, request.query.wait ?? 0);
+      const patience = waitBudgetOf(reply, request.query.wait ?? 0);
       const asked = ({ asides }: PlanState) => asides.questions.find((question) => question.text === text);
       let state = await execute(services, request, { type: 'ask', text });
       while (!asked(state)?.answer && !state.outcome && (await services.waiting.changeAfter(id, state.seq, patience))) {

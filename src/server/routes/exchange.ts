@@ -8,7 +8,7 @@ import { findStep } from '../../plan/rules/lookup.ts';
 import { planView, stepView } from '../../plan/views/plan-view.ts';
 import { sha256 } from '../../store/chain.ts';
 import { bearerToken } from '../auth/guard.ts';
-import type { Patience } from '../live/waiting.ts';
+import type { WaitBudget } from '../live/waiting.ts';
 import type { Caller } from '../plans/plans.ts';
 import type { Services } from './services.ts';
 
@@ -39,7 +39,7 @@ export function callerOf(request: FastifyRequest): Caller {
   return { actor, once: { key: `${actor.id} ${key}`, request: sha256(asked) } };
 }
 
-export function patienceOf(reply: FastifyReply, seconds: number): Patience {
+export function waitBudgetOf(reply: FastifyReply, seconds: number): WaitBudget {
   const gone = new AbortController();
   if (reply.raw.destroyed) gone.abort();
   else reply.raw.once('close', () => reply.raw.writableFinished || gone.abort());

@@ -6,7 +6,7 @@ import { depthSchema, stepStatusSchema } from '../../plan/model/schema.ts';
 import { passBoard } from '../gate/board-gate.ts';
 import { Conversation } from '../gate/conversation.ts';
 import { passGate } from '../gate/gate.ts';
-import { patienceOf, planUrl } from './exchange.ts';
+import { planUrl, waitBudgetOf } from './exchange.ts';
 import { nameField, textField, waitParameter } from './fields.ts';
 import type { Api, Services } from './services.ts';
 
@@ -87,7 +87,7 @@ export function gateRoute(api: Api, services: Services): void {
       },
     },
     async (request, reply) => {
-      const patience = patienceOf(reply, request.query.wait ?? 0);
+      const patience = waitBudgetOf(reply, request.query.wait ?? 0);
       const urlOf = (plan: string): string => planUrl(services, request, plan);
       // Whatever its token could do, what comes through a hook is an agent's doing.
       const terms = {

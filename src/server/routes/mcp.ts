@@ -4,7 +4,7 @@ import type { ReadableStream } from 'node:stream/web';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { bearerToken } from '../auth/guard.ts';
-import { patienceOf, siteUrl } from './exchange.ts';
+import { siteUrl, waitBudgetOf } from './exchange.ts';
 import type { Api, Services } from './services.ts';
 
 export function mcpRoute(api: Api, services: Services): void {
@@ -20,7 +20,7 @@ export function mcpRoute(api: Api, services: Services): void {
       if (request.actor.role !== 'agent') throw new Problem('forbidden', "MCP takes an agent's token only.");
       const { method, body } = request;
       const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [name, String(value)]);
-      const { signal } = patienceOf(reply, 0);
+      const { signal } = waitBudgetOf(reply, 0);
       const asked = new Request(`${siteUrl(services, request)}${request.url}`, { method, headers, signal });
       const answer = await answerMcp(asked, method === 'POST' ? body : undefined, bearerToken(request) ?? '');
       reply.status(answer.status).headers(Object.fromEntries(answer.headers));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { nextSchema } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isHeldBack, nextAction, nextView } from '../../plan/views/next.ts';
-import { noteHeard, patienceOf, planUrl } from './exchange.ts';
+import { noteHeard, planUrl, waitBudgetOf } from './exchange.ts';
 import { countParameter, planParams, waitParameter } from './fields.ts';
 import type { Api, Services } from './services.ts';
 
@@ -30,7 +30,7 @@ export function nextRoute(api: Api, services: Services): void {
     async (request, reply) => {
       const { id } = request.params;
       const { wait = 0, until, after } = request.query;
-      const patience = patienceOf(reply, wait);
+      const patience = waitBudgetOf(reply, wait);
       const mustWait = (state: PlanState): boolean =>
         after === undefined
           ? nextAction(state) === 'wait' && (until !== 'released' || isHeldBack(state))

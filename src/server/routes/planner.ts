@@ -6,7 +6,7 @@ import { type Planner, PlanningError, type PlanningLine, type PlanningOptions } 
 import { Problem } from '../../plan/model/problem.ts';
 import { depthSchema } from '../../plan/model/schema.ts';
 import { refuseIfStale } from '../../plan/rules/lookup.ts';
-import { patienceOf } from './exchange.ts';
+import { waitBudgetOf } from './exchange.ts';
 import { countField, nameField, optional, planParams, textField } from './fields.ts';
 import type { Api, Services } from './services.ts';
 
@@ -23,7 +23,7 @@ async function streamed<Result>(
   closing: AbortSignal,
   work: (options: PlanningOptions) => Promise<Result>,
 ): Promise<FastifyReply> {
-  const signal = AbortSignal.any([patienceOf(reply, 0).signal, closing]);
+  const signal = AbortSignal.any([waitBudgetOf(reply, 0).signal, closing]);
   const lines = new PassThrough();
   let keepAlive: NodeJS.Timeout | undefined;
   const send = (line: PlanningLine<Result>): void => {

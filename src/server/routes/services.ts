@@ -13,7 +13,7 @@ import type { OidcSettings } from '../auth/oidc.ts';
 import type { Peers } from '../live/peers.ts';
 import type { PresenceBoard } from '../live/presence.ts';
 import type { WaitingRoom } from '../live/waiting.ts';
-import type { Courier } from '../outbox/worker.ts';
+import type { OutboxWorker } from '../outbox/worker.ts';
 import type { PlanServices } from '../plans/services.ts';
 
 /** What the server cannot import, and is handed by the command that starts it. */
@@ -32,7 +32,7 @@ export interface Services extends PlanServices, Extensions {
   presence: PresenceBoard;
   waiting: WaitingRoom;
   peers: Peers;
-  courier: Courier;
+  courier: OutboxWorker;
   oidc?: OidcSettings;
   publicUrl?: string;
 }

@@ -5,7 +5,7 @@ import { Problem } from '../../plan/model/problem.ts';
 import { maskedRecord, type Share } from '../../plan/record/masking.ts';
 import { bearerToken } from '../auth/guard.ts';
 import { readPage } from '../records/read-log.ts';
-import { patienceOf, siteUrl } from './exchange.ts';
+import { siteUrl, waitBudgetOf } from './exchange.ts';
 import { countParameter, nameField, optional, planParams, waitParameter } from './fields.ts';
 import type { Api, Services } from './services.ts';
 
@@ -105,7 +105,7 @@ export function shareRoutes(api: Api, services: Services): void {
       const { plan, expiresAt } = await linkOf(request);
       if (wait > 0) {
         const secondsLeft = (Date.parse(expiresAt) - Date.now() + TIMER_SLACK_MS) / 1000;
-        await waiting.changeAfter(plan, after, patienceOf(reply, Math.min(wait, secondsLeft)));
+        await waiting.changeAfter(plan, after, waitBudgetOf(reply, Math.min(wait, secondsLeft)));
         await linkOf(request);
       }
       const { events, hasMore } = await readPage(store, plan, after);

@@ -8,8 +8,8 @@ import { findLeaf } from '../../plan/rules/lookup.ts';
 import type { StartCommand } from '../../plan/rules/start.ts';
 import { stepBrief } from '../../plan/views/brief.ts';
 import { stepView } from '../../plan/views/plan-view.ts';
-import type { Patience } from '../live/waiting.ts';
-import { callerOf, execute, noteHeard, patienceOf, planUrl, stepAnswer } from './exchange.ts';
+import type { WaitBudget } from '../live/waiting.ts';
+import { callerOf, execute, noteHeard, planUrl, stepAnswer, waitBudgetOf } from './exchange.ts';
 import { nameField, optional, reasonField, stepParams, textField, waitParameter } from './fields.ts';
 import type { Api, Services } from './services.ts';
 
@@ -31,7 +31,7 @@ async function startWhenAllowed(
   const { uid } = findLeaf(first, asked.step).content;
   const caller = callerOf(request);
   const command: StartCommand = { ...asked, type: 'start', step: uid, since: asked.since ?? first.seq };
-  let patience: Patience | undefined;
+  let patience: WaitBudget | undefined;
   for (;;) {
     try {
       const patient = patience !== undefined || asked.since !== undefined;
@@ -41,7 +41,7 @@ async function startWhenAllowed(
       return { ...step, attempt: step.attempts, brief: stepBrief(state, uid) };
     } catch (error) {
       if (!isConflict(error)) throw error;
-      patience ??= patienceOf(reply, wait);
+      patience ??= waitBudgetOf(reply, wait);
       const seq = Number(error.extra.seq);
       if (HOLD_CODES.has(error.code) && (await services.waiting.changeAfter(id, seq, patience))) continue;
       if (!patience.signal.aborted) await noteHeard(services, request, await services.log.state(id));

@@ -1,7 +1,7 @@
 // Two revisions of a plan, as marks on one picture.
 import type { PlanContent, StepContent } from '../../plan/model/content.ts';
 import { diffContent, type PlanDiff, type StepChange } from '../../plan/model/diff.ts';
-import { interleaved } from '../../plan/revision/lay-draft.ts';
+import { interleaved } from '../../plan/revision/overlay-file.ts';
 import { type Decoration, edgeKey, type StepDecoration } from '../graph/decorations.ts';
 
 export interface Range {

@@ -16,7 +16,7 @@ import { updateStep } from '../../plan/edit/operations.ts';
 import { hasRun, isFrozen, type Preview, previewOf } from '../../plan/edit/revision.ts';
 import { sameData } from '../../plan/model/equality.ts';
 import { findContent } from '../../plan/model/graph.ts';
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Finding } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
@@ -230,7 +230,7 @@ export class EditSession {
    * Takes a proposed plan, whole or partial, as one edit that can be undone. `madeFrom` is `shown` as it was when
    * the proposal was asked for; what has changed since then is merged. Throws a `Problem` if the rules refuse the file.
    */
-  propose(file: PlanDraft, said: string, madeFrom: PlanState = this.shown): boolean {
+  propose(file: ParsedPlan, said: string, madeFrom: PlanState = this.shown): boolean {
     return this.mergeIn(changesBetween(editableOf(madeFrom), editFromFile(madeFrom, file, newUid).plan), { said });
   }
 

@@ -5,7 +5,7 @@ import { editableOf } from '../../plan/edit/editable.ts';
 import { editFromFile } from '../../plan/edit/from-file.ts';
 import { changesBetween } from '../../plan/edit/merge.ts';
 import { previewOf } from '../../plan/edit/revision.ts';
-import type { PlanDraft } from '../../plan/model/parsed-plan.ts';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { type Comparison, compare } from '../compare/comparison.ts';
 import { Differences } from '../compare/Differences.tsx';
@@ -31,7 +31,10 @@ const DESCRIPTIONS: Record<ProposalRequest['kind'], string> = {
   comments: 'A model proposes the changes that the open comments ask for. Finished steps stay as they are.',
 };
 
-function laidOn(state: PlanState, { text }: Proposal): { file?: PlanDraft; comparison?: Comparison; refusal?: string } {
+function laidOn(
+  state: PlanState,
+  { text }: Proposal,
+): { file?: ParsedPlan; comparison?: Comparison; refusal?: string } {
   try {
     const file = { ...readPlan(text), partial: true };
     const { edit } = changesBetween(editableOf(state), editFromFile(state, file, newUid).plan);
@@ -56,7 +59,7 @@ export function ProposalDialog({ kind, step, title, session, onClose }: Proposal
     setMadeFrom(session.saved);
     void planning.start(`/plans/${encodeURIComponent(id)}/proposals`, { kind, step, note, revision });
   };
-  const accept = (proposed: PlanDraft): void => {
+  const accept = (proposed: ParsedPlan): void => {
     const rest = kind === 'comments' ? ', and resolve the comments that it settles' : ' to give it to the agent';
     if (session.propose(proposed, `The proposal is among your edits. Save them${rest}.`, madeFrom)) setNote('');
     onClose();

@@ -1,37 +1,38 @@
 // A file laid over a plan (rule 7): which steps come, stay and go, and in what order.
 import { EMPTY_CONTENT, type PlanContent, type PlanFields, type StepContent } from '../model/content.ts';
 import { appendTo } from '../model/graph.ts';
-import type { PlanDraft } from '../model/parsed-plan.ts';
+import type { ParsedPlan } from '../model/parsed-plan.ts';
 import type { Flag } from '../model/schema.ts';
 import { clipped } from '../text/wording.ts';
-import { type LayTerms, layStep, wholeIdOf } from './lay-step.ts';
+import { overlayStep, type StepOverlayOptions, wholeIdOf } from './overlay-step.ts';
 
 /** A revision in the making: its edges may still name steps that have left. */
-export interface Layout {
+export interface ProposedContent {
   fields: PlanFields;
   steps: StepContent[];
   gone: Map<string, StepContent>;
 }
 
-export interface DraftTerms extends LayTerms {
+export interface OverlayOptions extends StepOverlayOptions {
   /** The uid of each of the file's steps. */
   uids: readonly string[];
   /** Pending steps that stay although the file omits them. */
   retained: ReadonlySet<string>;
 }
 
-export function layDraft(base: PlanContent, draft: PlanDraft, terms: DraftTerms): Layout {
+export function overlayFile(base: PlanContent, draft: ParsedPlan, options: OverlayOptions): ProposedContent {
   const known = new Map(base.steps.map((step) => [step.uid, step]));
   const inFile = new Map<string, StepContent>();
-  terms.uids.forEach((uid, position) => {
+  options.uids.forEach((uid, position) => {
     const step = draft.steps[position];
-    if (step) inFile.set(uid, layStep({ draft: step, position, uid, known: known.get(uid) }, terms));
+    if (step) inFile.set(uid, overlayStep({ draft: step, position, uid, known: known.get(uid) }, options));
   });
-  inheritFromWholes(draft, inFile, known, terms);
+  inheritFromWholes(draft, inFile, known, options);
 
   const staying = new Set(inFile.keys());
   for (const { uid, dropped } of base.steps) {
-    if (terms.partial || dropped || terms.retained.has(uid) || terms.standingOf(uid) !== 'pending') staying.add(uid);
+    if (options.partial || dropped || options.retained.has(uid) || options.standingOf(uid) !== 'pending')
+      staying.add(uid);
   }
   const stepOf = (uid: string): StepContent | undefined => inFile.get(uid) ?? known.get(uid);
   for (const uid of staying) {
@@ -40,19 +41,19 @@ export function layDraft(base: PlanContent, draft: PlanDraft, terms: DraftTerms)
   }
 
   const knownOrder = base.steps.map(({ uid }) => uid).filter((uid) => staying.has(uid));
-  const order = terms.partial ? orderOfPartial(base, inFile, terms) : interleaved(terms.uids, knownOrder);
+  const order = options.partial ? orderOfPartial(base, inFile, options) : interleaved(options.uids, knownOrder);
   return {
-    fields: layFields(base.fields, draft, terms),
+    fields: layFields(base.fields, draft, options),
     steps: order.flatMap((uid) => stepOf(uid) ?? []),
     gone: new Map(base.steps.filter(({ uid }) => !staying.has(uid)).map((step) => [step.uid, step])),
   };
 }
 
 function inheritFromWholes(
-  draft: PlanDraft,
+  draft: ParsedPlan,
   inFile: Map<string, StepContent>,
   known: ReadonlyMap<string, StepContent>,
-  { uids, references }: DraftTerms,
+  { uids, references }: OverlayOptions,
 ): void {
   draft.steps.forEach(({ partOf }, position) => {
     const whole = partOf === undefined ? undefined : known.get(references.resolve(partOf) ?? '');
@@ -73,7 +74,7 @@ export function interleaved(leading: readonly string[], other: readonly string[]
   return [...(after.get(null) ?? []), ...leading.flatMap((uid) => [uid, ...(after.get(uid) ?? [])])];
 }
 
-function orderOfPartial(base: PlanContent, inFile: Map<string, StepContent>, { references }: DraftTerms): string[] {
+function orderOfPartial(base: PlanContent, inFile: Map<string, StepContent>, { references }: OverlayOptions): string[] {
   const isKnown = new Set(base.steps.map(({ uid }) => uid));
   const lastChildOf = new Map(base.steps.map(({ uid, parent }) => [parent, uid]));
   const written = [...inFile.values()];
@@ -95,7 +96,7 @@ function orderOfPartial(base: PlanContent, inFile: Map<string, StepContent>, { r
   return [...base.steps.flatMap(({ uid }) => [uid, ...(after.get(uid) ?? [])]), ...(after.get(undefined) ?? [])];
 }
 
-function layFields(base: PlanFields, draft: PlanDraft, { partial, references }: DraftTerms): PlanFields {
+function layFields(base: PlanFields, draft: ParsedPlan, { partial, references }: OverlayOptions): PlanFields {
   const unstated = partial ? base : EMPTY_CONTENT.fields;
   const flags = draft.flags?.map(({ kind, text, step: ref }): Flag => {
     const step = ref === undefined ? undefined : references.resolve(ref);

@@ -1,11 +1,11 @@
 // One step of a file, laid over what the plan knew of it.
 import { blankStep, type IrreversibleMarks, type StepContent } from '../model/content.ts';
-import type { StepDraft, StepRef } from '../model/parsed-plan.ts';
+import type { ParsedStep, StepRef } from '../model/parsed-plan.ts';
 import type { Finding, StepStatus } from '../model/schema.ts';
 import { clipped } from '../text/wording.ts';
 import type { References } from './references.ts';
 
-export interface LayTerms {
+export interface StepOverlayOptions {
   partial: boolean;
   edit: boolean;
   native: boolean;
@@ -15,7 +15,7 @@ export interface LayTerms {
 }
 
 interface Placed {
-  draft: StepDraft;
+  draft: ParsedStep;
   position: number;
   uid: string;
   known: StepContent | undefined;
@@ -26,10 +26,10 @@ export function wholeIdOf(id: string | undefined): string | undefined {
   return id?.match(/^(.*\d)(?:[a-z]|\.\d+|\.[a-z])$/i)?.[1];
 }
 
-export function layStep(placed: Placed, terms: LayTerms): StepContent {
+export function overlayStep(placed: Placed, options: StepOverlayOptions): StepContent {
   const { draft, position, uid, known } = placed;
-  const { references, partial } = terms;
-  const standing = terms.standingOf(uid);
+  const { references, partial } = options;
+  const standing = options.standingOf(uid);
   // A line about a step that has run is usually a reminder of it, not its whole text again.
   const sparse = known !== undefined && (partial || standing !== 'pending');
   const unstated = sparse ? known : blankStep(uid);
@@ -38,7 +38,7 @@ export function layStep(placed: Placed, terms: LayTerms): StepContent {
 
   const faults: Finding[] = [];
   const fault = (code: string, message: string, remedy: string): void => {
-    const severity = terms.native ? 'error' : 'warning';
+    const severity = options.native ? 'error' : 'warning';
     faults.push({ code, severity, step: uid, message, remedy, ...(draft.line && { line: draft.line }) });
   };
   const name = `Step ${draft.id ?? known?.id ?? position + 1}`;
@@ -62,10 +62,10 @@ export function layStep(placed: Placed, terms: LayTerms): StepContent {
   return {
     ...blankStep(uid),
     id: draft.id ?? known?.id ?? '',
-    ownId: ownsId(placed, terms),
+    ownId: ownsId(placed, options),
     title: draft.title || unstated.title,
     description: stated(draft.description, unstated.description),
-    ...dependenciesOf(dependsOn, draft, sparse ? known : undefined, terms, standing),
+    ...dependenciesOf(dependsOn, draft, sparse ? known : undefined, options, standing),
     parent: optionalLink(draft.parent, unstated.parent, 'unknown_parent', 'belongs to'),
     replaces: replaces === uid ? null : replaces,
     tool: stated(draft.tool, unstated.tool),
@@ -73,13 +73,13 @@ export function layStep(placed: Placed, terms: LayTerms): StepContent {
     doneWhen: stated(draft.doneWhen, unstated.doneWhen),
     waitsFor: stated(draft.waitsFor, unstated.waitsFor),
     irreversible: known?.irreversible ?? false,
-    marks: marksOf(placed, terms, unstated.marks),
+    marks: marksOf(placed, options, unstated.marks),
     dropped: draft.status === undefined ? partial && unstated.dropped : draft.status === 'cancelled',
     faults,
   };
 }
 
-function ownsId({ draft, known, position }: Placed, { edit, references }: LayTerms): boolean {
+function ownsId({ draft, known, position }: Placed, { edit, references }: StepOverlayOptions): boolean {
   if (references.isRepeat(position)) return false;
   if (known && (draft.id === undefined || (edit && draft.id === known.id))) return known.ownId;
   return draft.id !== undefined;
@@ -87,9 +87,9 @@ function ownsId({ draft, known, position }: Placed, { edit, references }: LayTer
 
 function dependenciesOf(
   stated: string[] | undefined,
-  draft: StepDraft,
+  draft: ParsedStep,
   sparse: StepContent | undefined,
-  { references, partial }: LayTerms,
+  { references, partial }: StepOverlayOptions,
   standing: StepStatus,
 ): Pick<StepContent, 'dependsOn' | 'impliedDependsOn'> {
   if (sparse && !stated) return { dependsOn: sparse.dependsOn, impliedDependsOn: sparse.impliedDependsOn };
@@ -106,7 +106,7 @@ function dependenciesOf(
 
 function marksOf(
   { draft, known }: Placed,
-  { edit, references }: LayTerms,
+  { edit, references }: StepOverlayOptions,
   unstated: IrreversibleMarks,
 ): IrreversibleMarks {
   const marks = { ...known?.marks };
