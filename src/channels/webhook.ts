@@ -1,6 +1,8 @@
 // Signed webhooks, by the Standard Webhooks specification.
+
 import { createHmac } from 'node:crypto';
-import type { EventType, PlanEvent } from '../plan/events/events.ts';
+import type { PlanEvent } from '../plan/events/events.ts';
+import { EVENT_TRAITS } from '../plan/events/traits.ts';
 import type { ChannelSettings } from '../plan/model/channel.ts';
 import { findContent } from '../plan/model/graph.ts';
 import type { PlanState } from '../plan/model/state.ts';
@@ -13,31 +15,8 @@ export interface Webhook {
   payload: { type: string; timestamp: string; data: object };
 }
 
-const EVENTS_OF: Record<string, EventType[]> = {
-  'hold.opened': [
-    'review_opened',
-    'plan_paused',
-    'plan_blocked',
-    'confirmation_requested',
-    'call_held',
-    'question_asked',
-  ],
-  'decision.made': [
-    'review_decided',
-    'confirmation_given',
-    'confirmation_declined',
-    'call_decided',
-    'question_answered',
-    'step_skipped',
-    'plan_resumed',
-    'plan_cancelled',
-  ],
-  'step.failed': ['step_failed'],
-  'plan.completed': ['plan_completed'],
-};
-
 export function webhookFor(event: PlanEvent, state: PlanState, url: string): Webhook | undefined {
-  const type = Object.keys(EVENTS_OF).find((name) => EVENTS_OF[name]?.includes(event.type));
+  const type = EVENT_TRAITS[event.type].webhook;
   if (!type) return undefined;
   const { step: uid, decision, comment, reason, action } = event.data as Record<string, string | null | undefined>;
   const step = uid ? findContent(state.graph, uid) : undefined;

@@ -2,11 +2,11 @@
 import { z } from 'zod';
 import { isNone } from '../formats/words.ts';
 import type { ProposalRequest } from '../plan/api/planning.ts';
-import type { StepContent } from '../plan/model/content.ts';
 import { contentOf, downstreamOf, findContent } from '../plan/model/graph.ts';
 import { Problem } from '../plan/model/problem.ts';
 import { runOf } from '../plan/model/runs.ts';
 import type { PlanState } from '../plan/model/state.ts';
+import type { StepContent } from '../plan/model/step-fields.ts';
 import { idOf } from '../plan/views/plan-view.ts';
 
 const id = z.union([z.string(), z.number()]).transform((name) =>

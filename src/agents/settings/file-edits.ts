@@ -1,6 +1,7 @@
 // Changes to other programs' settings files. Each keeps all else in its file, can be made twice, and can be taken back.
+
+import { dequal } from 'dequal/lite';
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import { sameData } from '../../plan/model/equality.ts';
 
 export interface FileEdit {
   path: string;
@@ -44,14 +45,12 @@ function addEntry(text: string, entry: JsonEntry): string {
   const { at } = entry;
   if ('value' in entry) {
     const found = valueAt(text, at);
-    return sameData(found, entry.value) || (entry.keep && found !== undefined)
-      ? text
-      : withValue(text, at, entry.value);
+    return dequal(found, entry.value) || (entry.keep && found !== undefined) ? text : withValue(text, at, entry.value);
   }
   const list = listAt(text, at);
   const index = list.findIndex(entry.isOurs);
   if (index === -1) return withValue(text, [...at, list.length], entry.item, true);
-  return sameData(list[index], entry.item) ? text : withValue(text, [...at, index], entry.item);
+  return dequal(list[index], entry.item) ? text : withValue(text, [...at, index], entry.item);
 }
 
 /** Containers that this leaves empty go too. */

@@ -1,7 +1,8 @@
 // Holds each step's tool and needs against what the agent says it has.
-import type { StepContent } from '../model/content.ts';
+
 import type { Inventory } from '../model/parsed-plan.ts';
 import type { Depth, Finding } from '../model/schema.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import { readStatements, type Statements, wordsIn } from './inventory.ts';
 import { excerpt, findingsFor, type StepFault } from './repeated.ts';
 

@@ -1,7 +1,8 @@
-import type { PlanContent, PlanFields, StepContent } from '../model/content.ts';
+import type { PlanContent, PlanFields } from '../model/content.ts';
 import { isGroup, type PlanGraph } from '../model/graph.ts';
 import type { Inventory } from '../model/parsed-plan.ts';
 import type { Finding } from '../model/schema.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import { checkDecomposeCounts, checkSize } from './decompose.ts';
 import { checkFeasibility } from './feasibility.ts';
 import { judgeIrreversibility } from './irreversible.ts';

@@ -1,6 +1,6 @@
 // Finds steps that cannot be undone although their author did not say so. Only a clause that gives
 // the order counts: "Drop the orders table" does; "Add a test that drops the table" does not.
-import type { StepContent } from '../model/content.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import { irreversibleCommandReason } from './irreversible-command.ts';
 
 export type StepWords = Pick<StepContent, 'title' | 'description' | 'tool' | 'risk'>;

@@ -1,5 +1,5 @@
-import type { StepContent } from '../model/content.ts';
 import type { Finding } from '../model/schema.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import { clipped } from '../text/wording.ts';
 
 const MOST_IDS_NAMED = 6;

@@ -1,6 +1,7 @@
 // Whether each step is one action on one named thing.
-import type { StepContent } from '../model/content.ts';
+
 import type { Finding } from '../model/schema.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import { excerpt, findingsFor } from './repeated.ts';
 import { isVerb } from './verbs.ts';
 

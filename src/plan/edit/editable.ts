@@ -1,8 +1,11 @@
 // A plan as far as a person can change it, and the difference that their changes make.
-import { type PlanFields, STEP_TEXT_FIELDS, type StepContent } from '../model/content.ts';
-import { sameData, sameMembers } from '../model/equality.ts';
+
+import { dequal } from 'dequal/lite';
+import type { PlanFields } from '../model/content.ts';
+import { sameMembers } from '../model/equality.ts';
 import { appendTo } from '../model/graph.ts';
 import type { PlanState } from '../model/state.ts';
+import { fieldsWith, type StepContent } from '../model/step-fields.ts';
 
 export type EditableFields = PlanFields & Pick<PlanState, 'maxAttempts' | 'maxSteps'>;
 
@@ -36,7 +39,7 @@ export interface PlanEdit {
 export const NO_EDIT: PlanEdit = { fields: {}, changed: [], added: [], removed: [], order: null };
 
 export const EDGE_FIELDS = ['dependsOn', 'impliedDependsOn'] as const;
-export const VALUE_FIELDS = [...STEP_TEXT_FIELDS, 'id', 'parent', 'replaces', 'dropped', 'mark', 'faulty'] as const;
+export const VALUE_FIELDS = [...fieldsWith('merged', 'contested'), 'id', 'mark', 'faulty'] as const;
 export type ValueField = (typeof VALUE_FIELDS)[number];
 
 export function editableStep({ ownId: _, marks, faults, ...step }: StepContent): EditableStep {
@@ -80,7 +83,7 @@ export function editBetween(before: Editable, after: Editable): PlanEdit {
   const uids = [...earlier.keys()];
   const reordered = uids.filter((uid) => later.has(uid)).some((uid, at) => uid !== kept[at]);
   const fields = Object.entries(after.fields).filter(
-    ([name, value]) => !sameData(value, before.fields[name as keyof EditableFields]),
+    ([name, value]) => !dequal(value, before.fields[name as keyof EditableFields]),
   );
   return {
     fields: Object.fromEntries(fields),

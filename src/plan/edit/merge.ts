@@ -1,6 +1,8 @@
 // Unsaved edits, and how they move onto a plan that changed beneath them: a three-way merge, field by field.
-import { STEP_TEXT_FIELDS } from '../model/content.ts';
-import { sameData, sameMembers } from '../model/equality.ts';
+
+import { dequal } from 'dequal/lite';
+import { sameMembers } from '../model/equality.ts';
+import { STEP_TEXT_FIELDS } from '../model/step-fields.ts';
 import {
   byUid,
   EDGE_FIELDS,
@@ -97,7 +99,7 @@ export function merge(
   const [before, now] = [byUid(was.steps), byUid(onto.steps)];
   for (const field of Object.keys(edit.fields) as (keyof EditableFields)[]) {
     const [mine, theirs] = [edit.fields[field], onto.fields[field]];
-    if (!sameData(theirs, was.fields[field]) && !sameData(theirs, mine))
+    if (!dequal(theirs, was.fields[field]) && !dequal(theirs, mine))
       conflicts.push({ kind: 'field', field, mine, theirs });
   }
 

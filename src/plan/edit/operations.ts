@@ -1,6 +1,7 @@
 // What a person can do to a plan's steps. Each function gives a new plan, and shares the steps that it left alone.
-import { blankStep } from '../model/content.ts';
+
 import { appendTo } from '../model/graph.ts';
+import { blankStep } from '../model/step-fields.ts';
 import { byUid, type Editable, type EditableStep, editableStep } from './editable.ts';
 
 type Edges = Pick<EditableStep, 'dependsOn' | 'impliedDependsOn'>;

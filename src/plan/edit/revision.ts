@@ -1,9 +1,10 @@
 // From an edit to the revision that it would make. The server saves this one, and the page shows it.
-import { blankStep, deepest, type StepContent } from '../model/content.ts';
+import { deepest } from '../model/content.ts';
 import { findContent, isGroup } from '../model/graph.ts';
 import { Problem } from '../model/problem.ts';
 import { runOf } from '../model/runs.ts';
 import type { PlanState } from '../model/state.ts';
+import { blankStep, type StepContent } from '../model/step-fields.ts';
 import type { Policy } from '../model/team.ts';
 import { buildRevision, type Revision } from '../revision/build.ts';
 import { frozenStep, hasStarted } from '../revision/nesting.ts';

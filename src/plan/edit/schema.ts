@@ -1,6 +1,7 @@
 // An edit as the API takes it. Import with `import type` where zod must not load.
 import { z } from 'zod';
 import { apiSchema, depthSchema, fileSchema, flagSchema, riskSchema } from '../model/schema.ts';
+import { mapDetails } from '../model/step-fields.ts';
 
 const uid = z.string().min(1).max(64);
 const line = z.string().trim().min(1);
@@ -10,10 +11,7 @@ const stepShape = z.object({
   id: line.max(200),
   title: line,
   description: z.string(),
-  tool: z.string().nullable(),
-  risk: z.string().nullable(),
-  doneWhen: z.string().nullable(),
-  waitsFor: z.string().nullable(),
+  ...mapDetails(() => z.string().nullable()),
   dependsOn: z.array(uid),
   impliedDependsOn: z.array(uid),
   parent: uid.nullable(),
@@ -46,6 +44,8 @@ export const planEditSchema = z
     added: z
       .array(
         stepShape.extend({
+          // A client written before a detail existed leaves it out.
+          ...mapDetails(() => z.string().nullable().default(null)),
           // A letter first, so that it never meets a uid that the server counts out.
           uid: uid.regex(/^uid-[a-z][a-z0-9]{7,}$/),
           after: uid.nullable().describe('The step, not itself added, that it follows in the list.'),

@@ -1,11 +1,12 @@
 // Events store results, never inputs to a rule: a better reader or check must not rewrite history.
-// Steps are named by `uid`. Adding a type or an optional member is compatible; anything else needs a new
-// `EVENT_VERSION` and an upgrade where the store reads events.
+// Steps are named by `uid`. A new type or an optional member keeps `EVENT_VERSION`. A change of meaning raises it,
+// and adds a case to upgrade.ts.
 import type { Conversation } from '../model/channel.ts';
-import type { PlanFields, StepContent } from '../model/content.ts';
+import type { PlanFields } from '../model/content.ts';
 import type { Inventory } from '../model/parsed-plan.ts';
 import type { Actor, Block, Finding } from '../model/schema.ts';
 import type { ReviewerEdits, ReviewReason, SourceRef } from '../model/state.ts';
+import type { StepContent } from '../model/step-fields.ts';
 
 export const EVENT_VERSION = 1;
 

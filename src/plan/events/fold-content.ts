@@ -1,8 +1,7 @@
-import type { StepContent } from '../model/content.ts';
 import { contentOf, indexSteps } from '../model/graph.ts';
-import { NO_ASIDES } from '../model/held-calls.ts';
 import { carryRuns, runOf } from '../model/runs.ts';
 import { NO_REVIEWER_EDITS, type PlanState } from '../model/state.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import type { EventOf } from './events.ts';
 
 export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): PlanState {
@@ -45,7 +44,10 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     flaggedSince: null,
     remindedAt: null,
     comments: [],
-    asides: NO_ASIDES,
+    enforcedBy: null,
+    heldCalls: [],
+    questions: [],
+    spentAttempts: {},
     isLoneCall: data.loneCall === true,
     lastDecisionSeq: 0,
   };

@@ -4,13 +4,15 @@ import { sentWith } from '../model/comments.ts';
 import type { Comment } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import type { EventOf, PlanEvent } from './events.ts';
-import { foldAside } from './fold-calls.ts';
+import { foldCallEvent } from './fold-calls.ts';
 import { foldCommentAdded, foldCommentsSettled } from './fold-comments.ts';
 import { foldCreated, foldRevised } from './fold-content.ts';
 import { foldStepEvent } from './fold-steps.ts';
+import { upgradeEvent } from './upgrade.ts';
 
 /** The plan after one more event. `null` is the plan before its first. */
-export function fold(state: PlanState | null, event: PlanEvent): PlanState {
+export function fold(state: PlanState | null, stored: PlanEvent): PlanState {
+  const event = upgradeEvent(stored);
   if (event.seq !== (state?.seq ?? 0) + 1) {
     throw new RangeError(`Event ${event.seq} cannot follow event ${state?.seq ?? 0}`);
   }
@@ -86,7 +88,7 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
     case 'call_used':
     case 'question_asked':
     case 'question_answered':
-      return { ...state, asides: foldAside(state.asides, event) };
+      return foldCallEvent(state, event);
     default:
       return foldStepEvent(state, event);
   }

@@ -1,6 +1,7 @@
 // How a plan's steps stack up in time: its longest chain, and what can run side by side.
-import type { StepContent } from './content.ts';
+
 import { ancestorsOf, descendantsOf, downstreamOf, type PlanGraph, upstreamOf } from './graph.ts';
+import type { StepContent } from './step-fields.ts';
 
 interface Depths {
   /** For the start (2i) and end (2i + 1) of each step: the most steps that lie on a path to it. */

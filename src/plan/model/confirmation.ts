@@ -1,17 +1,23 @@
 // What exactly a reviewer confirms (rule 11).
 
+import { dequal } from 'dequal/lite';
 import { sha256Hex } from '../text/hash.ts';
-import type { StepContent } from './content.ts';
 import type { Confirmation } from './schema.ts';
 import type { StepRun, StepState } from './state.ts';
+import { type FieldWith, fieldsWith, STEP_FIELDS, type StepContent, type StepField } from './step-fields.ts';
 import type { Policy } from './team.ts';
 
-/** Everything that makes a step the step it is. Its id is left out, because renumbering is no edit. */
-export function substanceOf(step: StepContent): string {
-  const { uid, title, description, tool, risk, doneWhen, waitsFor, irreversible, parent, replaces, dropped } = step;
-  const dependsOn = step.dependsOn.toSorted();
-  const text = [title, description, tool, risk, doneWhen, waitsFor];
-  return JSON.stringify([uid, text, irreversible, parent, replaces, dropped, dependsOn]);
+const ADDED_LATER: StepField[] = fieldsWith('fingerprinted', 2);
+
+/** The fields that a fingerprint covers, as one text. The id is left out, because renumbering is no edit. */
+export function fingerprintedText(step: StepContent): string {
+  // Version 1 is frozen: stored confirmations hold hashes of exactly this text.
+  const v1: Pick<StepContent, FieldWith<{ fingerprinted: 1 }>> = step;
+  const text = [v1.title, v1.description, v1.tool, v1.risk, v1.doneWhen, v1.waitsFor];
+  const first = [v1.uid, text, v1.irreversible, v1.parent, v1.replaces, v1.dropped, v1.dependsOn.toSorted()];
+  // A later field counts only once it has a value, so a step stored without it keeps its fingerprint.
+  const later = ADDED_LATER.filter((field) => !dequal(step[field], STEP_FIELDS[field].blank)).toSorted();
+  return JSON.stringify([...first, ...later.map((field) => [field, step[field]])]);
 }
 
 /** The attempt that is under way or done, else the one that a start would begin. */
@@ -21,7 +27,7 @@ export function currentAttempt(run: StepRun): number {
 
 export function fingerprintOf({ content, run }: StepState, action: string | null = run.action): string {
   // A declined attempt never starts, so the count of failures is what tells its retry apart.
-  return sha256Hex(JSON.stringify([substanceOf(content), action, currentAttempt(run), run.failures]));
+  return sha256Hex(JSON.stringify([fingerprintedText(content), action, currentAttempt(run), run.failures]));
 }
 
 export function validConfirmation(run: StepRun): Confirmation | undefined {

@@ -1,6 +1,6 @@
 // Cycles among steps and groups. Each step is two nodes, its start and its end, so that "a group's
 // dependencies hold for each child" and "a group ends with its children" are plain edges.
-import type { StepContent } from './content.ts';
+import type { StepContent } from './step-fields.ts';
 
 type Linked = Pick<StepContent, 'uid' | 'parent' | 'dependsOn'>;
 type IsSoft = (step: string, dependency: string) => boolean;

@@ -1,18 +1,20 @@
 // What differs between two revisions of one plan.
 
+import { dequal } from 'dequal/lite';
 import { clipped, counted, listed, stepsNamed } from '../text/wording.ts';
-import { type PlanContent, type PlanFields, STEP_TEXT_FIELDS, type StepContent } from './content.ts';
-import { sameData, sameMembers } from './equality.ts';
+import type { PlanContent, PlanFields } from './content.ts';
+import { sameMembers } from './equality.ts';
+import { fieldsWith, STEP_FIELDS, type StepContent, type StepField } from './step-fields.ts';
 
-const COMPARED = [...STEP_TEXT_FIELDS, 'id', 'parent', 'replaces', 'irreversible', 'dropped'] as const;
+const COMPARED = fieldsWith('compared', true);
 const MOST_SENTENCES = 60;
 
-export type StepField = (typeof COMPARED)[number] | 'dependsOn';
+export type ComparedField = (typeof COMPARED)[number];
 
 export interface StepChange {
   before: StepContent;
   after: StepContent;
-  fields: StepField[];
+  fields: ComparedField[];
 }
 
 export interface PlanDiff {
@@ -29,14 +31,15 @@ export function diffContent(before: PlanContent, after: PlanContent): PlanDiff {
   const changed = after.steps.flatMap((step): StepChange[] => {
     const old = earlier.get(step.uid);
     if (!old || old === step) return [];
-    const fields: StepField[] = COMPARED.filter((field) => old[field] !== step[field]);
-    if (!sameMembers(old.dependsOn, step.dependsOn)) fields.push('dependsOn');
+    const fields = COMPARED.filter((field) =>
+      field === 'dependsOn' ? !sameMembers(old[field], step[field]) : !dequal(old[field], step[field]),
+    );
     return fields.length > 0 ? [{ before: old, after: step, fields }] : [];
   });
   const kept = before.steps.filter(({ uid }) => later.has(uid));
   const names = Object.keys(after.fields) as (keyof PlanFields)[];
   return {
-    fields: names.filter((field) => !sameData(before.fields[field], after.fields[field])),
+    fields: names.filter((field) => !dequal(before.fields[field], after.fields[field])),
     added: after.steps.filter(({ uid }) => !earlier.has(uid)),
     removed: before.steps.filter(({ uid }) => !later.has(uid)),
     changed,
@@ -48,7 +51,7 @@ export function isEmptyDiff({ fields, added, removed, changed, reordered }: Plan
   return fields.length + added.length + removed.length + changed.length === 0 && !reordered;
 }
 
-export const FIELD_NAMES: Record<keyof PlanFields | (typeof STEP_TEXT_FIELDS)[number], string> = {
+const PLAN_FIELD_NAMES: Record<keyof PlanFields, string> = {
   title: 'title',
   goal: 'goal',
   doneWhen: 'done-when',
@@ -60,11 +63,13 @@ export const FIELD_NAMES: Record<keyof PlanFields | (typeof STEP_TEXT_FIELDS)[nu
   apis: 'APIs',
   files: 'files',
   estimatedLoc: 'estimate of lines',
-  description: 'description',
-  tool: 'tool',
-  risk: 'risk',
-  waitsFor: 'outside wait',
 };
+
+export type NamedField = keyof PlanFields | StepField;
+
+export function fieldName(field: NamedField): string {
+  return field in STEP_FIELDS ? STEP_FIELDS[field as StepField].label : PLAN_FIELD_NAMES[field as keyof PlanFields];
+}
 
 const quoted = (text: string): string => `"${clipped(text.replace(/\s+/g, ' '), 240)}"`;
 
@@ -76,7 +81,7 @@ export function describeDiff(diff: PlanDiff, after: PlanContent): string[] {
     ...diff.fields.map((field) => {
       const value = after.fields[field];
       const shown = typeof value === 'string' && value && field !== 'notes';
-      return `The plan's ${FIELD_NAMES[field]} ${shown ? `is now ${quoted(value)}` : 'changed'}.`;
+      return `The plan's ${fieldName(field)} ${shown ? `is now ${quoted(value)}` : 'changed'}.`;
     }),
     ...diff.added.map(({ id, title, replaces }) => {
       return `Added step ${id}, ${quoted(title)}${replaces ? `, in place of step ${idOf(replaces)}` : ''}.`;
@@ -92,7 +97,7 @@ export function describeDiff(diff: PlanDiff, after: PlanContent): string[] {
   return [...sentences.slice(0, MOST_SENTENCES), `${counted(sentences.length - MOST_SENTENCES, 'more change')}.`];
 }
 
-function clauseFor(field: StepField, { before, after }: StepChange, idOf: (uid: string) => string): string {
+function clauseFor(field: ComparedField, { before, after }: StepChange, idOf: (uid: string) => string): string {
   switch (field) {
     case 'id':
       return `was step ${before.id}`;
@@ -108,7 +113,7 @@ function clauseFor(field: StepField, { before, after }: StepChange, idOf: (uid: 
       return after.dropped ? 'is cancelled' : 'is restored';
     default: {
       const value = after[field];
-      return value ? `now has the ${FIELD_NAMES[field]} ${quoted(value)}` : `has no ${FIELD_NAMES[field]} any more`;
+      return value ? `now has the ${fieldName(field)} ${quoted(value)}` : `has no ${fieldName(field)} any more`;
     }
   }
 }

@@ -1,5 +1,5 @@
 // Look-ups and walks over one revision's steps. No walk recurses: a chain may be 20,000 steps long.
-import type { StepContent } from './content.ts';
+import type { StepContent } from './step-fields.ts';
 
 export interface PlanGraph {
   steps: readonly StepContent[];

@@ -24,14 +24,3 @@ export interface Question {
   since: string;
   answer: string | null;
 }
-
-export interface Asides {
-  /** The agent whose hook holds this plan. Null where the agent only cooperates. */
-  enforcedBy: string | null;
-  calls: readonly HeldCall[];
-  questions: readonly Question[];
-  /** For each step, by uid, the last attempt whose confirmed action a hook has let through. */
-  spent: Readonly<Record<string, number>>;
-}
-
-export const NO_ASIDES: Asides = { enforcedBy: null, calls: [], questions: [], spent: {} };

@@ -1,6 +1,7 @@
-// What a reader makes of a file. A draft holds only what the file says: `undefined` means "not stated",
+// What a reader makes of a file. It holds only what the file says: `undefined` means "not stated",
 // which a partial revision tells apart from "stated as none" (`null` or `[]`).
 import type { AffectedFile, Api, Depth, Finding, Flag, Risk, StepStatus } from './schema.ts';
+import type { StepContent, StepDetail } from './step-fields.ts';
 
 /**
  * Names a step: a number is a position in `ParsedPlan.steps`; a string is an id, looked up in the file
@@ -8,7 +9,7 @@ import type { AffectedFile, Api, Depth, Finding, Flag, Risk, StepStatus } from '
  */
 export type StepRef = string | number;
 
-export interface ParsedStep {
+export interface ParsedStep extends Partial<Pick<StepContent, StepDetail>> {
   /** The file's own id. The plan makes one up where there is none, and adds a suffix to a repeated one. */
   id?: string;
   /** Honoured in a reviewer's edit only. */
@@ -23,10 +24,6 @@ export interface ParsedStep {
   replaces?: StepRef | null;
   /** The step that this one was split from. */
   partOf?: StepRef;
-  tool?: string | null;
-  risk?: string | null;
-  doneWhen?: string | null;
-  waitsFor?: string | null;
   /** As the file declares it, by field, risk line or flag. Inference is the plan's job. */
   irreversible?: boolean;
   status?: StepStatus;

@@ -38,6 +38,7 @@ export const PROBLEM_STATUS = {
   stale_attempt: 409,
   stale_confirmation: 409,
   no_model: 409,
+  newer_version: 409,
 
   plan_deleted: 410,
   file_too_large: 413,

@@ -1,6 +1,8 @@
 // The plan as the API and `check --json` give it. Import this file with `import type` wherever
 // start-up time or bundle size matters: at run time it loads zod.
 import { z } from 'zod';
+import { type Finding, findingSchema } from './finding.ts';
+import { mapDetails } from './step-fields.ts';
 
 export const depthSchema = z.enum(['light', 'standard', 'deep']);
 export const roleSchema = z.enum(['agent', 'reviewer', 'viewer', 'admin']);
@@ -28,16 +30,6 @@ export const flagSchema = z.object({
 export const riskSchema = z.object({ risk: z.string(), mitigation: z.string(), severity: z.string() });
 export const apiSchema = z.object({ name: z.string(), versionRequirement: z.string(), purpose: z.string() });
 export const fileSchema = z.object({ path: z.string(), changeType: z.string() });
-
-export const findingSchema = z.object({
-  code: z.string(),
-  severity: z.enum(['error', 'warning', 'info']),
-  step: z.string().optional(),
-  message: z.string(),
-  remedy: z.string().optional(),
-  path: z.array(z.string()).optional().describe('The steps of a cycle; each waits for the next.'),
-  line: z.int().optional().describe('The line of the submitted file, from 1.'),
-});
 
 export const confirmationSchema = z.object({
   state: z.enum(['valid', 'used', 'lapsed', 'revoked', 'declined', 'awaiting_second', 'seconded']),
@@ -108,10 +100,7 @@ export const stepSchema = z
     impliedDependsOn: z.array(z.string()),
     parent: z.string().nullable(),
     isGroup: z.boolean(),
-    tool: z.string().nullable(),
-    risk: z.string().nullable(),
-    doneWhen: z.string().nullable(),
-    waitsFor: z.string().nullable(),
+    ...mapDetails(() => z.string().nullable()),
     irreversible: z.boolean(),
     irreversibleReason: z.string().nullable(),
     status: stepStatusSchema,
@@ -244,7 +233,7 @@ export type Flag = z.infer<typeof flagSchema>;
 export type Risk = z.infer<typeof riskSchema>;
 export type Api = z.infer<typeof apiSchema>;
 export type AffectedFile = z.infer<typeof fileSchema>;
-export type Finding = z.infer<typeof findingSchema>;
+export type { Finding };
 export type Confirmation = z.infer<typeof confirmationSchema>;
 export type Comment = z.infer<typeof commentSchema>;
 export type Progress = z.infer<typeof progressSchema>;

@@ -3,11 +3,12 @@
 
 import type { Conversation } from './channel.ts';
 import type { ChunkedList } from './chunked-list.ts';
-import type { PlanContent, PlanFields, StepContent } from './content.ts';
+import type { PlanContent, PlanFields } from './content.ts';
 import type { PlanGraph } from './graph.ts';
-import type { Asides } from './held-calls.ts';
+import type { HeldCall, Question } from './held-calls.ts';
 import type { Inventory } from './parsed-plan.ts';
 import type { Actor, Block, Comment, Confirmation, Finding, Progress, StepStatus } from './schema.ts';
+import type { StepContent } from './step-fields.ts';
 
 export interface StepFailure {
   reason: string;
@@ -144,7 +145,12 @@ export interface PlanState {
   flaggedSince: string | null;
   remindedAt: string | null;
   comments: readonly Comment[];
-  asides: Asides;
+  /** The agent whose hook holds this plan. Null where the agent only cooperates. */
+  enforcedBy: string | null;
+  heldCalls: readonly HeldCall[];
+  questions: readonly Question[];
+  /** For each step, by uid, the last attempt whose confirmed action a hook has let through. */
+  spentAttempts: Readonly<Record<string, number>>;
   /** It only records one call by an agent that had no plan (rule 22). */
   isLoneCall: boolean;
   /** It is another server's run, and can only be read. */

@@ -1,10 +1,10 @@
 // What was approved, against what happened.
 
 import type { EventOf } from '../events/events.ts';
-import { sameWording } from '../model/content.ts';
 import { findContent, isGroup } from '../model/graph.ts';
 import { runOf } from '../model/runs.ts';
 import type { PlanState } from '../model/state.ts';
+import { sameWording } from '../model/step-fields.ts';
 import type { Recording } from './recording.ts';
 
 export interface Departure {
@@ -120,7 +120,7 @@ export function auditOf(recording: Recording): Audit {
   }
 
   const { last } = recording;
-  for (const { id, action, confirmedBy, state } of last.asides.calls) {
+  for (const { id, action, confirmedBy, state } of last.heldCalls) {
     const result = { waiting: 'Not decided', confirmed: 'Not made', declined: 'Declined', used: 'Made' }[state];
     irreversible.push({ seq: id, action, confirmedBy: confirmedBy.map(({ name }) => name), result });
   }

@@ -1,17 +1,20 @@
 import type { PlanEvent } from '../events/events.ts';
+import { fieldsWith } from '../model/step-fields.ts';
 import { maskSecrets } from '../text/secrets.ts';
 
 /** A guess at a short secret could be tested against these. */
 const DIGESTS = new Set(['hash', 'fingerprint']);
+const UNMASKED = new Set<string>(fieldsWith('masked', false));
 
 /** A copy with every text masked. `count` is of the places, so a secret that occurs twice counts twice. */
 export function maskWithin<Value>(value: Value): { value: Value; count: number } {
   let count = 0;
-  const json = JSON.stringify(value, (key, member) => {
+  const json = JSON.stringify(value, function (this: object, key, member) {
     // The description of the agent's machine is no part of the run.
     if (key === 'inventory') return null;
     if (typeof member !== 'string') return member;
     if (DIGESTS.has(key)) return '';
+    if ('uid' in this && UNMASKED.has(key)) return member;
     const masked = maskSecrets(member);
     count += masked.count;
     return masked.text;

@@ -1,10 +1,11 @@
 // Each event as a plain sentence, for people who did not write the plan.
 import type { PlanEvent } from '../events/events.ts';
+import { EVENT_TRAITS, type EventTraits } from '../events/traits.ts';
 import { findContent } from '../model/graph.ts';
 import type { PlanState } from '../model/state.ts';
 import { counted, sentence, stepsNamed } from '../text/wording.ts';
 
-export type Mark = 'decision' | 'failure' | 'revision';
+export type Mark = NonNullable<EventTraits['mark']>;
 
 const VERDICTS = { approve: 'approved', request_changes: 'asked for changes to', reject: 'rejected' };
 const CALL_VERDICTS = {
@@ -13,27 +14,8 @@ const CALL_VERDICTS = {
   declined: 'declined',
 };
 
-const DECISIONS: ReadonlySet<PlanEvent['type']> = new Set([
-  'review_decided',
-  'confirmation_given',
-  'confirmation_declined',
-  'confirmation_revoked',
-  'call_decided',
-  'question_answered',
-  'step_skipped',
-  'step_reset',
-  'step_handed_back',
-  'step_kept',
-  'plan_released',
-  'plan_paused',
-  'plan_resumed',
-  'plan_cancelled',
-]);
-
 export function markOf({ type }: PlanEvent): Mark | undefined {
-  if (type === 'step_failed' || type === 'plan_blocked') return 'failure';
-  if (type === 'plan_revised') return 'revision';
-  return DECISIONS.has(type) ? 'decision' : undefined;
+  return EVENT_TRAITS[type].mark ?? undefined;
 }
 
 /** The uid of the step that an event is about. */
@@ -143,14 +125,11 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
       return saying(`${who} added a note`, data.text);
     case 'record_imported':
       return `${who} imported this record, which was plan ${data.id} on its own server.`;
-    default:
-      // A record from a later version may hold events that this one has no words for.
-      return `${who}: ${String(type).replaceAll('_', ' ')}.`;
   }
 }
 
 /** The exact command or call that an event asks about, allows or refuses. */
 export function actionIn({ type, data }: PlanEvent, state: PlanState): string | null {
-  if (type === 'call_decided') return state.asides.calls.find(({ id }) => id === data.call)?.action ?? null;
+  if (type === 'call_decided') return state.heldCalls.find(({ id }) => id === data.call)?.action ?? null;
   return 'action' in data ? data.action : null;
 }

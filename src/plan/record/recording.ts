@@ -2,8 +2,10 @@
 
 import type { PlanEvent } from '../events/events.ts';
 import { fold } from '../events/fold.ts';
-import type { StepContent } from '../model/content.ts';
+import { EVENT_TRAITS } from '../events/traits.ts';
+import { upgradeEvent } from '../events/upgrade.ts';
 import type { PlanState } from '../model/state.ts';
+import type { StepContent } from '../model/step-fields.ts';
 
 const BOOKMARK_EVERY = 32;
 
@@ -26,8 +28,9 @@ export class Recording {
 
   /** Skips the events that it already has. */
   add(events: readonly PlanEvent[]): void {
-    for (const event of events) {
-      if (event.seq <= this.events.length) continue;
+    for (const stored of events) {
+      if (stored.seq <= this.events.length) continue;
+      const event = upgradeEvent(stored);
       this.head = fold(this.head, event);
       this.events.push(event);
       const isRevision = event.type === 'plan_created' || event.type === 'plan_revised';
@@ -55,8 +58,7 @@ export class Recording {
     let before: PlanState | null = null;
     for (const event of this.events) {
       const after: PlanState = this.bookmarks.get(event.seq) ?? fold(before, event);
-      if (event.type !== 'note_added' && event.type !== 'record_imported')
-        yield { event, before: before ?? after, after };
+      if (EVENT_TRAITS[event.type].isPartOfRun) yield { event, before: before ?? after, after };
       before = after;
     }
   }

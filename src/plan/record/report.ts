@@ -1,6 +1,6 @@
 // The post-mortem, as sections of sentences and tables that the page and the Markdown both show.
 // It states what was recorded, and never why.
-import type { PlanEvent } from '../events/events.ts';
+import { EVENT_TRAITS } from '../events/traits.ts';
 import { downstreamOf, isGroup } from '../model/graph.ts';
 import { runOf } from '../model/runs.ts';
 import { statusOf } from '../model/status.ts';
@@ -97,7 +97,7 @@ export function auditSections(recording: Recording): Section[] {
   const basis = approval
     ? `${approval.actor.name} first approved the plan, at revision ${approval.data.revision}, on ${timeText(approval.at)}.`
     : `Nobody approved this ${last.content.fields.depth} plan, so it is compared with what was first submitted.`;
-  const watched = last.asides.enforcedBy
+  const watched = last.enforcedBy
     ? ['These are files that an editing tool named. What a shell command wrote is not known.']
     : [];
   return [
@@ -136,13 +136,12 @@ export function auditSections(recording: Recording): Section[] {
       'Files touched that the plan did not list',
       ['File', 'During step'],
       unlistedFiles.map(({ path, step, seq }) => ({ seq, cells: [code(path), recording.nameOf(step)] })),
-      last.asides.enforcedBy ? 'None was seen.' : 'Not known: no hook watched this agent.',
+      last.enforcedBy ? 'None was seen.' : 'Not known: no hook watched this agent.',
       watched,
     ),
   ];
 }
 
-const ROUTINE: ReadonlySet<PlanEvent['type']> = new Set(['tool_used', 'comments_settled', 'plan_resubmitted']);
 /** Past this many events, the timeline leaves out the steps that simply ran. */
 const MOST_TOLD_IN_FULL = 300;
 
@@ -152,7 +151,8 @@ export function reportOf(recording: Recording): Section[] {
   const [story, replans, decisions]: [Row[], Row[], Row[]] = [[], [], []];
   for (const { event, after } of recording.moments()) {
     const { type, data, seq, at, actor } = event;
-    if (ROUTINE.has(type) || (isLong && (type === 'step_started' || type === 'step_completed'))) continue;
+    const { listed } = EVENT_TRAITS[type];
+    if (listed === 'never' || (isLong && listed === 'in short runs')) continue;
     const cells = [timeText(at), narrate(event, after)];
     story.push({ seq, cells });
     if (markOf(event) === 'decision') decisions.push({ seq, cells: [...cells, code(actionIn(event, after))] });

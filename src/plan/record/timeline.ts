@@ -60,9 +60,9 @@ function waitsIn(state: PlanState): OpenWait[] {
     const label = `Confirmation of step ${findContent(state.graph, step)?.id}`;
     waits.push({ key: `confirm ${step}`, kind: 'confirmation', label, step });
   }
-  for (const { id, state: standing } of state.asides.calls)
+  for (const { id, state: standing } of state.heldCalls)
     if (standing === 'waiting') waits.push({ key: `call ${id}`, kind: 'confirmation', label: 'Unplanned call' });
-  for (const { id, answer } of state.asides.questions)
+  for (const { id, answer } of state.questions)
     if (answer === null) waits.push({ key: `question ${id}`, kind: 'question', label: 'Question' });
   return waits;
 }

@@ -1,6 +1,6 @@
 // From a file to the plan's next content. Nothing here decides whether that content needs a review.
 
-import { EMPTY_CONTENT, type PlanContent, type StepContent } from '../model/content.ts';
+import { EMPTY_CONTENT, type PlanContent } from '../model/content.ts';
 import { findContent, indexSteps, type PlanGraph } from '../model/graph.ts';
 import { LIMITS } from '../model/limits.ts';
 import type { Inventory, ParsedPlan } from '../model/parsed-plan.ts';
@@ -12,6 +12,7 @@ import { gravestFirst } from '../model/severity.ts';
 import type { PlanState, ReviewerEdits } from '../model/state.ts';
 import { NO_REVIEWER_EDITS } from '../model/state.ts';
 import { errorsOf, isFreshFailureMark } from '../model/status.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import type { Policy } from '../model/team.ts';
 import { numeral } from '../text/wording.ts';
 import { findingsOf } from './findings.ts';

@@ -1,4 +1,4 @@
-import type { StepContent } from '../model/content.ts';
+import type { StepContent } from '../model/step-fields.ts';
 
 /**
  * Makes every id unique (rule 6). The file's own ids come first, then those that steps had before; a step

@@ -1,7 +1,7 @@
 // Rule 12: which steps need a confirmation, and why.
 import { inferIrreversibility } from '../checks/irreversible.ts';
-import { type IrreversibleMarks, type StepContent, sameWording } from '../model/content.ts';
 import { contentOf, descendantsOf, type PlanGraph } from '../model/graph.ts';
+import { type IrreversibleMarks, type StepContent, sameWording } from '../model/step-fields.ts';
 import { hasStarted, type Standing } from './nesting.ts';
 
 function isIrreversible({ policy, reviewer, declared, inferred, inheritedFrom }: IrreversibleMarks): boolean {

@@ -1,7 +1,8 @@
 // Which step of the plan each step of a file is (rule 6).
-import type { StepContent } from '../model/content.ts';
+
 import { appendTo } from '../model/graph.ts';
 import type { ParsedStep } from '../model/parsed-plan.ts';
+import type { StepContent } from '../model/step-fields.ts';
 
 export interface MatchOptions {
   /** A reviewer's edit names steps by uid, or by the ids that the page shows. */

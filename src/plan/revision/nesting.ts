@@ -1,8 +1,9 @@
 // Groups and replacements: the two links by which a step stands in, or for, another.
-import type { StepContent } from '../model/content.ts';
+
 import { LIMITS } from '../model/limits.ts';
 import { Problem } from '../model/problem.ts';
 import type { StepStatus } from '../model/schema.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import type { ProposedContent } from './overlay-file.ts';
 
 export interface Standing {

@@ -1,8 +1,9 @@
 // A file laid over a plan (rule 7): which steps come, stay and go, and in what order.
-import { EMPTY_CONTENT, type PlanContent, type PlanFields, type StepContent } from '../model/content.ts';
+import { EMPTY_CONTENT, type PlanContent, type PlanFields } from '../model/content.ts';
 import { appendTo } from '../model/graph.ts';
 import type { ParsedPlan } from '../model/parsed-plan.ts';
 import type { Flag } from '../model/schema.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import { clipped } from '../text/wording.ts';
 import { overlayStep, type StepOverlayOptions, wholeIdOf } from './overlay-step.ts';
 

@@ -1,7 +1,8 @@
 // One step of a file, laid over what the plan knew of it.
-import { blankStep, type IrreversibleMarks, type StepContent } from '../model/content.ts';
+
 import type { ParsedStep, StepRef } from '../model/parsed-plan.ts';
 import type { Finding, StepStatus } from '../model/schema.ts';
+import { blankStep, type IrreversibleMarks, mapDetails, type StepContent } from '../model/step-fields.ts';
 import { clipped } from '../text/wording.ts';
 import type { References } from './references.ts';
 
@@ -68,10 +69,7 @@ export function overlayStep(placed: Placed, options: StepOverlayOptions): StepCo
     ...dependenciesOf(dependsOn, draft, sparse ? known : undefined, options, standing),
     parent: optionalLink(draft.parent, unstated.parent, 'unknown_parent', 'belongs to'),
     replaces: replaces === uid ? null : replaces,
-    tool: stated(draft.tool, unstated.tool),
-    risk: stated(draft.risk, unstated.risk),
-    doneWhen: stated(draft.doneWhen, unstated.doneWhen),
-    waitsFor: stated(draft.waitsFor, unstated.waitsFor),
+    ...mapDetails((field) => stated(draft[field], unstated[field])),
     irreversible: known?.irreversible ?? false,
     marks: marksOf(placed, options, unstated.marks),
     dropped: draft.status === undefined ? partial && unstated.dropped : draft.status === 'cancelled',

@@ -1,5 +1,5 @@
-import type { StepContent } from '../model/content.ts';
 import type { ParsedStep, StepRef } from '../model/parsed-plan.ts';
+import type { StepContent } from '../model/step-fields.ts';
 
 export interface References {
   /** The uid of the step that a file means, if there is one. */

@@ -1,19 +1,16 @@
 // Rule 8 as a three-way merge: the agent's last submission is the ancestor of both the plan as reviewers
 // have edited it and the file that the agent sends now.
-import {
-  type PlanContent,
-  type PlanFields,
-  STEP_TEXT_FIELDS,
-  type StepContent,
-  sameWording,
-} from '../model/content.ts';
-import { sameData, sameMembers } from '../model/equality.ts';
+
+import { dequal } from 'dequal/lite';
+import type { PlanContent, PlanFields } from '../model/content.ts';
+import { sameMembers } from '../model/equality.ts';
 import type { Finding } from '../model/schema.ts';
 import type { ReviewerEdits } from '../model/state.ts';
+import { fieldsWith, STEP_TEXT_FIELDS, type StepContent, sameWording } from '../model/step-fields.ts';
 import { interleaved, type ProposedContent } from './overlay-file.ts';
 
-const CONTESTED = [...STEP_TEXT_FIELDS, 'parent', 'replaces', 'dropped'] as const;
-const TRACKED = [...CONTESTED, 'id', 'ownId', 'dependsOn', 'impliedDependsOn', 'faults'] as const;
+const CONTESTED = fieldsWith('merged', 'contested');
+const TRACKED = [...CONTESTED, ...fieldsWith('merged', 'silently')];
 
 export function hasEdits({ fields, steps, added, removed }: ReviewerEdits): boolean {
   return Object.keys(fields).length + Object.keys(steps).length + added.length + removed.length > 0;
@@ -37,7 +34,7 @@ export function asSubmitted({ fields, steps }: PlanContent, edits: ReviewerEdits
 }
 
 function differences<Item extends object>(from: Item, to: Item, fields: readonly (keyof Item)[]): Partial<Item> {
-  const differing = fields.filter((field) => !sameData(from[field], to[field]));
+  const differing = fields.filter((field) => !dequal(from[field], to[field]));
   return Object.fromEntries(differing.map((field) => [field, from[field]])) as Partial<Item>;
 }
 
@@ -89,7 +86,7 @@ export function mergeOverEdits(
   const fields = { ...current.fields };
   for (const field of planFieldsOf(fields)) {
     const value = proposed.fields[field];
-    if (sameData(value, ancestor.fields[field]) || sameData(value, fields[field])) continue;
+    if (dequal(value, ancestor.fields[field]) || dequal(value, fields[field])) continue;
     if (field in edits.fields) overwrites.push(overwriting(`changes the plan's ${field}, which a reviewer had edited`));
     Object.assign(fields, { [field]: value });
   }
@@ -115,7 +112,7 @@ export function mergeOverEdits(
     }
     const result = { ...step };
     for (const field of TRACKED) {
-      if (sameData(step[field], before[field])) Object.assign(result, { [field]: edited[field] });
+      if (dequal(step[field], before[field])) Object.assign(result, { [field]: edited[field] });
     }
     result.dependsOn = mergedMembers(before.dependsOn, step.dependsOn, edited.dependsOn);
     result.impliedDependsOn = mergedMembers(before.impliedDependsOn, step.impliedDependsOn, edited.impliedDependsOn);

@@ -1,8 +1,9 @@
 // The edges of a revision: dependents move to replacements (rule 15) and inherit from steps that left (rule 7).
-import { type StepContent, sameWording } from '../model/content.ts';
+
 import { softEdgesClosingCycles } from '../model/cycles.ts';
 import { sameMembers } from '../model/equality.ts';
 import { appendTo } from '../model/graph.ts';
+import { type StepContent, sameWording } from '../model/step-fields.ts';
 import { enclosing, frozenStep, hasStarted, type Standing, settleNesting } from './nesting.ts';
 import type { ProposedContent } from './overlay-file.ts';
 

@@ -1,10 +1,11 @@
 // Rule 19: comments, answers, and how they follow a revision.
-import { substanceOf } from '../model/confirmation.ts';
-import { type PlanContent, STEP_TEXT_FIELDS } from '../model/content.ts';
+import { fingerprintedText } from '../model/confirmation.ts';
+import type { PlanContent } from '../model/content.ts';
 import { findContent } from '../model/graph.ts';
 import { Problem } from '../model/problem.ts';
 import type { Comment } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
+import { STEP_TEXT_FIELDS } from '../model/step-fields.ts';
 import { findStep, refuseIfClosed } from './lookup.ts';
 import type { Transaction } from './transaction.ts';
 
@@ -86,7 +87,7 @@ export function followComments(tx: Transaction, before: PlanState): void {
     if (!bySubmission || sentAt === undefined) return 'open';
     if (!step) return before.review?.changesRequested ? 'addressed' : 'open';
     const [old, now] = [findContent(before.graph, step), findContent(state.graph, step)];
-    return old && now && substanceOf(old) !== substanceOf(now) ? 'addressed' : 'open';
+    return old && now && fingerprintedText(old) !== fingerprintedText(now) ? 'addressed' : 'open';
   };
   const fates = open.map(fateOf);
   for (const as of ['addressed', 'orphaned'] as const) {

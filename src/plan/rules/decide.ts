@@ -2,12 +2,12 @@
 
 import { Problem } from '../model/problem.ts';
 import type { PlanState } from '../model/state.ts';
-import { type ConfirmCallCommand, confirmCall, converse, type QuestionCommand } from './asides.ts';
 import { addComment, type CommentCommand, followComments, type SettleCommand, settleComment } from './comments.ts';
 import { type ConfirmCommand, confirm } from './confirm.ts';
 import { type CreateCommand, create } from './create.ts';
 import { type EditCommand, editPlan } from './edit.ts';
 import { type CompleteCommand, complete, type FailCommand, fail, keep, skip } from './finish.ts';
+import { type ConfirmCallCommand, confirmCall, converse, type QuestionCommand } from './held-calls.ts';
 import { cancel, followCompletion, pause, type ResumeCommand, release, resume } from './holds.ts';
 import { followProgress, type ProgressCommand } from './progress.ts';
 import {

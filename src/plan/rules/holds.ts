@@ -54,7 +54,7 @@ export function resume(tx: Transaction, command: ResumeCommand): void {
   const isHeld = hold === 'block' ? state.block !== null : state.paused;
   if (!isHeld && !hasNumbers) {
     const detail = `The plan is not ${command.hold ? `held by a ${hold}` : 'paused or blocked'}.`;
-    throw new Problem('not_held', state.review ? `${detail} Its review ends only with a tx.` : detail);
+    throw new Problem('not_held', state.review ? `${detail} Its review ends only with a decision.` : detail);
   }
 
   let maxSteps = command.maxSteps === undefined ? state.maxSteps : command.maxSteps;

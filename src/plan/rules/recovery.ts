@@ -1,8 +1,8 @@
 // Rule 20: a reviewer's answers to a failure, and a change of direction.
 
-import type { StepContent } from '../model/content.ts';
 import { Problem } from '../model/problem.ts';
 import type { PlanState } from '../model/state.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import { idOf } from '../views/plan-view.ts';
 import { findLeaf, refuseIfFinished, refuseIfReplaced, refuseIfStale } from './lookup.ts';
 import { editInPlace } from './revise.ts';

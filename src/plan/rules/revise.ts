@@ -1,14 +1,16 @@
 // Rules 4 and 6 to 9: a new version of a plan, from its author or from a reviewer.
-import { substanceOf } from '../model/confirmation.ts';
-import { deepest, sameWording } from '../model/content.ts';
+
+import { dequal } from 'dequal/lite';
+import { fingerprintedText } from '../model/confirmation.ts';
+import { deepest } from '../model/content.ts';
 import { describeDiff, diffContent, isEmptyDiff, type PlanDiff } from '../model/diff.ts';
-import { sameData } from '../model/equality.ts';
 import { descendantsOf, downstreamOf, findContent, isGroup, type PlanGraph } from '../model/graph.ts';
 import type { ParsedPlan } from '../model/parsed-plan.ts';
 import { POLICY, policyReason } from '../model/policy.ts';
 import { Problem } from '../model/problem.ts';
 import { runOf } from '../model/runs.ts';
 import type { PlanState, ReviewReason, SourceRef } from '../model/state.ts';
+import { sameWording } from '../model/step-fields.ts';
 import { buildRevision, type Revision, type RevisionOptions } from '../revision/build.ts';
 import { frozenStep, hasStarted } from '../revision/nesting.ts';
 import { unchanged } from '../revision/unchanged.ts';
@@ -172,7 +174,7 @@ function changesAnything(state: PlanState, revision: Revision, diff: PlanDiff): 
     findings.filter(({ severity }) => severity === 'error').length;
   return (
     !isEmptyDiff(diff) ||
-    !sameData(faultsOf(state.graph), faultsOf(revision.graph)) ||
+    !dequal(faultsOf(state.graph), faultsOf(revision.graph)) ||
     readerErrors(state.findings) !== readerErrors(revision.findings)
   );
 }
@@ -197,7 +199,7 @@ function recordRevision(
   const { content, graph, findings, reviewerEdits, uidCount } = revision;
   const edited = [
     ...diff.changed
-      .filter(({ before, after }) => substanceOf(before) !== substanceOf(after))
+      .filter(({ before, after }) => fingerprintedText(before) !== fingerprintedText(after))
       .map(({ after }) => after.uid),
     ...[...graph.children.keys()].filter((uid) => state.graph.positionOf.has(uid) && !isGroup(state.graph, uid)),
   ];
@@ -213,7 +215,7 @@ function recordRevision(
   tx.emit('plan_revised', {
     revision: state.revision + 1,
     fields: Object.fromEntries(diff.fields.map((field) => [field, content.fields[field]])),
-    steps: content.steps.filter((step) => !sameData(step, findContent(state.graph, step.uid))),
+    steps: content.steps.filter((step) => !dequal(step, findContent(state.graph, step.uid))),
     order: moved ? content.steps.map(({ uid }) => uid) : null,
     edited: edited.filter((uid) => !hasStarted(runOf(state, uid).status)),
     findings,

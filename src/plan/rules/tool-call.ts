@@ -7,8 +7,8 @@ import { allSteps, runOf } from '../model/runs.ts';
 import type { PlanState, StepState } from '../model/state.ts';
 import { isReady } from '../model/status.ts';
 import type { Policy } from '../model/team.ts';
-import { glimpse } from '../views/call-asks.ts';
-import { declinedCall, passUnplanned } from './asides.ts';
+import { maskedLine } from '../views/call-asks.ts';
+import { declinedCall, passUnplanned } from './held-calls.ts';
 import { holdOn } from './holds.ts';
 import { applyReports, type Report } from './reports.ts';
 import { openReview } from './review.ts';
@@ -84,7 +84,7 @@ export function claimOn(state: PlanState, call: AnnouncedCall): number {
     running.length > 0,
     running.some(({ run }) => run.worker === call.worker),
     running.some(({ content }) => content.irreversible),
-    state.asides.calls.some((held) => held.action === call.action && held.state !== 'used'),
+    state.heldCalls.some((held) => held.action === call.action && held.state !== 'used'),
     stepFor(state, steps, call, ownReason(call, {}) !== undefined) !== undefined,
     steps.some(({ content, run }) => content.irreversible && run.status !== 'completed' && run.action === call.action),
   ];
@@ -100,7 +100,7 @@ export function passCall(tx: Transaction, call: CallCommand): void {
   const steps = leavesOf(state);
   const running = steps.filter(({ run }) => run.status === 'in_progress');
   const note = (uid: string, spends?: number): void =>
-    tx.emit('tool_used', { step: uid, tool, summary: glimpse(call.summary ?? action, LONGEST_NOTE), spends });
+    tx.emit('tool_used', { step: uid, tool, summary: maskedLine(call.summary ?? action, LONGEST_NOTE), spends });
 
   if (call.changes) {
     // `planhold run` asks for that step's confirmation itself.
@@ -109,7 +109,7 @@ export function passCall(tx: Transaction, call: CallCommand): void {
       return;
     const confirmed = running.find(({ content, run }) => {
       const given = run.confirmations.at(-1);
-      const isUnspent = state.asides.spent[content.uid] !== run.attempts;
+      const isUnspent = state.spentAttempts[content.uid] !== run.attempts;
       return given?.state === 'used' && given.attempt === run.attempts && given.action === action && isUnspent;
     });
     if (confirmed) {
@@ -172,7 +172,7 @@ export function matchTodos<Item extends { title?: string }>(
 export function followHook(tx: Transaction, command: HookCommand): void {
   const { state } = tx;
   if (command.type === 'attach') {
-    if (state.asides.enforcedBy === null) tx.emit('hook_attached', { agent: command.agent });
+    if (state.enforcedBy === null) tx.emit('hook_attached', { agent: command.agent });
     if (command.mustReview && !state.outcome && state.approvedRevision === null)
       openReview(tx, ['follows_closed_plan']);
     return;

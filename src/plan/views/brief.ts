@@ -1,10 +1,10 @@
 // What whoever carries out one step needs to know. Every list is capped, so a brief costs the same in any plan.
 import { standingComments } from '../model/comments.ts';
-import type { StepContent } from '../model/content.ts';
 import { ancestorsOf, contentOf, isGroup } from '../model/graph.ts';
 import { runOf, stepOf } from '../model/runs.ts';
 import type { StepStatus } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
+import type { StepContent } from '../model/step-fields.ts';
 import { clipped, counted } from '../text/wording.ts';
 import { commentLine, section } from './next-message.ts';
 import { withStepId } from './plan-view.ts';

@@ -4,19 +4,21 @@ import { maskSecrets } from '../text/secrets.ts';
 import { clipped } from '../text/wording.ts';
 
 /** One line of a command or a question, fit for an inbox or a chat. */
-export function glimpse(text: string, most = 120): string {
+export function maskedLine(text: string, most = 120): string {
   return clipped(maskSecrets(text).text.replace(/\s+/g, ' ').trim(), most);
 }
 
-export function asideAsks({ asides }: PlanState): Ask[] {
-  const calls = asides.calls.filter(({ state }) => state === 'waiting');
+export function callAndQuestionAsks({ heldCalls, questions }: PlanState): Ask[] {
+  const calls = heldCalls.filter(({ state }) => state === 'waiting');
   return [
     ...calls.map(({ id, since, action, confirmedBy: [first] }): Ask => {
-      const text = `Confirm an unplanned call${first ? `, as second to ${first.name}` : ''}: ${glimpse(action)}`;
+      const text = `Confirm an unplanned call${first ? `, as second to ${first.name}` : ''}: ${maskedLine(action)}`;
       return { kind: 'confirmation', since, call: id, text };
     }),
-    ...asides.questions
+    ...questions
       .filter(({ answer }) => answer === null)
-      .map(({ id, since, text }): Ask => ({ kind: 'question', since, question: id, text: `Answer: ${glimpse(text)}` })),
+      .map(
+        ({ id, since, text }): Ask => ({ kind: 'question', since, question: id, text: `Answer: ${maskedLine(text)}` }),
+      ),
   ];
 }

@@ -1,11 +1,11 @@
 // The public JSON of a plan. This is where uids turn into the ids that people use.
 import { fingerprintOf, needsConfirmation } from '../model/confirmation.ts';
-import type { StepContent } from '../model/content.ts';
 import { contentOf, findContent, isGroup } from '../model/graph.ts';
 import { stepOf } from '../model/runs.ts';
 import type { Block, Finding, Plan, Step } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import { holdsOf, statusOf } from '../model/status.ts';
+import { mapDetails, type StepContent } from '../model/step-fields.ts';
 
 export function idOf(state: PlanState, uid: string): string {
   return contentOf(state.graph, uid).id;
@@ -52,10 +52,7 @@ export function stepView(state: PlanState, uid: string): Step {
     impliedDependsOn: ids(content.impliedDependsOn),
     parent: content.parent && idOf(state, content.parent),
     isGroup: isGroup(state.graph, uid),
-    tool: content.tool,
-    risk: content.risk,
-    doneWhen: content.doneWhen,
-    waitsFor: content.waitsFor,
+    ...mapDetails((field) => content[field]),
     irreversible: content.irreversible,
     irreversibleReason: irreversibleReasonOf(content),
     status: run.status,
@@ -86,7 +83,7 @@ export function planView(state: PlanState, { url, sourceText }: { url: string; s
     key: state.key,
     project: state.project,
     agent: state.agent,
-    enforcedBy: state.asides.enforcedBy,
+    enforcedBy: state.enforcedBy,
     ...fields,
     status: statusOf(state),
     holds: holdsOf(state),

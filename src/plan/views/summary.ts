@@ -7,7 +7,7 @@ import type { Ask, PlanSummary } from '../model/schema.ts';
 import type { PlanState, ReviewReason } from '../model/state.ts';
 import { holdsOf, statusOf } from '../model/status.ts';
 import { counted } from '../text/wording.ts';
-import { asideAsks } from './call-asks.ts';
+import { callAndQuestionAsks } from './call-asks.ts';
 import { blockView } from './plan-view.ts';
 
 export const REVIEW_REASONS: Record<ReviewReason, string> = {
@@ -42,7 +42,7 @@ export function asksOf(state: PlanState): Ask[] {
     const text = `Confirm ${what}${first ? `, as second to ${first.by.name}` : ''}: ${title}`;
     asks.push({ kind: 'confirmation', since: request.since, step: id, text });
   }
-  asks.push(...asideAsks(state));
+  asks.push(...callAndQuestionAsks(state));
   if (progress.flagged > 0) {
     const text = `Keep or fail ${counted(progress.flagged, 'step')} built on a failed one`;
     asks.push({ kind: 'flagged', since: state.flaggedSince ?? state.updatedAt, text });
@@ -59,7 +59,7 @@ export function summaryOf(state: PlanState): Omit<PlanSummary, 'url'> {
     key,
     project,
     agent,
-    enforcedBy: state.asides.enforcedBy,
+    enforcedBy: state.enforcedBy,
     title,
     depth,
     status: statusOf(state),

@@ -40,7 +40,7 @@ async function passBoardCall({ conversation, live }: Board, call: ToolCall): Pro
   for (const { state } of call.changes ? live : []) {
     if (await conversation.hasNews(state)) continue;
     // A confirmation of some other call is still to be told.
-    const isAnswered = state.asides.calls.some((held) => held.state === 'confirmed' && held.action !== call.action);
+    const isAnswered = state.heldCalls.some((held) => held.state === 'confirmed' && held.action !== call.action);
     const isConfirmed = leavesOf(state).some(
       ({ run }) => run.status === 'pending' && run.confirmations.length > 0 && run.action !== call.action,
     );

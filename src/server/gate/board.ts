@@ -89,8 +89,8 @@ export class Board {
   }
 
   outline(state: PlanState): PlanOutline {
-    const { asides, progress, requests } = state;
-    const asks = requests.length > 0 || asides.calls.some((call) => call.state === 'waiting');
+    const { heldCalls, progress, requests } = state;
+    const asks = requests.length > 0 || heldCalls.some((call) => call.state === 'waiting');
     const isDoubtful = asks || progress.failed + progress.flagged > 0 || hasOpenIrreversible(state);
     return {
       id: state.id,

@@ -5,8 +5,8 @@ import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isClosed } from '../../plan/model/status.ts';
-import { declinedCall } from '../../plan/rules/asides.ts';
-import { glimpse } from '../../plan/views/call-asks.ts';
+import { declinedCall } from '../../plan/rules/held-calls.ts';
+import { maskedLine } from '../../plan/views/call-asks.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { Conversation } from './conversation.ts';
 
@@ -23,7 +23,7 @@ async function recordOf(conversation: Conversation, { tool, action }: ToolCall, 
   const plan = {
     title: `Unplanned call by ${terms.agent}`,
     goal: `${terms.agent} has no plan, and is about to make a call that needs a confirmation. ${reason}`,
-    steps: [{ id: '1', title: glimpse(action, 80), tool, risk: reason, irreversible: true }],
+    steps: [{ id: '1', title: maskedLine(action, 80), tool, risk: reason, irreversible: true }],
   };
   const draft: ParsedPlan = { ...plan, format: 'json', native: true, partial: false };
   return conversation.submit(JSON.stringify({ ...plan, follows: lastId }, null, 2), { draft, key, loneCall: true });

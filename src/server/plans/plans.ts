@@ -1,5 +1,7 @@
 // Carries out a caller's command: once for each idempotency key, and again after losing a race.
+
 import { randomInt } from 'node:crypto';
+import { EVENT_TRAITS } from '../../plan/events/traits.ts';
 import { isConflict, Problem } from '../../plan/model/problem.ts';
 import type { Actor } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
@@ -110,7 +112,7 @@ export class Plans {
 }
 
 function attachmentsOf({ state, events, refusal }: Outcome, { once }: Caller, text: string | undefined): Attachments {
-  const storesText = events.some(({ type }) => ['plan_created', 'plan_revised', 'plan_resubmitted'].includes(type));
+  const storesText = events.some(({ type }) => EVENT_TRAITS[type].storesSource);
   const created = events[0]?.type === 'plan_created' ? 1 : 0;
   const receipt = once && { ...once, plan_id: state.id, seq: state.seq, created, at: new Date().toISOString() };
   return {

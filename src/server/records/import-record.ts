@@ -13,7 +13,7 @@ import { checkEventsFile, readEventsFile, sourceIn } from '../../store/events-fi
 import { newPlanId } from '../plans/plans.ts';
 import type { PlanServices } from '../plans/services.ts';
 
-const envelopeSchema = z.looseObject({ at: z.iso.datetime(), actor: actorSchema, version: z.int().max(EVENT_VERSION) });
+const envelopeSchema = z.looseObject({ at: z.iso.datetime(), actor: actorSchema, version: z.int() });
 
 /** Folding trusts that groups do not contain themselves. */
 function checkNesting(events: readonly PlanEvent[]): void {

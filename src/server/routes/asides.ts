@@ -29,7 +29,7 @@ export function asideRoutes(api: Api, services: Services): void {
       const { id } = request.params;
       const { text } = request.body;
       const patience = waitBudgetOf(reply, request.query.wait ?? 0);
-      const asked = ({ asides }: PlanState) => asides.questions.find((question) => question.text === text);
+      const asked = ({ questions }: PlanState) => questions.find((question) => question.text === text);
       let state = await execute(services, request, { type: 'ask', text });
       while (!asked(state)?.answer && !state.outcome && (await services.waiting.changeAfter(id, state.seq, patience))) {
         state = await services.log.state(id);

@@ -1,6 +1,6 @@
 import { MessageSquarePlus } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useState } from 'react';
-import type { StepContent } from '../../plan/model/content.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 import { clipped } from '../../plan/text/wording.ts';
 import { useCommands } from '../commands/registry.ts';
 import { usePlanPage } from '../review/context.ts';

@@ -1,7 +1,8 @@
 // A comparison in words, for the side panel.
 import type { ReactNode } from 'react';
-import type { PlanContent, PlanFields, StepContent } from '../../plan/model/content.ts';
-import { FIELD_NAMES, type StepChange, type StepField } from '../../plan/model/diff.ts';
+import type { PlanContent, PlanFields } from '../../plan/model/content.ts';
+import { type ComparedField, fieldName, type StepChange } from '../../plan/model/diff.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 import { PanelSection } from '../panel/PanelSection.tsx';
 import { usePlanPage } from '../review/context.ts';
 import { StepLink } from '../review/StepLink.tsx';
@@ -10,17 +11,8 @@ import { Fact, Facts } from '../ui/Facts.tsx';
 import { ChangedWords } from './ChangedWords.tsx';
 import type { Comparison } from './comparison.ts';
 
-const LINK_NAMES = {
-  id: 'number',
-  dependsOn: 'needs',
-  parent: 'part of',
-  replaces: 'replaces',
-  irreversible: 'irreversible',
-  dropped: 'cancelled',
-};
-
-function labelOf(field: StepField | keyof PlanFields): string {
-  const name = { ...FIELD_NAMES, ...LINK_NAMES }[field];
+function labelOf(field: ComparedField | keyof PlanFields): string {
+  const name = fieldName(field);
   return name.charAt(0).toUpperCase() + name.slice(1);
 }
 
@@ -31,7 +23,7 @@ function planText(value: PlanFields[keyof PlanFields]): string {
     .join('\n');
 }
 
-function stepText(step: StepContent, field: StepField, revisions: PlanContent[]): string {
+function stepText(step: StepContent, field: ComparedField, revisions: PlanContent[]): string {
   const idOf = (uid: string): string | undefined =>
     revisions.map(({ steps }) => steps.find((other) => other.uid === uid)?.id).find(Boolean);
   if (field === 'dependsOn') return step.dependsOn.slice(0, 50).map(idOf).join(', ') || 'nothing';

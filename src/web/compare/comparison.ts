@@ -1,6 +1,7 @@
 // Two revisions of a plan, as marks on one picture.
-import type { PlanContent, StepContent } from '../../plan/model/content.ts';
+import type { PlanContent } from '../../plan/model/content.ts';
 import { diffContent, type PlanDiff, type StepChange } from '../../plan/model/diff.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 import { interleaved } from '../../plan/revision/overlay-file.ts';
 import { type Decoration, edgeKey, type StepDecoration } from '../graph/decorations.ts';
 

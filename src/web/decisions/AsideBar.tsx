@@ -1,6 +1,6 @@
 import { MessageCircleQuestion, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { glimpse } from '../../plan/views/call-asks.ts';
+import { maskedLine } from '../../plan/views/call-asks.ts';
 import { usePlanPage } from '../review/context.ts';
 import { useMayDecide } from '../session/session.ts';
 import { Button } from '../ui/Button.tsx';
@@ -10,8 +10,8 @@ import { TONE_FILL, TONE_TEXT } from '../ui/tone.ts';
 export function AsideBar(): ReactNode {
   const { state, decide } = usePlanPage();
   const mayDecide = useMayDecide();
-  const calls = state.asides.calls.filter((call) => call.state === 'waiting');
-  const questions = state.asides.questions.filter(({ answer }) => answer === null);
+  const calls = state.heldCalls.filter((call) => call.state === 'waiting');
+  const questions = state.questions.filter(({ answer }) => answer === null);
   const [call] = calls;
   const aside = (call ?? questions[0])?.id;
   if (state.outcome || aside === undefined) return null;
@@ -30,7 +30,7 @@ export function AsideBar(): ReactNode {
         {more > 0 && ` (and ${more} more)`}
       </span>
       <span className={`min-w-0 truncate max-md:w-full md:flex-1 ${call ? 'font-mono text-xs' : ''}`}>
-        {glimpse(call?.action ?? questions[0]?.text ?? '', 300)}
+        {maskedLine(call?.action ?? questions[0]?.text ?? '', 300)}
       </span>
       {mayDecide && (
         <div className="flex shrink-0 gap-2 max-md:w-full max-md:*:grow">

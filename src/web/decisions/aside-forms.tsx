@@ -5,16 +5,16 @@ import { Ago } from '../ui/time.tsx';
 import type { AsideDecision } from './decision.ts';
 import { type DecisionForm, NOTE } from './form.ts';
 
-export function isAsideOpen({ act, aside }: AsideDecision, { asides, outcome }: PlanState): boolean {
+export function isAsideOpen({ act, aside }: AsideDecision, { heldCalls, questions, outcome }: PlanState): boolean {
   if (outcome) return false;
-  if (act === 'answer') return asides.questions.some(({ id, answer }) => id === aside && answer === null);
-  return asides.calls.some(({ id, state }) => id === aside && state === 'waiting');
+  if (act === 'answer') return questions.some(({ id, answer }) => id === aside && answer === null);
+  return heldCalls.some(({ id, state }) => id === aside && state === 'waiting');
 }
 
 export function asideForm({ act, aside }: AsideDecision, state: PlanState): DecisionForm {
-  const call = state.asides.calls.find(({ id }) => id === aside);
+  const call = state.heldCalls.find(({ id }) => id === aside);
   if (act === 'answer' || !call) {
-    const question = state.asides.questions.find(({ id }) => id === aside);
+    const question = state.questions.find(({ id }) => id === aside);
     return {
       title: `Answer ${state.agent}`,
       description: 'An answer approves and confirms nothing.',

@@ -1,8 +1,8 @@
 // The submitted text as HTML, with a button on the line where each step stands. A plan does not record
 // lines, as they differ with each text, so a step is found by its title.
 import MarkdownIt, { type Token } from 'markdown-it';
-import type { StepContent } from '../../plan/model/content.ts';
 import { appendTo } from '../../plan/model/graph.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 import { markdown } from '../ui/markdown.ts';
 
 type NamedStep = Pick<StepContent, 'uid' | 'id' | 'title'>;

@@ -1,19 +1,24 @@
 import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Conflict } from '../../plan/edit/merge.ts';
-import { FIELD_NAMES } from '../../plan/model/diff.ts';
+import { fieldName, type NamedField } from '../../plan/model/diff.ts';
 import { findContent } from '../../plan/model/graph.ts';
+import { STEP_TEXT_FIELDS } from '../../plan/model/step-fields.ts';
 import { Button } from '../ui/Button.tsx';
 import { useEditing } from './page.ts';
 import type { EditSession } from './session.ts';
 
-const NAMES: Record<string, string> = {
-  ...FIELD_NAMES,
+const NAMES = {
   parent: 'group',
   mark: 'irreversible mark',
   maxAttempts: 'attempts',
   maxSteps: 'limit of steps',
+  faulty: 'faults',
 };
+
+function nameOf(field: keyof typeof NAMES | NamedField): string {
+  return field in NAMES ? NAMES[field as keyof typeof NAMES] : fieldName(field as NamedField);
+}
 
 interface Wording {
   text: string;
@@ -27,11 +32,10 @@ function wordingOf(conflict: Conflict): Wording {
   const step = 'step' in conflict ? `step ${conflict.step.id}` : 'the plan';
   if (conflict.kind === 'field' || conflict.kind === 'value') {
     const { field, mine, theirs } = conflict;
-    const text = `You and a newer revision both changed the ${NAMES[field] ?? field} of ${step}.`;
+    const text = `You and a newer revision both changed the ${nameOf(field)} of ${step}.`;
     return { text, mine: mine ?? '', theirs: theirs ?? '', keepMine: 'Keep mine', takeTheirs: 'Take theirs' };
   }
-  const { title, description, tool, risk, doneWhen, waitsFor } = conflict.step;
-  const words = [title, description, tool, risk, doneWhen, waitsFor].filter(Boolean);
+  const words = STEP_TEXT_FIELDS.map((field) => conflict.step[field]).filter(Boolean);
   switch (conflict.kind) {
     case 'removed':
       return {

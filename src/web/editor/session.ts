@@ -1,5 +1,7 @@
 // One reviewer's unsaved edits to one plan. Undo goes through earlier drafts, each laid on the plan as it now is,
 // so it never takes back an agent's progress or another person's revision.
+
+import { dequal } from 'dequal/lite';
 import { createStore } from 'zustand';
 import { type Editable, editableOf, NO_EDIT, sizeOf } from '../../plan/edit/editable.ts';
 import { editFromFile } from '../../plan/edit/from-file.ts';
@@ -14,7 +16,6 @@ import {
 } from '../../plan/edit/merge.ts';
 import { updateStep } from '../../plan/edit/operations.ts';
 import { hasRun, isFrozen, type Preview, previewOf } from '../../plan/edit/revision.ts';
-import { sameData } from '../../plan/model/equality.ts';
 import { findContent } from '../../plan/model/graph.ts';
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
@@ -190,7 +191,7 @@ export class EditSession {
       if (refusal ?? isClosed(this.saved)) throw new Problem('plan_closed', refusal ?? 'This plan has ended.');
       const changes = changesBetween(editableOf(this.saved), operation(this.plan));
       const draft = { ...changes, revision: this.saved.revision, conflicts: conflicts ?? before.conflicts };
-      if (sameData(draft.edit, before.edit) && sameData(draft.conflicts, before.conflicts)) {
+      if (dequal(draft.edit, before.edit) && dequal(draft.conflicts, before.conflicts)) {
         this.set({ hasEdits: !isEmpty(before) });
         return true;
       }

@@ -1,6 +1,8 @@
 // Text on its way into the plan. A keystroke only replaces this; the rules run when the typing rests.
+
 import type { Editable, EditableFields, EditableStep } from '../../plan/edit/editable.ts';
 import { updateStep } from '../../plan/edit/operations.ts';
+import { STEP_DETAILS } from '../../plan/model/step-fields.ts';
 
 export type Typing = { value: unknown } & (
   | { uid: string; field: keyof EditableStep }
@@ -8,7 +10,7 @@ export type Typing = { value: unknown } & (
 );
 
 const NEVER_EMPTY: readonly string[] = ['title', 'maxAttempts'];
-const NULL_WHEN_EMPTY: readonly string[] = ['tool', 'risk', 'doneWhen', 'waitsFor'];
+const NULL_WHEN_EMPTY: readonly string[] = STEP_DETAILS;
 
 /** A row is there once its first column has text. */
 function isFilled(row: unknown): boolean {

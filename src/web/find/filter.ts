@@ -1,6 +1,6 @@
-import type { StepContent } from '../../plan/model/content.ts';
 import { runOf } from '../../plan/model/runs.ts';
 import type { PlanState } from '../../plan/model/state.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 
 /** A step must fit every facet that has a choice, and any one choice within it. */
 export interface Filter {

@@ -1,8 +1,9 @@
 // A plan with other steps than its own, only to be drawn: a part of it, or two revisions at once.
-import type { StepContent } from '../../plan/model/content.ts';
+
 import { indexSteps, type PlanGraph } from '../../plan/model/graph.ts';
 import { carryRuns, runOf } from '../../plan/model/runs.ts';
 import type { PlanState } from '../../plan/model/state.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 
 export function partOf({ steps }: PlanGraph, kept: ReadonlyMap<string, unknown>): PlanGraph {
   const isKept = (uid: string | null): uid is string => uid !== null && kept.has(uid);

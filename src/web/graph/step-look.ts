@@ -1,10 +1,10 @@
 // What a node says about its step, whether it is drawn as a card or on a canvas.
 import { validConfirmation } from '../../plan/model/confirmation.ts';
-import type { StepContent } from '../../plan/model/content.ts';
 import { contentOf, findContent } from '../../plan/model/graph.ts';
 import { runOf } from '../../plan/model/runs.ts';
 import type { Finding } from '../../plan/model/schema.ts';
 import type { StepRun } from '../../plan/model/state.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 import { counted, stepsNamed } from '../../plan/text/wording.ts';
 import type { StepDecoration } from './decorations.ts';
 import type { Relation } from './emphasis.ts';

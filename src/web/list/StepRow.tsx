@@ -1,8 +1,8 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { StepContent } from '../../plan/model/content.ts';
 import { ancestorsOf } from '../../plan/model/graph.ts';
 import { runOf } from '../../plan/model/runs.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 import { clipped } from '../../plan/text/wording.ts';
 import { StatusMark } from '../graph/StatusMark.tsx';
 import { usePlanPage } from '../review/context.ts';

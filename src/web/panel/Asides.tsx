@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Asides, HeldCall } from '../../plan/model/held-calls.ts';
+import type { HeldCall } from '../../plan/model/held-calls.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { Capped } from '../ui/Capped.tsx';
 import { ExactText } from '../ui/ExactText.tsx';
 import { Ago } from '../ui/time.tsx';
@@ -12,7 +13,7 @@ const CALL_STATES: Record<HeldCall['state'], string> = {
   used: 'Confirmed and made',
 };
 
-export function AsideSections({ asides: { calls, questions } }: { asides: Asides }): ReactNode {
+export function AsideSections({ state: { heldCalls: calls, questions } }: { state: PlanState }): ReactNode {
   return (
     <>
       <PanelSection title="Unplanned calls">

@@ -64,7 +64,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           </Notice>
         )}
       </PanelSection>
-      <AsideSections asides={state.asides} />
+      <AsideSections state={state} />
       <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
       <PanelSection title="What changed">
         {comparison ? (
@@ -108,9 +108,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
       <PlanSection field="about" title="About">
         <Facts>
           <Fact name="Agent">{state.agent}</Fact>
-          <Fact name="Holds">
-            {state.asides.enforcedBy ? 'Enforced by a hook' : 'Cooperative: no hook enforces them'}
-          </Fact>
+          <Fact name="Holds">{state.enforcedBy ? 'Enforced by a hook' : 'Cooperative: no hook enforces them'}</Fact>
           <Fact name="Project">{state.project}</Fact>
           <Fact name="Submitted">
             <Ago at={state.createdAt} />

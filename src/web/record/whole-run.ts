@@ -1,5 +1,5 @@
-import type { StepContent } from '../../plan/model/content.ts';
 import { indexSteps, type PlanGraph } from '../../plan/model/graph.ts';
+import type { StepContent } from '../../plan/model/step-fields.ts';
 import type { Recording } from '../../plan/record/recording.ts';
 
 /** Every step and edge that the plan ever had, so that one layout serves each moment. Null where it had one shape. */

@@ -1,9 +1,9 @@
 import { Handshake, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Asides } from '../../plan/model/held-calls.ts';
+import type { PlanState } from '../../plan/model/state.ts';
 import { Badge } from '../ui/Badge.tsx';
 
-export function EnforcementBadge({ enforcedBy }: Pick<Asides, 'enforcedBy'>): ReactNode {
+export function EnforcementBadge({ enforcedBy }: Pick<PlanState, 'enforcedBy'>): ReactNode {
   const meaning = enforcedBy
     ? `A hook in ${enforcedBy} refuses what this plan does not allow.`
     : 'No hook holds this agent: it is asked to wait, and trusted to.';

@@ -41,7 +41,7 @@ export function PlanHeader({ children }: { children: ReactNode }): ReactNode {
             {title}
           </h1>
           <PlanStatusBadge status={statusOf(state)} />
-          <EnforcementBadge enforcedBy={state.asides.enforcedBy} />
+          <EnforcementBadge enforcedBy={state.enforcedBy} />
         </div>
         <div className="mt-0.5 flex gap-x-4 max-md:flex-col md:items-center">
           <p role="status" title={text} className={`flex h-6 min-w-0 items-center font-medium ${TONE_TEXT[tone]}`}>

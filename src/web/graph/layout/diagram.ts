@@ -1,6 +1,7 @@
 // What is drawn of a revision: the steps that no folded group hides, and the edges between them.
-import type { StepContent } from '../../../plan/model/content.ts';
+
 import { contentOf, type PlanGraph } from '../../../plan/model/graph.ts';
+import type { StepContent } from '../../../plan/model/step-fields.ts';
 import { CARD } from './spacing.ts';
 import type { LayoutEdge, LayoutNode } from './types.ts';
 

@@ -27,7 +27,7 @@ export function passUnplanned(
   call: Pick<HeldCall, 'tool' | 'action' | 'reason' | 'worker'>,
   promptedAt: string,
 ): void {
-  const { calls } = tx.state.asides;
+  const calls = tx.state.heldCalls;
   const last = calls.findLast(({ tool, action }) => tool === call.tool && action === call.action);
   if (last?.state === 'declined' && (last.decidedAt ?? '') >= promptedAt) throw declinedCall(last.comment);
   if (last?.state === 'confirmed' && last.confirmedBy.length >= (tx.policy.twoReviewers ? 2 : 1)) {
@@ -49,7 +49,7 @@ function refuseIfCrowded(open: number, what: string): void {
 
 export function confirmCall(tx: Transaction, command: ConfirmCallCommand): void {
   refuseIfFinished(tx.state);
-  const call = tx.state.asides.calls.find(({ id }) => id === command.call);
+  const call = tx.state.heldCalls.find(({ id }) => id === command.call);
   if (!call) throw new Problem('not_found', `The plan has no unplanned call ${command.call}.`);
   if (call.state === 'used' || call.state === 'declined') {
     throw new Problem('stale_confirmation', `That call was already ${call.state === 'used' ? 'made' : 'declined'}.`);
@@ -71,7 +71,7 @@ export function confirmCall(tx: Transaction, command: ConfirmCallCommand): void 
 
 export function converse(tx: Transaction, command: QuestionCommand): void {
   refuseIfFinished(tx.state);
-  const { questions } = tx.state.asides;
+  const { questions } = tx.state;
   const { text } = command;
   if (command.type === 'ask') {
     // Asking again is how an agent goes on waiting.
