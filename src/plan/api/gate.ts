@@ -1,4 +1,4 @@
-// What a hook tells the gate, in words that belong to no one agent.
+// What a hook sends to the gate. Each agent's adapter translates its own payloads into these.
 import type { Conversation } from '../model/channel.ts';
 import type { Depth, PlanStatus, StepStatus } from '../model/schema.ts';
 

@@ -2,9 +2,11 @@
 import type { RecordedEvent } from '../events/events.ts';
 import type { PlanSummary } from '../model/schema.ts';
 
-/** What is known of a plan's agent. None of it is an event. */
+/** Live facts about a plan's agent. They are not stored as events. */
 export interface Presence {
-  /** The newest event that an agent has been told of. It has a decision once this reaches that decision's `seq`. */
+  /**
+   * The newest event that an agent has been told of. It has heard a decision once this reaches that decision's `seq`.
+   */
   seenSeq: number;
   /** Calls that are waiting on this plan now. */
   waiting: number;
@@ -17,7 +19,9 @@ export type LiveRequest =
   /** Sends every event after `after`, then each new one, in order and without gaps. */
   | { type: 'watch'; plan: string; after: number }
   | { type: 'unwatch'; plan: string }
-  /** A browser cannot see the protocol's own pings, so a page asks for a `pong` to learn that the line is alive. */
+  /**
+   * A browser cannot see the protocol's own pings, so a page asks for a `pong` to learn that the connection is alive.
+   */
   | { type: 'ping' };
 
 export type LiveMessage =

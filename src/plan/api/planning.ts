@@ -1,4 +1,4 @@
-// What the planner, the server and the page say to each other.
+// The planner's requests and answers, shared by the server and the page.
 import type { Inventory } from '../model/parsed-plan.ts';
 import type { Depth } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
@@ -53,7 +53,7 @@ export interface PlannerStatus {
   detail: string;
 }
 
-/** Where the model is, and its key, are the server's own settings: no request names them. */
+/** The model's address and key come from the server's settings, never from a request. */
 export interface Planner {
   status(): PlannerStatus;
   plan(request: TaskRequest, options: PlanningOptions): Promise<PlannedTask>;

@@ -1,4 +1,4 @@
-// A plan as far as a person can change it, and the difference that their changes make.
+// The editable parts of a plan, and an edit as the difference between two such plans.
 
 import { dequal } from 'dequal/lite';
 import type { PlanFields } from '../model/content.ts';
@@ -10,11 +10,11 @@ import { fieldsWith, type StepContent } from '../model/step-fields.ts';
 export type EditableFields = PlanFields & Pick<PlanState, 'maxAttempts' | 'maxSteps'>;
 
 export interface EditableStep extends Omit<StepContent, 'ownId' | 'irreversible' | 'marks' | 'faults'> {
-  /** The reviewer's word on whether it is irreversible; null leaves that to the file and the checks. */
+  /** The reviewer's irreversible mark. With null, the file and the checks decide. */
   mark: boolean | null;
   /** Its file named something wrongly. Setting this to false accepts the step as it stands. */
   faulty: boolean;
-  /** What the rules made of it. An edit reads this, and never sets it. */
+  /** Computed by the rules. An edit reads this, and never sets it. */
   irreversible?: boolean;
 }
 
@@ -25,11 +25,11 @@ export interface Editable {
 
 export type StepPatch = Partial<EditableStep> & { uid: string };
 
-/** Names only what changed, so whatever it leaves out cannot be damaged. */
+/** Holds only what changed, so saving it cannot overwrite anything else. */
 export interface PlanEdit {
   fields: Partial<EditableFields>;
   changed: StepPatch[];
-  /** `after` is the step, not itself added, that it follows in the list. */
+  /** `after` is the existing step that the new one follows in the list. */
   added: (EditableStep & { after: string | null })[];
   removed: string[];
   /** Every uid, where steps were put in another order. */
@@ -94,7 +94,7 @@ export function editBetween(before: Editable, after: Editable): PlanEdit {
   };
 }
 
-/** Lays the edit on as it is written: it heals no chain, and looks for no conflict. */
+/** Applies the edit literally: it reconnects no dependencies, and detects no conflicts. */
 export function withEdit(plan: Editable, { fields, changed, added, removed, order }: PlanEdit): Editable {
   const [patches, known, gone] = [byUid(changed), byUid(plan.steps), new Set(removed)];
   const following = new Map<string | null | undefined, EditableStep[]>();

@@ -15,7 +15,7 @@ export interface FileEdit {
   faults: Finding[];
 }
 
-/** Lays a whole or partial file over `state` by rules 6 and 7. `uidFor` names the nth new step. */
+/** Applies a whole or partial file to `state` by rules 6 and 7. `uidFor` names the nth new step. */
 export function editFromFile(state: PlanState, draft: ParsedPlan, uidFor: (nth: number) => string): FileEdit {
   const { partial, depth = state.content.fields.depth } = draft;
   const options = { partial, edit: true, seen: true, depth, inventory: state.inventory, policy: {} };
@@ -43,7 +43,8 @@ export function editFromFile(state: PlanState, draft: ParsedPlan, uidFor: (nth: 
           impliedDependsOn: step.impliedDependsOn.map(named),
           parent: step.parent && named(step.parent),
           mark: step.mark ?? (isInherited ? true : null),
-          // A written plan leaves out the references that named nothing, which does not mend them.
+          // Writing a plan out drops its unresolved references, so their absence from the file does not mean they were
+          // fixed.
           faulty: (known?.faults.length ?? 0) > 0,
         };
       }),

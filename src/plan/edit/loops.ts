@@ -11,7 +11,7 @@ export function loopFinder(
   role: 'awaited' | 'waiter',
   without?: { from: string; to: string },
 ): (other: string) => string[] | null {
-  // As in cycles.ts a step is two points, here "near" and "far" as seen from the walk.
+  // As in cycles.ts, a step is two nodes (start and end). "near" is the one that the walk reaches first.
   const upstream = role === 'awaited';
   const linked = (uid: string): readonly string[] => {
     const all = upstream ? contentOf(graph, uid).dependsOn : (graph.dependents.get(uid) ?? []);

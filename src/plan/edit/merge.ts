@@ -1,4 +1,4 @@
-// Unsaved edits, and how they move onto a plan that changed beneath them: a three-way merge, field by field.
+// Rebases unsaved edits onto a newer revision: a three-way merge, field by field.
 
 import { dequal } from 'dequal/lite';
 import { sameMembers } from '../model/equality.ts';
@@ -25,16 +25,16 @@ export interface Changes {
   was: { fields: Partial<EditableFields>; steps: EditableStep[] };
 }
 
-/** Of two values the plan shows mine until this is settled. For the other kinds it shows their version. */
+/** Until it is resolved, the plan shows my value for `field` and `value`, and their version for the other kinds. */
 export type Conflict =
   | { kind: 'field'; field: keyof EditableFields; mine: unknown; theirs: unknown }
   | { kind: 'value'; step: EditableStep; field: ValueField; mine: unknown; theirs: unknown }
-  /** `removed`, `started`: by them, after I edited it. `changed`: by them, after I removed it. */
+  /** They removed or started a step that I edited, or changed one that I removed. */
   | { kind: 'removed' | 'started' | 'changed'; step: EditableStep }
   /** I removed a step that has since run, or tied one to a step that is gone. Nothing is left to choose. */
   | { kind: 'ran' | 'unlinked'; step: EditableStep };
 
-export interface Standing {
+export interface RunFacts {
   isFrozen: (uid: string) => boolean;
   hasRun: (uid: string) => boolean;
 }
@@ -49,7 +49,7 @@ export function changesBetween(before: Editable, after: Editable): Changes {
   };
 }
 
-/** What a running step may still have changed: its number and its group. */
+/** Whether the patch changes more than a step's number and group, which is all that may change once it has started. */
 export function touchesFrozen(patch: StepPatch): boolean {
   return [...STEP_TEXT_FIELDS, 'dependsOn', 'replaces', 'dropped', 'mark'].some((field) => field in patch);
 }
@@ -69,8 +69,12 @@ function mergedStep(was: EditableStep, patch: StepPatch, theirs: EditableStep, c
   return step;
 }
 
-/** Ids that both sides gave out stay with their step; references to steps that are gone end. */
-function tidied(plan: Editable, theirs: ReadonlyMap<string, EditableStep>, conflicts: Conflict[]): Editable {
+/** Renumbers my steps whose id they have also used, and drops references to removed steps. */
+function withValidReferences(
+  plan: Editable,
+  theirs: ReadonlyMap<string, EditableStep>,
+  conflicts: Conflict[],
+): Editable {
   const uids = byUid(plan.steps);
   const isTheirs = ({ uid, id }: EditableStep): boolean => theirs.get(uid)?.id === id;
   const taken = new Set(plan.steps.filter(isTheirs).map(({ id }) => id));
@@ -93,7 +97,7 @@ function tidied(plan: Editable, theirs: ReadonlyMap<string, EditableStep>, confl
 export function merge(
   { edit, was }: Changes,
   onto: Editable,
-  standing: Standing,
+  runFacts: RunFacts,
 ): { plan: Editable; conflicts: Conflict[] } {
   const conflicts: Conflict[] = [];
   const [before, now] = [byUid(was.steps), byUid(onto.steps)];
@@ -107,11 +111,11 @@ export function merge(
   for (const uid of edit.removed) {
     const [old, step] = [before.get(uid), now.get(uid)];
     if (!old || !step) continue;
-    if (standing.hasRun(uid)) conflicts.push({ kind: 'ran', step });
+    if (runFacts.hasRun(uid)) conflicts.push({ kind: 'ran', step });
     else if (STEP_TEXT_FIELDS.some((field) => old[field] !== step[field])) conflicts.push({ kind: 'changed', step });
     else gone.add(uid);
   }
-  // Where a step stays after all, so do the dependencies on it.
+  // If my removal of a step conflicts, the step stays, and so do the dependencies on it.
   const staying = new Set(edit.removed.filter((uid) => now.has(uid) && !gone.has(uid)));
 
   const changed = edit.changed.flatMap((patch): StepPatch[] => {
@@ -127,15 +131,15 @@ export function merge(
     const step = mergedStep(old, patch, theirs, ofValues);
     step.dependsOn = [...new Set([...step.dependsOn, ...theirs.dependsOn.filter((uid) => staying.has(uid))])];
     const rest = patchBetween(theirs, step);
-    const isTooLate = rest && standing.isFrozen(step.uid) && touchesFrozen(rest);
+    const isTooLate = rest && runFacts.isFrozen(step.uid) && touchesFrozen(rest);
     conflicts.push(...(isTooLate ? [{ kind: 'started', step: mine } as const] : ofValues));
     return rest && !isTooLate ? [rest] : [];
   });
 
-  // A step that is there already was saved from this very draft.
+  // An added step that already exists was saved earlier from this same draft.
   const added = edit.added.filter(({ uid }) => !now.has(uid));
   const laid = withEdit(onto, { ...edit, changed, added, removed: [] });
-  return { plan: tidied(withoutSteps(laid, gone), now, conflicts), conflicts };
+  return { plan: withValidReferences(withoutSteps(laid, gone), now, conflicts), conflicts };
 }
 
 /** The plan with one conflict settled for one side. */
@@ -152,5 +156,5 @@ export function settle(plan: Editable, conflict: Conflict, side: 'mine' | 'their
   const dependsOn = conflict.kind === 'started' ? [...new Set([step.uid, ...step.dependsOn])] : step.dependsOn;
   const again = { ...step, uid: newUid(), dependsOn, mark: step.irreversible ? true : step.mark };
   const anchor = conflict.kind === 'started' ? step.uid : (dependsOn.at(-1) ?? null);
-  return tidied(insertAfter(plan, anchor, [again]), byUid(plan.steps), []);
+  return withValidReferences(insertAfter(plan, anchor, [again]), byUid(plan.steps), []);
 }

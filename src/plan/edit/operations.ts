@@ -1,4 +1,4 @@
-// What a person can do to a plan's steps. Each function gives a new plan, and shares the steps that it left alone.
+// The editor's operations on steps. Each function gives a new plan, and shares the steps that it left alone.
 
 import { appendTo } from '../model/graph.ts';
 import { blankStep } from '../model/step-fields.ts';
@@ -54,7 +54,7 @@ function newStep(plan: Editable, uid: string, values: Partial<EditableStep>): Ed
   return { ...editableStep(blankStep(uid)), id: idMaker(plan.steps)(), title: UNNAMED_STEP, ...values };
 }
 
-/** Swaps each dependency for those that `swap` gives. One that was implied stays so. */
+/** Replaces each dependency with those that `swap` returns. Implied ones stay implied. */
 function rerouted<Step extends Edges>(step: Step, swap: (uid: string) => readonly string[] | undefined): Step {
   if (!step.dependsOn.some(swap)) return step;
   const through = (uids: readonly string[]): Set<string> => new Set(uids.flatMap((uid) => swap(uid) ?? uid));
@@ -134,7 +134,7 @@ export function removeSteps(plan: Editable, uids: Iterable<string>): Editable {
   return withoutSteps(plan, withMembers(plan, uids));
 }
 
-/** Its members stay, and keep waiting for what it waited for. */
+/** Removes the group. Its members stay, and inherit its dependencies. */
 export function ungroup(plan: Editable, uid: string): Editable {
   const members = plan.steps.filter(({ parent }) => parent === uid);
   const awaited = new Set(members.flatMap(({ dependsOn }) => dependsOn));
@@ -185,7 +185,7 @@ export function moveInto(plan: Editable, uid: string, parent: string | null): Ed
   );
 }
 
-/** Two steps in a row in place of one. "A, then B" or "A and B" parts at that word. */
+/** Replaces a step with two in a row. A title such as "A, then B" or "A and B" is split at that word. */
 export function splitStep(plan: Editable, uid: string, second: string): Editable {
   const step = plan.steps.find((each) => each.uid === uid);
   if (!step) return plan;
@@ -205,7 +205,9 @@ export function splitStep(plan: Editable, uid: string, second: string): Editable
   return insertAfter(updateStep(rewired, uid, { title: head, doneWhen: null, mark }), uid, [rest]);
 }
 
-/** Copies with uids and ids of their own. References among them follow; others stay where `keepsOutside` says so. */
+/**
+ * Copies with new uids and ids. References among them point at the copies; others are kept if `keepsOutside` allows.
+ */
 function copiesOf(
   plan: Editable,
   steps: readonly EditableStep[],
@@ -240,7 +242,7 @@ export function duplicateSteps(plan: Editable, uids: readonly string[], newUid: 
   return insertAfter(rewired, originals.at(-1)?.uid ?? null, copies);
 }
 
-/** Steps from anywhere. Those that wait for nothing come after `after`, and in its group. */
+/** Inserts copied steps. Those with no dependencies are made to follow `after`, inside its group. */
 export function pasteSteps(
   plan: Editable,
   steps: readonly EditableStep[],

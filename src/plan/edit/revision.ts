@@ -79,7 +79,9 @@ export function revisionOf(state: PlanState, edit: PlanEdit, policy: Policy): Re
 
 export type Preview = Pick<PlanState, 'content' | 'graph' | 'findings' | 'maxAttempts' | 'maxSteps'>;
 
-/** The plan after an edit, for a page, which does not know the policy: what that has marked stays marked. */
+/**
+ * The plan after an edit, as the page shows it. The page does not know the policy, so existing policy marks are kept.
+ */
 export function previewOf(state: PlanState, edit: PlanEdit): Preview {
   const { content, graph, findings } = revisionOf(state, edit, {});
   for (const step of content.steps) {

@@ -46,7 +46,7 @@ export const planEditSchema = z
         stepShape.extend({
           // A client written before a detail existed leaves it out.
           ...mapDetails(() => z.string().nullable().default(null)),
-          // A letter first, so that it never meets a uid that the server counts out.
+          // It starts with a letter, so it cannot collide with the server's numbered uids.
           uid: uid.regex(/^uid-[a-z][a-z0-9]{7,}$/),
           after: uid.nullable().describe('The step, not itself added, that it follows in the list.'),
         }),

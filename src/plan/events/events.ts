@@ -35,7 +35,7 @@ export interface EventData {
     source: SourceRef;
     inventory: Inventory | null;
     conversation?: Conversation;
-    /** The review opens a few events later. The plan is never to look free in between. */
+    /** Holds the plan from its first event, since `review_opened` comes a few events later. */
     held?: true;
     loneCall?: true;
   };
@@ -52,7 +52,7 @@ export interface EventData {
     findings: Finding[];
     source: SourceRef | null;
     partial: boolean;
-    /** A reviewer's own edit, as against a submission of the plan's author. */
+    /** True for a reviewer's edit, false for the agent's submission. */
     edit: boolean;
     changes: string[];
     reviewerEdits: ReviewerEdits;
@@ -64,13 +64,13 @@ export interface EventData {
   limits_changed: { maxAttempts: number; maxSteps: number | null };
   finding_raised: { finding: Finding };
 
-  /** Also reopens: it carries every reason that now holds the plan. */
+  /** Also sent when the reasons change. It lists all of them. */
   review_opened: { revision: number; reasons: ReviewReason[]; changesRequested: boolean };
-  /** The faults that alone held the plan are mended. */
+  /** The plan was held only for its errors, and they are fixed. */
   review_lifted: { revision: number };
   review_decided: { revision: number; decision: ReviewDecision; comment: string | null };
 
-  /** What has waited for a person for longer than the policy likes. */
+  /** `asks` have been unanswered for the policy's reminder time. */
   reminder_sent: { asks: string[] };
 
   comment_added: {
@@ -80,7 +80,7 @@ export interface EventData {
     stepTitle?: string;
     quote?: string;
   };
-  /** Comments are named by their `seq`. `revision` is set where a revision did this, and not a reviewer's hand. */
+  /** Comments are named by their `seq`. `revision` is set where a revision settled them. */
   comments_settled: { comments: number[]; as: 'open' | 'addressed' | 'orphaned' | 'withdrawn'; revision?: number };
 
   plan_released: Record<string, never>;
@@ -125,13 +125,13 @@ export interface EventData {
 
   /** For the post-mortem. The agent is not told. */
   note_added: { text: string };
-  /** Ends a log that came from another server, where the plan had this id and its chain this head. */
+  /** Ends an imported log, with the plan's id and last hash on its original server. */
   record_imported: { id: string; hash: string };
 }
 
 export type EventType = keyof EventData;
 
-/** What a rule decides. */
+/** The part of an event that a rule emits. */
 export type EventBody = { [Type in EventType]: { type: Type; data: EventData[Type] } }[EventType];
 
 export type PlanEvent = EventBody & { seq: number; at: string; actor: Actor; version: number };

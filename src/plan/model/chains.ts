@@ -1,4 +1,4 @@
-// How a plan's steps stack up in time: its longest chain, and what can run side by side.
+// A plan's longest chain of steps, and which steps can run in parallel.
 
 import { ancestorsOf, descendantsOf, downstreamOf, type PlanGraph, upstreamOf } from './graph.ts';
 import type { StepContent } from './step-fields.ts';

@@ -1,4 +1,4 @@
-// Where news of a plan goes, as the API has it. Import with `import type` where zod must not load.
+// The API's schemas for chat and webhook channels. Import with `import type` where zod must not load.
 import { z } from 'zod';
 
 const name = z

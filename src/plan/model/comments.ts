@@ -1,8 +1,8 @@
-// What reviewers have said, and which of it an agent is to hear (rule 19).
+// Selects the reviewers' comments that an agent is told (rule 19).
 import type { Comment } from './schema.ts';
 import type { PlanState } from './state.ts';
 
-/** The comments as a decision at `seq` leaves them. */
+/** Marks the unsettled comments as sent by the decision at `seq`. */
 export function sentWith(comments: readonly Comment[], seq: number): Comment[] {
   return comments.map((comment) => (isUnsettled(comment) ? { ...comment, sentAt: seq } : comment));
 }
@@ -11,7 +11,7 @@ function isUnsettled({ state, sentAt }: Comment): boolean {
   return state === 'open' || (state === 'orphaned' && sentAt === undefined);
 }
 
-/** The comments that the next decision takes along. */
+/** The comments that will be sent with the next decision. */
 export function unsettledComments({ comments }: PlanState): Comment[] {
   return comments.filter(isUnsettled);
 }
@@ -27,8 +27,8 @@ export function unansweredQuestions(state: PlanState): string[] {
 }
 
 /**
- * Answers and notes given with an approval hold for the whole run, and a comment until it is addressed. An orphan is
- * told until the agent has revised in the knowledge of it. The rest count until a later decision settles them.
+ * The comments that the agent is told now: answers and approval notes always, a comment until it is addressed, an
+ * orphaned one until the agent revises after receiving it, and other notes until the next review decision.
  */
 export function standingComments({ comments, lastReviewSeq, revisions }: PlanState): Comment[] {
   const submitted = revisions.findLast(({ edit }) => !edit)?.seq ?? 0;

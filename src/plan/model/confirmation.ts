@@ -46,7 +46,7 @@ export function openConfirmation(run: StepRun): Confirmation | undefined {
   return last?.state === 'valid' || last?.state === 'awaiting_second' ? last : undefined;
 }
 
-/** Whether this action may start now. A policy that asks for two reviewers also binds what one confirmed before it. */
+/** Whether this action may start now. A two-reviewer policy also applies to confirmations older than the policy. */
 export function isConfirmed(step: StepState, action: string | null, { twoReviewers }: Policy): boolean {
   const isSeconded = step.run.confirmations.at(-2)?.state === 'seconded';
   return validConfirmation(step.run)?.fingerprint === fingerprintOf(step, action) && (isSeconded || !twoReviewers);

@@ -1,4 +1,4 @@
-// One revision of a plan: what is to be done, apart from how far it has come.
+// The content of one revision of a plan, without its progress.
 import type { AffectedFile, Api, Depth, Flag, Risk } from './schema.ts';
 import type { StepContent } from './step-fields.ts';
 

@@ -84,7 +84,7 @@ function shortestLoop(waits: readonly number[][], component: Int32Array, from: n
   return loop.reverse();
 }
 
-/** One cycle for each tangle, as uids: each waits for the next, and the last for the first. */
+/** One cycle for each strongly connected component, as uids: each waits for the next, and the last for the first. */
 export function findCycles(steps: readonly Linked[]): string[][] {
   const waits = waitsOf(steps);
   const { component, acyclic } = componentsOf(waits);

@@ -1,4 +1,4 @@
-// What passes between an agent and a person beside the steps: unplanned calls, and questions.
+// Tool calls that wait for a confirmation, and an agent's questions to the reviewer.
 import type { Actor } from './schema.ts';
 
 /** A tool call that needs a confirmation, and that no step stands for (rule 22). */

@@ -24,7 +24,7 @@ export interface ParsedStep extends Partial<Pick<StepContent, StepDetail>> {
   replaces?: StepRef | null;
   /** The step that this one was split from. */
   partOf?: StepRef;
-  /** As the file declares it, by field, risk line or flag. Inference is the plan's job. */
+  /** As the file declares it, by field, risk line or flag. Readers do not infer it: the revision does. */
   irreversible?: boolean;
   status?: StepStatus;
   failure?: string;
@@ -53,7 +53,7 @@ export interface ParsedPlan {
   apis?: Api[];
   files?: AffectedFile[];
   estimatedLoc?: number | null;
-  /** What only the reader can know, such as a missing key. */
+  /** Findings about the file itself, such as a missing key. */
   findings?: (Omit<Finding, 'step' | 'path'> & { step?: StepRef })[];
 }
 

@@ -29,7 +29,7 @@ const plain = (text: string): string =>
     .replace(/\s+/g, ' ');
 const isWordy = (character: string | undefined): boolean => /[\p{L}\p{N}_]/u.test(character ?? '');
 
-/** Whether the pattern's parts occur in order, each end on a word's edge unless a * stands there. */
+/** Whether the text contains the pattern as whole words. * matches anything. */
 function mentions(text: string, pattern: string): boolean {
   const parts = plain(pattern).trim().split('*');
   let from = 0;

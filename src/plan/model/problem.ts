@@ -60,7 +60,9 @@ export const PROBLEM_STATUS = {
 
 export type ProblemCode = keyof typeof PROBLEM_STATUS;
 
-/** Refusals that end by someone else's act, and so are worth a wait. A request for changes is the agent's to answer. */
+/**
+ * Refusals that someone else will end, so the caller may wait. A request for changes is not one: the agent must act.
+ */
 export const HOLD_CODES: ReadonlySet<ProblemCode> = new Set([
   'awaiting_review',
   'awaiting_confirmation',
@@ -87,7 +89,7 @@ export class Problem extends Error {
   }
 }
 
-/** A refusal by the rules, because of where the plan stands. */
+/** Whether the error is a refusal caused by the plan's state. */
 export function isConflict(error: unknown): error is Problem {
   return error instanceof Problem && error.status === 409;
 }

@@ -92,7 +92,7 @@ export function withRun(state: PlanState, uid: string, change: Partial<StepRun>)
   return { ...state, runs, progress: move(state.progress) };
 }
 
-/** Lays the steps' progress out for a new revision, and counts it afresh. */
+/** Carries each step's progress into a new revision, and recounts the totals. */
 export function carryRuns(
   graph: PlanGraph,
   previousRun: (uid: string) => StepRun | undefined,

@@ -77,13 +77,13 @@ export interface RevisionRecord {
   /** Null where a reviewer changed the plan without sending a file. */
   source: SourceRef | null;
   partial: boolean;
-  /** A reviewer's own edit, as against a submission of the plan's author. */
+  /** True for a reviewer's edit, false for the agent's submission. */
   edit: boolean;
   /** What changed, a sentence each. */
   changes: readonly string[];
 }
 
-/** Where the plan differs from the agent's last submission by a reviewer's hand, with the agent's values (rule 8). */
+/** What reviewers changed since the agent's last submission, with the agent's original values (rule 8). */
 export interface ReviewerEdits {
   fields: Partial<PlanFields>;
   steps: Record<string, Partial<StepContent>>;

@@ -1,4 +1,4 @@
-// Where a plan and its steps stand.
+// The status of a plan and of its steps.
 import { isGroup, prerequisitesOf } from './graph.ts';
 import { openCount, runOf } from './runs.ts';
 import type { Finding, Hold, PlanStatus } from './schema.ts';
@@ -22,7 +22,7 @@ export function statusOf(state: PlanState): PlanStatus {
   return 'active';
 }
 
-/** Rejected, cancelled or imported: final, where a completed plan can reopen. */
+/** Rejected, cancelled or imported. These are final; a completed plan can reopen. */
 export function isClosed(state: PlanState): boolean {
   return state.outcome === 'rejected' || state.outcome === 'cancelled' || state.imported !== undefined;
 }
@@ -38,8 +38,8 @@ function isSettled(state: PlanState, uid: string): boolean {
   return run.status === 'cancelled' || (run.status === 'completed' && !run.flagged);
 }
 
-/** What a settled step hands on: having not been done, it cannot vouch for what came before it. */
-function waitsBehind(state: PlanState, uid: string): readonly string[] {
+/** For a step that was skipped or replaced: the steps that its dependents must wait for instead. */
+function prerequisitesThrough(state: PlanState, uid: string): readonly string[] {
   const { graph } = state;
   const run = runOf(state, uid);
   if (run.progress) return run.progress.completed < run.progress.total ? (graph.children.get(uid) ?? []) : [];
@@ -56,7 +56,7 @@ export function openDependencies(state: PlanState, uid: string): string[] {
   const seen = new Set(prerequisitesOf(state.graph, uid));
   for (const dependency of seen) {
     if (!isSettled(state, dependency)) open.push(dependency);
-    else for (const earlier of waitsBehind(state, dependency)) seen.add(earlier);
+    else for (const earlier of prerequisitesThrough(state, dependency)) seen.add(earlier);
   }
   return open;
 }
@@ -71,7 +71,9 @@ export function isUnansweredFailure(state: PlanState, uid: string): boolean {
   return !isGroup(state.graph, uid) && runOf(state, uid).status === 'failed' && !state.graph.replacedBy.has(uid);
 }
 
-/** Whether a file's "failed" on this step is news, and not left over from the attempt before a retry (rule 9). */
+/**
+ * Whether a file's "failed" on this step is a new failure, and not left over from the attempt before a retry (rule 9).
+ */
 export function isFreshFailureMark(state: PlanState, uid: string): boolean {
   const { status, failures, startReported, progress } = runOf(state, uid);
   if (progress) return false;

@@ -1,4 +1,4 @@
-// What was approved, against what happened.
+// Compares the plan as approved with what happened.
 
 import type { EventOf } from '../events/events.ts';
 import { findContent, isGroup } from '../model/graph.ts';
@@ -12,7 +12,7 @@ export interface Departure {
   step: string;
   kind: 'Added' | 'Changed' | 'Dropped' | 'Skipped' | 'Retried';
   by: string;
-  /** The later approval that took it in. */
+  /** The later approval that covered this change. */
   approvedAt?: number;
 }
 
@@ -134,7 +134,7 @@ export function auditOf(recording: Recording): Audit {
   return audit;
 }
 
-/** What a reviewer wrote needs no approval of theirs. */
+/** A reviewer's own change counts as approved. */
 function isByReviewer(recording: Recording, { seq }: Departure): boolean {
   return recording.event(seq).actor.role !== 'agent';
 }

@@ -2,7 +2,7 @@ import type { PlanEvent } from '../events/events.ts';
 import { fieldsWith } from '../model/step-fields.ts';
 import { maskSecrets } from '../text/secrets.ts';
 
-/** A guess at a short secret could be tested against these. */
+/** Hashes are blanked, because a guess at a short secret could be checked against them. */
 const DIGESTS = new Set(['hash', 'fingerprint']);
 const UNMASKED = new Set<string>(fieldsWith('masked', false));
 

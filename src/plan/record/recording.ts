@@ -1,4 +1,4 @@
-// A plan's log with bookmarks, so that any moment is a few folds away.
+// A plan's log with periodic snapshots, so that the state at any event takes only a few folds.
 
 import type { PlanEvent } from '../events/events.ts';
 import { fold } from '../events/fold.ts';
@@ -7,14 +7,14 @@ import { upgradeEvent } from '../events/upgrade.ts';
 import type { PlanState } from '../model/state.ts';
 import type { StepContent } from '../model/step-fields.ts';
 
-const BOOKMARK_EVERY = 32;
+const SNAPSHOT_EVERY = 32;
 
 export class Recording {
   readonly events: PlanEvent[] = [];
-  /** Every step that the plan ever had, as it last read. */
+  /** The latest version of every step that the plan ever had. */
   readonly steps = new Map<string, StepContent>();
-  /** Each revision is one too, so that its content and graph keep their identity from one visit to the next. */
-  private readonly bookmarks = new Map<number, PlanState>();
+  /** Every revision gets a snapshot too, so its content and graph stay the same objects between lookups. */
+  private readonly snapshots = new Map<number, PlanState>();
   private head: PlanState | null = null;
 
   constructor(events: readonly PlanEvent[] = []) {
@@ -35,7 +35,7 @@ export class Recording {
       this.events.push(event);
       const isRevision = event.type === 'plan_created' || event.type === 'plan_revised';
       if (isRevision) for (const step of event.data.steps) this.steps.set(step.uid, step);
-      if (isRevision || event.seq % BOOKMARK_EVERY === 0) this.bookmarks.set(event.seq, this.head);
+      if (isRevision || event.seq % SNAPSHOT_EVERY === 0) this.snapshots.set(event.seq, this.head);
     }
   }
 
@@ -49,15 +49,15 @@ export class Recording {
   at(seq: number): PlanState {
     if (this.event(seq).seq === this.last.seq) return this.last;
     let from = seq;
-    while (!this.bookmarks.has(from)) from -= 1;
-    return this.events.slice(from, seq).reduce(fold, this.bookmarks.get(from) as PlanState);
+    while (!this.snapshots.has(from)) from -= 1;
+    return this.events.slice(from, seq).reduce(fold, this.snapshots.get(from) as PlanState);
   }
 
   /** Each event of the run, with the plan before and after it. What was added afterwards is left out. */
   *moments(): Generator<{ event: PlanEvent; before: PlanState; after: PlanState }> {
     let before: PlanState | null = null;
     for (const event of this.events) {
-      const after: PlanState = this.bookmarks.get(event.seq) ?? fold(before, event);
+      const after: PlanState = this.snapshots.get(event.seq) ?? fold(before, event);
       if (EVENT_TRAITS[event.type].isPartOfRun) yield { event, before: before ?? after, after };
       before = after;
     }

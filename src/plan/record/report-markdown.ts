@@ -1,7 +1,7 @@
 import type { Recording } from './recording.ts';
 import { type Cell, maskedText, reportOf } from './report.ts';
 
-/** Entities, as renderers disagree about a backslash before `<` or inside a table. */
+/** Escapes with HTML entities, because renderers disagree about a backslash before `<` or inside a table. */
 function plain(text: string): string {
   return text
     .replace(/[&<>|\\`*_[\]~$#]/g, (character) => `&#${character.charCodeAt(0)};`)

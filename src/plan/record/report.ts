@@ -14,7 +14,7 @@ import { lengthText, type Timeline, timelineOf } from './timeline.ts';
 export type Cell = string | { code: string };
 
 export interface Row {
-  /** The event that it tells of. */
+  /** The event that the row describes. */
   seq?: number;
   cells: Cell[];
 }

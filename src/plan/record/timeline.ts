@@ -4,7 +4,7 @@ import type { PlanState } from '../model/state.ts';
 import type { Recording } from './recording.ts';
 
 interface Stretch {
-  /** Unique within the run, and the same however far the run has gone. */
+  /** Unique within the run, and stable as the run grows. */
   key: string;
   label: string;
   /** The events that began and ended it, and their times in milliseconds. */
@@ -23,7 +23,7 @@ export interface Attempt extends Stretch {
   tool: string | null;
   result: 'running' | 'completed' | 'failed';
   reason?: string;
-  /** The latest attempts, when this one began, at what it depends on, replaces or retries. */
+  /** The attempts that came before it: the latest at each step that it depends on, replaces or retries. */
   after: Attempt[];
 }
 

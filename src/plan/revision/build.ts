@@ -16,7 +16,7 @@ import type { StepContent } from '../model/step-fields.ts';
 import type { Policy } from '../model/team.ts';
 import { numeral } from '../text/wording.ts';
 import { findingsOf } from './findings.ts';
-import { settleIds } from './ids.ts';
+import { assignUniqueIds } from './ids.ts';
 import { markIrreversible } from './irreversibility.ts';
 import { matchSteps } from './match.ts';
 import { overlayFile, type ProposedContent } from './overlay-file.ts';
@@ -35,7 +35,7 @@ export interface RevisionOptions {
   policy: Policy;
   /** An action that is about to be asked for, which the policy may want confirmed. */
   asked?: { uid: string; action: string | null };
-  /** The steps as an editor has laid them, in place of the file's. */
+  /** The editor's result, used instead of a file. */
   proposal?: ProposedContent;
 }
 
@@ -50,8 +50,8 @@ export interface Revision {
   reviewerEdits: ReviewerEdits;
 }
 
-export function buildRevision(state: PlanState | null, draft: ParsedPlan, options: RevisionOptions): Revision {
-  checkSize(draft.steps);
+export function buildRevision(state: PlanState | null, parsed: ParsedPlan, options: RevisionOptions): Revision {
+  checkSize(parsed.steps);
   const { partial, edit, seen, depth, inventory } = options;
   const current = state?.content ?? EMPTY_CONTENT;
   const edits = state?.reviewerEdits ?? NO_REVIEWER_EDITS;
@@ -59,22 +59,22 @@ export function buildRevision(state: PlanState | null, draft: ParsedPlan, option
   const base = merging ? asSubmitted(current, edits) : current;
 
   let uidCount = state?.uidCount ?? 0;
-  const uids = matchSteps(base.steps, draft.steps, {
+  const uids = matchSteps(base.steps, parsed.steps, {
     edit,
     otherTitles: new Map(merging ? current.steps.map(({ uid, title }) => [uid, title]) : []),
     hasFailed: (uid) => leafStatusOf(state, uid) === 'failed',
   }).map((uid) => uid ?? `uid-${++uidCount}`);
   const inFile = new Set(uids);
-  const references = referencesIn(draft.steps, uids, base.steps, partial);
-  const wiring = wiringOptionsOf(state, draft, uids, options);
+  const references = referencesIn(parsed.steps, uids, base.steps, partial);
+  const wiring = wiringOptionsOf(state, parsed, uids, options);
   const retained = new Set(merging ? edits.added : []);
   const proposed =
     options.proposal ??
-    overlayFile(base, draft, {
+    overlayFile(base, parsed, {
       ...wiring,
       partial,
       edit,
-      native: draft.native,
+      native: parsed.native,
       references,
       uids,
       retained,
@@ -82,7 +82,7 @@ export function buildRevision(state: PlanState | null, draft: ParsedPlan, option
 
   const finish = (proposal: ProposedContent): PlanContent => {
     const steps = wire(proposal, wiring);
-    settleIds(steps, inFile, current.steps);
+    assignUniqueIds(steps, inFile, current.steps);
     return { fields: { ...proposal.fields, depth }, steps };
   };
   const merged = merging ? mergeOverEdits({ ancestor: base, current, edits }, proposed) : undefined;
@@ -102,17 +102,17 @@ export function buildRevision(state: PlanState | null, draft: ParsedPlan, option
   if (merging) {
     // The agent's own version need not fit what has run since: only the merged one takes effect.
     const submitted = { ...proposed, steps: wire(proposed, { ...wiring, currentOf: () => undefined }) };
-    settleIds(submitted.steps, inFile, base.steps);
+    assignUniqueIds(submitted.steps, inFile, base.steps);
     reviewerEdits = editsBetween(submitted, content, unseen);
   } else if (edit) reviewerEdits = editsBetween(asSubmitted(current, edits), content, unseen);
   else if (partial) reviewerEdits = withoutSteps(edits, inFile);
 
-  const fromReader = (draft.findings ?? []).map(({ step: ref, ...finding }): Finding => {
+  const fromReader = (parsed.findings ?? []).map(({ step: ref, ...finding }): Finding => {
     const step = ref === undefined ? undefined : references.resolve(ref);
     return step && graph.positionOf.has(step) ? { ...finding, step } : finding;
   });
   const overwrites = merged?.overwrites ?? [];
-  const findings = [...overwrites, ...fromReader, ...findingsOf({ content, graph, format: draft.format, inventory })];
+  const findings = [...overwrites, ...fromReader, ...findingsOf({ content, graph, format: parsed.format, inventory })];
   return {
     content,
     graph,
@@ -133,7 +133,7 @@ function leafStatusOf(state: PlanState | null, uid: string): StepStatus {
 
 function wiringOptionsOf(
   state: PlanState | null,
-  draft: ParsedPlan,
+  parsed: ParsedPlan,
   uids: string[],
   options: RevisionOptions,
 ): WiringOptions {
@@ -141,7 +141,7 @@ function wiringOptionsOf(
   const failing = new Set<string>();
   const unwired = new Set<string>();
   uids.forEach((uid, position) => {
-    const { status, dependsOn } = draft.steps[position] ?? {};
+    const { status, dependsOn } = parsed.steps[position] ?? {};
     const known = state !== null && currentOf(uid) !== undefined;
     if (status === 'failed' && !options.edit && (!known || isFreshFailureMark(state, uid))) failing.add(uid);
     const keepsItsOwn = known && (options.partial || leafStatusOf(state, uid) !== 'pending');
@@ -149,7 +149,7 @@ function wiringOptionsOf(
   });
   return {
     currentOf,
-    standingOf: (uid) => (failing.has(uid) ? 'failed' : leafStatusOf(state, uid)),
+    statusOfStep: (uid) => (failing.has(uid) ? 'failed' : leafStatusOf(state, uid)),
     formerChildrenOf: (uid) => state?.graph.children.get(uid) ?? [],
     isFirst: state === null,
     faulty: new Set(state ? errorsOf(state).flatMap(({ path, step }) => path ?? step ?? []) : []),

@@ -26,7 +26,7 @@ function cycleFinding(graph: PlanGraph, path: string[]): Finding {
   };
 }
 
-/** All that can be said of a revision from its content alone. */
+/** The findings that follow from a revision's content alone. */
 export function findingsOf(input: CheckInput): Finding[] {
   const { graph } = input;
   return [

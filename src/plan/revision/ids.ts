@@ -4,7 +4,11 @@ import type { StepContent } from '../model/step-fields.ts';
  * Makes every id unique (rule 6). The file's own ids come first, then those that steps had before; a step
  * without one gets its position, or the first number after that which no step has had.
  */
-export function settleIds(steps: StepContent[], inFile: ReadonlySet<string>, known: readonly StepContent[]): void {
+export function assignUniqueIds(
+  steps: StepContent[],
+  inFile: ReadonlySet<string>,
+  known: readonly StepContent[],
+): void {
   const formerIds = new Map(known.map(({ uid, id }) => [uid, id]));
   const taken = new Set<string>();
   const unsettled = new Set(steps);

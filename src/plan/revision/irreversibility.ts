@@ -2,7 +2,7 @@
 import { inferIrreversibility } from '../checks/irreversible.ts';
 import { contentOf, descendantsOf, type PlanGraph } from '../model/graph.ts';
 import { type IrreversibleMarks, type StepContent, sameWording } from '../model/step-fields.ts';
-import { hasStarted, type Standing } from './nesting.ts';
+import { hasStarted, type StepLookup } from './nesting.ts';
 
 function isIrreversible({ policy, reviewer, declared, inferred, inheritedFrom }: IrreversibleMarks): boolean {
   if (policy !== undefined) return true;
@@ -18,10 +18,10 @@ export interface MarkOptions {
 /** Sets `marks` and `irreversible` on the steps of a revision that is being built. */
 export function markIrreversible(
   graph: PlanGraph,
-  { currentOf, standingOf }: Standing,
+  { currentOf, statusOfStep }: StepLookup,
   { edit, policyOn }: MarkOptions,
 ): void {
-  const isOpen = (uid: string): boolean => !currentOf(uid) || !hasStarted(standingOf(uid));
+  const isOpen = (uid: string): boolean => !currentOf(uid) || !hasStarted(statusOfStep(uid));
   for (const step of graph.steps) {
     const current = currentOf(step.uid);
     step.marks = { ...(current && !isOpen(step.uid) ? current : step).marks };

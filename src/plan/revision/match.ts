@@ -15,27 +15,27 @@ export interface MatchOptions {
 /** The uid of the known step for each of the file's, or `undefined` for a new one. */
 export function matchSteps(
   known: readonly StepContent[],
-  drafts: readonly ParsedStep[],
+  parsedSteps: readonly ParsedStep[],
   { edit, otherTitles, hasFailed }: MatchOptions,
 ): (string | undefined)[] {
-  const matched: (string | undefined)[] = drafts.map(() => undefined);
+  const matched: (string | undefined)[] = parsedSteps.map(() => undefined);
   if (known.length === 0) return matched;
   const taken = new Set<string>();
 
   // A replacement often keeps the title of the step that failed, and must not be taken for it.
-  const mayBe = (draft: ParsedStep, step: StepContent): boolean => {
+  const mayBe = (parsed: ParsedStep, step: StepContent): boolean => {
     if (taken.has(step.uid)) return false;
-    if (draft.replaces === undefined || draft.replaces === null) return true;
-    const replacedId = typeof draft.replaces === 'string' ? draft.replaces : drafts[draft.replaces]?.id;
-    if (step.id === draft.id) return !(step.id === replacedId && hasFailed(step.uid));
-    return step.id !== replacedId && (!hasFailed(step.uid) || (draft.status === 'failed' && step.replaces !== null));
+    if (parsed.replaces === undefined || parsed.replaces === null) return true;
+    const replacedId = typeof parsed.replaces === 'string' ? parsed.replaces : parsedSteps[parsed.replaces]?.id;
+    if (step.id === parsed.id) return !(step.id === replacedId && hasFailed(step.uid));
+    return step.id !== replacedId && (!hasFailed(step.uid) || (parsed.status === 'failed' && step.replaces !== null));
   };
-  const pass = (find: (draft: ParsedStep) => StepContent | undefined): void => {
-    drafts.forEach((draft, position) => {
+  const pass = (find: (parsed: ParsedStep) => StepContent | undefined): void => {
+    parsedSteps.forEach((parsed, position) => {
       // In an edit, a uid that the plan does not know is a step that the reviewer added.
-      if (matched[position] !== undefined || (edit && draft.uid !== undefined)) return;
-      const step = find(draft);
-      if (!step || !mayBe(draft, step)) return;
+      if (matched[position] !== undefined || (edit && parsed.uid !== undefined)) return;
+      const step = find(parsed);
+      if (!step || !mayBe(parsed, step)) return;
       matched[position] = step.uid;
       taken.add(step.uid);
     });
@@ -43,7 +43,7 @@ export function matchSteps(
 
   if (edit) {
     const uids = new Set(known.map((step) => step.uid));
-    drafts.forEach(({ uid }, position) => {
+    parsedSteps.forEach(({ uid }, position) => {
       if (uid === undefined || !uids.delete(uid)) return;
       matched[position] = uid;
       taken.add(uid);
@@ -51,25 +51,25 @@ export function matchSteps(
   }
 
   const byId = new Map(known.filter((step) => edit || step.ownId).map((step) => [step.id, step]));
-  const withSameId = (draft: ParsedStep): StepContent | undefined => byId.get(draft.id ?? '');
+  const withSameId = (parsed: ParsedStep): StepContent | undefined => byId.get(parsed.id ?? '');
   const byTitle = new Map<string, StepContent[]>();
   for (const step of known.toReversed()) appendTo(byTitle, step.title, step);
   const repeatsInFile = new Map<string, number>();
-  for (const { title } of drafts) repeatsInFile.set(title, (repeatsInFile.get(title) ?? 0) + 1);
+  for (const { title } of parsedSteps) repeatsInFile.set(title, (repeatsInFile.get(title) ?? 0) + 1);
 
   // Where a file leaves some repeats of a title out, order alone would take a pending one for a finished one.
-  pass((draft) => {
-    const step = withSameId(draft);
-    const someLeftOut = (repeatsInFile.get(draft.title) ?? 0) < (byTitle.get(draft.title)?.length ?? 0);
-    return someLeftOut && step?.title === draft.title ? step : undefined;
+  pass((parsed) => {
+    const step = withSameId(parsed);
+    const someLeftOut = (repeatsInFile.get(parsed.title) ?? 0) < (byTitle.get(parsed.title)?.length ?? 0);
+    return someLeftOut && step?.title === parsed.title ? step : undefined;
   });
-  pass((draft) => {
-    const repeats = byTitle.get(draft.title) ?? [];
+  pass((parsed) => {
+    const repeats = byTitle.get(parsed.title) ?? [];
     while (taken.has(repeats.at(-1)?.uid ?? '')) repeats.pop();
-    return repeats.findLast((step) => mayBe(draft, step));
+    return repeats.findLast((step) => mayBe(parsed, step));
   });
   const byOtherTitle = new Map(known.map((step) => [otherTitles.get(step.uid), step]));
-  pass((draft) => byOtherTitle.get(draft.title));
+  pass((parsed) => byOtherTitle.get(parsed.title));
   pass(withSameId);
   return matched;
 }

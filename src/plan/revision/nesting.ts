@@ -1,4 +1,4 @@
-// Groups and replacements: the two links by which a step stands in, or for, another.
+// Validates and repairs the `parent` and `replaces` links of a revision.
 
 import { LIMITS } from '../model/limits.ts';
 import { Problem } from '../model/problem.ts';
@@ -6,8 +6,8 @@ import type { StepStatus } from '../model/schema.ts';
 import type { StepContent } from '../model/step-fields.ts';
 import type { ProposedContent } from './overlay-file.ts';
 
-export interface Standing {
-  standingOf: (uid: string) => StepStatus;
+export interface StepLookup {
+  statusOfStep: (uid: string) => StepStatus;
   /** The step as the plan has it now. */
   currentOf: (uid: string) => StepContent | undefined;
 }
@@ -28,53 +28,53 @@ export function frozenStep({ id, title }: StepContent, status: StepStatus, what:
 }
 
 /** Copies of the proposed steps in which `parent`, `replaces` and `dropped` can be trusted. */
-export function settleNesting({ steps, gone }: ProposedContent, standing: Standing): Map<string, StepContent> {
+export function repairNesting({ steps, gone }: ProposedContent, standing: StepLookup): Map<string, StepContent> {
   const byUid = new Map(steps.map((step) => [step.uid, { ...step }]));
-  for (const step of byUid.values()) settleParent(step, byUid, gone, standing);
+  for (const step of byUid.values()) repairParent(step, byUid, gone, standing);
   const groups = new Set([...byUid.values()].map(({ parent }) => parent));
-  for (const step of byUid.values()) settleReplaces(step, byUid, groups, standing);
+  for (const step of byUid.values()) repairReplaces(step, byUid, groups, standing);
   breakReplacementLoops(byUid);
 
   const replaced = new Set([...byUid.values()].map((step) => (step.dropped ? null : step.replaces)));
   for (const step of byUid.values()) {
     const inCancelledGroup = enclosing(step, byUid).some((group) => group.dropped);
-    const status = standing.standingOf(step.uid);
+    const status = standing.statusOfStep(step.uid);
     if (step.dropped && status === 'in_progress') throw frozenStep(step, status, 'revision cancels it');
     const canGo = status === 'pending' || (status === 'failed' && !replaced.has(step.uid));
     step.dropped = (step.dropped || inCancelledGroup) && canGo;
   }
-  // A group's status follows its children, so the cancelling of one lives on in them.
+  // A group's status is derived from its children, so only they keep the cancelled flag.
   for (const step of byUid.values()) if (groups.has(step.uid)) step.dropped = false;
   return byUid;
 }
 
-function settleParent(
+function repairParent(
   step: StepContent,
   byUid: ReadonlyMap<string, StepContent>,
   gone: ReadonlyMap<string, StepContent>,
-  { standingOf, currentOf }: Standing,
+  { statusOfStep, currentOf }: StepLookup,
 ): void {
   for (let hops = 0; step.parent && !byUid.has(step.parent); hops += 1) {
     step.parent = hops < LIMITS.groupDepth ? (gone.get(step.parent)?.parent ?? null) : null;
   }
   const parent = step.parent ? currentOf(step.parent) : undefined;
-  const status = parent ? standingOf(parent.uid) : 'pending';
+  const status = parent ? statusOfStep(parent.uid) : 'pending';
   if (!parent || status === 'pending') return;
   if (status !== 'failed') throw frozenStep(parent, status, 'revision gives it subtasks');
-  // The subtasks of a failed step are the new way to do it.
+  // Subtasks added under a failed step become its replacements.
   step.replaces = parent.uid;
   step.parent = parent.parent && byUid.has(parent.parent) ? parent.parent : null;
 }
 
-function settleReplaces(
+function repairReplaces(
   step: StepContent,
   byUid: ReadonlyMap<string, StepContent>,
   groups: ReadonlySet<string | null>,
-  { standingOf, currentOf }: Standing,
+  { statusOfStep, currentOf }: StepLookup,
 ): void {
   if (!step.replaces) return;
   const target = byUid.get(step.replaces);
-  const failed = target && !groups.has(target.uid) && standingOf(target.uid) === 'failed';
+  const failed = target && !groups.has(target.uid) && statusOfStep(target.uid) === 'failed';
   if (failed && !enclosing(target, byUid).includes(step)) {
     step.parent ??= target.parent;
     return;

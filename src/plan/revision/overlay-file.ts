@@ -1,4 +1,4 @@
-// A file laid over a plan (rule 7): which steps come, stay and go, and in what order.
+// Applies a file to a plan (rule 7): which steps are added, kept and removed, and in what order.
 import { EMPTY_CONTENT, type PlanContent, type PlanFields } from '../model/content.ts';
 import { appendTo } from '../model/graph.ts';
 import type { ParsedPlan } from '../model/parsed-plan.ts';
@@ -7,7 +7,7 @@ import type { StepContent } from '../model/step-fields.ts';
 import { clipped } from '../text/wording.ts';
 import { overlayStep, type StepOverlayOptions, wholeIdOf } from './overlay-step.ts';
 
-/** A revision in the making: its edges may still name steps that have left. */
+/** An unfinished revision: its edges may still name removed steps. */
 export interface ProposedContent {
   fields: PlanFields;
   steps: StepContent[];
@@ -21,18 +21,18 @@ export interface OverlayOptions extends StepOverlayOptions {
   retained: ReadonlySet<string>;
 }
 
-export function overlayFile(base: PlanContent, draft: ParsedPlan, options: OverlayOptions): ProposedContent {
+export function overlayFile(base: PlanContent, parsed: ParsedPlan, options: OverlayOptions): ProposedContent {
   const known = new Map(base.steps.map((step) => [step.uid, step]));
   const inFile = new Map<string, StepContent>();
   options.uids.forEach((uid, position) => {
-    const step = draft.steps[position];
-    if (step) inFile.set(uid, overlayStep({ draft: step, position, uid, known: known.get(uid) }, options));
+    const step = parsed.steps[position];
+    if (step) inFile.set(uid, overlayStep({ parsed: step, position, uid, known: known.get(uid) }, options));
   });
-  inheritFromWholes(draft, inFile, known, options);
+  inheritFromWholes(parsed, inFile, known, options);
 
   const staying = new Set(inFile.keys());
   for (const { uid, dropped } of base.steps) {
-    if (options.partial || dropped || options.retained.has(uid) || options.standingOf(uid) !== 'pending')
+    if (options.partial || dropped || options.retained.has(uid) || options.statusOfStep(uid) !== 'pending')
       staying.add(uid);
   }
   const stepOf = (uid: string): StepContent | undefined => inFile.get(uid) ?? known.get(uid);
@@ -44,19 +44,19 @@ export function overlayFile(base: PlanContent, draft: ParsedPlan, options: Overl
   const knownOrder = base.steps.map(({ uid }) => uid).filter((uid) => staying.has(uid));
   const order = options.partial ? orderOfPartial(base, inFile, options) : interleaved(options.uids, knownOrder);
   return {
-    fields: layFields(base.fields, draft, options),
+    fields: overlayFields(base.fields, parsed, options),
     steps: order.flatMap((uid) => stepOf(uid) ?? []),
     gone: new Map(base.steps.filter(({ uid }) => !staying.has(uid)).map((step) => [step.uid, step])),
   };
 }
 
 function inheritFromWholes(
-  draft: ParsedPlan,
+  parsed: ParsedPlan,
   inFile: Map<string, StepContent>,
   known: ReadonlyMap<string, StepContent>,
   { uids, references }: OverlayOptions,
 ): void {
-  draft.steps.forEach(({ partOf }, position) => {
+  parsed.steps.forEach(({ partOf }, position) => {
     const whole = partOf === undefined ? undefined : known.get(references.resolve(partOf) ?? '');
     const part = inFile.get(uids[position] ?? '');
     if (whole?.irreversible && part) part.marks.inheritedFrom = whole.id;
@@ -97,25 +97,25 @@ function orderOfPartial(base: PlanContent, inFile: Map<string, StepContent>, { r
   return [...base.steps.flatMap(({ uid }) => [uid, ...(after.get(uid) ?? [])]), ...(after.get(undefined) ?? [])];
 }
 
-function layFields(base: PlanFields, draft: ParsedPlan, { partial, references }: OverlayOptions): PlanFields {
+function overlayFields(base: PlanFields, parsed: ParsedPlan, { partial, references }: OverlayOptions): PlanFields {
   const unstated = partial ? base : EMPTY_CONTENT.fields;
-  const flags = draft.flags?.map(({ kind, text, step: ref }): Flag => {
+  const flags = parsed.flags?.map(({ kind, text, step: ref }): Flag => {
     const step = ref === undefined ? undefined : references.resolve(ref);
     return { kind, text, ...(step && { step }) };
   });
-  const notes = draft.notes ?? '';
+  const notes = parsed.notes ?? '';
   return {
-    title: draft.title || base.title || clipped(draft.goal || draft.steps[0]?.title || 'Untitled plan', 100),
-    goal: draft.goal ?? unstated.goal,
-    doneWhen: draft.doneWhen ?? unstated.doneWhen,
-    assumptions: draft.assumptions ?? unstated.assumptions,
-    // The prose around a re-plan adds to the plan's; it is not all that is left of it.
+    title: parsed.title || base.title || clipped(parsed.goal || parsed.steps[0]?.title || 'Untitled plan', 100),
+    goal: parsed.goal ?? unstated.goal,
+    doneWhen: parsed.doneWhen ?? unstated.doneWhen,
+    assumptions: parsed.assumptions ?? unstated.assumptions,
+    // A partial file's notes are appended to the plan's, and do not replace them.
     notes: unstated.notes.includes(notes) ? unstated.notes : [unstated.notes, notes].filter(Boolean).join('\n\n'),
     depth: base.depth,
     flags: flags ?? unstated.flags,
-    risks: draft.risks ?? unstated.risks,
-    apis: draft.apis ?? unstated.apis,
-    files: draft.files ?? unstated.files,
-    estimatedLoc: draft.estimatedLoc === undefined ? unstated.estimatedLoc : draft.estimatedLoc,
+    risks: parsed.risks ?? unstated.risks,
+    apis: parsed.apis ?? unstated.apis,
+    files: parsed.files ?? unstated.files,
+    estimatedLoc: parsed.estimatedLoc === undefined ? unstated.estimatedLoc : parsed.estimatedLoc,
   };
 }

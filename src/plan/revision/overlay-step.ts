@@ -1,4 +1,4 @@
-// One step of a file, laid over what the plan knew of it.
+// Applies one step of a file to the plan's existing version of that step.
 
 import type { ParsedStep, StepRef } from '../model/parsed-plan.ts';
 import type { Finding, StepStatus } from '../model/schema.ts';
@@ -11,12 +11,12 @@ export interface StepOverlayOptions {
   edit: boolean;
   native: boolean;
   references: References;
-  /** Where a step stands once the file's failure marks count. Groups and new steps are pending. */
-  standingOf: (uid: string) => StepStatus;
+  /** A step's status, counting the file's failure marks. Groups and new steps are pending. */
+  statusOfStep: (uid: string) => StepStatus;
 }
 
 interface Placed {
-  draft: ParsedStep;
+  parsed: ParsedStep;
   position: number;
   uid: string;
   known: StepContent | undefined;
@@ -28,9 +28,9 @@ export function wholeIdOf(id: string | undefined): string | undefined {
 }
 
 export function overlayStep(placed: Placed, options: StepOverlayOptions): StepContent {
-  const { draft, position, uid, known } = placed;
+  const { parsed, position, uid, known } = placed;
   const { references, partial } = options;
-  const standing = options.standingOf(uid);
+  const standing = options.statusOfStep(uid);
   // A line about a step that has run is usually a reminder of it, not its whole text again.
   const sparse = known !== undefined && (partial || standing !== 'pending');
   const unstated = sparse ? known : blankStep(uid);
@@ -40,9 +40,9 @@ export function overlayStep(placed: Placed, options: StepOverlayOptions): StepCo
   const faults: Finding[] = [];
   const fault = (code: string, message: string, remedy: string): void => {
     const severity = options.native ? 'error' : 'warning';
-    faults.push({ code, severity, step: uid, message, remedy, ...(draft.line && { line: draft.line }) });
+    faults.push({ code, severity, step: uid, message, remedy, ...(parsed.line && { line: parsed.line }) });
   };
-  const name = `Step ${draft.id ?? known?.id ?? position + 1}`;
+  const name = `Step ${parsed.id ?? known?.id ?? position + 1}`;
   const link = (ref: StepRef, code: string, relation: string): string | null => {
     const target = references.resolve(ref);
     const message = `${name} ${relation} "${clipped(String(ref), 80)}", which is no step of this plan.`;
@@ -53,46 +53,46 @@ export function overlayStep(placed: Placed, options: StepOverlayOptions): StepCo
     ref === undefined ? otherwise : ref === null ? null : link(ref, ...how);
 
   if (references.isRepeat(position)) {
-    fault('duplicate_id', `More than one step has the id "${draft.id}".`, 'Give each step an id of its own.');
+    fault('duplicate_id', `More than one step has the id "${parsed.id}".`, 'Give each step an id of its own.');
   }
-  const dependsOn = draft.dependsOn?.flatMap((ref) => link(ref, 'unknown_dependency', 'depends on') ?? []);
+  const dependsOn = parsed.dependsOn?.flatMap((ref) => link(ref, 'unknown_dependency', 'depends on') ?? []);
   if (sparse && !dependsOn) faults.push(...known.faults.filter(({ code }) => code === 'unknown_dependency'));
-  let replaces = optionalLink(draft.replaces, known?.replaces ?? null, 'unknown_replaced_step', 'replaces');
-  if (replaces === uid) replaces = references.formerly(String(draft.replaces))?.uid ?? null;
+  let replaces = optionalLink(parsed.replaces, known?.replaces ?? null, 'unknown_replaced_step', 'replaces');
+  if (replaces === uid) replaces = references.formerly(String(parsed.replaces))?.uid ?? null;
 
   return {
     ...blankStep(uid),
-    id: draft.id ?? known?.id ?? '',
+    id: parsed.id ?? known?.id ?? '',
     ownId: ownsId(placed, options),
-    title: draft.title || unstated.title,
-    description: stated(draft.description, unstated.description),
-    ...dependenciesOf(dependsOn, draft, sparse ? known : undefined, options, standing),
-    parent: optionalLink(draft.parent, unstated.parent, 'unknown_parent', 'belongs to'),
+    title: parsed.title || unstated.title,
+    description: stated(parsed.description, unstated.description),
+    ...dependenciesOf(dependsOn, parsed, sparse ? known : undefined, options, standing),
+    parent: optionalLink(parsed.parent, unstated.parent, 'unknown_parent', 'belongs to'),
     replaces: replaces === uid ? null : replaces,
-    ...mapDetails((field) => stated(draft[field], unstated[field])),
+    ...mapDetails((field) => stated(parsed[field], unstated[field])),
     irreversible: known?.irreversible ?? false,
     marks: marksOf(placed, options, unstated.marks),
-    dropped: draft.status === undefined ? partial && unstated.dropped : draft.status === 'cancelled',
+    dropped: parsed.status === undefined ? partial && unstated.dropped : parsed.status === 'cancelled',
     faults,
   };
 }
 
-function ownsId({ draft, known, position }: Placed, { edit, references }: StepOverlayOptions): boolean {
+function ownsId({ parsed, known, position }: Placed, { edit, references }: StepOverlayOptions): boolean {
   if (references.isRepeat(position)) return false;
-  if (known && (draft.id === undefined || (edit && draft.id === known.id))) return known.ownId;
-  return draft.id !== undefined;
+  if (known && (parsed.id === undefined || (edit && parsed.id === known.id))) return known.ownId;
+  return parsed.id !== undefined;
 }
 
 function dependenciesOf(
   stated: string[] | undefined,
-  draft: ParsedStep,
+  parsed: ParsedStep,
   sparse: StepContent | undefined,
   { references, partial }: StepOverlayOptions,
   standing: StepStatus,
 ): Pick<StepContent, 'dependsOn' | 'impliedDependsOn'> {
   if (sparse && !stated) return { dependsOn: sparse.dependsOn, impliedDependsOn: sparse.impliedDependsOn };
-  const inFile = (draft.impliedDependsOn ?? []).flatMap((ref) => references.resolve(ref) ?? []);
-  // Moving lines about changes what order implies, but not what a step that has started came after.
+  const inFile = (parsed.impliedDependsOn ?? []).flatMap((ref) => references.resolve(ref) ?? []);
+  // Reordering lines changes implied dependencies, except those of a step that has started.
   const hasStarted = standing === 'in_progress' || standing === 'completed';
   const implied = sparse && hasStarted ? sparse.impliedDependsOn : sparse && partial ? [] : inFile;
   const isStated = new Set(stated);
@@ -103,18 +103,18 @@ function dependenciesOf(
 }
 
 function marksOf(
-  { draft, known }: Placed,
+  { parsed, known }: Placed,
   { edit, references }: StepOverlayOptions,
   unstated: IrreversibleMarks,
 ): IrreversibleMarks {
   const marks = { ...known?.marks };
   if (edit) {
-    const changed = draft.irreversible !== undefined && draft.irreversible !== (known?.irreversible ?? false);
-    if (changed) marks.reviewer = draft.irreversible;
-  } else if (draft.irreversible ?? unstated.declared) marks.declared = true;
+    const changed = parsed.irreversible !== undefined && parsed.irreversible !== (known?.irreversible ?? false);
+    if (changed) marks.reviewer = parsed.irreversible;
+  } else if (parsed.irreversible ?? unstated.declared) marks.declared = true;
   else delete marks.declared;
 
-  const whole = known ? undefined : references.formerly(wholeIdOf(draft.id) ?? '');
+  const whole = known ? undefined : references.formerly(wholeIdOf(parsed.id) ?? '');
   if (whole?.irreversible) marks.inheritedFrom = whole.id;
   return marks;
 }

@@ -11,19 +11,19 @@ export interface References {
 }
 
 export function referencesIn(
-  drafts: readonly ParsedStep[],
+  parsedSteps: readonly ParsedStep[],
   uids: readonly string[],
   known: readonly StepContent[],
   partial: boolean,
 ): References {
   const firstWithId = new Map<string, number>();
-  drafts.forEach(({ id }, position) => {
+  parsedSteps.forEach(({ id }, position) => {
     if (id !== undefined && !firstWithId.has(id)) firstWithId.set(id, position);
   });
   const knownById = new Map(known.map((step) => [step.id, step]));
   const byPosition = (id: string): string | undefined => {
     const position = /^\d+$/.test(id) ? Number(id) - 1 : -1;
-    return drafts[position]?.id === undefined ? uids[position] : undefined;
+    return parsedSteps[position]?.id === undefined ? uids[position] : undefined;
   };
   return {
     resolve: (ref) => {
@@ -33,6 +33,6 @@ export function referencesIn(
       return inFile ?? (partial ? (inPlan ?? byPosition(ref)) : (byPosition(ref) ?? inPlan));
     },
     formerly: (id) => knownById.get(id),
-    isRepeat: (position) => (firstWithId.get(drafts[position]?.id ?? '') ?? position) !== position,
+    isRepeat: (position) => (firstWithId.get(parsedSteps[position]?.id ?? '') ?? position) !== position,
   };
 }

@@ -3,7 +3,7 @@ import type { PlanState } from '../model/state.ts';
 import { withStepId } from '../views/plan-view.ts';
 import { findingsOf } from './findings.ts';
 
-/** A partial file that says nothing, and so keeps what the last reader found. */
+/** An empty partial file. It carries the reader's earlier findings, so that a revision built from it keeps them. */
 export function unchanged(state: PlanState): ParsedPlan {
   const { content, graph, inventory, source } = state;
   const derived = new Set(findingsOf({ content, graph, inventory, format: source.format }).map(({ code }) => code));

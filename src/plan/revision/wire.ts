@@ -4,10 +4,10 @@ import { softEdgesClosingCycles } from '../model/cycles.ts';
 import { sameMembers } from '../model/equality.ts';
 import { appendTo } from '../model/graph.ts';
 import { type StepContent, sameWording } from '../model/step-fields.ts';
-import { enclosing, frozenStep, hasStarted, type Standing, settleNesting } from './nesting.ts';
+import { enclosing, frozenStep, hasStarted, repairNesting, type StepLookup } from './nesting.ts';
 import type { ProposedContent } from './overlay-file.ts';
 
-export interface WiringOptions extends Standing {
+export interface WiringOptions extends StepLookup {
   isFirst: boolean;
   /** Steps that an error names. Even one that has run may have its dependencies put right. */
   faulty: ReadonlySet<string>;
@@ -17,12 +17,12 @@ export interface WiringOptions extends Standing {
   formerChildrenOf: (uid: string) => readonly string[];
 }
 
-/** Inherited and implied edges give way where they would close a cycle. */
+/** Inherited and implied edges are dropped where they would close a cycle. */
 type EdgeKind = 'stated' | 'inherited' | 'implied';
 type Edges = Map<string, EdgeKind>;
 
 export function wire(proposed: ProposedContent, options: WiringOptions): StepContent[] {
-  const byUid = settleNesting(proposed, options);
+  const byUid = repairNesting(proposed, options);
   const wiring = new Wiring(byUid, proposed.gone, options);
   const edgesOf = new Map([...byUid.values()].map((step) => [step.uid, wiring.edgesOf(step)]));
   const linked = [...byUid.values()].map((step) => ({
@@ -59,7 +59,7 @@ class Wiring {
 
   edgesOf(step: StepContent): Edges {
     const current = this.options.currentOf(step.uid);
-    const status = this.options.standingOf(step.uid);
+    const status = this.options.statusOfStep(step.uid);
     const edges = this.followed(step, this.startingEdges(step));
     if (!current || !hasStarted(status)) return edges;
 
@@ -133,7 +133,7 @@ class Wiring {
     ];
   }
 
-  /** An edge between a group and a step inside it says nothing that the nesting does not. */
+  /** An edge between a group and a step inside it is redundant. */
   private isKin(step: StepContent, uid: string): boolean {
     const other = this.byUid.get(uid);
     if (!other || (step.parent === null && other.parent === null)) return false;

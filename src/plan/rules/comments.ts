@@ -72,7 +72,7 @@ function wordingOf({ fields, steps }: PlanContent): string {
 }
 
 /** Runs after every command that made a revision. */
-export function followComments(tx: Transaction, before: PlanState): void {
+export function updateComments(tx: Transaction, before: PlanState): void {
   const { state } = tx;
   const open = state.comments.filter((comment) => comment.state === 'open');
   const quoting = open.some(({ quote, step }) => quote && !step);

@@ -8,7 +8,7 @@ import type { Depth, Finding } from '../model/schema.ts';
 import type { ReviewReason } from '../model/state.ts';
 import { buildRevision } from '../revision/build.ts';
 import { recordHistory, reportsIn } from './reports.ts';
-import { followErrors, openReview } from './review.ts';
+import { openReview, updateErrorHold } from './review.ts';
 import type { Transaction } from './transaction.ts';
 
 /** A file that has been read. */
@@ -73,5 +73,5 @@ export function create(tx: Transaction, command: CreateCommand): void {
   if (command.followsClosedPlan) reasons.push('follows_closed_plan');
   if (depth === asked) openReview(tx, reasons);
   else tx.asActor(POLICY, () => openReview(tx, reasons));
-  followErrors(tx);
+  updateErrorHold(tx);
 }

@@ -1,15 +1,15 @@
-// Whether a command is allowed, and which events it makes. Every door leads here.
+// Whether a command is allowed, and which events it makes. Every change to a plan goes through here.
 
 import { Problem } from '../model/problem.ts';
 import type { PlanState } from '../model/state.ts';
-import { addComment, type CommentCommand, followComments, type SettleCommand, settleComment } from './comments.ts';
+import { addComment, type CommentCommand, type SettleCommand, settleComment, updateComments } from './comments.ts';
 import { type ConfirmCommand, confirm } from './confirm.ts';
 import { type CreateCommand, create } from './create.ts';
 import { type EditCommand, editPlan } from './edit.ts';
 import { type CompleteCommand, complete, type FailCommand, fail, keep, skip } from './finish.ts';
-import { type ConfirmCallCommand, confirmCall, converse, type QuestionCommand } from './held-calls.ts';
-import { cancel, followCompletion, pause, type ResumeCommand, release, resume } from './holds.ts';
-import { followProgress, type ProgressCommand } from './progress.ts';
+import { askOrAnswer, type ConfirmCallCommand, confirmCall, type QuestionCommand } from './held-calls.ts';
+import { cancel, pause, type ResumeCommand, release, resume, updateCompletion } from './holds.ts';
+import { applyProgress, type ProgressCommand } from './progress.ts';
 import {
   type FollowUpCommand,
   followUp,
@@ -76,8 +76,8 @@ function authorise({ actor }: CommandContext, type: string): void {
   }
 }
 
-function concluded(tx: Transaction): Outcome {
-  if (tx.events.length > 0) followCompletion(tx);
+function outcomeOf(tx: Transaction): Outcome {
+  if (tx.events.length > 0) updateCompletion(tx);
   return { state: tx.state, events: tx.events, refusal: tx.refusal };
 }
 
@@ -85,7 +85,7 @@ export function decideCreation(command: CreateCommand, context: CommandContext):
   authorise(context, command.asDraft ? 'make a draft' : 'create');
   const tx = new Transaction(null, context);
   create(tx, command);
-  return concluded(tx);
+  return outcomeOf(tx);
 }
 
 /** Throws a `Problem` for a refusal that leaves nothing to record. */
@@ -93,12 +93,12 @@ export function decide(state: PlanState, command: Command, context: CommandConte
   authorise(context, command.type);
   if (state.imported) throw new Problem('plan_closed', 'This is an imported record, which can only be read.');
   const tx = new Transaction(state, context);
-  carryOut(tx, command);
-  if (tx.state.revision !== state.revision) followComments(tx, state);
-  return concluded(tx);
+  runCommand(tx, command);
+  if (tx.state.revision !== state.revision) updateComments(tx, state);
+  return outcomeOf(tx);
 }
 
-function carryOut(tx: Transaction, command: Command): void {
+function runCommand(tx: Transaction, command: Command): void {
   switch (command.type) {
     case 'revise':
       revise(tx, command);
@@ -167,14 +167,14 @@ function carryOut(tx: Transaction, command: Command): void {
       break;
     case 'progress':
     case 'assign':
-      followProgress(tx, command);
+      applyProgress(tx, command);
       break;
     case 'confirm_call':
       confirmCall(tx, command);
       break;
     case 'ask':
     case 'answer':
-      converse(tx, command);
+      askOrAnswer(tx, command);
       break;
     case 'note':
       tx.emit('note_added', { text: command.text });

@@ -32,20 +32,25 @@ export function notRunning({ content, run }: StepState): Problem {
 }
 
 /** Records a report about an earlier attempt, and says whether it was one. */
-function setAsideIfStale(tx: Transaction, step: StepState, report: CompleteCommand | FailCommand): boolean {
+function ignoreIfStale(tx: Transaction, step: StepState, report: CompleteCommand | FailCommand): boolean {
   const { content, run } = step;
   const { attempt = run.attempts } = report;
   if (attempt > run.attempts) {
     throw new Problem('not_started', `Attempt ${attempt} of step ${content.id} has not started. Start it first.`);
   }
   if (attempt === run.attempts) return false;
-  setAside(tx, step, report, attempt);
+  recordIgnoredReport(tx, step, report, attempt);
   const detail = `Step ${content.id} is at attempt ${run.attempts}, so this report on attempt ${attempt} changes nothing.`;
   tx.refusal = new Problem('stale_attempt', detail, { attempt: run.attempts });
   return true;
 }
 
-function setAside(tx: Transaction, step: StepState, report: CompleteCommand | FailCommand, attempt: number): void {
+function recordIgnoredReport(
+  tx: Transaction,
+  step: StepState,
+  report: CompleteCommand | FailCommand,
+  attempt: number,
+): void {
   const said =
     report.type === 'fail'
       ? ({ outcome: 'failed', text: report.reason } as const)
@@ -57,10 +62,10 @@ function setAside(tx: Transaction, step: StepState, report: CompleteCommand | Fa
 export function complete(tx: Transaction, command: CompleteCommand): void {
   const step = findLeaf(tx.state, command.step);
   const { content, run } = step;
-  if (setAsideIfStale(tx, step, command)) return;
+  if (ignoreIfStale(tx, step, command)) return;
   if (run.status === 'completed' || run.status === 'cancelled') throw alreadyFinished(step);
   if (run.status !== 'in_progress') {
-    if (run.attempts > 0) setAside(tx, step, command, run.attempts);
+    if (run.attempts > 0) recordIgnoredReport(tx, step, command, run.attempts);
     tx.refusal = notRunning(step);
     return;
   }
@@ -75,7 +80,7 @@ export function complete(tx: Transaction, command: CompleteCommand): void {
 export function fail(tx: Transaction, command: FailCommand): void {
   const step = findLeaf(tx.state, command.step);
   const { content, run } = step;
-  if (setAsideIfStale(tx, step, command)) return;
+  if (ignoreIfStale(tx, step, command)) return;
   if (run.status !== 'in_progress') refuseIfClosed(tx.state);
   if (run.status === 'cancelled' || (run.status === 'completed' && tx.byAgent)) throw alreadyFinished(step);
   if (run.status === 'failed') {

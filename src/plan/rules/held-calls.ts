@@ -35,14 +35,14 @@ export function passUnplanned(
     return;
   }
   if (last?.state !== 'waiting') {
-    refuseIfCrowded(calls.filter(({ state }) => state === 'waiting').length, 'calls');
+    refuseIfTooMany(calls.filter(({ state }) => state === 'waiting').length, 'calls');
     tx.emit('call_held', call);
   }
   const detail = `This call is in no step of the plan, and awaits a reviewer's confirmation. ${call.reason}`;
   tx.refusal = new Problem('awaiting_confirmation', detail);
 }
 
-function refuseIfCrowded(open: number, what: string): void {
+function refuseIfTooMany(open: number, what: string): void {
   if (open >= MOST_OPEN)
     throw new Problem('rate_limited', `${open} ${what} already wait for the reviewer. Ask no more.`);
 }
@@ -69,14 +69,14 @@ export function confirmCall(tx: Transaction, command: ConfirmCallCommand): void 
   tx.emit('call_decided', { ...answer, state: needsTwo && !first ? 'waiting' : 'confirmed' });
 }
 
-export function converse(tx: Transaction, command: QuestionCommand): void {
+export function askOrAnswer(tx: Transaction, command: QuestionCommand): void {
   refuseIfFinished(tx.state);
   const { questions } = tx.state;
   const { text } = command;
   if (command.type === 'ask') {
     // Asking again is how an agent goes on waiting.
     if (questions.some((question) => question.text === text)) return;
-    refuseIfCrowded(questions.filter(({ answer }) => answer === null).length, 'questions');
+    refuseIfTooMany(questions.filter(({ answer }) => answer === null).length, 'questions');
     tx.emit('question_asked', { text });
     return;
   }

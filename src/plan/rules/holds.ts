@@ -83,7 +83,7 @@ export function release(tx: Transaction): void {
 }
 
 /** Runs after every command (rule 17). */
-export function followCompletion(tx: Transaction): void {
+export function updateCompletion(tx: Transaction): void {
   const { state } = tx;
   if (isClosed(state)) return;
   if (state.isLoneCall && state.progress.failed > 0) tx.emit('plan_cancelled', { comment: null });

@@ -15,7 +15,7 @@ export function findStep(state: PlanState, name: string): StepState {
   throw new Problem('step_not_found', `The plan has no step "${clipped(name, 80)}". It has ${listed(ids, 20)}.`);
 }
 
-/** A step that is carried out itself: no group. */
+/** Like `findStep`, but refuses a group. */
 export function findLeaf(state: PlanState, name: string): StepState {
   const step = findStep(state, name);
   const { uid, id } = step.content;

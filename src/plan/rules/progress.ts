@@ -12,16 +12,17 @@ export type ProgressCommand =
   { type: 'progress'; items: ListedStep[]; worker?: string } | { type: 'assign'; step: string; worker: string };
 
 /** As with a to-do, "in progress" is only an intention under a hold or on an irreversible step. */
-function isNews({ content, run }: StepState, { status }: ListedStep, isHeld: boolean, worker?: string): boolean {
+function isNewStatus({ content, run }: StepState, { status }: ListedStep, isHeld: boolean, worker?: string): boolean {
   if (run.status === 'in_progress') return status === 'completed' || status === 'failed';
   if (isHeld || (run.status !== 'pending' && run.status !== 'failed')) return false;
-  // Every list repeats old marks: a failure that a reviewer sent back, or a sibling's step that has since failed.
+  // Lists repeat old statuses. Ignore a failure that a reviewer has reset, and a sub-agent's view of a step that has
+  // since failed.
   if (status === 'failed') return run.status === 'pending' && run.failures === 0;
   if (run.status === 'failed' && worker !== undefined) return false;
   return status === 'completed' || (status === 'in_progress' && !content.irreversible);
 }
 
-export function followProgress(tx: Transaction, command: ProgressCommand): void {
+export function applyProgress(tx: Transaction, command: ProgressCommand): void {
   const { state } = tx;
   const { worker } = command;
   const isHeld = holdOn(state) !== undefined;
@@ -41,7 +42,7 @@ export function followProgress(tx: Transaction, command: ProgressCommand): void 
   for (const { todo, ...step } of matchTodos(state, todos)) {
     const { item } = todo;
     const { uid } = step.content;
-    if (!isNews(step, item, isHeld, worker)) continue;
+    if (!isNewStatus(step, item, isHeld, worker)) continue;
     const report = (status: Report['status']): void =>
       applyReports(tx, [{ uid, status, reason: item.reason || 'The agent marked it failed.' }], false);
     if (item.status === 'failed') {

@@ -31,7 +31,7 @@ export interface RedirectCommand {
 }
 
 /** Finds the failed step, and lifts the block that its failures caused: the reviewer has now said how to go on. */
-function takeUpFailure(tx: Transaction, name: string): StepContent {
+function resolveFailure(tx: Transaction, name: string): StepContent {
   const { state } = tx;
   refuseIfFinished(state);
   const step = findLeaf(state, name);
@@ -47,7 +47,7 @@ function takeUpFailure(tx: Transaction, name: string): StepContent {
 }
 
 export function followUp(tx: Transaction, { type, step, comment }: FollowUpCommand): void {
-  const { uid } = takeUpFailure(tx, step);
+  const { uid } = resolveFailure(tx, step);
   tx.emit(type === 'retry' ? 'step_reset' : 'step_handed_back', { step: uid, comment: comment?.trim() || null });
 }
 
@@ -62,7 +62,7 @@ function pivotIdOf({ graph }: PlanState, { id, replaces }: StepContent): string 
 
 export function pivot(tx: Transaction, { step, revision, title, description, tool }: PivotCommand): void {
   refuseIfStale(tx.state, revision);
-  const failed = takeUpFailure(tx, step);
+  const failed = resolveFailure(tx, step);
   const id = pivotIdOf(tx.state, failed);
   // A uid that the plan does not know makes it a new step, whatever its title.
   const replacement = { uid: 'new', id, title, description, tool, doneWhen: failed.doneWhen, replaces: failed.id };

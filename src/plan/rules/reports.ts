@@ -46,7 +46,7 @@ function emitStart(tx: Transaction, uid: string): void {
   tx.emit('step_started', { step: uid, attempt: attempts + 1, action, worker: null, reported: true });
 }
 
-/** What a first revision says has happened came before Planhold, and breaks no rule. */
+/** Records a first revision's status marks as history. They predate the plan, so they break no rule. */
 export function recordHistory(tx: Transaction, reports: readonly Report[]): void {
   for (const { uid, status, reason } of aboutLeaves(tx.state, reports)) {
     const { content } = stepOf(tx.state, uid);

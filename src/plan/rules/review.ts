@@ -19,7 +19,7 @@ export function review(tx: Transaction, command: ReviewCommand): void {
   const { state } = tx;
   refuseIfFinished(state);
   refuseIfStale(state, command.revision);
-  // Of two reviewers who answer at once, one is heard. Asking for changes stays open, as the way back into review.
+  // If two reviewers answer at once, the first wins. Requesting changes is still allowed: it reopens the review.
   if (!state.review && state.approvedRevision === state.revision && command.decision !== 'request_changes') {
     const detail = `Revision ${state.revision} has already been approved. To stop the plan, pause or cancel it.`;
     throw new Problem('already_decided', detail);
@@ -32,7 +32,7 @@ export function review(tx: Transaction, command: ReviewCommand): void {
   tx.emit('review_decided', { revision: state.revision, decision: command.decision, comment });
 }
 
-/** Adds reasons to the review. `answered` hands the plan back to the reviewer who had asked for changes. */
+/** Adds reasons to the review. `answered`: the agent has revised, so the request for changes ends. */
 export function openReview(tx: Transaction, added: readonly ReviewReason[], answered = false): void {
   const { review: open, revision } = tx.state;
   const reasons = [...new Set([...(open?.reasons ?? []), ...added])];
@@ -41,8 +41,8 @@ export function openReview(tx: Transaction, added: readonly ReviewReason[], answ
   if (reasons.length > 0 && !same) tx.emit('review_opened', { revision, reasons, changesRequested });
 }
 
-/** Holds a plan that has errors, and lets go of one that was held for nothing else (rule 5). */
-export function followErrors(tx: Transaction): void {
+/** Holds a plan that has errors, and releases one whose errors were its only hold (rule 5). */
+export function updateErrorHold(tx: Transaction): void {
   const { state } = tx;
   if (errorsOf(state).length > 0) openReview(tx, ['errors']);
   else if (state.review?.reasons.includes('errors')) {

@@ -19,7 +19,7 @@ import { changeLimits, holdOn } from './holds.ts';
 import { lapseConfirmations } from './lapse.ts';
 import { findStep, refuseIfClosed, refuseIfStale } from './lookup.ts';
 import { applyReports, type Report, reportsIn } from './reports.ts';
-import { followErrors, openReview } from './review.ts';
+import { openReview, updateErrorHold } from './review.ts';
 import { weakensSafeguards } from './safeguards.ts';
 import type { Transaction } from './transaction.ts';
 
@@ -27,7 +27,7 @@ export interface ReviseCommand extends Submission {
   type: 'revise';
   base?: number;
   partial?: boolean;
-  /** It came under the plan's key, so it is the author's next text whoever sent it. */
+  /** It was submitted under the plan's key, so it counts as the agent's submission even with a reviewer's token. */
   byKey?: boolean;
 }
 
@@ -76,7 +76,10 @@ export function revise(tx: Transaction, command: ReviseCommand): void {
   }
 }
 
-/** The last text, or the whole plan that only re-plans have followed: sending that again must not undo them. */
+/**
+ * Whether this is the last text submitted, or the last whole one. Resending either must not undo later partial
+ * revisions.
+ */
 export function wasSubmitted(state: PlanState, hash: string): boolean {
   const whole = state.revisions.findLast(({ partial, edit }) => !partial && !edit);
   return hash === state.submittedHash || hash === whole?.source?.hash;
@@ -112,7 +115,7 @@ interface Provenance extends Pick<Submission, 'inventory'> {
   partial: boolean;
 }
 
-/** To clear a step would let one reviewer do what the policy asks of two. */
+/** Under a two-reviewer policy, clearing a mark would let one reviewer bypass the second. */
 function refuseClearing({ graph }: PlanState, { content }: Revision): void {
   const cleared = content.steps.find(({ uid, irreversible, marks }) => {
     const before = findContent(graph, uid);
@@ -128,7 +131,7 @@ export function applyEdit(tx: Transaction, revision: Revision, provenance: Prove
   if (!changesAnything(tx.state, revision, diff)) return;
   if (tx.policy.twoReviewers) refuseClearing(tx.state, revision);
   recordRevision(tx, revision, diff, { ...provenance, edit: true });
-  followErrors(tx);
+  updateErrorHold(tx);
 }
 
 function applySubmission(
@@ -139,7 +142,7 @@ function applySubmission(
 ): void {
   const before = tx.state;
   const diff = diffContent(before.content, revision.content);
-  // Marks on steps that the file leaves as they were speak of the time before it; the others, of the new plan.
+  // Status marks on unchanged steps are applied before the revision, and the others after it.
   const concernsOldPlan = ({ uid, status }: Report): boolean => {
     const old = findContent(before.graph, uid);
     const next = findContent(revision.graph, uid);
@@ -150,12 +153,12 @@ function applySubmission(
   const reasons = reviewReasons(tx.state, revision, diff);
 
   const isNewText = provenance.source.hash !== before.submittedHash;
-  // Any rewrite answers a request for changes: what was asked for may lie in text that no field holds.
+  // Any new text counts as an answer to a request for changes, since the change may be in text that no field holds.
   const answers = before.review?.changesRequested === true && isNewText && tx.events.length === 0;
   if (answers || changesAnything(before, revision, diff)) {
     recordRevision(tx, revision, diff, { ...provenance, edit: false });
     openReview(tx, reasons, true);
-    followErrors(tx);
+    updateErrorHold(tx);
     const rest = reports.filter((report) => !concernsOldPlan(report));
     applyReports(tx, rest, isHeld(tx.state));
   } else if (isNewText) {

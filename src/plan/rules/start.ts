@@ -1,4 +1,4 @@
-// Rule 10: the one door through which a step starts.
+// Rule 10: starting a step.
 import { fingerprintOf, isConfirmed, openConfirmation, validConfirmation } from '../model/confirmation.ts';
 import { policyReason } from '../model/policy.ts';
 import { Problem } from '../model/problem.ts';
@@ -18,9 +18,12 @@ export interface StartCommand {
   step: string;
   action?: string;
   worker?: string;
-  /** The plan's `seq` when the caller began to wait. A failure after that is its answer, not something to retry. */
+  /** The plan's `seq` when the caller began to wait. A later failure is reported to the caller instead of retried. */
   since?: number;
-  /** A further try inside one wait. It displaces no other worker's action, or two would do so for ever. */
+  /**
+   * A retry inside one wait. It does not replace another worker's requested action, or two would replace each
+   * other for ever.
+   */
   patient?: boolean;
 }
 

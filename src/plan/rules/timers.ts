@@ -1,4 +1,4 @@
-// What a policy does when nobody answers. It reminds, and in the end says no; it never says yes.
+// A policy's reminders and deadlines. A deadline rejects or declines; it never approves.
 import { fingerprintOf } from '../model/confirmation.ts';
 import { timersFor } from '../model/policy.ts';
 import type { Ask } from '../model/schema.ts';

@@ -5,22 +5,22 @@ import type { Actor } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import type { Policy } from '../model/team.ts';
 
-/** All that a rule may know of the world beyond the plan. */
+/** Everything outside the plan that a rule may read. */
 export interface CommandContext {
   at: string;
   actor: Actor;
-  /** The server's and the project's together. */
+  /** The server's policy combined with the project's. */
   policy?: Policy;
 }
 
 export interface Outcome {
   state: PlanState;
   events: PlanEvent[];
-  /** Some refusals are worth recording, such as the request for a confirmation. The others are thrown. */
+  /** Set for a refusal that also has events, such as a request for a confirmation. Other refusals are thrown. */
   refusal?: Problem;
 }
 
-/** The events of one command so far, and the plan as they leave it. */
+/** Collects the events of one command, and folds each into the plan as it is emitted. */
 export class Transaction implements Outcome {
   readonly events: PlanEvent[] = [];
   context: CommandContext;
@@ -45,7 +45,7 @@ export class Transaction implements Outcome {
     return this.context.policy ?? {};
   }
 
-  /** Records what `act` emits as another's doing. */
+  /** Records the events that `act` emits under another actor. */
   asActor(actor: Actor, act: () => void): void {
     const { context } = this;
     this.context = { ...context, actor };

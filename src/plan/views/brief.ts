@@ -1,4 +1,4 @@
-// What whoever carries out one step needs to know. Every list is capped, so a brief costs the same in any plan.
+// The instructions for carrying out one step. Every list is capped, so a brief costs the same in any plan.
 import { standingComments } from '../model/comments.ts';
 import { ancestorsOf, contentOf, isGroup } from '../model/graph.ts';
 import { runOf, stepOf } from '../model/runs.ts';

@@ -11,7 +11,7 @@ export function idOf(state: PlanState, uid: string): string {
   return contentOf(state.graph, uid).id;
 }
 
-/** Swaps an item's step uid for its id. An item whose step is gone now speaks of the plan. */
+/** Swaps an item's step uid for its id. If the step is gone, the item has no step. */
 export function withStepId<Item extends { step?: string }>(state: PlanState, item: Item): Item {
   if (item.step === undefined) return item;
   const { step, ...rest } = item;

@@ -22,7 +22,7 @@ export const REVIEW_REASONS: Record<ReviewReason, string> = {
   follows_closed_plan: 'It follows a plan that was rejected, cancelled or still held.',
 };
 
-/** What waits for a person, most pressing first. */
+/** What waits for a person, most urgent first. */
 export function asksOf(state: PlanState): Ask[] {
   if (state.outcome || state.isDraft || state.imported) return [];
   const asks: Ask[] = [];

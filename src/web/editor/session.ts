@@ -10,7 +10,7 @@ import {
   type Conflict,
   changesBetween,
   merge,
-  type Standing,
+  type RunFacts,
   settle,
   touchesFrozen,
 } from '../../plan/edit/merge.ts';
@@ -106,7 +106,7 @@ export class EditSession {
   private readonly keeper: DraftKeeper;
   private lastKey: string | undefined;
   private pause: number | undefined;
-  private readonly standing: Standing = {
+  private readonly standing: RunFacts = {
     isFrozen: (uid) => isFrozen(this.saved, uid),
     hasRun: (uid) => hasRun(this.saved, uid),
   };
