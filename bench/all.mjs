@@ -1,7 +1,7 @@
 // npm run bench -- [NAME [ARGUMENTS]]: every benchmark in turn, or one. docs/performance.md has their methods.
 import { join } from 'node:path';
 import { build, install, ROOT, runTool } from '../scripts/setup.mjs';
-import { installMissingPrograms } from '../scripts/system-packages.mjs';
+import { installSystemPackages, missingSystemPackages } from '../scripts/system-packages.mjs';
 
 const SHAPES = ['mixed', 'chain', 'fan'];
 const EVERY = [
@@ -13,7 +13,7 @@ const EVERY = [
   ['replay'],
 ];
 
-const programs = installMissingPrograms();
+const programs = installSystemPackages(missingSystemPackages());
 install();
 build();
 await programs;

@@ -19,18 +19,27 @@ export const AGENT_SUITE = ['test', '--config', 'e2e/agents/playwright.config.ts
 
 const FRAMEWORKS = ['@langchain/langgraph@1.7.5', '@openai/agents@0.20.0', 'zod@4'];
 
-/** The folder that has these packages. If they fail to install, so do their tests. */
-function folderWith(...specs) {
-  const folder = join(
-    process.env.PLANHOLD_AGENTS_DIR ?? join(tmpdir(), 'planhold-agents'),
-    specs.join('+').replaceAll('/', '+'),
-  );
-  const stamp = join(folder, 'installed');
-  if (existsSync(stamp)) return folder;
+function folderFor(specs) {
+  const root = process.env.PLANHOLD_AGENTS_DIR ?? join(tmpdir(), 'planhold-agents');
+  return join(root, specs.join('+').replaceAll('/', '+'));
+}
+
+const stampIn = (folder) => join(folder, 'installed');
+
+/** One line for each of these agents that is not installed yet: its package, and where it will go. */
+export function pendingAgentInstalls(names) {
+  const specs = names.map((name) => AGENTS[name].spec).filter((spec) => !existsSync(stampIn(folderFor([spec]))));
+  return specs.map((spec) => `${spec} from npm, in ${folderFor([spec])} (PLANHOLD_AGENTS_DIR names another place)`);
+}
+
+/** Installs these packages once, and returns their folder. If that fails, their tests fail. */
+function ensureInstalled(...specs) {
+  const folder = folderFor(specs);
+  if (existsSync(stampIn(folder))) return folder;
   console.error(`Installing ${specs.join(', ')} in ${folder}…`);
   mkdirSync(folder, { recursive: true });
   const quiet = ['--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error'];
-  if (npm(['install', '--prefix', folder, ...quiet, ...specs])) writeFileSync(stamp, '');
+  if (npm(['install', '--prefix', folder, ...quiet, ...specs])) writeFileSync(stampIn(folder), '');
   return folder;
 }
 
@@ -45,23 +54,23 @@ function runsOpenClaw(node) {
 function openClawCommand() {
   const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'node'));
   const node = [process.env.PLANHOLD_NODE24, process.execPath, ...onPath].find((path) => path && runsOpenClaw(path));
-  return node ? [node, join(folderWith(OPENCLAW), 'node_modules/openclaw/openclaw.mjs')] : [];
+  return node ? [node, join(ensureInstalled(OPENCLAW), 'node_modules/openclaw/openclaw.mjs')] : [];
 }
 
 function commandOf(name) {
   const { spec, program } = AGENTS[name];
-  const path = join(folderWith(spec), 'node_modules', program);
+  const path = join(ensureInstalled(spec), 'node_modules', program);
   return program.endsWith('.js') ? [process.execPath, path] : [path];
 }
 
 export const SUBJECTS = [...Object.keys(AGENTS), 'openclaw', 'frameworks'];
 
-/** Installs these subjects, and gives the variables that the suite needs. */
+/** Installs these subjects, and returns the environment variables that the suite needs. */
 export function agentSettings(subjects) {
   const programs = subjects.filter((name) => name in AGENTS).map((name) => [name, commandOf(name)]);
   return {
     PLANHOLD_AGENT_PROGRAMS: JSON.stringify(Object.fromEntries(programs)),
     ...(subjects.includes('openclaw') && { PLANHOLD_OPENCLAW: JSON.stringify(openClawCommand()) }),
-    ...(subjects.includes('frameworks') && { PLANHOLD_FRAMEWORKS: folderWith(...FRAMEWORKS) }),
+    ...(subjects.includes('frameworks') && { PLANHOLD_FRAMEWORKS: ensureInstalled(...FRAMEWORKS) }),
   };
 }

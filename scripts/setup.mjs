@@ -45,7 +45,7 @@ export function npm(args, options) {
   return run(...npmCall(args), options);
 }
 
-/** All that a build needs, with no install script run, and here even under `npm install --global`. */
+/** Installs every build dependency in the checkout, even under `npm install --global`, and runs no install script. */
 export const INSTALL_OPTIONS = [
   '--include=dev',
   '--include=optional',
@@ -104,7 +104,7 @@ export function install() {
   });
 }
 
-/** Every build leaves this stamp, so that nothing builds the same sources again. */
+/** Every build writes its digest here, so unchanged sources are not built again. */
 export const BUILD_STAMP = 'dist/.built';
 export const buildDigest = () => digestOf(BUILD_INPUTS);
 

@@ -20,9 +20,9 @@ function findOnPath(...names) {
   });
 }
 
-/** Installs Debian packages where that needs no password. One shell does it all, so it goes on while Node is busy. */
-async function installSystemPackages(packages) {
-  if (!findOnPath('apt-get')) return;
+/** Installs Debian packages if that needs no password. One shell runs both commands, as Node is blocked meanwhile. */
+export async function installSystemPackages(packages) {
+  if (packages.length === 0) return;
   console.error(`Installing ${packages.join(', ')}…`);
   const script =
     'apt-get -qq update; DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "$@"';
@@ -37,16 +37,16 @@ async function installSystemPackages(packages) {
   await once(spawn(program, args, { stdio: ['ignore', 'ignore', 2] }), 'close').catch(console.error);
 }
 
-/** A program that stays missing fails the tests that need it. */
-export async function installMissingPrograms() {
+/** The packages to install; none without apt-get. A program that stays missing fails the tests that need it. */
+export function missingSystemPackages() {
+  if (!findOnPath('apt-get')) return [];
   const hasChromium = process.env.PLANHOLD_CHROMIUM || findOnPath('chromium', 'chromium-browser', 'google-chrome');
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
   const hasPostgres =
     findOnPath('initdb') || versions.some((version) => existsSync(join(DEBIAN_POSTGRES, version, 'bin/initdb')));
-  const missing = [
+  return [
     ...(hasChromium ? [] : ['chromium', 'fonts-dejavu-core']),
     ...(hasPostgres ? [] : ['postgresql']),
     ...(findOnPath('nginx') || existsSync('/usr/sbin/nginx') ? [] : ['nginx-light']),
   ];
-  if (missing.length > 0) await installSystemPackages(missing);
 }

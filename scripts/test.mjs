@@ -2,9 +2,10 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { AGENT_SUITE, agentSettings } from './real-agents.mjs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AGENT_SUITE, agentSettings, pendingAgentInstalls } from './real-agents.mjs';
 import { build, install, runTool } from './setup.mjs';
-import { installMissingPrograms } from './system-packages.mjs';
+import { installSystemPackages, missingSystemPackages } from './system-packages.mjs';
 
 const reports = mkdtempSync(join(tmpdir(), 'planhold-reports-'));
 const total = { passed: 0, failed: 0 };
@@ -28,7 +29,20 @@ function suite(title, tool, args, { report, env, count }) {
   total.failed += Math.max(counts.failed, succeeded ? 0 : 1);
 }
 
-const programs = installMissingPrograms();
+const TESTED_AGENTS = ['codex'];
+const packages = missingSystemPackages();
+const installs = [
+  ...packages.map((name) => `${name}, system-wide, with apt-get (as root, or by sudo if that needs no password)`),
+  ...pendingAgentInstalls(TESTED_AGENTS),
+];
+if (installs.length > 0)
+  console.error(['The tests will install these outside the checkout:', ...installs].join('\n  - '));
+if (installs.length > 0 && process.stdin.isTTY) {
+  console.error('Starting in 5 seconds. Press Ctrl+C to stop.');
+  await sleep(5000);
+}
+
+const programs = installSystemPackages(packages);
 install();
 build();
 await programs;
@@ -60,7 +74,7 @@ suite('Browser tests', 'playwright', ['test', '--reporter=list,json'], {
 const agents = join(reports, 'agents.json');
 suite('A real agent', 'playwright', [...AGENT_SUITE, '--reporter=list,json'], {
   report: agents,
-  env: { PLAYWRIGHT_JSON_OUTPUT_FILE: agents, ...agentSettings(['codex']) },
+  env: { PLAYWRIGHT_JSON_OUTPUT_FILE: agents, ...agentSettings(TESTED_AGENTS) },
   count: playwrightCount,
 });
 
