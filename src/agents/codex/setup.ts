@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { jsonEdit, tomlEdit } from '../settings/file-edits.ts';
+import { jsonEdit } from '../settings/file-edits.ts';
 import { commandHook, type HookSetup, hookEntries, shellProbe, skillIn } from '../settings/setup.ts';
+import { tomlEdit } from '../settings/toml-edit.ts';
 
 const SETTINGS = ['PLANHOLD_URL', 'PLANHOLD_TOKEN', 'PLANHOLD_HOME'];
 
@@ -18,11 +19,7 @@ export const setup: HookSetup = {
     const server = { command: planhold[0], args: [planhold[1], 'mcp'], env_vars: SETTINGS };
     return [
       jsonEdit(join(folder, 'hooks.json'), hookEntries('codex', place, events, commandHook)),
-      tomlEdit(
-        join(folder, 'config.toml'),
-        'mcp_servers.planhold',
-        Object.entries(server).map(([key, value]) => `${key} = ${JSON.stringify(value)}`),
-      ),
+      tomlEdit(join(folder, 'config.toml'), 'mcp_servers.planhold', server),
       ...skillIn(folder),
     ];
   },

@@ -52,6 +52,42 @@ test('a TOML file comes back as it was', () => {
   expect(read('.codex/config.toml')).toBe(own);
 });
 
+test.each(['\n', '\r\n'])('a wrapped TOML list is kept, replaced and removed whole (line ending %j)', (ending) => {
+  const before = 'note = """\n[mcp_servers.planhold]\n"""\nbig = 9223372036854775807 # mine\n';
+  const after = '\n# theirs\n[mcp_servers.other]\nargs = [\n  "a",\n]\n';
+  const args = 'args = [\n  # Planhold ]\n  "/my tools/cli/main.js",\n\n  \'mcp\',\n]\n';
+  const variables = 'env_vars = [\n"PLANHOLD_URL", "PLANHOLD_TOKEN",\n"PLANHOLD_HOME"]\n';
+  const file = (...parts) => parts.join('').replaceAll('\n', ending);
+  const withArgs = (list) =>
+    file(
+      before,
+      '\n[mcp_servers."planhold"]\ncommand = "/bin/node" # node\n',
+      list,
+      '\n',
+      variables,
+      'startup_timeout_sec = 9\n',
+      after,
+    );
+  const { change, read } = project({ '.codex/config.toml': withArgs(args) });
+  change('codex', 'add');
+  expect(read('.codex/config.toml')).toBe(withArgs(args));
+  change('codex', 'add', '/moved/cli/main.js');
+  expect(read('.codex/config.toml')).toBe(withArgs('args = ["/moved/cli/main.js","mcp"]\n'));
+
+  const undone = project({ '.codex/config.toml': withArgs(args) });
+  undone.change('codex', 'remove');
+  expect(undone.read('.codex/config.toml')).toBe(file(before, after));
+});
+
+test.each([
+  ['a = 1\nb = oops\n', /config\.toml: line 2 is not TOML/],
+  ['[mcp_servers]\nplanhold = { command = "x" }\n', /sets mcp_servers\.planhold outside/],
+])('a TOML file that cannot be edited is named and left alone: %j', (own, message) => {
+  const { change, read } = project({ '.codex/config.toml': own });
+  expect(() => change('codex', 'add')).toThrow(message);
+  expect(read('.codex/config.toml')).toBe(own);
+});
+
 test('a broken settings file is named, and no file is written', () => {
   const { folder, change } = project({ '.mcp.json': '{\n"a": oops }' });
   expect(() => change('claude', 'add')).toThrow(/\.mcp\.json: line 2 is not JSON/);

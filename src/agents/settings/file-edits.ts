@@ -82,21 +82,6 @@ export function jsonEdit(path: string, entries: JsonEntry[]): FileEdit {
   };
 }
 
-/** One table of a TOML file, whose lines hold no list that spans lines. */
-export function tomlEdit(path: string, name: string, lines: string[]): FileEdit {
-  const table = new RegExp(
-    String.raw`(?:\r?\n)?^\[${name.replaceAll('.', '\\.')}\][^\n]*(?:\n|$)(?:[ \t]*[\w"][^\n]*(?:\n|$))*`,
-    'm',
-  );
-  const ours = `[${name}]\n${lines.join('\n')}\n`;
-  const remove = (text: string): string => text.replace(table, '');
-  const add = (text: string): string => {
-    if (table.test(text)) return text.replace(table, (old) => `${/^\r?\n/.exec(old)?.[0] ?? ''}${ours}`);
-    return text ? `${text}${text.endsWith('\n') ? '' : '\n'}\n${ours}` : ours;
-  };
-  return { path, add, remove };
-}
-
 /** A file that is Planhold's alone. */
 export function ownFile(path: string, text: string): FileEdit {
   return { path, add: () => text, remove: () => '' };
