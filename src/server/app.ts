@@ -41,6 +41,7 @@ import { oidcRoutes } from './routes/oidc.ts';
 import { plannerRoutes } from './routes/planner.ts';
 import { postMortemRoutes } from './routes/post-mortems.ts';
 import { recordRoutes } from './routes/records.ts';
+import { enableCompression } from './routes/send-json.ts';
 import type { Api, Extensions, Services } from './routes/services.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { shareRoutes } from './routes/shares.ts';
@@ -165,6 +166,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
         reply.headers(API_HEADERS);
         done();
       });
+      await enableCompression(api);
       for (const register of ROUTES) register(api as Api, services);
     },
     { prefix: '/api/v1' },
