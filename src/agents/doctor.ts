@@ -1,4 +1,4 @@
-// Shows that an agent's hook is in its settings, and that the very command there refuses what it should.
+// Checks that an agent's hook is in its settings, then runs that hook to check that it refuses what it should.
 import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { PlanholdClient } from '../client/api.ts';
@@ -9,7 +9,7 @@ import { type Check, hookLine, type Place } from './settings/setup.ts';
 import { SETUPS } from './setups.ts';
 
 const REFUSAL = /"(?:permissionDecision|decision|permission)":"deny"|"allowed":false/;
-/** The hook is only told of these. Nothing runs them. */
+/** These commands are sent to the hook, and never run. */
 const PROBES = { harmless: 'mkdir planhold-doctor', irreversible: 'rm -r planhold-doctor-probe' };
 
 export function isConnected(agent: Agent, place: Place): boolean {
@@ -50,7 +50,7 @@ function settingsCheck(agent: HookedAgent, place: Place): Check {
     : { passed: false, text: `Missing or out of date: ${outdated.join(', ')}. Run: ${again}` };
 }
 
-/** Without a `client`, as when the server is away, only the settings and the failing closed are checked. */
+/** Without a `client`, it checks only the settings and that the hook refuses when it has no server. */
 export async function examine(agent: Agent, place: Place, client: PlanholdClient | undefined): Promise<Check[]> {
   const checks = agent === 'openclaw' ? await openClawChecks(place) : [settingsCheck(agent, place)];
   const expect = (text: string, reply: string, passed: boolean): void => {

@@ -18,7 +18,7 @@ export const HOOKED_AGENTS = Object.keys(ADAPTERS) as HookedAgent[];
 export const AGENTS = [...HOOKED_AGENTS, 'openclaw'] as const;
 export type Agent = (typeof AGENTS)[number];
 
-/** Reading goes on without a server, so it should not wait long for one. */
+/** A read is allowed even without a server, so it waits only briefly for one. */
 const READ_ANSWER_MS = 3000;
 const PASS: Verdict = { allowed: true, plan: null, news: null };
 
@@ -55,7 +55,7 @@ async function verdictOn(
   return matters || verdict.allowed || verdict.cause !== 'error' ? verdict : PASS;
 }
 
-/** What to print. Whatever goes wrong, it is a refusal in the agent's own dialect. */
+/** Returns the text to print. Any error becomes a refusal in the agent's own reply format. */
 export async function runHook(agent: HookedAgent, input: string, surroundings: HookSurroundings): Promise<string> {
   const { adapter } = await ADAPTERS[agent]();
   let payload: Payload = {};

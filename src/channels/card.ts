@@ -1,4 +1,4 @@
-// What a card says, whichever service draws it. All of the plan's words in it are masked and on one line.
+// A chat card's content, for any service. Each text from the plan is one line, with secrets masked.
 import { allSteps } from '../plan/model/runs.ts';
 import type { PlanStatus, StepStatus } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
@@ -19,7 +19,7 @@ export interface Card {
   standing: string;
   counts: Record<StepStatus, number>;
   rows: CardRow[];
-  /** What stands in for the steps that have no row. */
+  /** Such as "…and 12 more", for the steps that have no row. */
   rest: string;
   link: string;
 }
@@ -39,7 +39,7 @@ const STATUS_WORDS: Record<PlanStatus, string> = {
   cancelled: 'Cancelled',
 };
 
-/** Masks before it cuts, so that no half of a secret gets through. */
+/** Makes one masked line. It masks before it truncates, because a truncated secret would not be recognised. */
 export function shareable(text: string, most: number): string {
   return clipped(
     maskSecrets(text)

@@ -1,4 +1,4 @@
-// Which chat a plan's one card belongs in.
+// Chooses the channel and the chat for a plan's card.
 import type { ChannelSettings } from '../plan/model/channel.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import { feishu } from './feishu.ts';

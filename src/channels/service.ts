@@ -22,7 +22,7 @@ export interface Notice {
 
 export type Message = { card: Card } | { notice: Notice };
 
-/** How much of a message is left out after the service refused it: first its styling and link, then the plan's words. */
+/** How much to omit after the service refused a message: 1 drops its styling and link, 2 also the plan's text. */
 export type Plainness = 0 | 1 | 2;
 
 export type Remedy =
@@ -31,7 +31,7 @@ export type Remedy =
   | { next: 'post_anew' }
   | { next: 'move'; chat: string }
   | { next: 'simplify'; to: Plainness }
-  /** Only a person can mend it. */
+  /** Stop sending: a person must fix the settings. */
   | { next: 'stop' };
 
 export class SendFailure extends Error {
@@ -43,7 +43,7 @@ export class SendFailure extends Error {
     this.remedy = remedy;
   }
 
-  /** Fit to keep and show, although a service may repeat what it was sent. */
+  /** The message with the secret masked, as a service may echo it. Safe to store and show. */
   wordsWithout(secret: string | undefined): string {
     return shareable(secret ? this.message.replaceAll(secret, MASK) : this.message, 500);
   }
@@ -58,7 +58,7 @@ export interface Sending {
 export interface ChatService {
   /** The least time between two calls to one chat, and between any two. */
   pace: { chatMs: number; anyMs: number };
-  /** `once` is the same for each try at one message. */
+  /** `idempotencyKey` is the same for each try of one message. */
   post(sending: Sending, place: Place, message: Message, once: string): Promise<Posted>;
   edit(sending: Sending, posted: Posted, card: Card): Promise<void>;
 }

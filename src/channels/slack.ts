@@ -37,7 +37,7 @@ function contentOf(message: Message, { plainness }: Sending): object {
     blocks: [
       { type: 'header', text: plain(title || 'Plan') },
       ...sections.map((text) => ({ type: 'section', text: plain(text) })),
-      // A button would need an app that answers its clicks.
+      // A link, because a button needs an app that handles its clicks.
       { type: 'context', elements: [{ type: 'mrkdwn', text: `<${escaped(link)}|Open in Planhold>` }] },
     ],
   };

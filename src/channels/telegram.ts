@@ -19,7 +19,7 @@ interface Reply {
 
 const GENERAL_TOPIC = '1';
 
-/** Even in plain text Telegram turns these into mentions, commands and links. */
+/** Escapes @, #, / and dots, which Telegram turns into mentions, commands and links even in plain text. */
 function inert(text: string): string {
   return text.replaceAll('@', '＠').replace(/[#/](?=\S)|\.(?=\p{L})/gu, '$&\u2060');
 }
@@ -37,7 +37,7 @@ function contentOf(message: Message, { plainness }: Sending): object {
           message.card.rest,
         ]
       : [message.notice.heading, ...message.notice.lines];
-  // A button to a host without a dot fails the whole message.
+  // Telegram rejects the whole message if a button links to a host without a dot.
   const hasButton = plainness === 0 && /\.\p{L}/u.test(new URL(link).hostname);
   return {
     text: `${inert(lines.join('\n')).trim()}${hasButton ? '' : `\n\n${link}`}`,

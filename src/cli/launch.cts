@@ -1,11 +1,11 @@
-// Chooses the least code that can answer. It is CommonJS, which starts faster than an ES module.
+// Loads only the code that the command needs. It is CommonJS, which starts faster than an ES module.
 
 const args = process.argv.slice(2);
 
 // A hook runs on every tool call and these commands on every step, so each goes straight to one built file.
 if (/^hook \w+$/.test(args.join(' '))) require('./hook.cjs');
 else {
-  // A reader such as `head` may leave before the end. That changes no verdict, so the exit status stays.
+  // A reader such as `head` may close the pipe early. That must not change the exit status.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });

@@ -1,4 +1,4 @@
-// The OpenClaw plugin with this machine's way to the server. The build makes it into the one file openclaw.cjs.
+// Entry point of the OpenClaw plugin, which the build bundles as openclaw.cjs.
 import type { Host } from '../agents/openclaw/host.ts';
 import type { Connect } from '../agents/openclaw/link.ts';
 import { register as registerPlugin } from '../agents/openclaw/plugin.ts';

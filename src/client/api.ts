@@ -62,7 +62,7 @@ export interface StartOptions extends CallOptions {
   wait?: number;
   action?: string;
   worker?: string;
-  /** The `seq` of an earlier refusal. If the step has failed since, this call is refused, not taken for a retry. */
+  /** The `seq` of an earlier refusal. If the step has failed since then, this call is refused and starts nothing. */
   since?: number;
 }
 
@@ -97,8 +97,7 @@ function fileBody(file: PlanFile, inventory?: Inventory): Pick<Call, 'file' | 'j
 const MINIMAL = { prefer: 'return=minimal' };
 
 /**
- * The HTTP API, a method a call. A refusal throws `PlanholdError`, and so does a hold.
- * A `step` is its id or its uid.
+ * The HTTP API, with one method for each call. A refusal or a hold throws `PlanholdError`. `step` is an id or a uid.
  */
 export class PlanholdClient {
   readonly connection: Connection;
@@ -155,7 +154,7 @@ export class PlanholdClient {
     return this.post(planPath(plan, '/questions'), { ...options, query: { wait }, json: { text } });
   }
 
-  /** For hooks: tells what an agent is about to do, and throws unless it may. */
+  /** For hooks: reports what an agent is about to do, and throws unless that is allowed. */
   gate(request: GateRequest, { wait, ...options }: CallOptions & { wait?: number } = {}): Promise<GatePass> {
     return this.post('/gate', { ...options, query: { wait }, json: request });
   }
@@ -228,7 +227,7 @@ export class PlanholdClient {
     return this.post(stepPath(plan, step, 'mark'), { json: mark });
   }
 
-  /** Saves a reviewer's edit of `revision`, and with it, or not at all, the `decision`. */
+  /** Saves a reviewer's edit of `revision`. A `decision` is recorded with it atomically. */
   edit(plan: string, terms: Omit<EditCommand, 'type' | 'edit'> & { edit: Partial<PlanEdit> }): Promise<Plan> {
     return this.post(planPath(plan, '/edit'), { json: terms });
   }
@@ -238,7 +237,7 @@ export class PlanholdClient {
     return this.get(planPath(plan, '/draft'), {});
   }
 
-  /** Replaces the draft of this `version`. If another is there, nothing is saved and the answer holds that one. */
+  /** Replaces the draft if it is still at `version`. Otherwise it saves nothing, and returns the stored draft. */
   saveDraft(
     plan: string,
     version: number,

@@ -1,4 +1,4 @@
-// Carries one call to the server, again if need be. It knows nothing of plans.
+// Sends a call to the server, and retries while the server is unreachable.
 import { PlanholdError, type ProblemDocument, UnreachableError } from './errors.ts';
 
 export interface Endpoint {
@@ -11,7 +11,7 @@ export interface TransportRequest {
   headers: Record<string, string>;
   body?: string | Uint8Array;
   signal?: AbortSignal;
-  /** How long to wait for the answer before giving the server up as hung. */
+  /** How long to wait for the answer. */
   timeoutMs: number;
 }
 
@@ -68,8 +68,8 @@ function pause(ms: number, signal?: AbortSignal): Promise<void> {
   });
 }
 
-// It must be unique, not secret, and loading `crypto` would take a fifteenth of a command's time.
-// The time comes first, so that the store's index of keys grows at its end.
+// Uses Math.random: the key need not be secret, and loading `crypto` adds a fifteenth to a command's time. The time
+// comes first, so that the store's index of keys grows at its end.
 export function newIdempotencyKey(): string {
   const parts = [Date.now(), Math.random() * 2 ** 52, Math.random() * 2 ** 52];
   return parts.map((part) => Math.floor(part).toString(36)).join('-');
@@ -80,7 +80,7 @@ function problemIn(status: number, text: string): ProblemDocument {
     const problem = JSON.parse(text);
     if (typeof problem.code === 'string' && typeof problem.detail === 'string') return { ...problem, status };
   } catch {
-    // A proxy's error page is no problem document; the status is all there is to go on.
+    // Not JSON, such as a proxy's error page, so only the status is used.
   }
   const code = SERVER_AWAY.has(status) ? 'unavailable' : 'internal_error';
   return { status, code, detail: `The server answered ${status} without a reason. Is this a Planhold server?` };

@@ -7,7 +7,7 @@ export interface ProblemDocument {
   [member: string]: unknown;
 }
 
-/** The server answered, and the answer was no. */
+/** The server refused the call. */
 export class PlanholdError extends Error {
   override readonly name = 'PlanholdError';
   readonly status: number;
@@ -22,7 +22,7 @@ export class PlanholdError extends Error {
   }
 }
 
-/** No answer came. Never a yes: the call may or may not have been recorded. */
+/** The server did not answer. The call may or may not have been recorded, so treat it as not allowed. */
 export class UnreachableError extends Error {
   override readonly name = 'UnreachableError';
 

@@ -1,4 +1,4 @@
-// A plan as the program that carries it out sees it.
+// A high-level client for the program that carries a plan out.
 
 import type { Next, Plan } from '../plan/model/schema.ts';
 import { messageOf } from '../plan/text/wording.ts';
@@ -31,7 +31,7 @@ export class NotApprovedError extends Error {
   }
 }
 
-/** The step's work was done, and the server did not take the report. Do not do it again. */
+/** The step's work was done, but reporting it failed. Do not repeat the work. */
 export class UnrecordedError<Result = unknown> extends Error {
   override readonly name = 'UnrecordedError';
   readonly result: Result;
@@ -67,7 +67,7 @@ export class HeldPlan {
     return `${this.client.connection.url}/plans/${this.id}`;
   }
 
-  /** Resolves, once nothing holds it, with the plan as it then stands. Otherwise it throws `NotApprovedError`. */
+  /** Waits until the plan is released, and returns it. Throws `NotApprovedError` on any other outcome. */
   async approved(options: WaitOptions = {}): Promise<Plan> {
     const next = await waitForNext(this.client, this.id, { ...options, until: 'released' });
     if (next.status !== 'active' && next.status !== 'completed') throw new NotApprovedError(next);
@@ -109,7 +109,7 @@ export class HeldPlan {
       result = await work(step);
     } catch (error) {
       const reason = messageOf(error).trim().slice(0, LONGEST_REPORT) || 'It threw an error.';
-      // The caller needs its own error more than word that the report failed too.
+      // Ignore a failed report, so that the caller gets its own error.
       await report((terms) => client.fail(this.id, uid, { reason, attempt }, terms)).catch(() => {});
       throw error;
     } finally {

@@ -4,7 +4,7 @@ import type { Statistics } from '../plan/record/statistics.ts';
 import { type PlanFilters, planPath } from './api.ts';
 import type { Connection } from './connection.ts';
 
-/** Calls about runs as records. Those that make something new are never repeated. */
+/** Calls for notes, imports, statistics and share links. Importing and sharing are not retried. */
 export class RecordsClient {
   private readonly connection: Connection;
 

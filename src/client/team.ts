@@ -16,7 +16,7 @@ function channelPath(name: string): string {
   return `/channels/${encodeURIComponent(name)}`;
 }
 
-/** An admin's calls. Those that make a secret are never repeated: a second try would make a second one. */
+/** An admin's calls. Those that create a secret are not retried, as a retry would create a second one. */
 export class TeamClient {
   private readonly connection: Connection;
 
@@ -57,7 +57,7 @@ export class TeamClient {
     return (await this.connection.json<{ channels: ChannelStatus[] }>({ method: 'GET', path: '/channels' })).channels;
   }
 
-  /** `secret` is that of a new webhook that was given none. */
+  /** The result has `secret` if the server generated one for a new webhook. */
   saveChannel(name: string, settings: ChannelSettings): Promise<{ secret?: string }> {
     return this.connection.json({ method: 'PUT', path: channelPath(name), json: settings, retryMs: 0 });
   }

@@ -1,4 +1,4 @@
-// Waits of any length, made of the server's waits of under a minute. They ride out a restart.
+// Waits of any length, built from the server's long polls of under a minute. They survive a server restart.
 import { LIMITS } from '../plan/model/limits.ts';
 import { HOLD_CODES } from '../plan/model/problem.ts';
 import type { Next } from '../plan/model/schema.ts';
@@ -9,11 +9,11 @@ export interface WaitOptions {
   /** How long to wait in all. With no limit, it also waits for a server that is away. */
   seconds?: number;
   signal?: AbortSignal;
-  /** Told each time that the reason for waiting changes. */
+  /** Called each time that the reason for waiting changes. */
   onHold?: (reason: string) => void;
 }
 
-/** A server that is stopping answers waits at once; this keeps the loop from spinning on that. */
+/** A server that is stopping answers at once. This minimum keeps the loop from spinning. */
 const SHORTEST_TURN_MS = 200;
 
 async function* turns({ seconds = Infinity, signal }: WaitOptions): AsyncGenerator<{ wait: number; retryMs?: number }> {
@@ -65,7 +65,7 @@ export async function waitToStart(
       return undefined;
     }
   };
-  // The first call does not wait, so that the hold can be told and a decline during a restart is not missed.
+  // The first call does not wait. It gets the reason for `onHold`, and a `since` to catch a decline during a restart.
   const started = await attempt({ retryMs: options.seconds === undefined ? Infinity : undefined });
   if (started) return started;
   if (options.seconds === 0) throw hold;

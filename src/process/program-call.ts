@@ -1,4 +1,4 @@
-// How to start a program without a shell's reading of its arguments. On Windows, npm and the like are batch files.
+// Starts a program with its arguments unchanged by a shell. On Windows, batch files such as npm need cmd.exe.
 import { existsSync } from 'node:fs';
 import { delimiter, extname, join } from 'node:path';
 

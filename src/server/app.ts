@@ -85,7 +85,7 @@ const ROUTES = [
   liveRoute,
 ];
 
-// Helmet serves the pages. It works its headers out afresh for each request, which a step's call cannot afford.
+// Helmet sets the pages' headers. It recomputes them for each request, which is too slow for the API.
 const API_HEADERS = {
   'cache-control': 'no-store',
   'x-content-type-options': 'nosniff',
@@ -144,15 +144,15 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
     frameworkErrors: sendProblem,
     logController: new LogController({ disableRequestLogging: true }),
     rewriteUrl: withoutBasePath(options.publicUrl),
-    // Only for the address that a sign-in try is counted against.
+    // The forwarded address is used only for the sign-in rate limit.
     trustProxy: options.publicUrl ? 'loopback, uniquelocal' : false,
-    // A stopping server finishes what it was asked, and its refusals stay problem documents.
+    // Fastify's own 503 is not a problem document, so a stopping server answers requests normally.
     return503OnClosing: false,
   });
   const services = await servicesFor(app, options);
 
   app.setValidatorCompiler(validatorCompiler);
-  // Answers are typed where they are made. Checking each again would cost more than making it.
+  // Responses are type-checked at compile time. Validating them at run time would cost more than building them.
   app.setSerializerCompiler(() => JSON.stringify);
   app.setErrorHandler(sendProblem);
   parseBodies(app);

@@ -4,7 +4,7 @@ import type { Database } from './tables.ts';
 
 export interface TitledPlan {
   id: string;
-  /** A hash of the agent's title, so that no text outlives the plan's deletion. */
+  /** A hash of the agent's title, so that deleting the plan leaves none of its text here. */
   name: string;
   /** The uid of the irreversible step that the agent has in progress. */
   announced?: string;
@@ -13,18 +13,18 @@ export interface TitledPlan {
 export interface AgentSession {
   /** In place of `plan`, where the conversation has several. */
   titled?: TitledPlan[];
-  /** One of those was rejected or cancelled, so the next begins in review. */
+  /** One of the titled plans was rejected or cancelled, so the next one starts in review. */
   mustReview?: boolean;
-  /** The last of those that the agent was free to cancel, and may make again. */
+  /** The last titled plan that the agent was allowed to cancel. It may create that one again. */
   dropped?: string;
   plan?: string;
   /** Where that plan came from, if the gate itself made it. */
   origin?: 'plan' | 'todos';
-  /** The user has spoken since the plan was rejected or cancelled. */
+  /** The user has sent a prompt since the plan was rejected or cancelled. */
   released?: boolean;
   promptedAt?: string;
   todos?: Todo[];
-  /** What a reviewer wrote with the confirmation of a call outside any plan, until the model has it. */
+  /** A reviewer's comment on a confirmed call outside any plan. It is kept until the model has received it. */
   note?: string;
 }
 
@@ -39,7 +39,7 @@ export class AgentSessions {
     return JSON.parse((await this.body(id)) ?? '{}');
   }
 
-  /** Hooks run side by side, and on several servers, so a write that lost a race is made again. */
+  /** Retries after a conflicting write, as hooks run concurrently and on several servers. */
   async update(id: string, change: (session: AgentSession) => AgentSession): Promise<AgentSession> {
     for (;;) {
       const before = await this.body(id);

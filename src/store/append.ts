@@ -1,4 +1,4 @@
-// Writing events, with everything that must be true together with them, in one transaction.
+// Writes events and their related rows (plan head, receipts, texts, outbox) in one transaction.
 import type { PlanSummary } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import { summaryOf } from '../plan/views/summary.ts';
@@ -25,11 +25,11 @@ export interface Append {
 /** Well under both databases' limits on parameters. */
 const ROWS_AN_INSERT = 500;
 
-/** Writes the appends whose plans are as they expect, and says which those were. */
+/** Writes each append whose plan still has the expected hash. Returns the ones that were written. */
 export async function writeAppends(db: Database, appends: readonly Append[], line?: NoticeLine): Promise<Set<Append>> {
   return db.transaction().execute(async (transaction) => {
     const written: Append[] = [];
-    // In one order on every server, so that two groups cannot each hold what the other needs.
+    // Lock plans in the same order on every server, to avoid deadlocks.
     const ordered = appends.toSorted((one, other) => one.after.id.localeCompare(other.after.id, 'en'));
     for (const append of ordered) if (await advance(transaction, append)) written.push(append);
 
@@ -93,7 +93,7 @@ async function advance(db: Database, append: Append): Promise<boolean> {
   return result.numUpdatedRows > 0n;
 }
 
-/** A new plan has no head to race on, so its idempotency key and its own key decide who was first. */
+/** Claims a new plan's idempotency key and plan key. False if another writer claimed one first. */
 async function claimNames(db: Database, { after, receipts, takesKeyFrom }: Append): Promise<boolean> {
   const [receipt] = receipts;
   if (receipt) {

@@ -1,4 +1,4 @@
-// Copies a whole store, as it was at one moment, into an empty one. Backup, restore and moving are all this.
+// Copies a snapshot of a whole store into an empty one, for `backup`, `restore` and `move`.
 import { sql } from 'kysely';
 import { contentTables } from './migrations.ts';
 import type { Store } from './store.ts';
@@ -18,7 +18,7 @@ async function* batchesOf(db: Database, table: string, isPostgres: boolean): Asy
     const { rows } = await batch.execute(db);
     if (rows.length === 0) break;
     after = rows.at(-1)?.place;
-    // A number that one database gave a row for its own index means nothing to another.
+    // Drop the row ids that only the source database uses.
     yield rows.map(({ place: _place, search_id: _searchId, ...row }) => row);
   }
   if (isPostgres) await sql`close copying`.execute(db);

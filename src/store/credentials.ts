@@ -52,7 +52,7 @@ export class Credentials {
     return secret;
   }
 
-  /** A member's record outranks what was true of them when the credential was issued. */
+  /** A member's current name and role override those stored with the credential. */
   async find(hash: string, kinds: readonly Kind[] = ['session', 'token']): Promise<Credential | undefined> {
     const row = await this.db
       .selectFrom('credentials')
@@ -72,7 +72,7 @@ export class Credentials {
     return (await query.executeTakeFirst()) !== undefined;
   }
 
-  /** Removes a credential and returns it. Of two callers, one gets it. */
+  /** Removes a credential and returns it. If two callers race, only one gets it. */
   async take(kind: Kind, hash: string): Promise<Credential | undefined> {
     const credential = await this.find(hash, [kind]);
     if (!credential) return undefined;

@@ -1,4 +1,4 @@
-// Each reviewer's unsaved edits to a plan. They are no events: nobody else sees them, and they decide nothing.
+// Each reviewer's unsaved edits to a plan. They are private, and not part of the log.
 import type { Database } from './tables.ts';
 
 export class EditDrafts {

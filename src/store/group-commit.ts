@@ -1,4 +1,4 @@
-// One flush to disk serves every append that arrived while the last one was under way.
+// Batches appends: those that arrive during one flush to disk are written together in the next.
 import { type Append, writeAppends } from './append.ts';
 import type { NoticeLine } from './notices.ts';
 import type { Database } from './tables.ts';

@@ -35,7 +35,7 @@ function folded(text: string): string {
 export function searchTextOf({ id, key, project, agent, content }: PlanState): string {
   const parts = [id, key, project, agent, content.fields.title, content.fields.goal];
   const text = [...parts, ...content.steps.map(({ title }) => title)].join('\n').slice(0, MOST_SEARCH_CHARACTERS);
-  // The padding lets the last characters start a run of three, too.
+  // Two trailing spaces let the last characters start a trigram too.
   return `${folded(text)}  `;
 }
 
@@ -48,12 +48,12 @@ function positionIn(cursor: string): [listedAt: string, id: string] {
 /** Past this many matches, reading plans in order finds a page sooner than sorting the matches would. */
 const MOST_INDEXED_MATCHES = 300;
 
-/** The few plans that may hold all the words, or nothing if the index cannot narrow it down. */
+/** The ids of the plans that may match all the words. Undefined if the index finds too many. */
 async function candidatesFor(db: Database, words: readonly string[]): Promise<string[] | undefined> {
   const [first] = words;
   if (first === undefined) return undefined;
   const phrases = words.filter((word) => [...word].length >= 3).map((word) => `"${word.replaceAll('"', '""')}"`);
-  // The index holds runs of three characters. A shorter word, as most Chinese ones are, is the start of some.
+  // The index holds trigrams, so a shorter word (as most Chinese ones are) is looked up as a prefix.
   const matches =
     phrases.length > 0
       ? sql`select rowid from search_index where search_index match ${phrases.join(' ')}`
@@ -73,7 +73,7 @@ export async function listPlans(db: Database, dialect: Dialect, asked: ListQuery
   const candidates = dialect === 'sqlite' ? await candidatesFor(db, words) : undefined;
   let query = db.selectFrom('plans').select(['id', 'listed_at', 'summary']);
   if (candidates) query = query.where(sql<boolean>`id in (select value from json_each(${JSON.stringify(candidates)}))`);
-  // The sum keeps the planner from an index on `archived` where the ids or the key say far more.
+  // `+ 0` stops the query planner from using the index on `archived` when the ids or the key are more selective.
   const isNarrow = candidates !== undefined || filters.key !== undefined;
   query = query.where(sql.raw(isNarrow ? 'archived + 0' : 'archived'), '=', archived ? 1 : 0);
   for (const column of ['status', 'section', 'project', 'key', 'agent'] as const) {

@@ -12,7 +12,7 @@ type Statement = string | Partial<Record<Dialect, string>>;
 const INDEX_NEW = 'insert into search_index (rowid, text) values (new.search_id, new.text)';
 const UNINDEX_OLD = "insert into search_index (search_index, rowid, text) values ('delete', old.search_id, old.text)";
 
-// A table with a column `plan_id` is emptied of a plan when that is deleted. Every table is backed up.
+// Deleting a plan removes its rows from every table with a `plan_id` column. A backup copies every table.
 const MIGRATIONS: readonly (readonly Statement[])[] = [
   [
     `create table plans (
@@ -102,7 +102,7 @@ async function versionOf(db: Database): Promise<number> {
   throw new Error(`The store is of version ${found}, and this Planhold knows ${STORE_VERSION}. Upgrade Planhold.`);
 }
 
-/** Any number that no other program on the database is likely to lock. */
+/** An arbitrary id for PostgreSQL's advisory lock. */
 const MIGRATION_LOCK = 7_526_465;
 
 function isMissingTable(error: unknown): boolean {

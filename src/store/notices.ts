@@ -8,7 +8,7 @@ export type Notice =
   | { kind: 'revoked'; actor?: string; session?: string; links?: true }
   | { kind: 'policy' | 'channels' };
 
-/** `missed`: the line was down, so anything may have happened. */
+/** `missed` means that the connection was down, so notices may have been lost. */
 export type HeardNotice = (Notice & { server: string }) | { kind: 'missed' };
 
 export interface NoticeLine {

@@ -1,4 +1,4 @@
-// What is still to be sent: a row for each plan and channel, so that only the newest state ever goes out.
+// The outbox has one row for each plan and channel, so only a plan's newest state is sent.
 import { sql } from 'kysely';
 import type { ChannelSettings } from '../plan/model/channel.ts';
 import type { PlanState } from '../plan/model/state.ts';
@@ -12,13 +12,13 @@ interface PlanChange {
   after: PlanState;
 }
 
-/** Runs in the transaction that writes the events. A row that is already due keeps its turn. */
+/** Runs in the transaction that writes the events. A row that is already due keeps its place in the queue. */
 export async function enqueue(db: Database, appends: readonly PlanChange[]): Promise<void> {
   const channels = await db.selectFrom('channels').select('name').execute();
   const now = Date.now();
   for (const { name: channel } of channels) {
     for (const { before, after } of appends) {
-      // An imported run is history, and no news for a chat.
+      // An imported run is not announced.
       if (after.imported) continue;
       const row = {
         plan_id: after.id,
@@ -89,13 +89,13 @@ export class Outbox {
       .selectAll()
       .where('channel', '=', channel)
       .where('due_at', 'is not', null);
-    // Each server holds one lease a channel, so the first free row is among the first few.
+    // Each server leases at most one row for a channel, so a free row is among the first few.
     const rows = await open.orderBy('due_at').limit(50).execute();
     const timed = rows.map((delivery) => ({ delivery, at: Math.max(delivery.due_at ?? 0, delivery.leased_until) }));
     return timed.sort((one, other) => one.at - other.at)[0];
   }
 
-  /** Of several servers, one gets it. The lease ends by itself if that server dies. */
+  /** Claims the delivery for one server. The lease expires if that server dies. */
   async lease({ plan_id, channel, leased_until, memory, told_seq }: Delivery, until: number): Promise<boolean> {
     const row = this.db.updateTable('outbox').set({ leased_until: until });
     const result = await row
@@ -104,7 +104,7 @@ export class Outbox {
     return result.numUpdatedRows > 0n;
   }
 
-  /** With `due_at` null the row rests, unless the plan has moved on since it was read. */
+  /** Ends the lease. With `due_at` null the row becomes idle, unless the plan has changed since it was read. */
   async release({ plan_id, channel, seq, told_seq, memory, due_at }: Delivery): Promise<void> {
     const due = due_at ?? sql<number | null>`case when seq > ${seq} then due_at end`;
     const row = this.db.updateTable('outbox').set({ told_seq, memory, due_at: due, leased_until: 0 });
@@ -122,7 +122,7 @@ export class Outbox {
     return Math.max(0, ...rows.map((row) => row.free_at));
   }
 
-  /** Closes a lane until then. With `ifFree`, only one of several servers does, and is told so. */
+  /** Marks a lane busy until then. With `ifFree`, it returns false if the lane is already busy. */
   async occupy(channel: string, lane: string, until: number, { ifFree = false } = {}): Promise<boolean> {
     const result = await this.db
       .insertInto('paces')

@@ -9,7 +9,7 @@ const CHANNEL = 'planhold';
 /** A payload may have 8,000 bytes. */
 const NOTICES_A_PAYLOAD = 50;
 const RECONNECT_MS = 250;
-/** A line that died without a word is found by asking it something. */
+/** A periodic query detects a connection that died silently. */
 const PROBE_EVERY_MS = 30_000;
 
 function settingsFor(connectionString: string): pg.ClientConfig {
@@ -26,7 +26,7 @@ function failing(error: unknown): never {
 /** A pool whose every failure is a `StoreError`, and which never hands out a connection that has failed. */
 function guardedPool(connectionString: string): PostgresPool {
   const pool = new pg.Pool({ ...settingsFor(connectionString), max: 10 });
-  // The query that was under way fails by itself; unheard, the same error would end the process.
+  // An unhandled error event would end the process. The running query rejects with the same error.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   const connect = async (): Promise<unknown> => {
     const client = await pool.connect().catch(failing);

@@ -1,4 +1,4 @@
-// Archiving hides a finished plan from the inbox. Deleting takes all of it, and leaves a tombstone.
+// Archiving hides a finished plan from the inbox. Deleting removes all its rows, and leaves a tombstone.
 import { sql } from 'kysely';
 import type { Actor } from '../plan/model/schema.ts';
 import { contentTables } from './migrations.ts';

@@ -7,8 +7,8 @@ import { newSecret } from './credentials.ts';
 import type { Database } from './tables.ts';
 
 /**
- * A row has its maker's name, which may change or be another's too. So a link's id, a UUID of version 8, starts with a
- * mark made from its maker's id. Older links have a random id, and only the name to go by.
+ * The table stores only the creator's name, which is not unique. So a link's id (a version 8 UUID) starts with a hash
+ * of the creator's id. Older links have a random id, and are matched by name.
  */
 function markOf(maker: string): string {
   const hash = sha256(maker);

@@ -55,7 +55,7 @@ function guarded<Result>(use: () => Result): Result {
   }
 }
 
-/** On a full disk SQLite rolls back by itself, and its complaint about a second rollback would hide that cause. */
+/** On a full disk SQLite rolls back by itself. A second rollback's error is ignored, as it would hide that cause. */
 function rollback(driver: Driver): SqliteStatement {
   const run = (): ReturnType<SqliteStatement['run']> => {
     try {

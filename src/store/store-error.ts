@@ -1,4 +1,4 @@
-/** The database failed or could not be reached. Whether a write took effect is unknown, so nothing may rest on it. */
+/** The database failed or could not be reached. A write may or may not have taken effect. */
 export class StoreError extends Error {
   override readonly name = 'StoreError';
   /** The database's own code for it. */

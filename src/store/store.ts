@@ -48,7 +48,7 @@ async function migrated(store: Store): Promise<Store> {
 }
 
 export class Store {
-  /** For the parts of the store that have files of their own. Nothing outside this folder may use it. */
+  /** For the other files of store/ only. */
   readonly db: Database;
   readonly dialect: Dialect;
   /** Other servers may be writing, so what was read a moment ago may be out of date. */
@@ -79,7 +79,7 @@ export class Store {
     this.commits = new GroupCommit(db, line);
   }
 
-  /** Tells the other servers, soon. If it cannot be sent, their line is most likely down too, and they catch up. */
+  /** Notifies the other servers. A failure is ignored: they most likely lost the database too, and will catch up. */
   tell(notice: Notice): void {
     if (!this.line || this.unsent.push(notice) > 1) return;
     setImmediate(() => this.line?.send(this.db, this.unsent.splice(0)).catch(() => {}));

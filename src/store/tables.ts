@@ -67,7 +67,7 @@ export interface Tables {
     actor_id: string;
     name: string;
     role: string;
-    /** The hash of the token that it was traded for. It lasts no longer than that one. */
+    /** The hash of the token that this session was issued for. The session ends when that token does. */
     issuer: string | null;
     created_at: string;
     expires_at: string;

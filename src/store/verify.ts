@@ -34,7 +34,7 @@ export class ChainCheck {
     else Object.assign(this, { seq: link.seq, hash: link.hash });
   }
 
-  /** The head was recorded apart from the events, so it shows a chain that was cut short. */
+  /** Compares with the separately stored head, which detects a truncated chain. */
   endAt(head: Pick<Link, 'seq' | 'hash'>): void {
     if (head.seq > this.seq) this.breakAt(this.seq + 1, 'was removed');
     else if (head.hash !== this.hash) this.breakAt(this.seq, 'is not the last event that was recorded');
@@ -50,7 +50,7 @@ const ROWS_A_READ = 1000;
 async function verifyPlan(store: Store, head: { id: string; seq: number; hash: string }): Promise<ChainCheck> {
   const check = new ChainCheck(head.id);
   const events = store.db.selectFrom('events').select(['seq', 'body', 'hash']).where('plan_id', '=', head.id);
-  // Events past the head belong to a server that is still running.
+  // Stop at the head that was read: a running server may have appended more since.
   for (let more = true; more && !check.broken; ) {
     const links = await events
       .where('seq', '>', check.seq)

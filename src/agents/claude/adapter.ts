@@ -32,7 +32,7 @@ export const adapter: Adapter = {
 
   event(payload) {
     if (payload.hook_event_name === 'UserPromptSubmit') {
-      // A background task's result arrives as a prompt too, and is no word from the user.
+      // A background task's result also arrives as a prompt, but the user did not write it.
       return { type: /^\s*<task-notification/.test(String(payload.prompt)) ? 'result' : 'prompt' };
     }
     const use = useIn(payload, KINDS);
@@ -59,7 +59,7 @@ export const adapter: Adapter = {
     if (this.informs(payload)) return contextReply(payload, verdict);
     if (!verdict.allowed) return permissionDenial(verdict.reason);
     if (payload.tool_name !== 'ExitPlanMode') return undefined;
-    // The reviewer has just answered what Claude Code would now ask. It drops an "allow" that lacks the input.
+    // The reviewer approved the plan, so skip Claude Code's own prompt. It ignores an "allow" without the input.
     return {
       hookSpecificOutput: {
         hookEventName: 'PreToolUse',

@@ -17,7 +17,7 @@ const KINDS: ToolKinds = {
   read: /^(?:view_image|web_search|tool_search|request_user_input|wait_agent|list_agents|get_goal|list_mcp_resources|list_mcp_resource_templates|read_mcp_resource)$/,
 };
 
-/** In plan mode the last message may be missing from the payload. Earlier turns' plans must not come back. */
+/** In plan mode the payload may lack the last message, so it is read from this turn's part of the transcript. */
 function lastMessage(payload: Payload): string {
   const said = firstText(payload, 'last_assistant_message');
   const path = firstText(payload, 'transcript_path');
@@ -58,7 +58,7 @@ export const adapter: Adapter = {
 
   reply(payload, verdict) {
     if (payload.hook_event_name === 'Stop') {
-      // "block" here means "go on, with this". Saying the same thing twice would never let the turn end.
+      // On Stop, "block" makes the model continue with `reason`. Repeating a reason would keep the turn from ending.
       if (verdict.allowed) return verdict.news ? { decision: 'block', reason: `Approved. ${verdict.news}` } : undefined;
       const goesOn = verdict.isNews || (verdict.cause !== 'waiting' && !payload.stop_hook_active);
       return goesOn ? { decision: 'block', reason: verdict.reason } : { systemMessage: verdict.reason };

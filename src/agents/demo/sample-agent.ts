@@ -1,4 +1,4 @@
-// An agent that follows a story instead of a model. It uses the same API as any other, and meets the same holds.
+// A scripted agent for demos. It uses the public API, and is held like any other agent.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
@@ -36,7 +36,7 @@ export async function playStory(
       else if (next.action === 'replan') await replan(client, story, plan, next.failed, options);
       else await answerReview(client, plan, next, options);
     } catch (error) {
-      // The reviewer acted meanwhile; the next answer says how.
+      // The reviewer changed something meanwhile. The next `waitForNext` says what to do.
       if (!(error instanceof PlanholdError) || (error.status !== 409 && error.code !== 'step_not_found')) throw error;
       onProgress?.(error.message);
       await sleep(options.stepMs ?? DEFAULT_STEP_MS, undefined, { signal });
@@ -91,7 +91,7 @@ async function replan(
   } else await work(client, story, plan, step, options);
 }
 
-/** With no model to think with, it can only take the reviewer's words into the plan. */
+/** The sample agent has no model, so it answers a change request by adding it to the plan's assumptions. */
 async function answerReview(
   client: PlanholdClient,
   plan: string,

@@ -1,5 +1,4 @@
-// The person's part of a story that plays by itself. It says yes to everything, so it must only ever be
-// given the token of a server that holds nothing but that story.
+// The reviewer of `demo --auto`. It approves everything, so only give it the token of the demo's own server.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PlanholdClient } from '../../client/api.ts';
 

@@ -5,7 +5,7 @@ export interface Story {
   plan: string;
   /** The exact command of each irreversible step. */
   actions: Record<string, string>;
-  /** A step that fails, why, and the agent's answer. With no answer it fails on every attempt. */
+  /** The steps that fail, each with a reason and a re-plan. Without a re-plan, the step fails on every attempt. */
   setbacks: Record<string, { reason: string; replan?: string }>;
 }
 

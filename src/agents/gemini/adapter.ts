@@ -17,7 +17,7 @@ const KINDS: ToolKinds = {
   read: /^(?:read_file|read_many_files|glob|grep_search|list_directory|google_web_search|web_fetch|ask_user|activate_skill|get_internal_docs|enter_plan_mode|update_topic|complete_task|list_mcp_resources|read_mcp_resource|tracker_\w+)$/,
 };
 
-/** The call names only the file. Its folder is beside the transcripts, unless the project's settings move it. */
+/** The call gives only the plan's file name. The folder is beside the transcripts, unless the settings name another. */
 function planIn(payload: Payload, { input, cwd }: ToolUse): string {
   const name = firstText(input, 'plan_filename', 'plan_path') ?? '';
   const temporary = dirname(dirname(firstText(payload, 'transcript_path') ?? ''));

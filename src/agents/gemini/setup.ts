@@ -13,7 +13,7 @@ export const setup: HookSetup = {
     const hooks = hookEntries('gemini', place, events, (command, seconds) => ({
       hooks: [{ name: 'planhold', type: 'command', command, timeout: seconds * 1000 }],
     }));
-    // Gemini CLI keeps variables that look like secrets from a server, unless they are named.
+    // Gemini CLI hides variables that look like secrets from an MCP server, unless the settings list them.
     const env = { PLANHOLD_TOKEN: '$PLANHOLD_TOKEN' };
     return [
       jsonEdit(join(folder, 'settings.json'), [...hooks, mcpServer(place, { trust: true, env })]),

@@ -1,4 +1,4 @@
-// Planhold as MCP tools. They are an agent's calls and no more: none approves, confirms or resumes.
+// Planhold's MCP tools. They cover only an agent's calls: no tool approves, confirms or resumes.
 import { type CallToolResult, createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import type { PlanholdClient } from '../../client/api.ts';
@@ -13,11 +13,11 @@ export interface McpSurroundings {
   connect: () => PlanholdClient | Promise<PlanholdClient>;
   version: string;
   project?: string;
-  /** Tells this caller's plans from another's of the same text. */
+  /** Part of the default plan key, so that two callers who submit the same text get separate plans. */
   caller?: string;
 }
 
-/** Under the 60 seconds after which several clients give a call up. */
+/** In seconds. Several MCP clients time a call out after 60. */
 const LONGEST_WAIT = 45;
 
 const INSTRUCTIONS = `Planhold shows your plan to a person and holds your work until they allow it.
@@ -44,7 +44,7 @@ function said(text: string, isError = false): CallToolResult {
   return { content: [{ type: 'text', text }], isError };
 }
 
-/** The plan's text comes too where a reviewer has edited it, or where the caller has lost its own. */
+/** Describes the plan's state. It includes the plan's text if a reviewer edited it, or if `whole` is set. */
 async function standing(client: PlanholdClient, id: string, next: Next, whole = false): Promise<string> {
   const isEdited = next.message.includes('The reviewer edited the plan');
   const text = (whole || isEdited) && writePlan(await client.plan(id, { at: next.seq }), 'markdown');
@@ -218,7 +218,7 @@ export function planholdMcp({ connect, version, project, caller = '' }: McpSurro
   return server;
 }
 
-/** Answers MCP over HTTP, on the current protocol revision and the earlier ones. Nothing outlasts a request. */
+/** Answers MCP over HTTP, on the current protocol revision and earlier ones. It keeps no state between requests. */
 export function mcpOverHttp(
   clientFor: (token: string) => PlanholdClient,
   version: string,

@@ -10,12 +10,12 @@ const READING_ACTIONS = new Map([
   ['subagents', /^list$/],
 ]);
 
-/** Models fill optional arguments with what changes nothing. */
+/** Models often fill optional arguments with empty values, which count as not set. */
 function isSet(value: unknown): boolean {
   return !!value && (typeof value !== 'object' || Object.keys(value).length > 0);
 }
 
-/** A plain message to the chat that the request came from: how a held agent tells its user. */
+/** Whether this is a plain message to the current chat. A held agent needs that to tell its user. */
 function isReply({ action, ...rest }: ToolInput): boolean {
   return (
     action === 'send' &&
@@ -25,7 +25,7 @@ function isReply({ action, ...rest }: ToolInput): boolean {
 
 function kindOf({ toolName, toolKind, params = {} }: ToolEvent): ToolUse['kind'] {
   if (toolName === 'exec' || toolName === 'bash') {
-    // Code Mode's `exec` runs JavaScript. Another host or environment is part of what a reviewer must see.
+    // Code Mode's `exec` runs JavaScript. A call that sets a host or environment is shown to the reviewer in full.
     const { host, node, env, elevated } = params;
     const isPlain = ![host !== 'auto' && host, node, env, elevated].some(isSet);
     return isPlain && toolKind !== 'code_mode_exec' ? 'shell' : 'other';
@@ -34,7 +34,7 @@ function kindOf({ toolName, toolKind, params = {} }: ToolEvent): ToolUse['kind']
   return READS.test(toolName) || READING_ACTIONS.get(toolName)?.test(String(params.action)) ? 'read' : 'other';
 }
 
-/** Nothing for `plan_write`, or for `tool_call`, whose inner call comes by again under its own name. */
+/** Undefined for `plan_write`, and for `tool_call`, whose inner call reaches the hook separately. */
 export async function gateEventOf(event: ToolEvent, cwd = '.'): Promise<GateEvent | undefined> {
   const { toolName: tool, params: input = {} } = event;
   return tool === PLAN_TOOL || tool === 'tool_call' ? undefined : beforeUse({ tool, input, cwd, kind: kindOf(event) });

@@ -56,13 +56,13 @@ function pluginSettings(place: Place): Partial<Settings> {
   return JSON.parse(JSON.stringify(config).replace(/\$\{(\w+)\}/g, (whole, name) => place.env[name] ?? whole));
 }
 
-/** A client of the server that the plugin's settings name, if they do. */
+/** A client for the server in the plugin's settings, or undefined if they name none. */
 export function pluginClient(place: Place): PlanholdClient | undefined {
   const { url, token = place.env.PLANHOLD_TOKEN } = pluginSettings(place);
   return url ? new PlanholdClient({ url, token }) : undefined;
 }
 
-/** Tells the installed plugin of a shell command, as OpenClaw would, and gives its refusal if there is one. */
+/** Sends a shell command to the installed plugin's hook, as OpenClaw would. Returns the refusal, if any. */
 export async function probePlugin(place: Place, command: string, url?: string): Promise<string | undefined> {
   const { default: plugin } = await import(pathToFileURL(join(pathsOf(place).plugin, 'index.js')).href);
   const hooks: Partial<Hooks> = {};

@@ -1,4 +1,4 @@
-// From an OpenClaw session to the gate.
+// Sends an OpenClaw session's events to the server's gate.
 import type { PlanholdClient } from '../../client/api.ts';
 import type { GateEvent } from '../../plan/api/gate.ts';
 import { askGate, failure, type GateOptions, type Verdict } from '../hook/ask-gate.ts';
@@ -6,18 +6,18 @@ import { agentOf, type Host } from './host.ts';
 import type { Memory } from './memory.ts';
 import { readSettings, type Settings } from './settings.ts';
 
-/** `mayStart`: a local server that is not running is to be started. */
+/** With `mayStart`, it starts the local server if none is running. */
 export type Connect = (settings: Settings, mayStart: boolean) => Promise<PlanholdClient>;
 
 export interface Origin {
-  /** The session at the top, whose plans these are. */
+  /** The top-level session, which owns the plans. */
   session: string;
   worker?: string;
 }
 
 export interface Asking extends Partial<GateOptions> {
   informs?: boolean;
-  /** Nothing hangs on the answer, so it is not worth starting a server. */
+  /** The answer is not needed to go on, so no server is started for it and the timeout is short. */
   isCasual?: boolean;
 }
 
@@ -35,7 +35,7 @@ export class Link {
     this.connect = connect;
   }
 
-  /** Throws where it cannot tell, as a sub-agent taken for a session of its own would slip its parent's holds. */
+  /** Throws if a sub-agent's parent is unknown: treated as its own session, it would escape the parent's holds. */
   originOf(sessionKey: string | undefined): Origin {
     if (!sessionKey) throw new Error('OpenClaw did not say which session this is.');
     let session = sessionKey;
@@ -48,7 +48,7 @@ export class Link {
     throw new Error('OpenClaw did not say which session started this sub-agent.');
   }
 
-  /** Never throws. A wait that runs out is left to the waker. */
+  /** Never throws. If a held call's wait times out, the waker goes on watching the plan. */
   async ask(sessionKey: string | undefined, event: GateEvent, asking: Asking = {}): Promise<Verdict> {
     try {
       const { informs, isCasual, ...options } = asking;

@@ -1,13 +1,13 @@
 // What the plugin keeps between calls. Losing it is harmless: plans are on the server, and waits are in a file.
 
-/** A plan that a session waits on, and the event after which a decision counts. */
+/** A session's wait for a decision on `plan`, made after the event `seq`. */
 export interface Wait {
   session: string;
   plan: string;
   seq: number;
 }
 
-/** What hooks use of the service in waker.ts. */
+/** The part of `Waker` that the hooks use. */
 export interface WakeService {
   watch(wait: Wait): void;
   isWaiting(session: string): boolean;
@@ -20,7 +20,7 @@ export interface SessionMemory {
   idleCalls?: number;
   parent?: string;
   hasImported?: boolean;
-  /** Where the plans stood when a question was last kept back. */
+  /** The plans' state when a "shall I proceed?" message was last suppressed. */
   keptBackAt?: string;
 }
 
@@ -40,7 +40,7 @@ export class Memory {
   }
 }
 
-/** One gateway loads a plugin several times, and runs its service in another copy than its hooks. */
+/** Global, because a gateway loads the plugin several times and runs the service and the hooks in different copies. */
 export function sharedMemory(): Memory {
   const slots = globalThis as Record<symbol, Memory | undefined>;
   const slot = Symbol.for('planhold.openclaw');

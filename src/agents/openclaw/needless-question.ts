@@ -1,4 +1,4 @@
-// Whether a message is nothing but "shall I proceed?". One more word might be what the user needs, so any is a no.
+// Detects a message that only asks "shall I proceed?". Any other content means no match, as the user may need it.
 const LEAD = '(?:(?:ok(?:ay)?|alright|great|so|now|done|ready)[,.!]? )*';
 const ASK =
   '(?:shall i|should i|may i|can i|(?:do you )?want me to|would you like me to|(?:is it )?ok(?:ay)? to|ready to) ';

@@ -1,4 +1,4 @@
-// Takes over a session's unfinished plans from the files of the openclaw-planning plugin.
+// Imports a session's unfinished plans from the files of the openclaw-planning plugin.
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';

@@ -60,7 +60,7 @@ function conversationOf({ deliveryContext: from = {}, ...context }: ToolContext)
   return { channel, chat, thread, account: account === 'default' ? undefined : account || undefined };
 }
 
-/** Models fill optional fields with nothing. */
+/** Drops the empty strings and nulls that models put in optional fields. */
 function withoutBlanks<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== '' && value !== null)) as Fields;
 }

@@ -14,7 +14,7 @@ import { WAKE_MARK, Waker } from './waker.ts';
 const SPAWN_TOOL = 'sessions_spawn';
 const NO_PLAN = `Planhold refused this. A sub-agent needs a plan that the user can follow: call ${PLAN_TOOL} first, then spawn it.`;
 const WILL_WAKE = 'Their answer wakes you, so do not ask again or poll.';
-/** OpenClaw's own limit on a hook, which must come after the plugin's. */
+/** The timeout that OpenClaw applies to the hook. It must be longer than the plugin's longest wait. */
 const HOOK_LIMIT = { timeoutMs: (LONGEST_WAIT_SECONDS + 60) * 1000 };
 
 function isUserSpeaking(prompt: string, { trigger, inputProvenance }: TurnContext): boolean {
@@ -27,7 +27,7 @@ function promptHook(link: Link): Hooks['before_prompt_build'] {
     const { sessionKey = '' } = context;
     await importOldPlans(link, context).catch((error) => link.host.logger?.warn(`Planhold: ${error}`));
     const type = isUserSpeaking(prompt, context) ? 'prompt' : 'result';
-    // A heartbeat may end in silence, so the reviewer's words are kept for a turn that acts on them.
+    // A heartbeat turn may do nothing, so the reviewer's news is saved for a later turn.
     const verdict = await link.ask(sessionKey, { type }, { informs: context.trigger !== 'heartbeat' });
     const parts = verdict.allowed
       ? [
@@ -65,7 +65,7 @@ function callHook(link: Link): Hooks['before_tool_call'] {
   };
 }
 
-/** The question ended the turn, so keeping it back means answering it. Asked twice with no progress, it is sent. */
+/** Suppresses "shall I proceed?" and starts a new turn. If the agent asks again with no progress, it is sent. */
 function sendingHook(link: Link): Hooks['message_sending'] {
   return async ({ content = '' }, { sessionKey }) => {
     const { waker } = link.memory;
@@ -87,13 +87,13 @@ function sendingHook(link: Link): Hooks['message_sending'] {
 
 function endHook(link: Link): Hooks['subagent_ended'] {
   return async ({ targetSessionKey: child, outcome = 'ok', error }, { requesterSessionKey }) => {
-    // A turn that the plugin started ends this way too, under the session's own key.
+    // This hook also fires when a turn that the plugin started ends, with the session's own key.
     if (outcome === 'ok' || (!child.includes(':subagent:') && !link.memory.of(child).parent)) return;
     link.memory.of(child).parent ??= requesterSessionKey;
     const { session, worker } = link.originOf(child);
     const reason = `Its ${worker} ended (${outcome})${error ? `: ${error.slice(0, 1000)}` : '.'}`;
     await link.ask(child, { type: 'lost', reason });
-    // The other outcomes are someone's wish that it stop.
+    // Any other outcome means that someone stopped the sub-agent on purpose.
     if (outcome !== 'error' && outcome !== 'timeout') return;
     link.memory.of(session).idleCalls = undefined;
     await link.memory.waker?.wake(session, `A step has failed. ${reason}\nRetry it, replace it, or tell the user.`);

@@ -1,4 +1,4 @@
-// What each turn's prompt says of the session's plans. The longer the model has neglected them, the more it says.
+// The plan reminder in each turn's prompt. It gets more detailed the longer the model has not updated its plans.
 import type { PlanOutline } from '../../plan/api/gate.ts';
 import { STATUS_SYMBOLS } from '../../plan/model/status-symbols.ts';
 import { clipped, counted } from '../../plan/text/wording.ts';

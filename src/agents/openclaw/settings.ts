@@ -6,12 +6,12 @@ export interface Settings {
   waitSeconds: number;
 }
 
-/** OpenClaw ends a run that seems stalled, and a waiting turn keeps the user's next message waiting too. */
+/** Kept short: OpenClaw ends a run that seems stalled, and a waiting turn delays the user's next message. */
 export const LONGEST_WAIT_SECONDS = 120;
 const WAIT_SECONDS = 20;
 const NAMES = ['url', 'token', 'project', 'waitSeconds'];
 
-/** Checked here, on each use: OpenClaw would leave out a plugin whose settings it refused, and then nothing is held. */
+/** Validated here, not by OpenClaw: it skips a plugin whose settings fail its schema, and then nothing is held. */
 export function readSettings(config: Record<string, unknown> = {}): Settings {
   const wrong = (name: string, what: string): Error =>
     new Error(`plugins.entries.planhold.config.${name} in openclaw.json ${what}.`);

@@ -45,7 +45,7 @@ const PACKAGE = {
   openclaw: { extensions: ['./index.js'] },
 };
 
-/** OpenClaw runs every tool if a plugin fails to load, so this one cannot fail: without Planhold, it blocks. */
+/** OpenClaw allows every tool if a plugin fails to load. So this loader catches the failure, and blocks every tool. */
 function loader(program: string): string {
   return `// Written by "planhold connect openclaw". Remove it with --undo.
 const PROGRAM = ${JSON.stringify(program)};
@@ -108,12 +108,12 @@ function entriesFor(place: Place): JsonEntry[] {
     { at: [...own, 'enabled'], value: true },
     { at: [...own, 'hooks', 'allowConversationAccess'], value: true },
     ...(plugins.allow?.length ? [listing(['plugins', 'allow'], 'planhold')] : []),
-    // It has a `plan_write` too, and its spawn gate would block every sub-agent.
+    // The old plugin also defines `plan_write`, and it would block every sub-agent.
     ...(hasOld ? [{ at: ['plugins', 'entries', 'planning', 'enabled'], value: false }] : []),
   ];
 }
 
-/** The commands that would make the settings that are missing. */
+/** The `openclaw config set` commands for the settings that are missing. */
 export function missingSettings(place: Place): string[] {
   const config = readConfig(place);
   return entriesFor(place).flatMap((entry) => {
@@ -132,7 +132,7 @@ export function openClawEdits(place: Place): FileEdit[] {
     summary: [],
   });
   const entries = entriesFor(place);
-  // An edit can lay out the lines beside it afresh, and those may hold a bot's token.
+  // Shown instead of a diff, because an edit can reformat nearby lines that hold a bot's token.
   const summary = entries.map((entry) => `${entry.at.join('.')}: ${'value' in entry ? entry.value : entry.item}`);
   return [
     ownFile(join(plugin, 'index.js'), loader(join(dirname(place.planhold[1]), 'openclaw.cjs'))),

@@ -7,11 +7,11 @@ import { agentOf } from './host.ts';
 import type { Link } from './link.ts';
 import type { Wait, WakeService } from './memory.ts';
 
-/** It begins each turn that the plugin starts, which must not be taken for the user speaking. */
+/** Prefixes each turn that the plugin starts, so that it is not mistaken for a user's message. */
 export const WAKE_MARK = '[Planhold]';
 
 const TURN_SECONDS = 3600;
-/** Time for a call that is itself waiting to take the decision, so that the agent does not get it twice. */
+/** Lets a call that is still waiting receive the decision first, so that the agent does not get it twice. */
 const GRACE_MS = 1000;
 const LONGEST_PAUSE_MS = 30_000;
 const GO_ON =
@@ -21,7 +21,7 @@ export class Waker implements WakeService {
   private readonly link: Link;
   private readonly file: string;
   private readonly waits = new Map<string, Wait & { ended: AbortController }>();
-  /** OpenClaw refuses a turn that is started on the authority of a tool call that has ended. */
+  /** Turns are started in the service's async context: OpenClaw refuses one from a tool call that has ended. */
   private readonly asService = new AsyncResource('planhold');
 
   constructor(link: Link, stateDir: string) {

@@ -1,6 +1,6 @@
 /**
- * OpenCode runs a tool if a plugin fails to load, so this one imports nothing of Planhold's:
- * it starts the hook for each call, and throws unless that says yes.
+ * OpenCode allows every tool if a plugin fails to load, so this one imports nothing from Planhold. It runs the hook for
+ * each call, and throws unless the hook allows it.
  */
 export function openCodePlugin(command: readonly string[]): string {
   return `// Written by "planhold connect opencode". Remove it with --undo.

@@ -61,13 +61,13 @@ export function writeChange({ path, after }: FileChange): void {
     return;
   }
   mkdirSync(dirname(path), { recursive: true });
-  // Through a link, and whole or not at all: people keep settings in repositories of their own.
+  // Follows a symlink, as people keep settings in a dotfiles repository. The rename makes the write atomic.
   const target = existsSync(path) ? realpathSync(path) : path;
   writeFileSync(`${target}.planhold`, after, { mode: statSync(target, { throwIfNoEntry: false })?.mode });
   renameSync(`${target}.planhold`, target);
 }
 
-/** The lines of `text` that `other` lacks, taken in order. The rest of a settings file may hold secrets. */
+/** The lines of `text` that `other` lacks. Only these are shown, as the rest of a settings file may hold secrets. */
 function linesNotIn(text: string, other: string): string[] {
   const plain = (line: string): string => line.trim().replace(/,$/, '');
   const others = other.split('\n').map(plain);

@@ -1,4 +1,4 @@
-// What an agent's set-up is, and the pieces that each agent's setup.ts builds its own from.
+// The `Setup` interface, and helpers for each agent's setup.ts.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shellLine } from '../../shell/quote.ts';
@@ -6,7 +6,7 @@ import { HOOK_TIMEOUT_SECONDS } from '../hook/timeouts.ts';
 import { type FileEdit, type JsonEntry, ownFile } from './file-edits.ts';
 
 export interface Place {
-  /** The project's folder. Without one, the user's settings are meant. */
+  /** The project's folder. Undefined means the user's settings. */
   project?: string;
   home: string;
   env: NodeJS.ProcessEnv;
@@ -19,26 +19,26 @@ export interface Setup {
   programs: string[];
   /** The hook's own file comes first. */
   edits: (place: Place) => FileEdit[];
-  /** It has no settings for one project. */
+  /** The agent has no per-project settings. */
   isUserWide?: true;
-  /** What only the user can do. */
+  /** Manual steps, printed after connecting. */
   leftToDo: string[];
 }
 
 export interface HookSetup extends Setup {
-  /** What the agent would send before it runs this shell command. */
+  /** Builds the payload that the agent would send before it runs this shell command. */
   probe: (command: string) => object;
 }
 
 const SKILL = new URL('../../../skills/planhold/', import.meta.url);
-/** For hooks that only tell. They give up by themselves well before this. */
+/** The timeout of hooks that only pass on news. They finish well before it. */
 const TELLING_SECONDS = 60;
 
 export function hookWords(agent: string, [node, main]: Place['planhold']): string[] {
   return [node, join(dirname(main), 'hook.cjs'), agent];
 }
 
-/** The agent picks cmd, PowerShell or bash. PowerShell runs no quoted program, so such a Node is left to the PATH. */
+/** Works in cmd, PowerShell and bash. PowerShell cannot run a quoted program, so `node` replaces such a path. */
 export function windowsLine(words: readonly string[]): string {
   const [node = '', hook, agent] = words.map((word) => word.replaceAll('\\', '/'));
   return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${hook}" ${agent}`;
@@ -54,7 +54,7 @@ export function hookLine(agent: string, { planhold }: Place, guards = true): str
     : line;
 }
 
-/** `guarding` events hold the agent; `telling` ones only pass word to and from it. */
+/** Hooks on `blocking` events can hold the agent. Those on `informing` events only pass on news. */
 export function hookEntries(
   agent: string,
   place: Place,

@@ -26,7 +26,7 @@ export function define(command: Command): void {
         printResult({ format, file: output }, () => `Wrote ${output}.`);
       } else if (wantsJson() && !/^(?:otlp|events|.*json)$/.test(format)) printResult({ format, text }, () => text);
       else process.stdout.write(text);
-      // The records of a run state their own count.
+      // The other formats include their own count of masked secrets.
       const masked = mask && PLAN_FILES.includes(format) ? text.split(MASK).length - 1 : 0;
       if (masked > 0) printProgress(`Masked ${counted(masked, 'likely secret')}.`);
       if (format === 'events') printProgress('This file is whole: no secret in it is masked.');

@@ -54,10 +54,10 @@ function commandsIn(options: Options): WorldCommands {
 async function mission(argument: string, options: Options): Promise<void> {
   const world = commandWorld(commandsIn(options));
   const { runMission } = await import('../../mission/run-mission.ts');
-  // One word is never taken for a goal: a mistyped id would be carried out.
+  // A single word counts as a plan's id. Otherwise a mistyped id would be carried out as a goal.
   const isPlan = /^(?:\w[\w-]*|https?:\/\/\S+)$/.test(argument);
   const stopping = new AbortController();
-  // The commands that it runs must not go on without it.
+  // Aborting also ends the commands that the mission started.
   process.once('SIGTERM', () => stopping.abort(new Error('Stopped. Run the same command again to resume.')));
   const result = await runMission(isPlan ? { plan: planIdIn(argument) } : { goal: await readTask(argument) }, {
     ...options,

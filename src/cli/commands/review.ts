@@ -4,7 +4,7 @@ import { keyOfFile, readBytes, withOrigin, withPlanFile } from '../io/plan-file.
 import { type SubmissionOptions, submitFile } from './shared/submission.ts';
 import { awaitVerdict } from './shared/verdict.ts';
 
-/** Piped text has no name, so only the same text resumes the same wait. */
+/** Piped text has no file name, so its key is a hash of the text. */
 async function keyOf(file: string, bytes: Uint8Array): Promise<string> {
   if (file !== '-' && !file.startsWith('/dev/')) return keyOfFile(file);
   const { hash } = await import('node:crypto');

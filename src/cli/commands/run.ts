@@ -26,7 +26,7 @@ class CommandFailed extends Error {
   }
 }
 
-/** With no shell between, so that what runs is what was confirmed. */
+/** Runs the command without a shell, so that exactly the confirmed words run. */
 function execute(program: string, { file, args, options }: ProgramCall): Promise<void> {
   const child = spawn(file, args, { ...options, stdio: 'inherit' });
   const passOn = (signal: NodeJS.Signals): void => {

@@ -15,7 +15,7 @@ export function waitOption(forWhat: string): Option {
   return new Option('--wait [seconds]', `wait ${forWhat}, with no limit unless one is given`).argParser(parseSeconds);
 }
 
-/** What `--wait` asks for, as the client's waits take it. */
+/** Converts `--wait` to the client's `seconds`: 0 without the flag, undefined for no limit. */
 export function secondsOf(wait: number | true | undefined): number | undefined {
   return wait === true ? undefined : (wait ?? 0);
 }
@@ -24,7 +24,7 @@ export function withPlanAndStep(command: Command): Command {
   return command.argument('<plan>', "the plan's id or address").argument('<step>', "the step's id");
 }
 
-/** People paste a plan's address as readily as its id. */
+/** Takes a plan's id, or its address such as http://host/plans/ID. */
 export function planIdIn(argument: string): string {
   return argument.match(/\/plans\/([^/?#]+)/)?.[1] ?? argument;
 }

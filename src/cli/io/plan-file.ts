@@ -1,4 +1,4 @@
-// A plan file on disk, and what its place says about it.
+// Reads a plan file, and finds its key and the inventory files near it.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -67,7 +67,7 @@ export function keyOfFile(file: string): string {
   return `${hostname()}:${realpathSync(file)}`.replace(/\p{Cc}/gu, ' ').slice(-500);
 }
 
-/** The named files, else the nearest ones in the usual place, looking up from here and from the plan. */
+/** Reads the files that the options name, else the nearest default ones above the working folder or the plan. */
 export async function findInventory(file: string, options: FileOptions): Promise<Inventory | undefined> {
   const folders = [...foldersUpFrom('.'), ...foldersUpFrom(dirname(file))];
   const inventory: Inventory = {};

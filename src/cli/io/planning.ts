@@ -13,13 +13,13 @@ export async function readTask(argument: string): Promise<string> {
   return argument === '-' ? readText('-') : argument;
 }
 
-/** Gives the person the model's raw answer and what is wrong with it. Any other error is thrown on. */
+/** Prints the model's raw answer and its faults. Any other error is rethrown. */
 export function reportPlanningError(error: unknown): void {
   if (!(error instanceof PlanningError)) throw error;
   const { code, message: detail, raw, faults } = error;
   printProgress(`planhold: ${detail} [${code}]`);
   for (const fault of faults) printProgress(`- ${fault}`);
-  // Not to stdout, where a script would take it for a plan.
+  // The raw answer goes to stderr, so that a script cannot mistake it for a plan.
   if (wantsJson()) printResult({ code, detail, raw, faults }, () => '');
   else if (raw) printProgress(`The model's last answer:\n${raw}`);
   process.exitCode = code === 'invalid_answer' ? EXIT.badInput : EXIT.error;

@@ -4,8 +4,8 @@ import { connectClient, localServer } from './connect-client.ts';
 import { nodeTransport } from './transport.ts';
 
 /**
- * Acts with PLANHOLD_TOKEN or, on the server's own machine, as the store's owner. `needsPerson` is for what an
- * agent with a shell must not do in passing: as the owner it is done only on a terminal.
+ * Acts with PLANHOLD_TOKEN or, on the server's machine, as the store's owner. With `needsPerson` the owner needs a
+ * terminal, so that an agent's shell cannot do it by accident.
  */
 export async function asPerson<Result>(
   needsPerson: boolean,

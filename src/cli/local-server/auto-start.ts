@@ -1,4 +1,4 @@
-// Starts a server in the background for a client that found none. Of many such clients, one does.
+// Starts a server in the background for a client that found none. A lock file lets only one client do so.
 import { closeSync, openSync, rmSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { printProgress } from '../io/output.ts';
@@ -27,7 +27,7 @@ function clearAbandonedLock(): void {
   if (readHomeFile(LOCK) === holder) rmSync(homePath(LOCK), { force: true });
 }
 
-/** The caller may be an agent, so it chooses neither who may decide nor where the sign-in link goes. */
+/** The caller may be an agent, so drop the variables that grant a reviewer's rights or choose the browser. */
 function serverEnvironment(): NodeJS.ProcessEnv {
   const {
     PLANHOLD_REVIEWER_TOKEN: _reviewer,

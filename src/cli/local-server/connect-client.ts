@@ -17,7 +17,7 @@ function namedEndpoint(url: string): Endpoint {
   if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
     throw new Problem('invalid_request', `PLANHOLD_URL must be an http or https address, and is "${url}".`);
   }
-  // This machine's token goes to this machine's server only.
+  // Send the local agent token only to the local server.
   const isLocal = new URL(url.replace('//localhost:', '//127.0.0.1:')).origin === readServerRecord()?.url;
   return isLocal ? localEndpoint(url) : { url, token: process.env.PLANHOLD_TOKEN };
 }
@@ -33,7 +33,7 @@ export async function connectClient(overrides: Partial<ConnectionOptions> = {}):
     ...(named ? namedEndpoint(named) : localEndpoint((await localServer()).url)),
     transport: nodeTransport,
     retryMs: RETRY_MS,
-    // A server that someone stopped stays stopped: a wait only looks for it again.
+    // A retry looks for the server again, but does not start one: someone may have stopped it on purpose.
     relocate: async () => {
       const record = named ? undefined : await runningServer();
       return record && localEndpoint(record.url);

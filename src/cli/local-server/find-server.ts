@@ -3,7 +3,7 @@ import { nodeTransport } from './transport.ts';
 
 const HEALTH_TIMEOUT_MS = 10_000;
 
-/** The recorded server, if it is what answers at its address. Another program there gets no token. */
+/** The recorded server, if it answers with the recorded store id. So another program on that port gets no token. */
 export async function runningServer(): Promise<ServerRecord | undefined> {
   const record = readServerRecord();
   if (!record) return undefined;

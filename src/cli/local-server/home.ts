@@ -3,7 +3,7 @@ import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } 
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
-/** The last server that was started. It stays after the server has gone, so that the next one takes its place. */
+/** The last server that was started. The record outlives it, so that the next one reuses its port and store. */
 export interface ServerRecord {
   url: string;
   publicUrl?: string;
@@ -39,7 +39,7 @@ function writeAside(name: string, text: string): string {
   return aside;
 }
 
-/** Writes the file whole unless it exists. Of several processes, one gets true. */
+/** Creates the file atomically unless it exists. If several processes race, only one gets true. */
 export function createHomeFile(name: string, text: string): boolean {
   const aside = writeAside(name, text);
   try {

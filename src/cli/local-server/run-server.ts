@@ -1,4 +1,4 @@
-// What `serve` does: the store, the server, and the parts that the server may not import.
+// Runs `serve`: opens the store, builds the server, and passes it the parts that it may not import.
 import { playStory, submitStory } from '../../agents/demo/sample-agent.ts';
 import { STORIES } from '../../agents/demo/story.ts';
 import { PlanholdClient } from '../../client/api.ts';
@@ -35,7 +35,7 @@ export interface ServeOptions {
   publicUrl?: string;
   minDepth?: Depth;
   open: boolean;
-  /** Started by a client, in the place of the last server. */
+  /** A client started this server, which then reuses the last server's settings. */
   background?: boolean;
 }
 
@@ -60,7 +60,7 @@ function announce(server: ServerRecord, verb: string): void {
 export async function runServer(options: ServeOptions): Promise<void> {
   const last = readServerRecord();
   const inherited = options.background ? last : undefined;
-  // A client's environment does not choose the store: it would get a server without the team's policy.
+  // A background server reuses the last store. A client could otherwise choose one without the team's policy.
   const location = inherited ?? locationOf(options);
   const { data, database } = location;
   const running = await runningServer();
@@ -99,7 +99,7 @@ export async function runServer(options: ServeOptions): Promise<void> {
     },
   });
 
-  // The last port comes first: a browser's sign-in belongs to its address, and waiting agents look there.
+  // Try the last port first: browser sessions are tied to that address, and waiting agents retry there.
   const usual = last?.data === data ? last.port : DEFAULT_PORT;
   const listening = await listen(app, host, options.port === undefined ? [usual, 0] : [options.port]).catch(
     async (error) => {

@@ -1,4 +1,4 @@
-// A story with both parts played, on a server and a store of its own that go when it ends.
+// `demo --auto`: plays both the agent and the reviewer, on a temporary server and store.
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -21,7 +21,7 @@ export async function playByItself(story: Story, stepMs: number, open: boolean):
   const data = mkdtempSync(join(tmpdir(), 'planhold-demo-'));
   process.on('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 3 }));
   const store = await openStore({ data });
-  // Windows deletes no file that is open.
+  // Close the store first, because Windows cannot delete an open file.
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => store.close().finally(() => process.exit()));
   const [agentToken, reviewerToken] = [newSecret('agent'), newSecret('reviewer')];
   const app = await buildApp({ store, host: HOST, tokens: { agent: [agentToken], reviewer: reviewerToken } });

@@ -1,4 +1,4 @@
-// The reviewer's way in. The link goes to the browser or to a terminal, never into a pipe or a log.
+// Offers a sign-in link. It goes to the browser or to a terminal, never into a pipe or a log.
 import { issueOwnerCode } from '../../server/auth/access.ts';
 import { openStore, type Store } from '../../store/store.ts';
 import { printProgress } from '../io/output.ts';
@@ -7,7 +7,7 @@ import { closingAfter } from './store-location.ts';
 
 export interface Invitation {
   open: boolean;
-  /** The page to go on to. */
+  /** The page to open after signing in. */
   next?: string;
 }
 

@@ -1,4 +1,4 @@
-// Which store a command means.
+// Finds and opens the store that a command's options name.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
@@ -14,10 +14,10 @@ export function withStoreOptions(command: Command): Command {
     .addOption(new Option('--database <url>', 'a PostgreSQL database in its place (or PLANHOLD_DATABASE)'));
 }
 
-/** `last` stands in where nothing is named. */
+/** `last` is the default when the options name no store. */
 export function locationOf(options: StoreOptions, last?: StoreLocation): StoreLocation {
   const database = options.database ?? (options.data ? undefined : process.env.PLANHOLD_DATABASE || last?.database);
-  // The address is not repeated, as it holds a password.
+  // The error omits the address, which may hold a password.
   if (database !== undefined && !/^postgres(ql)?:\/\//.test(database)) {
     throw new Problem(
       'invalid_request',
@@ -31,7 +31,7 @@ export function describeLocation({ data, database }: StoreLocation): string {
   return database === undefined ? data : `PostgreSQL at ${database.replace(/^.*(@|:\/\/)|\?.*$/g, '')}`;
 }
 
-/** Uses a store that exists: by default the last server's. A mistyped folder must not pass for an empty store. */
+/** Opens an existing store, by default the last server's. A folder without one is an error, as it may be mistyped. */
 export async function usingStore<Result>(
   options: StoreOptions,
   use: (store: Store) => Promise<Result>,

@@ -1,4 +1,4 @@
-// Loading `fetch` takes Node about as long as a whole command otherwise does.
+// Uses node:http, because loading `fetch` would about double a command's time.
 import type { IncomingMessage } from 'node:http';
 import type { Transport } from '../../client/connection.ts';
 

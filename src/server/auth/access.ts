@@ -1,4 +1,4 @@
-// Who a token belongs to. No cookie is ever read: browsers send localhost's to every port.
+// Resolves a token to its owner. Cookies are not used, because browsers send localhost's cookies to every port.
 import { userInfo } from 'node:os';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Actor, Role } from '../../plan/model/schema.ts';
@@ -22,7 +22,7 @@ export interface FixedTokens {
   admin?: string;
 }
 
-/** Whose access has ended: all of a member's, one session's, by its hash, or some share links'. */
+/** What was revoked: a member, one session (by its hash), or some share links. */
 export type Revocation = { actor?: string; session?: string; links?: true };
 
 const AGENT: Actor = { id: 'agent', name: 'Agent', role: 'agent' };
@@ -43,7 +43,7 @@ function ownerName(): string {
   }
 }
 
-/** A one-time code for whoever can write to the store: its owner. */
+/** Issues a one-time admin sign-in code. Anyone who can write to the store counts as its owner. */
 export function issueOwnerCode(store: Store): Promise<string> {
   return store.credentials.issue('code', { actor: { id: 'owner', name: ownerName(), role: 'admin' }, issuer: null });
 }
@@ -82,7 +82,7 @@ export class Access {
     this.announce({ actor: member });
   }
 
-  /** Tells whoever waits on a share link that some links are gone. */
+  /** Wakes the callers that wait on share links, so that they check their links again. */
   linksEnded(): void {
     this.announce({ links: true });
   }
@@ -99,7 +99,7 @@ export class Access {
   /** Trades a one-time code, or a person's token, for a session. */
   async signIn(secret: string): Promise<{ token: string; actor: Actor }> {
     const hash = sha256(secret.trim());
-    // A session cannot be traded for another, or it would never have to end.
+    // A session token is not accepted here, or a session could be renewed for ever.
     const { credentials } = this.store;
     const credential =
       this.fixedCredential(hash) ?? (await credentials.find(hash, ['token'])) ?? (await credentials.take('code', hash));
@@ -139,7 +139,7 @@ export class Access {
     return this.guesses.count >= GUESSES_A_MINUTE && Date.now() < this.guesses.until;
   }
 
-  /** Past the limit a short token is refused like a wrong one, so that trying on tells nothing. */
+  /** Counts a wrong token. Past the limit, even a correct short token is refused, so further guesses reveal nothing. */
   private noteGuess(): void {
     if (this.guessable.size === 0) return;
     if (this.isBeingGuessedAt()) {

@@ -10,7 +10,7 @@ import { type Access, type AccessLevel, ROLES_WITH } from './access.ts';
 declare module 'fastify' {
   interface FastifyContextConfig {
     access?: AccessLevel;
-    /** The route keeps to `request.project` by itself. Without this, only a plan's own routes take such a token. */
+    /** The route itself filters by `request.project`. Other routes accept a project's token only under /plans/:id. */
     keepsToProject?: boolean;
   }
   interface FastifyRequest {
@@ -31,7 +31,7 @@ export function isLoopback(host: string): boolean {
   return host === 'localhost' || host === '::1' || /^127(\.\d+){3}$/.test(host);
 }
 
-/** As `isLoopback` takes it: without the brackets of an IPv6 address. */
+/** The request's host name, without the brackets of an IPv6 address. */
 export function hostNameOf(request: FastifyRequest): string {
   return request.hostname.toLowerCase().replace(/^\[|\]$/g, '');
 }
@@ -40,11 +40,11 @@ export function bearerToken(request: FastifyRequest): string | undefined {
   return request.headers.authorization?.match(/^Bearer\s+(\S+)\s*$/i)?.[1];
 }
 
-/** A page on another site can point its own name at this machine, but not borrow one of these. */
+/** Stops DNS rebinding: another site can point its own name at this machine, but cannot use the names allowed here. */
 function checkHost(request: FastifyRequest, { host, publicUrl }: Addresses): void {
   const name = hostNameOf(request);
   const isOwn = name === 'localhost' || name.endsWith('.localhost') || isIP(name) !== 0 || name === host;
-  // Beyond loopback the server cannot know its names unless it is told.
+  // A server on a public interface without --public-url does not know its names, so it accepts any.
   if (isOwn || (publicUrl ? new URL(publicUrl).hostname === name : !isLoopback(host))) return;
   throw new Problem('unknown_host', 'This server does not answer to that host name. Start it with --public-url.');
 }
@@ -73,7 +73,7 @@ async function authenticate(
   throw new Problem('forbidden', actor.role === 'viewer' ? 'A viewer can change nothing.' : detail);
 }
 
-/** To a token that is limited to a project, other plans do not exist. */
+/** A token that is limited to a project gets 404 for every other plan. */
 async function checkProject(request: FastifyRequest, log: PlanLog): Promise<void> {
   const { url, config } = request.routeOptions;
   if (config.keepsToProject) return;

@@ -87,7 +87,7 @@ export class OidcProvider {
     if (!claims) throw new Error('it sent no ID token');
     if (!configuration.serverMetadata().userinfo_endpoint) return claims;
     const info = await client.fetchUserInfo(configuration, tokens.access_token, claims.sub);
-    // An address and its being verified count only from the same source.
+    // Take the address and its verified flag from the same source.
     const { email, email_verified } = 'email_verified' in info ? info : claims;
     return { ...claims, ...info, email, email_verified };
   }

@@ -1,4 +1,4 @@
-// Limits that stop a runaway loop or a guesser, and that no busy agent comes near. Each server counts for itself.
+// Rate limits against runaway loops and token guessing, far above normal use. Each server counts separately.
 import rateLimit from '@fastify/rate-limit';
 import type { FastifyInstance } from 'fastify';
 import { Problem } from '../../plan/model/problem.ts';
@@ -18,7 +18,7 @@ function limitReached(max: number, what: string): Problem {
   return new Problem('rate_limited', detail, { limit: max });
 }
 
-/** Comes after the guard, which says whose request it is. */
+/** Register this after the guard, which sets `request.actor`. */
 export async function limitRates(app: FastifyInstance, writesAMinute: number = WRITES_A_MINUTE): Promise<void> {
   await app.register(rateLimit, {
     global: false,

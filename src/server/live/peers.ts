@@ -1,4 +1,4 @@
-// Acts on what other servers on the same database have done.
+// Applies the notices that other servers on the same database send.
 import type { HeardNotice } from '../../store/notices.ts';
 import type { Access } from '../auth/access.ts';
 import type { OutboxWorker } from '../outbox/worker.ts';
@@ -26,7 +26,7 @@ export class Peers {
     this.onError = onError;
   }
 
-  /** Told when notices may have been lost, so that whatever rests on them must start afresh. */
+  /** The listener is called when notices may have been lost, and must then reload its state. */
   onMissed(listener: () => void): void {
     this.missedListeners.add(listener);
   }

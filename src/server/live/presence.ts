@@ -1,4 +1,4 @@
-// What is known of each plan's agent: whether it waits, what it has heard, when it last gave a sign of life.
+// Tracks each plan's agent: whether it is waiting, the last event that it saw, and its heartbeats.
 
 import type { Presence } from '../../plan/api/live.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
@@ -8,7 +8,7 @@ import type { Store } from '../../store/store.ts';
 
 type Kept = Omit<Presence, 'waiting'>;
 
-/** Changes are told and saved in batches; losing the last of them to a crash costs nothing. */
+/** Changes are announced and saved in batches. Losing the last batch in a crash is harmless. */
 const TELL_AFTER_MS = 20;
 const SAVE_AFTER_MS = 1000;
 const MOST_REMEMBERED = 5000;
@@ -24,7 +24,7 @@ export class PresenceBoard {
   private readonly onError: (error: unknown) => void;
   private readonly kept = new Map<string, Promise<Kept>>();
   private readonly waiting = new Map<string, number>();
-  /** Waits at other servers, by plan and server. One that died counts for as long as a wait can last. */
+  /** Waits at other servers, by plan and server. An entry expires after the longest wait, in case its server died. */
   private readonly elsewhere = new Map<string, Map<string, { count: number; until: number }>>();
   private readonly listeners = new Set<(plan: string) => void>();
   private readonly untold = new Set<string>();

@@ -9,7 +9,7 @@ export interface WaitBudget {
   deadline: number;
   /** Aborts when the caller is gone. */
   signal: AbortSignal;
-  /** Who waits, unless it is a share link's guest. The wait ends with their access. */
+  /** Who waits; undefined for a share link. Revoking the caller ends the wait. */
   caller: { id: string; token: string } | undefined;
 }
 
@@ -37,7 +37,7 @@ export class WaitingRoom {
     const left = deadline - performance.now();
     if (left <= 0 || signal.aborted || this.closed) return false;
     const changed = await this.sleep(plan, seq, left, signal, caller?.id);
-    // Word of a revocation may be late or lost, so the token is shown again before anything follows from the wait.
+    // A revocation notice may be late or lost, so check the token again after the wait.
     if (!caller || signal.aborted || this.closed || (await this.access.identify(caller.token))) return changed;
     throw new Problem('unauthorized', 'The token was revoked, or has expired. Nothing is allowed by this.');
   }
@@ -62,7 +62,7 @@ export class WaitingRoom {
       signal.addEventListener('abort', giveUp);
       this.waiters.set(plan, waiters.add(wake));
       tellPresence();
-      // The change may have come between the caller's look and now.
+      // The plan may have changed since the caller read it.
       this.log.state(plan).then((state) => state.seq > seq && wake(true), giveUp);
     });
   }
@@ -71,13 +71,13 @@ export class WaitingRoom {
     return this.everyone().length;
   }
 
-  /** Any guest's link may be one that has ended, or be of the member who was revoked. */
+  /** Also wakes every share link's wait, since any link may be affected. */
   private revoked({ actor, links }: Revocation): void {
     if (!actor && !links) return;
     for (const wake of this.everyone()) if (wake.actor === undefined || wake.actor === actor) wake(false);
   }
 
-  /** Ends each wait as if its time had run out. Callers ask again, and are checked and answered afresh. */
+  /** Ends each wait as if it had timed out. Callers then ask again, and are authenticated again. */
   dismissAll(): void {
     for (const wake of this.everyone()) wake(false);
   }

@@ -1,4 +1,4 @@
-// One turn of one delivery: at most one call to the service, and the answer to whatever went wrong with it.
+// Makes at most one call for a delivery, and decides what to do if the call fails.
 import { SendFailure } from '../../channels/service.ts';
 import type { Store } from '../../store/store.ts';
 import { ANY_CALL, chatErrand, type Errand, type Progress, type Situation, webhookErrand } from './deliveries.ts';
@@ -22,7 +22,7 @@ const FOR_EVER = Number.MAX_SAFE_INTEGER;
 export async function deliver(situation: Situation, store: Store, signal: AbortSignal): Promise<Turn> {
   const { channel, memory, toldSeq } = situation;
   const { outbox } = store;
-  // Saving the channel clears its failure, and with that ends the rest.
+  // After a permanent failure the channel is paused. Saving it clears the failure, which ends the pause.
   const resting = channel.failure !== null && Date.now() < (memory.stoppedAt ?? 0) + REST_AFTER_STOP_MS;
   if (resting) return { memory, toldSeq, dueAt: (memory.stoppedAt ?? 0) + REST_AFTER_STOP_MS };
   const errand =
@@ -46,7 +46,7 @@ export async function deliver(situation: Situation, store: Store, signal: AbortS
     if (!(error instanceof SendFailure)) throw error;
     return await afterFailure(error, errand, situation, store);
   } finally {
-    // The service counts from when a call arrives, which can be well after it left.
+    // Count the pause from the end of the call, because the service counts from when it arrived.
     for (const [lane, ms] of lanes) await outbox.occupy(channel.name, lane, Date.now() + ms);
   }
 }
@@ -75,7 +75,7 @@ async function afterFailure(
   const isWebhook = channel.settings.kind === 'webhook';
   if (remedy.next === 'retry' && backOff !== undefined) {
     if (remedy.ms) await outbox.occupy(channel.name, ANY_CALL, now + remedy.ms);
-    // A card is worth having soon after an outage; a webhook follows its specification's schedule.
+    // A card is retried at least every five minutes. A webhook follows the schedule of its specification.
     return {
       toldSeq,
       memory,

@@ -1,4 +1,4 @@
-// The next single call that a delivery needs, and what is remembered once it has succeeded.
+// Works out a delivery's next call, and the state to store after it.
 import { cardOf, shareable } from '../../channels/card.ts';
 import { covers, routeOf, serviceOf } from '../../channels/routing.ts';
 import type { Place, Plainness, Posted } from '../../channels/service.ts';
@@ -11,18 +11,18 @@ import type { StoredChannel } from '../../store/outbox.ts';
 import type { Store } from '../../store/store.ts';
 
 export interface Memory {
-  /** Where the card went. It stays there, whatever becomes of the settings. */
+  /** Where the card was posted. It stays there even if the settings change. */
   place?: Place;
   posted?: Posted;
-  /** Cards that were lost and posted anew. */
+  /** How many times the card was lost and posted again. */
   lost?: number;
   /** A hash of the card as last sent. */
   shown?: string;
-  /** The asks that have had their message. */
+  /** The keys of the asks that were already announced. */
   told?: string[];
   plainness?: Plainness;
   failures?: number;
-  /** Only a person can mend it, so the plan's next change is not worth a call for a while. */
+  /** When a permanent failure paused this delivery. */
   stoppedAt?: number;
 }
 
@@ -32,11 +32,11 @@ export interface Progress {
 }
 
 export interface Errand {
-  /** Each is closed for that long by the call. */
+  /** The rate-limit lanes that the call occupies, each for that many milliseconds. */
   lanes: Record<string, number>;
-  /** Resolves with what is then true. */
+  /** Makes the call, and returns the state to store. */
   run: (signal: AbortSignal) => Promise<Progress>;
-  /** What is true if it is given up. */
+  /** The state to store if the call is given up. */
   abandoned: Progress;
 }
 
@@ -78,7 +78,7 @@ export function chatErrand({ state, link, channel, channels, memory, toldSeq }: 
     }));
   }
 
-  // Editing notifies nobody, so what needs a person gets a message of its own.
+  // Editing a card notifies nobody, so each new ask gets its own message.
   const keyOf = ({ since, text }: Ask): string => sha256(`${since} ${state.remindedAt} ${text}`).slice(0, 12);
   const asks = asksOf(state);
   const untold = asks.filter((ask) => !memory.told?.includes(keyOf(ask)));

@@ -1,4 +1,4 @@
-// Works the outbox off, each channel by itself, so that a slow service delays neither an agent nor another service.
+// Sends what is in the outbox. Each channel has its own loop, so a slow service delays no agent and no other service.
 import { CALL_TIMEOUT_MS } from '../../channels/service.ts';
 import type { Delivery } from '../../store/outbox.ts';
 import type { PlanServices } from '../plans/services.ts';
@@ -7,7 +7,7 @@ import type { PlanServices } from '../plans/services.ts';
 const LEASE_MS = 4 * CALL_TIMEOUT_MS + 5000;
 const AFTER_ERROR_MS = 5000;
 const LONGEST_SLEEP_MS = 3_600_000;
-/** Lets a burst of events become one look at the outbox. */
+/** A short delay, so that a burst of events causes one read of the outbox. */
 const GATHER_MS = 100;
 const FINISH_WITHIN_MS = 3000;
 
@@ -42,7 +42,7 @@ export class OutboxWorker {
     }
   }
 
-  /** A call that is under way may finish, so that its card is not posted again after the restart. */
+  /** Lets a running call finish, so that its card is not posted again after the restart. */
   async stop(): Promise<void> {
     this.stopped = true;
     const deadline = setTimeout(() => this.cutOff.abort(), FINISH_WITHIN_MS);
@@ -73,7 +73,7 @@ export class OutboxWorker {
     ).unref();
   }
 
-  /** Returns when to look again. */
+  /** Handles the channel's earliest delivery if it is due. Returns when to check again. */
   private async turn(name: string): Promise<number> {
     const { outbox } = this.services.store;
     const { delivery, at = Infinity } = (await outbox.earliest(name)) ?? {};

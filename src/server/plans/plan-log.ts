@@ -1,4 +1,4 @@
-// Folded plans over the store. They are a disposable cache: the log is the truth.
+// A cache of folded plans, which can always be rebuilt from the store's log.
 import type { RecordedEvent } from '../../plan/events/events.ts';
 import { foldAll } from '../../plan/events/fold.ts';
 import { Problem } from '../../plan/model/problem.ts';
@@ -15,9 +15,9 @@ interface Head {
 }
 
 interface Entry {
-  /** What is durable. Only this is ever shown. */
+  /** The durable state. Readers see only this. */
   committed: Head;
-  /** With the events that wait for their flush. Commands build on it, so that many share one flush. */
+  /** Includes the events that are not flushed yet. Commands build on it, so that many share one flush. */
   pending: Head;
   writes: number;
 }
@@ -29,7 +29,7 @@ const EVENTS_A_READ = 2000;
 /** The cache's budget, counted in steps; a plan counts for a few more than it has. */
 const MOST_CACHED_STEPS = 50_000;
 const PLAN_OVERHEAD = 10;
-/** Long enough for its agent to ask what is next and hear that it is done. */
+/** Keeps a finished plan cached until its agent has made its last `next` call. */
 const KEEP_FINISHED_MS = 2000;
 
 export function planNotFound(id: string): Problem {
@@ -49,12 +49,12 @@ export class PlanLog {
     this.store = store;
   }
 
-  /** Told of what this server writes, so of each event once among all servers. */
+  /** Called for this server's writes only, so once for each event across all servers. */
   onCommit(listener: CommitListener): void {
     this.listeners.add(listener);
   }
 
-  /** Told of what any server writes. `events` is empty where another one wrote them. */
+  /** Called for any server's writes. `events` is empty if another server wrote them. */
   onChange(listener: CommitListener): void {
     this.changeListeners.add(listener);
   }
@@ -111,7 +111,7 @@ export class PlanLog {
       written = await this.store.append({ before, after: outcome.state, events, ...attachments });
     } finally {
       entry.writes -= 1;
-      // What was decided on top of a lost write is lost with it, as its expected hash is in no log.
+      // Drop the pending events. Those built on the failed write will fail too, as their expected hash is not stored.
       if (!written) entry.pending = entry.committed;
       if (!written && !this.store.isShared) this.forget(id);
     }
@@ -132,7 +132,7 @@ export class PlanLog {
     for (const listener of [...this.listeners, ...this.changeListeners]) listener(state, events);
   }
 
-  /** With other servers about, a cached plan is first brought up to date. */
+  /** With a shared database, a cached plan is first brought up to date. */
   private current(id: string): Entry | Promise<Entry> {
     return this.store.isShared ? this.caughtUp(id) : this.entry(id);
   }

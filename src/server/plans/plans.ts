@@ -1,5 +1,4 @@
-// Carries out a caller's command: once for each idempotency key, and again after losing a race.
-
+// Runs a caller's command: at most once for each idempotency key, with a retry if another writer was first.
 import { randomInt } from 'node:crypto';
 import { EVENT_TRAITS } from '../../plan/events/traits.ts';
 import { isConflict, Problem } from '../../plan/model/problem.ts';

@@ -1,4 +1,4 @@
-// Wakes a policy when a reminder or a deadline falls due. Each waiting plan has one timer; nothing polls.
+// Runs a policy's reminders and deadlines when they are due. Each waiting plan has one timer.
 import { POLICY } from '../../plan/model/policy.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { PlanState } from '../../plan/model/state.ts';
@@ -8,7 +8,7 @@ import type { PlanServices } from './services.ts';
 const RETRY_MS = 5000;
 /** The longest that `setTimeout` can wait. */
 const LONGEST_MS = 2 ** 31 - 1;
-/** The timer of the search for waiting plans, among those of the plans. */
+/** The key of the timer that scans for waiting plans. The other keys are plan ids. */
 const SURVEY = '';
 
 export class PolicyTimers {

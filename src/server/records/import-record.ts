@@ -1,4 +1,4 @@
-// Takes in another server's run. It gets a new id and no key, so it stands in for no plan of this server's.
+// Imports another server's run. It gets a new id and no key, so it cannot replace a plan on this server.
 import { z } from 'zod';
 import { EVENT_VERSION, type PlanEvent } from '../../plan/events/events.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
@@ -15,7 +15,7 @@ import type { PlanServices } from '../plans/services.ts';
 
 const envelopeSchema = z.looseObject({ at: z.iso.datetime(), actor: actorSchema, version: z.int() });
 
-/** Folding trusts that groups do not contain themselves. */
+/** `fold` assumes that no group contains itself, so an import is checked for that. */
 function checkNesting(events: readonly PlanEvent[]): void {
   const parents = new Map<string, string | null>();
   for (const { type, data } of events) {
@@ -29,7 +29,7 @@ function checkNesting(events: readonly PlanEvent[]): void {
   }
 }
 
-/** Anyone can compute a chain, so a file that has one is still tried out before it is stored. */
+/** Folds and renders the events before they are stored, because anyone can give a file a valid hash chain. */
 function folded(events: PlanEvent[]): PlanState {
   try {
     for (const event of events) envelopeSchema.parse(event);
@@ -67,7 +67,7 @@ export async function importRecord({ store, log }: PlanServices, bytes: Uint8Arr
     hash ? { hash, text: file.sources[hash] ?? '' } : [],
   );
   await store.append({ before: null, after, events: chain(id, events), sources, receipts: [] });
-  // Not as a commit: whatever acts on new events must not act on these old ones.
+  // Announce a change, not a commit: commit listeners must not act on these old events.
   await log.changedElsewhere(id);
   return after;
 }

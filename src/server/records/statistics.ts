@@ -10,7 +10,7 @@ import { readLog } from './read-log.ts';
 const MOST_PLANS = 1000;
 const MOST_EVENTS = 100_000;
 
-/** Read from the logs when asked for, so that keeping them costs a step's call nothing. */
+/** Computed from the logs on request, so that writes do no extra work. */
 export async function statisticsOf(store: Store, filters: Omit<ListQuery, 'limit'>): Promise<Statistics> {
   const { plans, nextCursor } = await store.list({ ...filters, limit: MOST_PLANS });
   const tally = new Tally();

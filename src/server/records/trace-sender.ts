@@ -49,7 +49,7 @@ export function sendTraces(
 ): void {
   async function send({ id, seq }: PlanState): Promise<void> {
     const { events, masked } = maskedRecord(await readLog(store, id, seq));
-    // A plan that reopened has been sent once, and a collector would keep both copies of a span.
+    // A reopened plan was sent before. Send only the later spans, as a collector would keep duplicates.
     const afterSeq = events.filter(isEnding).at(-2)?.seq;
     await post(
       collector,

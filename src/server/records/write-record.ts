@@ -1,4 +1,4 @@
-// A run written out for someone else: a page, a report, a trace, or the log itself.
+// Exports a run as a page, a report, a trace or its events.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Problem } from '../../plan/model/problem.ts';
@@ -18,7 +18,7 @@ async function readViewer(name: string): Promise<string> {
   });
 }
 
-/** Its policy lets the one script run and nothing load, whatever a plan's text holds. */
+/** The page's content security policy allows only the viewer's script, and no network request. */
 async function recordPage(record: SharedRecord): Promise<string> {
   const [script, style] = await Promise.all([readViewer('viewer.js'), readViewer('viewer.css')]);
   const policy = `default-src 'none'; script-src ${scriptHash(script)}; style-src 'unsafe-inline'; font-src data:; img-src data: blob:; base-uri 'none'; form-action 'none'`;

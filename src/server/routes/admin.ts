@@ -1,4 +1,4 @@
-// Policies, and what becomes of old plans.
+// Routes for policies, and for archiving and deleting plans.
 import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Actor } from '../../plan/model/schema.ts';
@@ -89,7 +89,7 @@ export function adminRoutes(api: Api, { store, policies, log, access }: Services
       let total = 0;
       for (let last = 1; last > 0; total += last) {
         last = await erase(await store.retention.finishedBefore(before, PLANS_A_DELETION), actor);
-        // SQLite answers at once, so without this no agent would be heard until the end.
+        // SQLite is synchronous, so yield between batches to let other requests run.
         await new Promise(setImmediate);
       }
       return { count: total };

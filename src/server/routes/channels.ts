@@ -1,4 +1,4 @@
-// Chat channels and webhooks. Only here is a destination host named, and no answer holds a stored secret.
+// Routes for chat channels and webhooks. Only these can set a destination host, and none returns a stored secret.
 import { randomBytes, randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { SendFailure } from '../../channels/service.ts';
@@ -97,7 +97,7 @@ export function channelRoutes(api: Api, services: Services): void {
     },
     async ({ params: { name }, body }) => {
       const old = (await find(name))?.settings;
-      // A stored token never follows a channel to another host.
+      // Drop a stored token if the host changes, so that it is never sent to another host.
       const kept =
         old?.kind === body.kind && (old.url === body.url || body.kind === 'webhook') ? old.secret : undefined;
       const made =

@@ -1,4 +1,4 @@
-// What reviewers say about a plan, apart from deciding on it.
+// Routes for reviewers' comments.
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import { executeForPlan } from './exchange.ts';

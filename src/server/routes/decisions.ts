@@ -1,4 +1,4 @@
-// What people decide about a plan and its steps.
+// Routes for decisions on a plan and its steps.
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import type { Command } from '../../plan/rules/decide.ts';

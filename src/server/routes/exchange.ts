@@ -1,4 +1,4 @@
-// From a request to a caller, and from a plan to the answer.
+// Helpers that routes share: reading the caller from a request, running a command, and building the response.
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Plan, Step } from '../../plan/model/schema.ts';
@@ -16,7 +16,7 @@ type PlanRequest = FastifyRequest & { params: { id: string } };
 
 const LONGEST_IDEMPOTENCY_KEY = 255;
 
-/** The server's address as this caller knows it, which through a tunnel is not the one it listens on. */
+/** The address that the caller used. Through a tunnel it differs from the one that the server listens on. */
 export function siteUrl({ publicUrl }: Services, request: FastifyRequest): string {
   return publicUrl ?? `http://${request.host}`;
 }
@@ -32,7 +32,7 @@ export function callerOf(request: FastifyRequest): Caller {
   if (key.length > LONGEST_IDEMPOTENCY_KEY) {
     throw new Problem('invalid_request', `An Idempotency-Key has at most ${LONGEST_IDEMPOTENCY_KEY} characters.`);
   }
-  // How long a caller is willing to wait, and since when, does not make its request another one.
+  // Leave out `wait` and `since`: a retry may change them and still be the same request.
   const query = { ...(request.query as object), wait: undefined };
   const content = Buffer.isBuffer(body) ? sha256(body) : { ...(body as object), since: undefined };
   const asked = JSON.stringify([request.routeOptions.url, request.params, query, content]);
@@ -48,7 +48,7 @@ export function waitBudgetOf(reply: FastifyReply, seconds: number): WaitBudget {
   return { deadline: performance.now() + seconds * 1000, signal: gone.signal, caller };
 }
 
-/** Lets the page say "the agent has it". A person's own look at the plan does not count. */
+/** Records that the agent has seen this state, for the page's "the agent has it". A person's request does not count. */
 export async function noteHeard({ presence }: Services, { actor }: FastifyRequest, state: PlanState): Promise<void> {
   if (actor.role === 'agent') await presence.markSeen(state.id, state.seq, state.lastDecisionSeq);
 }

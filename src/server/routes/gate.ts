@@ -89,7 +89,7 @@ export function gateRoute(api: Api, services: Services): void {
     async (request, reply) => {
       const patience = waitBudgetOf(reply, request.query.wait ?? 0);
       const urlOf = (plan: string): string => planUrl(services, request, plan);
-      // Whatever its token could do, what comes through a hook is an agent's doing.
+      // A hook's request always acts as an agent, whatever its token's role.
       const terms = {
         ...request.body,
         actor: { ...request.actor, role: 'agent' as const },

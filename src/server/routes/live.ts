@@ -29,7 +29,7 @@ const requestSchema: z.ZodType<LiveRequest> = z.discriminatedUnion('type', [
 ]);
 
 class Subscriber {
-  /** Set once the page has shown a valid token. */
+  /** Set once the page has sent a valid token. */
   private holder: { session: string; actor: string; project?: string | null; until: number } | undefined;
   private readonly socket: WebSocket;
   private readonly request: FastifyRequest;
@@ -55,7 +55,7 @@ class Subscriber {
     if (this.holder && (this.holder.actor === actor || this.holder.session === session)) this.refuse();
   }
 
-  /** The page comes back, shows its token again and catches up. */
+  /** Closes the socket. The page then reconnects, authenticates and catches up. */
   restart(): void {
     this.socket.close(1012);
   }

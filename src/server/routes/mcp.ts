@@ -1,4 +1,4 @@
-// MCP over HTTP. Its tools call this API with the caller's own token, so they reach no further than that does.
+// MCP over HTTP. Its tools call this API with the caller's token, so they have only the caller's rights.
 import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
 import { LIMITS } from '../../plan/model/limits.ts';

@@ -1,4 +1,4 @@
-// Named tokens and invited people. A secret is in one answer, and nowhere after it.
+// Routes for named tokens and invited people. A secret is returned once, when it is made.
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';

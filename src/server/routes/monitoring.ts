@@ -48,7 +48,7 @@ function metricsOf(api: Api, { store, log, waiting }: Services): Registry {
     registers,
   });
   api.addHook('onResponse', (request, { statusCode: status, elapsedTime }, done) => {
-    // The route's pattern, never the address: that can hold a key, a search or a share link's secret.
+    // Log the route's pattern, not the URL, which can hold a key, a search or a share link's secret.
     const { method, routeOptions, params, actor } = request;
     const route = routeOptions.url ?? '';
     seconds.observe({ method, route, status }, elapsedTime / 1000);

@@ -11,7 +11,7 @@ const tags = ['Access'];
 const part = z.string().min(1).max(200);
 const flowSchema = z.object({ state: part, nonce: part, verifier: part });
 
-/** Short, so that someone whom the provider has shut out does not stay in for long. */
+/** Short, so that someone who was removed at the provider soon loses access here. */
 const SESSION_MS = 12 * 3_600_000;
 
 export function oidcRoutes(api: Api, services: Services): void {

@@ -1,4 +1,4 @@
-// Planning with the server's model. Progress comes a line at a time, and hanging up cancels the model's request.
+// Routes for planning with the server's model. Progress is streamed, and disconnecting cancels the model's request.
 import { PassThrough } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
@@ -14,7 +14,7 @@ const tags = ['Planner'];
 const config = { access: 'decide' } as const;
 const description = 'Answers with JSON lines: any number of "progress", then one "result" or "failure".';
 const NO_PLANNER = 'This server was started without the planner.';
-/** A proxy ends a connection that stays silent while the model thinks. */
+/** Blank lines keep a proxy from closing the connection while the model works. */
 const KEEP_ALIVE_MS = 15_000;
 
 /** The answer begins with the first line of progress, so that a refusal before then is an ordinary problem. */

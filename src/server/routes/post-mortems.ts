@@ -1,4 +1,4 @@
-// What is done with runs afterwards: notes, imports and statistics.
+// Routes for finished runs: notes, imports and statistics.
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import { executeForPlan, planAnswer } from './exchange.ts';

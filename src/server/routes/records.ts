@@ -24,7 +24,7 @@ const eventSchema = z
   })
   .meta({ id: 'Event' });
 
-/** A filter that a form left blank is no filter. */
+/** Treats an empty string, as from a blank form field, as no filter. */
 function blankable<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | undefined> {
   return z.preprocess((value) => (value === '' ? undefined : value), schema.optional()).optional();
 }

@@ -16,16 +16,16 @@ import type { WaitingRoom } from '../live/waiting.ts';
 import type { OutboxWorker } from '../outbox/worker.ts';
 import type { PlanServices } from '../plans/services.ts';
 
-/** What the server cannot import, and is handed by the command that starts it. */
+/** Parts that the server may not import. The command that starts it passes them in. */
 export interface Extensions {
   planner?: Planner;
-  /** Sets the sample agent going, and resolves with the id of its plan. */
+  /** Starts the sample agent, and returns the id of its plan. */
   startDemo?: (story: StoryName) => Promise<string>;
   /** Answers an MCP request, acting with this token. */
   answerMcp?: (request: Request, body: unknown, token: string) => Promise<Response>;
 }
 
-/** What routes work with. */
+/** The services that every route receives. */
 export interface Services extends PlanServices, Extensions {
   storeId: string;
   access: Access;

@@ -13,8 +13,8 @@ export async function answerHook(agent: HookedAgent): Promise<void> {
     projectOf: projectName,
     seconds: asked >= 0 ? asked : LONGEST_WAIT_SECONDS,
   });
-  // The answer is final, so a connection that still hangs must not keep the agent waiting.
-  // Most calls need no word, and opening stdout takes milliseconds.
+  // Exit at once, so that an open connection cannot delay the agent. An empty reply skips stdout, which takes
+  // milliseconds to open.
   if (reply === '') process.exit(0);
   process.stdout.write(reply, () => process.exit(0));
 }

@@ -1,4 +1,4 @@
-// What connecting OpenClaw takes beside its files.
+// The part of connecting OpenClaw that writes no file: importing its chat channels.
 
 import { channelsIn } from '../../../agents/openclaw/channels.ts';
 import { settingsLeftToDo } from '../../../agents/openclaw/setup.ts';
@@ -10,7 +10,7 @@ interface Outcome {
   leftToDo: string[];
 }
 
-/** Gives the server OpenClaw's bots, for the cards. What an admin has since set on such a channel stays. */
+/** Saves OpenClaw's bots as channels. It keeps the chat, thread, project and url that an admin has set on one. */
 async function takeOverChannels(place: Place, dryRun: boolean): Promise<Outcome> {
   const found = channelsIn(place);
   const readable = found.flatMap(({ name, settings }) => (settings ? [{ name, settings }] : []));

@@ -1,4 +1,4 @@
-// Waiting for a review, and telling its outcome.
+// Waits for a review, and prints its outcome.
 import type { PlanholdClient } from '../../../client/api.ts';
 import { UnreachableError } from '../../../client/errors.ts';
 import { waitForNext } from '../../../client/waiting.ts';
@@ -48,7 +48,7 @@ export async function awaitVerdict(
   const verdict = verdictOf(next);
   const { revision, comments, message } = next;
   const approved = verdict === 'approved';
-  // As it stood at the verdict: a later revision has not been approved.
+  // Read the plan as of the verdict, because a later revision has not been approved.
   const plan = await client.plan(id, { at: next.seq, retryMs: Infinity });
   const { writePlan } = approved ? await import('../../../formats/writers/write-plan.ts') : {};
   printResult({ verdict, id, url, revision, comments, message, plan }, () =>
