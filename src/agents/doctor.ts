@@ -2,68 +2,72 @@
 import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import type { PlanholdClient } from '../client/api.ts';
-import { openClawChecks, pluginClient, probePlugin } from './openclaw/examine.ts';
+import { openClawChecks, pluginClient, probePlugin } from './openclaw/doctor.ts';
 import type { Agent, HookedAgent } from './run-hook.ts';
 import { changesFor } from './settings/changes.ts';
-import { type Check, hookLine, type Place } from './settings/setup.ts';
+import { type Check, hookLine, type SetupTarget } from './settings/setup.ts';
 import { SETUPS } from './setups.ts';
 
 const REFUSAL = /"(?:permissionDecision|decision|permission)":"deny"|"allowed":false/;
 /** These commands are sent to the hook, and never run. */
 const PROBES = { harmless: 'mkdir planhold-doctor', irreversible: 'rm -r planhold-doctor-probe' };
 
-export function isConnected(agent: Agent, place: Place): boolean {
-  return changesFor(SETUPS[agent].edits(place).slice(0, 1), 'remove').length > 0;
+export function isConnected(agent: Agent, target: SetupTarget): boolean {
+  return changesFor(SETUPS[agent].edits(target).slice(0, 1), 'remove').length > 0;
 }
 
 function probeHook(
   agent: HookedAgent,
-  place: Place,
+  target: SetupTarget,
   command: string,
   settings: NodeJS.ProcessEnv = {},
 ): Promise<string> {
   const session = `doctor-${randomUUID()}`;
   const payload = { session_id: session, conversation_id: session, ...SETUPS[agent].probe(command) };
-  const env = { ...place.env, PLANHOLD_HOOK_WAIT: '0', ...settings };
+  const env = { ...target.env, PLANHOLD_HOOK_WAIT: '0', ...settings };
   return new Promise((resolve) => {
-    const hook = exec(hookLine(agent, place), { env }, (error, stdout) =>
+    const hook = exec(hookLine(agent, target), { env }, (error, stdout) =>
       resolve(error ? `It crashed: ${error.message}` : stdout),
     );
     hook.stdin?.on('error', () => {}).end(JSON.stringify(payload));
   });
 }
 
-async function probe(agent: Agent, place: Place, command: string, url?: string): Promise<string> {
-  if (agent !== 'openclaw') return probeHook(agent, place, command, url ? { PLANHOLD_URL: url } : {});
-  return probePlugin(place, command, url).then(
+async function probe(agent: Agent, target: SetupTarget, command: string, url?: string): Promise<string> {
+  if (agent !== 'openclaw') return probeHook(agent, target, command, url ? { PLANHOLD_URL: url } : {});
+  return probePlugin(target, command, url).then(
     (reason) => JSON.stringify({ allowed: reason === undefined, reason }),
     (error) => `It crashed: ${error.message}`,
   );
 }
 
-function settingsCheck(agent: HookedAgent, place: Place): Check {
-  const edits = SETUPS[agent].edits(place);
+function settingsCheck(agent: HookedAgent, target: SetupTarget): Check {
+  const edits = SETUPS[agent].edits(target);
   const outdated = changesFor(edits, 'add').map(({ path }) => path);
-  const again = `planhold connect ${agent}${place.project ? '' : ' --user'}`;
+  const again = `planhold connect ${agent}${target.project ? '' : ' --user'}`;
   return outdated.length === 0
     ? { passed: true, text: `The hook, the MCP server and the skill are set up (${edits[0]?.path})` }
     : { passed: false, text: `Missing or out of date: ${outdated.join(', ')}. Run: ${again}` };
 }
 
 /** Without a `client`, it checks only the settings and that the hook refuses when it has no server. */
-export async function examine(agent: Agent, place: Place, client: PlanholdClient | undefined): Promise<Check[]> {
-  const checks = agent === 'openclaw' ? await openClawChecks(place) : [settingsCheck(agent, place)];
+export async function checkAgent(
+  agent: Agent,
+  target: SetupTarget,
+  client: PlanholdClient | undefined,
+): Promise<Check[]> {
+  const checks = agent === 'openclaw' ? await openClawChecks(target) : [settingsCheck(agent, target)];
   const expect = (text: string, reply: string, passed: boolean): void => {
     checks.push({ passed, text: passed ? text : `${text}. It does not; it answered: ${reply.trim() || 'nothing'}` });
   };
-  const blind = await probe(agent, place, PROBES.harmless, 'nowhere');
-  expect('It refuses a change when it has no server', blind, REFUSAL.test(blind));
-  const server = (agent === 'openclaw' && pluginClient(place)) || client;
+  const withoutServer = await probe(agent, target, PROBES.harmless, 'nowhere');
+  expect('It refuses a change when it has no server', withoutServer, REFUSAL.test(withoutServer));
+  const server = (agent === 'openclaw' && pluginClient(target)) || client;
   if (!server) return checks;
 
-  const harmless = await probe(agent, place, PROBES.harmless);
+  const harmless = await probe(agent, target, PROBES.harmless);
   expect('It lets ordinary work through', harmless, !REFUSAL.test(harmless) && !harmless.startsWith('It crashed'));
-  const held = await probe(agent, place, PROBES.irreversible);
+  const held = await probe(agent, target, PROBES.irreversible);
   const record = /\/plans\/(\w+)/.exec(held)?.[1];
   expect('It holds an irreversible command for a confirmation', held, REFUSAL.test(held) && record !== undefined);
   if (record) await server.cancel(record, 'A test by planhold doctor.');

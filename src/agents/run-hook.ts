@@ -1,8 +1,8 @@
 // One run of a hook: a payload in, a reply out. It starts on every tool call, so it loads one adapter and little else.
 import type { PlanholdClient } from '../client/api.ts';
 import type { Adapter, Payload } from './hook/adapter.ts';
-import { askGate, failure, type Verdict } from './hook/ask-gate.ts';
-import { LONGEST_WAIT_SECONDS } from './hook/timeouts.ts';
+import { askGate, failure, type GateVerdict } from './hook/ask-gate.ts';
+import { MAX_WAIT_SECONDS } from './hook/timeouts.ts';
 
 const ADAPTERS = {
   claude: () => import('./claude/adapter.ts'),
@@ -20,9 +20,9 @@ export type Agent = (typeof AGENTS)[number];
 
 /** A read is allowed even without a server, so it waits only briefly for one. */
 const READ_ANSWER_MS = 3000;
-const PASS: Verdict = { allowed: true, plan: null, news: null };
+const PASS: GateVerdict = { allowed: true, plan: null, news: null };
 
-export interface HookSurroundings {
+export interface HookOptions {
   connect: (options: { mayWait: boolean }) => Promise<PlanholdClient>;
   projectOf: (folder: string) => string;
   seconds: number;
@@ -31,8 +31,8 @@ export interface HookSurroundings {
 async function verdictOn(
   adapter: Adapter,
   payload: Payload,
-  { connect, projectOf, seconds }: HookSurroundings,
-): Promise<Verdict> {
+  { connect, projectOf, seconds }: HookOptions,
+): Promise<GateVerdict> {
   const event = await adapter.event(payload);
   if (!event) return PASS;
   const { session, worker, cwd } = adapter.origin(payload);
@@ -49,20 +49,20 @@ async function verdictOn(
   };
   const mayWait = matters || event.type === 'prompt';
   const verdict = await askGate(() => connect({ mayWait }), request, {
-    seconds: Math.min(seconds, LONGEST_WAIT_SECONDS),
+    seconds: Math.min(seconds, MAX_WAIT_SECONDS),
     answerMs: mayWait ? undefined : READ_ANSWER_MS,
   });
   return matters || verdict.allowed || verdict.cause !== 'error' ? verdict : PASS;
 }
 
 /** Returns the text to print. Any error becomes a refusal in the agent's own reply format. */
-export async function runHook(agent: HookedAgent, input: string, surroundings: HookSurroundings): Promise<string> {
+export async function runHook(agent: HookedAgent, input: string, options: HookOptions): Promise<string> {
   const { adapter } = await ADAPTERS[agent]();
   let payload: Payload = {};
-  let verdict: Verdict;
+  let verdict: GateVerdict;
   try {
     payload = { ...JSON.parse(input.replace(/^\ufeff/, '')) };
-    verdict = await verdictOn(adapter, payload, surroundings);
+    verdict = await verdictOn(adapter, payload, options);
   } catch (error) {
     verdict = failure(error);
   }

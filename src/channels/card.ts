@@ -24,7 +24,7 @@ export interface Card {
   link: string;
 }
 
-const MOST_ROWS = 24;
+const MAX_ROWS = 24;
 const BAR_CELLS = 12;
 
 const STATUS_WORDS: Record<PlanStatus, string> = {
@@ -54,7 +54,7 @@ export function cardOf(state: PlanState, link: string): Card {
   const steps = allSteps(state).filter(({ run }) => !run.progress);
   const having = (status: StepStatus): typeof steps => steps.filter(({ run }) => run.status === status);
   // A long plan shows what needs attention, what was just done and what comes next.
-  const third = MOST_ROWS / 3;
+  const third = MAX_ROWS / 3;
   const ranked = [
     ...having('failed').slice(-third),
     ...having('in_progress').slice(0, third),
@@ -62,7 +62,7 @@ export function cardOf(state: PlanState, link: string): Card {
     ...having('pending'),
     ...steps.toReversed(),
   ];
-  const shown = new Set([...new Set(ranked)].slice(0, MOST_ROWS));
+  const shown = new Set([...new Set(ranked)].slice(0, MAX_ROWS));
   const done = progress.completed + progress.flagged;
   const status = statusOf(state);
   return {

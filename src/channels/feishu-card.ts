@@ -25,8 +25,8 @@ const paragraph = (content: string): object => ({ tag: 'div', text: plain(conten
 
 function styledRow({ status, text }: CardRow): string {
   const { colour, mark } = LOOKS[status];
-  const inert = text.replace(/[&<>*~_[\]()`#:\\!$]/g, (character) => `&#${character.charCodeAt(0)};`);
-  const row = `${STATUS_SYMBOLS[status]} ${mark}${inert}${mark}`;
+  const escaped = text.replace(/[&<>*~_[\]()`#:\\!$]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const row = `${STATUS_SYMBOLS[status]} ${mark}${escaped}${mark}`;
   return colour ? `<font color='${colour}'>${row}</font>` : row;
 }
 

@@ -1,5 +1,5 @@
 import { feishuCard } from './feishu-card.ts';
-import { type Answer, baseOf, type ChatService, call, type Remedy, SendFailure, type Sending } from './service.ts';
+import { type Answer, baseOf, type ChatService, call, type Remedy, type SendContext, SendFailure } from './service.ts';
 
 interface Reply {
   code: number;
@@ -27,21 +27,21 @@ const FAULTS: [codes: number[], words: string, remedy: Remedy][] = [
 
 const tokens = new Map<string, { token: string; until: number }>();
 
-function originOf({ settings }: Sending): { name: string; base: string } {
+function originOf({ settings }: SendContext): { name: string; base: string } {
   const [name, host] = settings.kind === 'lark' ? ['Lark', 'open.larksuite.com'] : ['Feishu', 'open.feishu.cn'];
   return { name, base: baseOf(settings, `https://${host}/open-apis`) };
 }
 
 function failureOf(name: string, { status, body: { code, msg } }: Answer<Reply>): SendFailure {
   const [, words, remedy] = FAULTS.find(([codes]) => codes.includes(code ?? 0)) ?? [];
-  const isPassing = status === 429 || status >= 500 || code === undefined;
+  const isTransient = status === 429 || status >= 500 || code === undefined;
   return new SendFailure(
     `${name} refused (${code ?? `HTTP ${status}`}). ${words ?? msg ?? ''}`.trim(),
-    remedy ?? { next: isPassing ? 'retry' : 'stop' },
+    remedy ?? { next: isTransient ? 'retry' : 'stop' },
   );
 }
 
-async function tokenFor(sending: Sending, renew: boolean): Promise<string> {
+async function tokenFor(sending: SendContext, renew: boolean): Promise<string> {
   const { name, base } = originOf(sending);
   const body = JSON.stringify({ app_id: sending.settings.appId, app_secret: sending.settings.secret });
   const known = tokens.get(base + body);
@@ -57,7 +57,7 @@ async function tokenFor(sending: Sending, renew: boolean): Promise<string> {
 }
 
 async function send(
-  sending: Sending,
+  sending: SendContext,
   method: string,
   path: string,
   members: object,
@@ -79,8 +79,8 @@ async function send(
 export const feishu: ChatService = {
   // Slower than its limits, because free tenants have a monthly quota of calls.
   pace: { chatMs: 2000, anyMs: 60 },
-  async post(sending, { chat, thread }, message, once) {
-    const content = { msg_type: 'interactive', content: feishuCard(message, sending.plainness), uuid: once };
+  async post(sending, { chat, thread }, message, idempotencyKey) {
+    const content = { msg_type: 'interactive', content: feishuCard(message, sending.plainness), uuid: idempotencyKey };
     const id = chat.replace(/^((feishu|lark):)?((chat|group|user):)?/, '');
     // A topic is reached by replying to a message in it.
     const { data } = thread?.match(/^om_\w+$/)

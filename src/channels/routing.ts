@@ -2,7 +2,7 @@
 import type { ChannelSettings } from '../plan/model/channel.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import { feishu } from './feishu.ts';
-import type { ChatService, Place } from './service.ts';
+import type { ChatAddress, ChatService } from './service.ts';
 import { slack } from './slack.ts';
 import { telegram } from './telegram.ts';
 
@@ -17,14 +17,17 @@ export function serviceOf(kind: string): ChatService | undefined {
   return SERVICES.get(kind);
 }
 
-export function covers({ project }: ChannelSettings, state: PlanState): boolean {
+export function channelCovers({ project }: ChannelSettings, state: PlanState): boolean {
   return !state.isDraft && state.project !== 'demo' && (project === undefined || project === state.project);
 }
 
-export function routeOf(state: PlanState, channels: readonly Named[]): { channel: string; place: Place } | undefined {
+export function routeOf(
+  state: PlanState,
+  channels: readonly Named[],
+): { channel: string; place: ChatAddress } | undefined {
   const { conversation } = state;
   const chats = channels
-    .filter(({ settings }) => serviceOf(settings.kind) && covers(settings, state))
+    .filter(({ settings }) => serviceOf(settings.kind) && channelCovers(settings, state))
     .sort((one, other) => Number(!one.settings.project) - Number(!other.settings.project));
   if (conversation) {
     const fitting = chats.filter(({ settings }) => serviceOf(settings.kind) === serviceOf(conversation.channel));

@@ -3,7 +3,7 @@ import type { ChannelSettings } from '../plan/model/channel.ts';
 import { MASK } from '../plan/text/secrets.ts';
 import { type Card, shareable } from './card.ts';
 
-export interface Place {
+export interface ChatAddress {
   chat: string;
   thread?: string;
 }
@@ -14,13 +14,13 @@ export interface Posted {
   id: string;
 }
 
-export interface Notice {
+export interface ChatNotice {
   heading: string;
   lines: string[];
   link: string;
 }
 
-export type Message = { card: Card } | { notice: Notice };
+export type Message = { card: Card } | { notice: ChatNotice };
 
 /** How much to omit after the service refused a message: 1 drops its styling and link, 2 also the plan's text. */
 export type Plainness = 0 | 1 | 2;
@@ -44,12 +44,12 @@ export class SendFailure extends Error {
   }
 
   /** The message with the secret masked, as a service may echo it. Safe to store and show. */
-  wordsWithout(secret: string | undefined): string {
+  maskedMessage(secret: string | undefined): string {
     return shareable(secret ? this.message.replaceAll(secret, MASK) : this.message, 500);
   }
 }
 
-export interface Sending {
+export interface SendContext {
   settings: ChannelSettings;
   plainness: Plainness;
   signal: AbortSignal;
@@ -59,8 +59,8 @@ export interface ChatService {
   /** The least time between two calls to one chat, and between any two. */
   pace: { chatMs: number; anyMs: number };
   /** `idempotencyKey` is the same for each try of one message. */
-  post(sending: Sending, place: Place, message: Message, once: string): Promise<Posted>;
-  edit(sending: Sending, posted: Posted, card: Card): Promise<void>;
+  post(sending: SendContext, place: ChatAddress, message: Message, idempotencyKey: string): Promise<Posted>;
+  edit(sending: SendContext, posted: Posted, card: Card): Promise<void>;
 }
 
 export const CALL_TIMEOUT_MS = 15_000;

@@ -1,5 +1,5 @@
 import { progressBar, rowText } from './card.ts';
-import { type Answer, baseOf, type ChatService, call, type Message, SendFailure, type Sending } from './service.ts';
+import { type Answer, baseOf, type ChatService, call, type Message, type SendContext, SendFailure } from './service.ts';
 
 interface Reply {
   ok: boolean;
@@ -9,7 +9,7 @@ interface Reply {
 }
 
 const POST_ANEW = ['message_not_found', 'cant_update_message', 'edit_window_closed'];
-const PASSING = ['internal_error', 'fatal_error', 'service_unavailable', 'request_timeout'];
+const TRANSIENT = ['internal_error', 'fatal_error', 'service_unavailable', 'request_timeout'];
 const EXPLAINED: Record<string, string> = {
   channel_not_found: 'Slack does not know that channel.',
   not_in_channel: 'The app is not in that channel. Invite it.',
@@ -20,7 +20,7 @@ const EXPLAINED: Record<string, string> = {
 const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 const plain = (text: string): object => ({ type: 'plain_text', text, emoji: false });
 
-function contentOf(message: Message, { plainness }: Sending): object {
+function contentOf(message: Message, { plainness }: SendContext): object {
   const { title, summary, lines, link } =
     'card' in message
       ? {
@@ -49,10 +49,10 @@ function failureOf({ status, body: { error = `HTTP ${status}` }, retryAfterMs }:
     return new SendFailure('Slack asked for a pause.', { next: 'retry', ms: retryAfterMs ?? 30_000 });
   if (POST_ANEW.includes(error)) return new SendFailure(said, { next: 'post_anew' });
   if (/too_long|invalid_blocks/.test(error)) return new SendFailure(said, { next: 'simplify', to: 1 });
-  return new SendFailure(said, { next: status >= 500 || PASSING.includes(error) ? 'retry' : 'stop' });
+  return new SendFailure(said, { next: status >= 500 || TRANSIENT.includes(error) ? 'retry' : 'stop' });
 }
 
-async function send({ settings, signal }: Sending, method: string, members: object): Promise<Partial<Reply>> {
+async function send({ settings, signal }: SendContext, method: string, members: object): Promise<Partial<Reply>> {
   const headers = { authorization: `Bearer ${settings.secret}` };
   const answer = await call<Reply>('Slack', `${baseOf(settings, 'https://slack.com/api')}/${method}`, {
     headers,

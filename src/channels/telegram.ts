@@ -2,12 +2,12 @@ import { progressBar, rowText } from './card.ts';
 import {
   type Answer,
   baseOf,
+  type ChatAddress,
   type ChatService,
   call,
   type Message,
-  type Place,
+  type SendContext,
   SendFailure,
-  type Sending,
 } from './service.ts';
 
 interface Reply {
@@ -20,11 +20,11 @@ interface Reply {
 const GENERAL_TOPIC = '1';
 
 /** Escapes @, #, / and dots, which Telegram turns into mentions, commands and links even in plain text. */
-function inert(text: string): string {
+function escaped(text: string): string {
   return text.replaceAll('@', '＠').replace(/[#/](?=\S)|\.(?=\p{L})/gu, '$&\u2060');
 }
 
-function contentOf(message: Message, { plainness }: Sending): object {
+function contentOf(message: Message, { plainness }: SendContext): object {
   const { link } = 'card' in message ? message.card : message.notice;
   const lines =
     'card' in message
@@ -40,13 +40,13 @@ function contentOf(message: Message, { plainness }: Sending): object {
   // Telegram rejects the whole message if a button links to a host without a dot.
   const hasButton = plainness === 0 && /\.\p{L}/u.test(new URL(link).hostname);
   return {
-    text: `${inert(lines.join('\n')).trim()}${hasButton ? '' : `\n\n${link}`}`,
+    text: `${escaped(lines.join('\n')).trim()}${hasButton ? '' : `\n\n${link}`}`,
     link_preview_options: { is_disabled: true },
     ...(hasButton && { reply_markup: { inline_keyboard: [[{ text: 'Open in Planhold', url: link }]] } }),
   };
 }
 
-function addressOf({ chat, thread }: Place): object {
+function addressOf({ chat, thread }: ChatAddress): object {
   const [, id = chat, kind, topic = thread] =
     chat.match(/^(?:telegram:)?(?:group:)?(.+?)(?::(topic|direct-topic):(\d+))?$/) ?? [];
   if (kind === 'direct-topic') return { chat_id: id, direct_messages_topic_id: Number(topic) };
@@ -72,7 +72,7 @@ function failureOf({ status, body: { description = `HTTP ${status}`, parameters 
   return new SendFailure(said, { next: status === 400 ? 'stop' : 'retry' });
 }
 
-async function send({ settings, signal }: Sending, method: string, members: object): Promise<Partial<Reply>> {
+async function send({ settings, signal }: SendContext, method: string, members: object): Promise<Partial<Reply>> {
   const url = `${baseOf(settings, 'https://api.telegram.org')}/bot${settings.secret}/${method}`;
   const answer = await call<Reply>('Telegram', url, { body: JSON.stringify(members), signal });
   if (answer.body.ok || answer.body.description?.includes('message is not modified')) return answer.body;

@@ -1,6 +1,7 @@
 // Entry point of the OpenClaw plugin, which the build bundles as openclaw.cjs.
+
+import type { Connect } from '../agents/openclaw/gate-client.ts';
 import type { Host } from '../agents/openclaw/host.ts';
-import type { Connect } from '../agents/openclaw/link.ts';
 import { register as registerPlugin } from '../agents/openclaw/plugin.ts';
 import { PlanholdClient } from '../client/api.ts';
 import { connectClient } from './local-server/connect-client.ts';

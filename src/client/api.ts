@@ -73,12 +73,12 @@ export interface PlanPage {
 
 export type StartedStep = Step & { attempt: number };
 
-export function planPath(plan: string, rest = ''): string {
+export function planRoute(plan: string, rest = ''): string {
   return `/plans/${encodeURIComponent(plan)}${rest}`;
 }
 
 function stepPath(plan: string, step: string, verb: string): string {
-  return planPath(plan, `/steps/${encodeURIComponent(step)}/${verb}`);
+  return planRoute(plan, `/steps/${encodeURIComponent(step)}/${verb}`);
 }
 
 function callOptions({ signal, idempotencyKey, retryMs }: CallOptions): CallOptions {
@@ -119,11 +119,11 @@ export class PlanholdClient {
   ): Promise<Plan> {
     const { base, partial, strict, inventory } = options;
     const query = { base, partial, strict };
-    return this.post(planPath(plan, '/revisions'), { ...callOptions(options), query, ...fileBody(file, inventory) });
+    return this.post(planRoute(plan, '/revisions'), { ...callOptions(options), query, ...fileBody(file, inventory) });
   }
 
   next(plan: string, { wait, until, after, ...options }: NextOptions = {}): Promise<Next> {
-    return this.get(planPath(plan, '/next'), { wait, until, after }, options);
+    return this.get(planRoute(plan, '/next'), { wait, until, after }, options);
   }
 
   start(plan: string, step: string, options: StartOptions = {}): Promise<StartedStep> {
@@ -151,7 +151,7 @@ export class PlanholdClient {
 
   /** Asks the reviewer. `answer` is null until there is one; the same text again waits for the same answer. */
   ask(plan: string, text: string, { wait, ...options }: CallOptions & { wait?: number } = {}): Promise<Question> {
-    return this.post(planPath(plan, '/questions'), { ...options, query: { wait }, json: { text } });
+    return this.post(planRoute(plan, '/questions'), { ...options, query: { wait }, json: { text } });
   }
 
   /** For hooks: reports what an agent is about to do, and throws unless that is allowed. */
@@ -165,32 +165,32 @@ export class PlanholdClient {
   }
 
   plan(plan: string, { at, ...options }: CallOptions & { at?: number } = {}): Promise<Plan> {
-    return this.get(planPath(plan), { at }, options);
+    return this.get(planRoute(plan), { at }, options);
   }
 
   events(
     plan: string,
     { after, ...options }: CallOptions & { after?: number } = {},
   ): Promise<{ events: RecordedEvent[]; hasMore: boolean }> {
-    return this.get(planPath(plan, '/events'), { after }, options);
+    return this.get(planRoute(plan, '/events'), { after }, options);
   }
 
   /** A text that was submitted to this plan, by the hash that its event names. */
   source(plan: string, hash: string, options?: CallOptions): Promise<{ text: string }> {
-    return this.get(planPath(plan, `/sources/${encodeURIComponent(hash)}`), {}, options);
+    return this.get(planRoute(plan, `/sources/${encodeURIComponent(hash)}`), {}, options);
   }
 
   export(plan: string, format: string, { mask, ...options }: CallOptions & { mask?: boolean } = {}): Promise<string> {
     return this.connection.text({
       ...options,
       method: 'GET',
-      path: planPath(plan, '/export'),
+      path: planRoute(plan, '/export'),
       query: { format, mask },
     });
   }
 
   review(plan: string, decision: { revision: number; decision: ReviewDecision; comment?: string }): Promise<Plan> {
-    return this.post(planPath(plan, '/review'), { json: decision });
+    return this.post(planRoute(plan, '/review'), { json: decision });
   }
 
   confirm(
@@ -206,11 +206,11 @@ export class PlanholdClient {
     call: number,
     answer: { decision: 'confirm' | 'decline'; comment?: string },
   ): Promise<Plan> {
-    return this.post(planPath(plan, `/calls/${call}/confirm`), { json: answer });
+    return this.post(planRoute(plan, `/calls/${call}/confirm`), { json: answer });
   }
 
   answer(plan: string, question: number, text: string): Promise<Plan> {
-    return this.post(planPath(plan, `/questions/${question}/answer`), { json: { text } });
+    return this.post(planRoute(plan, `/questions/${question}/answer`), { json: { text } });
   }
 
   skip(plan: string, step: string, reason: string): Promise<Plan> {
@@ -228,13 +228,13 @@ export class PlanholdClient {
   }
 
   /** Saves a reviewer's edit of `revision`. A `decision` is recorded with it atomically. */
-  edit(plan: string, terms: Omit<EditCommand, 'type' | 'edit'> & { edit: Partial<PlanEdit> }): Promise<Plan> {
-    return this.post(planPath(plan, '/edit'), { json: terms });
+  edit(plan: string, body: Omit<EditCommand, 'type' | 'edit'> & { edit: Partial<PlanEdit> }): Promise<Plan> {
+    return this.post(planRoute(plan, '/edit'), { json: body });
   }
 
   /** The caller's unsaved edits. */
   draft(plan: string): Promise<{ version: number; draft: unknown }> {
-    return this.get(planPath(plan, '/draft'), {});
+    return this.get(planRoute(plan, '/draft'), {});
   }
 
   /** Replaces the draft if it is still at `version`. Otherwise it saves nothing, and returns the stored draft. */
@@ -243,7 +243,7 @@ export class PlanholdClient {
     version: number,
     draft: unknown,
   ): Promise<{ saved: boolean; version: number; draft?: unknown }> {
-    return this.connection.json({ method: 'PUT', path: planPath(plan, '/draft'), json: { version, draft } });
+    return this.connection.json({ method: 'PUT', path: planRoute(plan, '/draft'), json: { version, draft } });
   }
 
   /** Makes a failed step pending again. */
@@ -266,37 +266,37 @@ export class PlanholdClient {
 
   /** Sets a new goal, and asks the agent to re-plan for it. */
   redirect(plan: string, to: { revision: number; goal: string; comment?: string }): Promise<Plan> {
-    return this.post(planPath(plan, '/redirect'), { json: to });
+    return this.post(planRoute(plan, '/redirect'), { json: to });
   }
 
   comment(
     plan: string,
     comment: { text: string; kind?: 'comment' | 'answer' | 'unexpected'; step?: string; quote?: string },
   ): Promise<Plan> {
-    return this.post(planPath(plan, '/comments'), { json: comment });
+    return this.post(planRoute(plan, '/comments'), { json: comment });
   }
 
   settleComment(plan: string, seq: number, as: 'addressed' | 'open' | 'withdrawn'): Promise<Plan> {
-    return this.post(planPath(plan, `/comments/${seq}`), { json: { as } });
+    return this.post(planRoute(plan, `/comments/${seq}`), { json: { as } });
   }
 
   pause(plan: string, comment?: string): Promise<Plan> {
-    return this.post(planPath(plan, '/pause'), { json: { comment } });
+    return this.post(planRoute(plan, '/pause'), { json: { comment } });
   }
 
   resume(
     plan: string,
-    terms: { hold?: 'pause' | 'block'; maxAttempts?: number; maxSteps?: number; comment?: string } = {},
+    body: { hold?: 'pause' | 'block'; maxAttempts?: number; maxSteps?: number; comment?: string } = {},
   ): Promise<Plan> {
-    return this.post(planPath(plan, '/resume'), { json: terms });
+    return this.post(planRoute(plan, '/resume'), { json: body });
   }
 
   cancel(plan: string, comment?: string): Promise<Plan> {
-    return this.post(planPath(plan, '/cancel'), { json: { comment } });
+    return this.post(planRoute(plan, '/cancel'), { json: { comment } });
   }
 
   release(plan: string): Promise<Plan> {
-    return this.post(planPath(plan, '/release'), { json: {} });
+    return this.post(planRoute(plan, '/release'), { json: {} });
   }
 
   /** Has the server's sample agent submit a plan and work through it. */

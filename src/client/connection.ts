@@ -43,7 +43,7 @@ export interface Call extends CallOptions {
 }
 
 const ANSWER_TIMEOUT_MS = 30_000;
-const LONGEST_PAUSE_MS = 1000;
+const MAX_PAUSE_MS = 1000;
 const SERVER_AWAY = new Set([502, 503, 504]);
 
 const fetchTransport: Transport = async (url, { timeoutMs, signal, body, ...request }) => {
@@ -123,7 +123,7 @@ export class Connection {
         giveUpAt ??= Date.now() + (call.retryMs ?? this.options.retryMs ?? 0);
         if (!away || Date.now() >= giveUpAt) throw error;
         if (tries === 0) this.options.onUnreachable?.(error);
-        await pause(Math.min(50 * 2 ** tries, LONGEST_PAUSE_MS), call.signal);
+        await pause(Math.min(50 * 2 ** tries, MAX_PAUSE_MS), call.signal);
         this.endpoint = (await this.options.relocate?.()) ?? this.endpoint;
       }
     }

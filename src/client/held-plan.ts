@@ -17,7 +17,7 @@ export interface StepOptions<Result> extends WaitOptions {
 }
 
 const HEARTBEAT_MS = 15_000;
-const LONGEST_REPORT = 10_000;
+const MAX_REPORT = 10_000;
 
 /** The plan may not go ahead: changes were requested, it has ended, or the wait ran out. */
 export class NotApprovedError extends Error {
@@ -93,7 +93,7 @@ export class HeldPlan {
     const { uid, attempt } = step;
     // An abort ends the retries, but what happened is still reported once.
     const report = (
-      send: (terms: { signal?: AbortSignal; retryMs: number; idempotencyKey: string }) => Promise<unknown>,
+      send: (call: { signal?: AbortSignal; retryMs: number; idempotencyKey: string }) => Promise<unknown>,
     ): Promise<unknown> => {
       const idempotencyKey = `${this.id}:${uid}:${attempt}:report`;
       return send({ signal, retryMs: reportMs, idempotencyKey }).catch((error) =>
@@ -108,9 +108,9 @@ export class HeldPlan {
       signal?.throwIfAborted();
       result = await work(step);
     } catch (error) {
-      const reason = messageOf(error).trim().slice(0, LONGEST_REPORT) || 'It threw an error.';
+      const reason = messageOf(error).trim().slice(0, MAX_REPORT) || 'It threw an error.';
       // Ignore a failed report, so that the caller gets its own error.
-      await report((terms) => client.fail(this.id, uid, { reason, attempt }, terms)).catch(() => {});
+      await report((call) => client.fail(this.id, uid, { reason, attempt }, call)).catch(() => {});
       throw error;
     } finally {
       clearInterval(beats);
@@ -118,9 +118,9 @@ export class HeldPlan {
     try {
       const shown = (evidence ? evidence(result) : typeof result === 'string' ? result : undefined)?.slice(
         0,
-        LONGEST_REPORT,
+        MAX_REPORT,
       );
-      await report((terms) => client.complete(this.id, uid, { evidence: shown, attempt }, terms));
+      await report((call) => client.complete(this.id, uid, { evidence: shown, attempt }, call));
     } catch (error) {
       throw new UnrecordedError(step.id, result, error);
     }

@@ -1,7 +1,7 @@
 import type { Plan } from '../plan/model/schema.ts';
 import type { Share, SharedRecord } from '../plan/record/masking.ts';
 import type { Statistics } from '../plan/record/statistics.ts';
-import { type PlanFilters, planPath } from './api.ts';
+import { type PlanFilters, planRoute } from './api.ts';
 import type { Connection } from './connection.ts';
 
 /** Calls for notes, imports, statistics and share links. Importing and sharing are not retried. */
@@ -13,7 +13,7 @@ export class RecordsClient {
   }
 
   note(plan: string, text: string): Promise<Plan> {
-    return this.connection.json({ method: 'POST', path: planPath(plan, '/notes'), json: { text } });
+    return this.connection.json({ method: 'POST', path: planRoute(plan, '/notes'), json: { text } });
   }
 
   import(file: string | Uint8Array): Promise<Plan> {
@@ -25,15 +25,16 @@ export class RecordsClient {
   }
 
   share(plan: string, hours?: number): Promise<Share & { url: string }> {
-    return this.connection.json({ method: 'POST', path: planPath(plan, '/shares'), json: { hours }, retryMs: 0 });
+    return this.connection.json({ method: 'POST', path: planRoute(plan, '/shares'), json: { hours }, retryMs: 0 });
   }
 
   async shares(plan: string): Promise<Share[]> {
-    return (await this.connection.json<{ shares: Share[] }>({ method: 'GET', path: planPath(plan, '/shares') })).shares;
+    return (await this.connection.json<{ shares: Share[] }>({ method: 'GET', path: planRoute(plan, '/shares') }))
+      .shares;
   }
 
   async unshare(plan: string, share: string): Promise<void> {
-    await this.connection.text({ method: 'DELETE', path: planPath(plan, `/shares/${encodeURIComponent(share)}`) });
+    await this.connection.text({ method: 'DELETE', path: planRoute(plan, `/shares/${encodeURIComponent(share)}`) });
   }
 
   /** For a client whose token is a link's secret. `wait` is how many seconds to wait for an event past `after`. */

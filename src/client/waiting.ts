@@ -14,16 +14,16 @@ export interface WaitOptions {
 }
 
 /** A server that is stopping answers at once. This minimum keeps the loop from spinning. */
-const SHORTEST_TURN_MS = 200;
+const MIN_POLL_MS = 200;
 
-async function* turns({ seconds = Infinity, signal }: WaitOptions): AsyncGenerator<{ wait: number; retryMs?: number }> {
+async function* polls({ seconds = Infinity, signal }: WaitOptions): AsyncGenerator<{ wait: number; retryMs?: number }> {
   const deadline = Date.now() + seconds * 1000;
   do {
     signal?.throwIfAborted();
     const began = Date.now();
     const left = Math.max(0, deadline - began);
     yield { wait: Math.min(left / 1000, LIMITS.waitSeconds), ...(left > 0 && { retryMs: left }) };
-    const rest = Math.min(began + SHORTEST_TURN_MS, deadline) - Date.now();
+    const rest = Math.min(began + MIN_POLL_MS, deadline) - Date.now();
     if (rest > 0) await new Promise((resolve) => setTimeout(resolve, rest));
   } while (Date.now() < deadline);
 }
@@ -38,8 +38,8 @@ export async function waitForNext(
   const isOver = ({ action, status }: Next): boolean =>
     action !== 'wait' || (until === 'released' && status === 'active');
   let next: Next | undefined;
-  for await (const turn of turns(options)) {
-    next = await client.next(plan, { ...turn, until, signal });
+  for await (const poll of polls(options)) {
+    next = await client.next(plan, { ...poll, until, signal });
     if (isOver(next)) break;
   }
   return next as Next;
@@ -54,9 +54,9 @@ export async function waitToStart(
 ): Promise<StartedStep> {
   const { signal, onHold } = options;
   let hold: PlanholdError | undefined;
-  const attempt = async (turn: StartOptions): Promise<StartedStep | undefined> => {
+  const attempt = async (poll: StartOptions): Promise<StartedStep | undefined> => {
     try {
-      return await client.start(plan, String(hold?.problem.uid ?? step), { ...turn, action, worker, since, signal });
+      return await client.start(plan, String(hold?.problem.uid ?? step), { ...poll, action, worker, since, signal });
     } catch (error) {
       if (!(error instanceof PlanholdError) || !HOLD_CODES.has(error.code)) throw error;
       if (error.message !== hold?.message && options.seconds !== 0) onHold?.(error.message);
@@ -69,8 +69,8 @@ export async function waitToStart(
   const started = await attempt({ retryMs: options.seconds === undefined ? Infinity : undefined });
   if (started) return started;
   if (options.seconds === 0) throw hold;
-  for await (const turn of turns(options)) {
-    const startedLater = await attempt(turn);
+  for await (const poll of polls(options)) {
+    const startedLater = await attempt(poll);
     if (startedLater) return startedLater;
   }
   throw hold;

@@ -15,17 +15,16 @@ import { describeApi } from './http/openapi.ts';
 import { sendProblem } from './http/problems.ts';
 import { serveWebApp } from './http/web-app.ts';
 import { Peers } from './live/peers.ts';
-import { PresenceBoard } from './live/presence.ts';
-import { WaitingRoom } from './live/waiting.ts';
+import { PresenceTracker } from './live/presence.ts';
+import { PlanWaiters } from './live/waiting.ts';
 import { OutboxWorker } from './outbox/worker.ts';
-import { restWhenQuiet } from './plans/idle-gc.ts';
-import { PlanLog } from './plans/plan-log.ts';
+import { collectGarbageWhenIdle } from './plans/idle-gc.ts';
+import { CachedPlanLog } from './plans/plan-log.ts';
 import { Plans } from './plans/plans.ts';
-import { PolicyBook } from './plans/policy-book.ts';
+import { PolicyStore } from './plans/policy-store.ts';
 import { PolicyTimers } from './plans/policy-timers.ts';
 import type { Collector } from './records/trace-sender.ts';
 import { adminRoutes } from './routes/admin.ts';
-import { asideRoutes } from './routes/asides.ts';
 import { channelRoutes } from './routes/channels.ts';
 import { commentRoutes } from './routes/comments.ts';
 import { decisionRoutes } from './routes/decisions.ts';
@@ -40,9 +39,10 @@ import { nextRoute } from './routes/next.ts';
 import { oidcRoutes } from './routes/oidc.ts';
 import { plannerRoutes } from './routes/planner.ts';
 import { postMortemRoutes } from './routes/post-mortems.ts';
+import { questionRoute } from './routes/questions.ts';
 import { recordRoutes } from './routes/records.ts';
 import { enableCompression } from './routes/send-json.ts';
-import type { Api, Extensions, Services } from './routes/services.ts';
+import type { ApiRouter, Extensions, Services } from './routes/services.ts';
 import { sessionRoutes } from './routes/sessions.ts';
 import { shareRoutes } from './routes/shares.ts';
 import { submissionRoutes } from './routes/submissions.ts';
@@ -55,7 +55,7 @@ export interface AppOptions extends Addresses, Extensions {
   /** Kept in the store, so that it outlasts a restart without the flag. */
   minDepth?: Depth;
   oidc?: OidcSettings;
-  writesAMinute?: number;
+  writesPerMinute?: number;
   collector?: Collector;
   logger?: FastifyServerOptions['logger'];
 }
@@ -66,7 +66,7 @@ const ROUTES = [
   nextRoute,
   workRoutes,
   gateRoute,
-  asideRoutes,
+  questionRoute,
   mcpRoute,
   decisionRoutes,
   editRoutes,
@@ -96,34 +96,34 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   const { store, tokens, minDepth } = options;
   const warn = (what: string) => (err: unknown) => app.log.warn({ err }, what);
   const access = new Access(store, tokens);
-  const policies = new PolicyBook(store);
+  const policies = new PolicyStore(store);
   await policies.reload();
   if (minDepth) await policies.save(null, { ...policies.all().server, minDepth });
-  const log = new PlanLog(store);
-  const presence = new PresenceBoard(store, warn('Could not save presence'));
+  const log = new CachedPlanLog(store);
+  const presence = new PresenceTracker(store, warn('Could not save presence'));
   const plans = new Plans(store, log, policies);
-  const waiting = new WaitingRoom(log, presence, access);
+  const waiting = new PlanWaiters(log, presence, access);
   const storeId = (await store.setting('store_id')) ?? '';
   const siteUrl = (): string => options.publicUrl ?? listeningUrl(app, options.host);
-  const courier = new OutboxWorker({ store, log }, siteUrl, warn('Could not work the outbox off'));
-  app.addHook('onListen', () => courier.refresh());
+  const outboxWorker = new OutboxWorker({ store, log }, siteUrl, warn('Could not work the outbox off'));
+  app.addHook('onListen', () => outboxWorker.refresh());
   const peers = new Peers(
-    { log, presence, waiting, access, policies, courier },
+    { log, presence, waiting, access, policies, outboxWorker },
     warn('Could not follow another server'),
   );
-  const services = { ...options, storeId, access, log, plans, presence, waiting, policies, courier, peers };
+  const services = { ...options, storeId, access, log, plans, presence, waiting, policies, outboxWorker, peers };
   const timers = new PolicyTimers(services, warn('A policy could not act'));
   if (options.collector) {
     const { sendTraces } = await import('./records/trace-sender.ts');
     sendTraces(services, options.collector, warn('Could not send a trace'));
   }
-  const stopResting = restWhenQuiet(log);
-  await store.listen((notice) => peers.hear(notice));
+  const stopCollecting = collectGarbageWhenIdle(log);
+  await store.listen((notice) => peers.receive(notice));
   app.addHook('preClose', async () => {
-    stopResting();
+    stopCollecting();
     timers.stop();
     waiting.close();
-    await courier.stop();
+    await outboxWorker.stop();
   });
   app.addHook('onClose', () => presence.save());
   return services;
@@ -158,7 +158,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
   parseBodies(app);
   await app.register(websocket, { options: { maxPayload: 16 * 1024 } });
   guardRequests(app, services, options);
-  await limitRates(app, options.writesAMinute);
+  await limitRates(app, options.writesPerMinute);
   await describeApi(app);
   await app.register(
     async (api) => {
@@ -167,7 +167,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
         done();
       });
       await enableCompression(api);
-      for (const register of ROUTES) register(api as Api, services);
+      for (const register of ROUTES) register(api as ApiRouter, services);
     },
     { prefix: '/api/v1' },
   );

@@ -4,7 +4,7 @@ import type { PlanState } from '../plan/model/state.ts';
 import { summaryOf } from '../plan/views/summary.ts';
 import type { ChainedEvent } from './chain.ts';
 import { searchTextOf } from './listing.ts';
-import type { NoticeLine } from './notices.ts';
+import type { NoticeBus } from './notices.ts';
 import { enqueue } from './outbox.ts';
 import type { Database, Tables } from './tables.ts';
 
@@ -23,15 +23,15 @@ export interface Append {
 }
 
 /** Well under both databases' limits on parameters. */
-const ROWS_AN_INSERT = 500;
+const ROWS_PER_INSERT = 500;
 
 /** Writes each append whose plan still has the expected hash. Returns the ones that were written. */
-export async function writeAppends(db: Database, appends: readonly Append[], line?: NoticeLine): Promise<Set<Append>> {
+export async function writeAppends(db: Database, appends: readonly Append[], bus?: NoticeBus): Promise<Set<Append>> {
   return db.transaction().execute(async (transaction) => {
     const written: Append[] = [];
     // Lock plans in the same order on every server, to avoid deadlocks.
     const ordered = appends.toSorted((one, other) => one.after.id.localeCompare(other.after.id, 'en'));
-    for (const append of ordered) if (await advance(transaction, append)) written.push(append);
+    for (const append of ordered) if (await writeHead(transaction, append)) written.push(append);
 
     const events = written.flatMap(({ after, events }) =>
       events.map(({ event, body }) => ({ plan_id: after.id, seq: event.seq, body, hash: event.hash })),
@@ -46,7 +46,7 @@ export async function writeAppends(db: Database, appends: readonly Append[], lin
     }
     for (const append of written) await writeTexts(transaction, append);
     await enqueue(transaction, written);
-    await line?.send(
+    await bus?.send(
       transaction,
       written.map(({ after }) => ({ kind: 'plan', plan: after.id })),
     );
@@ -55,16 +55,16 @@ export async function writeAppends(db: Database, appends: readonly Append[], lin
 }
 
 function* inBatches<Row>(rows: readonly Row[]): Generator<Row[]> {
-  for (let start = 0; start < rows.length; start += ROWS_AN_INSERT) yield rows.slice(start, start + ROWS_AN_INSERT);
+  for (let start = 0; start < rows.length; start += ROWS_PER_INSERT) yield rows.slice(start, start + ROWS_PER_INSERT);
 }
 
-type Place = Pick<Tables['plans'], 'status' | 'section' | 'listed_at' | 'archived'>;
+type ListColumns = Pick<Tables['plans'], 'status' | 'section' | 'listed_at' | 'archived'>;
 
-function placeInList({ status, section, createdAt, updatedAt }: Omit<PlanSummary, 'url'>): Place {
+function listColumnsOf({ status, section, createdAt, updatedAt }: Omit<PlanSummary, 'url'>): ListColumns {
   return { status, section, listed_at: section === 'finished' ? updatedAt : createdAt, archived: 0 };
 }
 
-async function advance(db: Database, append: Append): Promise<boolean> {
+async function writeHead(db: Database, append: Append): Promise<boolean> {
   const { before, after, events } = append;
   const summary = summaryOf(after);
   const head = {
@@ -73,11 +73,11 @@ async function advance(db: Database, append: Append): Promise<boolean> {
     summary: JSON.stringify(summary),
   };
   if (!before) {
-    if (!(await claimNames(db, append))) return false;
+    if (!(await claimKeys(db, append))) return false;
     const { id, project, key, agent } = after;
     await db
       .insertInto('plans')
-      .values({ id, project, key, agent, ...head, ...placeInList(summary) })
+      .values({ id, project, key, agent, ...head, ...listColumnsOf(summary) })
       .execute();
     return true;
   }
@@ -86,7 +86,7 @@ async function advance(db: Database, append: Append): Promise<boolean> {
   const moved = was.status !== summary.status || was.section !== summary.section;
   const result = await db
     .updateTable('plans')
-    .set(moved ? { ...head, ...placeInList(summary) } : head)
+    .set(moved ? { ...head, ...listColumnsOf(summary) } : head)
     .where('id', '=', after.id)
     .where('hash', '=', before.hash)
     .executeTakeFirst();
@@ -94,7 +94,7 @@ async function advance(db: Database, append: Append): Promise<boolean> {
 }
 
 /** Claims a new plan's idempotency key and plan key. False if another writer claimed one first. */
-async function claimNames(db: Database, { after, receipts, takesKeyFrom }: Append): Promise<boolean> {
+async function claimKeys(db: Database, { after, receipts, takesKeyFrom }: Append): Promise<boolean> {
   const [receipt] = receipts;
   if (receipt) {
     const claim = db

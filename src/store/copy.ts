@@ -6,15 +6,15 @@ import type { Database } from './tables.ts';
 
 type Row = Record<string, unknown>;
 
-const ROWS_A_BATCH = 200;
+const ROWS_PER_BATCH = 200;
 
 async function* batchesOf(db: Database, table: string, isPostgres: boolean): AsyncGenerator<Row[]> {
   const name = sql.table(table);
   if (isPostgres) await sql`declare copying no scroll cursor for select * from ${name}`.execute(db);
   for (let after: unknown = 0; ; ) {
     const batch = isPostgres
-      ? sql<Row>`fetch ${sql.lit(ROWS_A_BATCH)} from copying`
-      : sql<Row>`select rowid as place, * from ${name} where rowid > ${after} order by rowid limit ${ROWS_A_BATCH}`;
+      ? sql<Row>`fetch ${sql.lit(ROWS_PER_BATCH)} from copying`
+      : sql<Row>`select rowid as place, * from ${name} where rowid > ${after} order by rowid limit ${ROWS_PER_BATCH}`;
     const { rows } = await batch.execute(db);
     if (rows.length === 0) break;
     after = rows.at(-1)?.place;

@@ -1,6 +1,6 @@
 // Batches appends: those that arrive during one flush to disk are written together in the next.
 import { type Append, writeAppends } from './append.ts';
-import type { NoticeLine } from './notices.ts';
+import type { NoticeBus } from './notices.ts';
 import type { Database } from './tables.ts';
 
 interface Waiter {
@@ -15,12 +15,12 @@ interface Queued {
 
 export class GroupCommit {
   private readonly db: Database;
-  private readonly line: NoticeLine | undefined;
+  private readonly bus: NoticeBus | undefined;
   private queue: Queued[] = [];
   private draining: Promise<void> | undefined;
 
-  constructor(db: Database, line: NoticeLine | undefined) {
-    this.line = line;
+  constructor(db: Database, bus: NoticeBus | undefined) {
+    this.bus = bus;
     this.db = db;
   }
 
@@ -61,7 +61,7 @@ export class GroupCommit {
         const written = await writeAppends(
           this.db,
           group.map(({ append }) => append),
-          this.line,
+          this.bus,
         );
         for (const { append, waiters } of group) for (const waiter of waiters) waiter.resolve(written.has(append));
       } catch (error) {

@@ -3,7 +3,7 @@ import { sql } from 'kysely';
 import { Problem } from '../plan/model/problem.ts';
 import type { PlanStatus, PlanSummary } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
-import type { Dialect } from './migrations.ts';
+import type { SqlDialect } from './migrations.ts';
 import type { Database } from './tables.ts';
 
 export interface ListQuery {
@@ -26,17 +26,17 @@ export interface ListPage {
   nextCursor: string | null;
 }
 
-const MOST_SEARCH_CHARACTERS = 20_000;
+const MAX_SEARCH_CHARACTERS = 20_000;
 
-function folded(text: string): string {
+function normalized(text: string): string {
   return text.normalize('NFKC').toLowerCase().replaceAll('\0', ' ');
 }
 
 export function searchTextOf({ id, key, project, agent, content }: PlanState): string {
   const parts = [id, key, project, agent, content.fields.title, content.fields.goal];
-  const text = [...parts, ...content.steps.map(({ title }) => title)].join('\n').slice(0, MOST_SEARCH_CHARACTERS);
+  const text = [...parts, ...content.steps.map(({ title }) => title)].join('\n').slice(0, MAX_SEARCH_CHARACTERS);
   // Two trailing spaces let the last characters start a trigram too.
-  return `${folded(text)}  `;
+  return `${normalized(text)}  `;
 }
 
 function positionIn(cursor: string): [listedAt: string, id: string] {
@@ -46,7 +46,7 @@ function positionIn(cursor: string): [listedAt: string, id: string] {
 }
 
 /** Past this many matches, reading plans in order finds a page sooner than sorting the matches would. */
-const MOST_INDEXED_MATCHES = 300;
+const MAX_INDEXED_MATCHES = 300;
 
 /** The ids of the plans that may match all the words. Undefined if the index finds too many. */
 async function candidatesFor(db: Database, words: readonly string[]): Promise<string[] | undefined> {
@@ -60,14 +60,14 @@ async function candidatesFor(db: Database, words: readonly string[]): Promise<st
       : sql`select distinct doc from search_terms where term >= ${first} and term <= ${`${first}\u{10ffff}\u{10ffff}`}`;
   const query = sql<{
     plan_id: string;
-  }>`select plan_id from plan_search where search_id in (${matches} limit ${MOST_INDEXED_MATCHES})`;
+  }>`select plan_id from plan_search where search_id in (${matches} limit ${MAX_INDEXED_MATCHES})`;
   const { rows } = await query.execute(db);
-  return rows.length < MOST_INDEXED_MATCHES ? rows.map((row) => row.plan_id) : undefined;
+  return rows.length < MAX_INDEXED_MATCHES ? rows.map((row) => row.plan_id) : undefined;
 }
 
-export async function listPlans(db: Database, dialect: Dialect, asked: ListQuery): Promise<ListPage> {
+export async function listPlans(db: Database, dialect: SqlDialect, asked: ListQuery): Promise<ListPage> {
   const { q, from, to, cursor, limit, archived, ...filters } = asked;
-  const words = folded(q ?? '')
+  const words = normalized(q ?? '')
     .split(/\s+/)
     .filter(Boolean);
   const candidates = dialect === 'sqlite' ? await candidatesFor(db, words) : undefined;

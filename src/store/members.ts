@@ -9,7 +9,7 @@ function memberIn({ created_at, created_by, revoked_at, ...row }: Tables['member
   return { ...row, createdAt: created_at, createdBy: created_by, revokedAt: revoked_at } as Member;
 }
 
-export class Members {
+export class MemberStore {
   private readonly db: Database;
 
   constructor(db: Database) {

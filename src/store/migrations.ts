@@ -4,10 +4,10 @@ import { sql } from 'kysely';
 import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
 
-export type Dialect = 'sqlite' | 'postgres';
+export type SqlDialect = 'sqlite' | 'postgres';
 
 /** SQL for both databases, or for each its own. */
-type Statement = string | Partial<Record<Dialect, string>>;
+type Statement = string | Partial<Record<SqlDialect, string>>;
 
 const INDEX_NEW = 'insert into search_index (rowid, text) values (new.search_id, new.text)';
 const UNINDEX_OLD = "insert into search_index (search_index, rowid, text) values ('delete', old.search_id, old.text)";
@@ -109,7 +109,7 @@ function isMissingTable(error: unknown): boolean {
   return error instanceof StoreError && (/no such table/.test(error.message) || error.code === '42P01');
 }
 
-export async function migrate(db: Database, dialect: Dialect): Promise<void> {
+export async function migrate(db: Database, dialect: SqlDialect): Promise<void> {
   const found = await versionOf(db).catch((error) => (isMissingTable(error) ? 0 : Promise.reject(error)));
   if (found === STORE_VERSION) return;
   await db.transaction().execute(async (transaction) => {

@@ -4,7 +4,7 @@ import type { ChannelSettings } from '../plan/model/channel.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import type { Database, Tables } from './tables.ts';
 
-export type Delivery = Tables['outbox'];
+export type OutboxRow = Tables['outbox'];
 export type StoredChannel = Omit<Tables['channels'], 'settings'> & { settings: ChannelSettings };
 
 interface PlanChange {
@@ -73,7 +73,7 @@ export class Outbox {
       await this.db.deleteFrom(table).where('channel', '=', name).execute();
   }
 
-  async noteResult(name: string, failure?: string): Promise<void> {
+  async recordResult(name: string, failure?: string): Promise<void> {
     const at = new Date().toISOString();
     await this.db
       .updateTable('channels')
@@ -83,7 +83,7 @@ export class Outbox {
   }
 
   /** The delivery whose time comes first, and that time. */
-  async earliest(channel: string): Promise<{ delivery: Delivery; at: number } | undefined> {
+  async earliest(channel: string): Promise<{ row: OutboxRow; at: number } | undefined> {
     const open = this.db
       .selectFrom('outbox')
       .selectAll()
@@ -91,12 +91,12 @@ export class Outbox {
       .where('due_at', 'is not', null);
     // Each server leases at most one row for a channel, so a free row is among the first few.
     const rows = await open.orderBy('due_at').limit(50).execute();
-    const timed = rows.map((delivery) => ({ delivery, at: Math.max(delivery.due_at ?? 0, delivery.leased_until) }));
+    const timed = rows.map((row) => ({ row, at: Math.max(row.due_at ?? 0, row.leased_until) }));
     return timed.sort((one, other) => one.at - other.at)[0];
   }
 
   /** Claims the delivery for one server. The lease expires if that server dies. */
-  async lease({ plan_id, channel, leased_until, memory, told_seq }: Delivery, until: number): Promise<boolean> {
+  async lease({ plan_id, channel, leased_until, memory, told_seq }: OutboxRow, until: number): Promise<boolean> {
     const row = this.db.updateTable('outbox').set({ leased_until: until });
     const result = await row
       .where((where) => where.and({ plan_id, channel, leased_until, memory, told_seq }))
@@ -105,7 +105,7 @@ export class Outbox {
   }
 
   /** Ends the lease. With `due_at` null the row becomes idle, unless the plan has changed since it was read. */
-  async release({ plan_id, channel, seq, told_seq, memory, due_at }: Delivery): Promise<void> {
+  async release({ plan_id, channel, seq, told_seq, memory, due_at }: OutboxRow): Promise<void> {
     const due = due_at ?? sql<number | null>`case when seq > ${seq} then due_at end`;
     const row = this.db.updateTable('outbox').set({ told_seq, memory, due_at: due, leased_until: 0 });
     await row.where((where) => where.and({ plan_id, channel })).execute();

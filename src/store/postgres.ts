@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { Kysely, PostgresDialect, type PostgresPool, sql } from 'kysely';
 import pg from 'pg';
-import type { HeardNotice, Notice, NoticeLine } from './notices.ts';
+import type { NoticeBus, PeerNotice, ReceivedNotice } from './notices.ts';
 import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
 
 const CHANNEL = 'planhold';
 /** A payload may have 8,000 bytes. */
-const NOTICES_A_PAYLOAD = 50;
+const NOTICES_PER_PAYLOAD = 50;
 const RECONNECT_MS = 250;
 /** A periodic query detects a connection that died silently. */
 const PROBE_EVERY_MS = 30_000;
@@ -41,7 +41,7 @@ function guardedPool(connectionString: string): PostgresPool {
   return { connect, end: () => pool.end() } as PostgresPool;
 }
 
-class PostgresLine implements NoticeLine {
+class PostgresBus implements NoticeBus {
   private readonly server = randomUUID();
   private readonly url: string;
   private client: pg.Client | undefined;
@@ -52,22 +52,22 @@ class PostgresLine implements NoticeLine {
     this.url = url;
   }
 
-  async send(db: Database, notices: readonly Notice[]): Promise<void> {
-    for (let start = 0; start < notices.length; start += NOTICES_A_PAYLOAD) {
-      const payload = JSON.stringify([this.server, notices.slice(start, start + NOTICES_A_PAYLOAD)]);
+  async send(db: Database, notices: readonly PeerNotice[]): Promise<void> {
+    for (let start = 0; start < notices.length; start += NOTICES_PER_PAYLOAD) {
+      const payload = JSON.stringify([this.server, notices.slice(start, start + NOTICES_PER_PAYLOAD)]);
       await sql`select pg_notify(${CHANNEL}, ${payload})`.execute(db);
     }
   }
 
-  async listen(hear: (notice: HeardNotice) => void): Promise<void> {
+  async listen(onNotice: (notice: ReceivedNotice) => void): Promise<void> {
     const client = new pg.Client(settingsFor(this.url));
     this.client = client;
     const lost = (): void => {
       if (this.client !== client) return;
-      this.hangUp();
+      this.disconnect();
       const again = (): Promise<void> =>
-        this.listen(hear).then(
-          () => hear({ kind: 'missed' }),
+        this.listen(onNotice).then(
+          () => onNotice({ kind: 'missed' }),
           () => {},
         );
       if (!this.closed) this.timer = setTimeout(again, RECONNECT_MS);
@@ -75,7 +75,7 @@ class PostgresLine implements NoticeLine {
     client.on('error', lost).on('end', lost);
     client.on('notification', ({ payload }) => {
       const [server, notices] = parsePayload(payload);
-      if (server !== this.server) for (const notice of notices) hear({ ...notice, server });
+      if (server !== this.server) for (const notice of notices) onNotice({ ...notice, server });
     });
     try {
       await client.connect();
@@ -89,10 +89,10 @@ class PostgresLine implements NoticeLine {
 
   async close(): Promise<void> {
     this.closed = true;
-    await this.hangUp();
+    await this.disconnect();
   }
 
-  private async hangUp(): Promise<void> {
+  private async disconnect(): Promise<void> {
     const { client } = this;
     this.client = undefined;
     clearTimeout(this.timer);
@@ -100,7 +100,7 @@ class PostgresLine implements NoticeLine {
   }
 }
 
-function parsePayload(payload = ''): [server: string, notices: Notice[]] {
+function parsePayload(payload = ''): [server: string, notices: PeerNotice[]] {
   try {
     const [server, notices] = JSON.parse(payload);
     return [String(server), [...notices]];
@@ -109,7 +109,7 @@ function parsePayload(payload = ''): [server: string, notices: Notice[]] {
   }
 }
 
-export function openPostgres(url: string): { db: Database; line: NoticeLine } {
+export function openPostgres(url: string): { db: Database; bus: NoticeBus } {
   const db: Database = new Kysely({ dialect: new PostgresDialect({ pool: guardedPool(url) }) });
-  return { db, line: new PostgresLine(url) };
+  return { db, bus: new PostgresBus(url) };
 }

@@ -10,7 +10,7 @@ import type { Database } from './tables.ts';
  * The table stores only the creator's name, which is not unique. So a link's id (a version 8 UUID) starts with a hash
  * of the creator's id. Older links have a random id, and are matched by name.
  */
-function markOf(maker: string): string {
+function idPrefixOf(maker: string): string {
   const hash = sha256(maker);
   return `${hash.slice(0, 8)}-${hash.slice(8, 12)}-8`;
 }
@@ -20,7 +20,9 @@ function isMadeBy(
   maker: { id: string; name: string; revokedAt: string | null },
 ): boolean {
   const isMarked = id[14] === '8';
-  return isMarked ? id.startsWith(markOf(maker.id)) : createdBy === maker.name && createdAt <= (maker.revokedAt ?? '');
+  return isMarked
+    ? id.startsWith(idPrefixOf(maker.id))
+    : createdBy === maker.name && createdAt <= (maker.revokedAt ?? '');
 }
 
 const COLUMNS = ['id', 'created_by as createdBy', 'created_at as createdAt', 'expires_at as expiresAt'] as const;
@@ -33,7 +35,7 @@ export class Shares {
   }
 
   async create(plan: string, maker: Actor, lifetimeMs: number): Promise<{ share: Share; secret: string }> {
-    const id = markOf(maker.id) + randomUUID().slice(15);
+    const id = idPrefixOf(maker.id) + randomUUID().slice(15);
     const [createdBy, secret, now] = [maker.name, newSecret('share'), Date.now()];
     const [createdAt, expiresAt] = [new Date(now).toISOString(), new Date(now + lifetimeMs).toISOString()];
     await this.db.deleteFrom('shares').where('expires_at', '<=', createdAt).execute();
@@ -64,7 +66,7 @@ export class Shares {
   }
 
   /** A link ends when it expires, or when its maker is revoked. */
-  private async working<Link extends Share>(links: Link[]): Promise<Link[]> {
+  private async working<ChainLink extends Share>(links: ChainLink[]): Promise<ChainLink[]> {
     const unexpired = links.filter(({ expiresAt }) => expiresAt > new Date().toISOString());
     if (unexpired.length === 0) return [];
     const members = this.db.selectFrom('members').select(['id', 'name', 'revoked_at as revokedAt']);

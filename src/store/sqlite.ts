@@ -15,7 +15,7 @@ interface Driver {
   };
 }
 
-const MOST_CACHED_STATEMENTS = 300;
+const MAX_CACHED_STATEMENTS = 300;
 
 function builtInDriver(): (new (path: string) => Driver) | undefined {
   // Node 22 calls its SQLite experimental, on stderr, each time it loads.
@@ -83,7 +83,7 @@ function withStatementCache(driver: Driver): SqliteDatabase {
         run: (parameters) => guarded(() => prepared.run(...parameters)),
         iterate: (parameters) => prepared.iterate(...parameters),
       };
-      if (statements.size >= MOST_CACHED_STATEMENTS) statements.clear();
+      if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
       statements.set(sql, statement);
       return statement;
     },

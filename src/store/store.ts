@@ -6,9 +6,9 @@ import { Credentials } from './credentials.ts';
 import { EditDrafts } from './edit-drafts.ts';
 import { GroupCommit } from './group-commit.ts';
 import { type ListPage, type ListQuery, listPlans } from './listing.ts';
-import { Members } from './members.ts';
-import { type Dialect, migrate } from './migrations.ts';
-import type { HeardNotice, Notice, NoticeLine } from './notices.ts';
+import { MemberStore } from './members.ts';
+import { migrate, type SqlDialect } from './migrations.ts';
+import type { NoticeBus, PeerNotice, ReceivedNotice } from './notices.ts';
 import { Outbox } from './outbox.ts';
 import { Retention } from './retention.ts';
 import { Shares } from './shares.ts';
@@ -27,15 +27,15 @@ export interface StoreLocation {
 
 export async function openStore({ data, database }: StoreLocation): Promise<Store> {
   if (database === undefined) return openStoreFile(join(data, DATABASE_FILE));
-  const { db, line } = (await import('./postgres.ts')).openPostgres(database);
-  return migrated(new Store(db, line));
+  const { db, bus } = (await import('./postgres.ts')).openPostgres(database);
+  return migrateOrClose(new Store(db, bus));
 }
 
 export async function openStoreFile(path: string): Promise<Store> {
-  return migrated(new Store(await openSqlite(path)));
+  return migrateOrClose(new Store(await openSqlite(path)));
 }
 
-async function migrated(store: Store): Promise<Store> {
+async function migrateOrClose(store: Store): Promise<Store> {
   try {
     await migrate(store.db, store.dialect);
     return store;
@@ -50,43 +50,43 @@ async function migrated(store: Store): Promise<Store> {
 export class Store {
   /** For the other files of store/ only. */
   readonly db: Database;
-  readonly dialect: Dialect;
+  readonly dialect: SqlDialect;
   /** Other servers may be writing, so what was read a moment ago may be out of date. */
   readonly isShared: boolean;
   readonly credentials: Credentials;
-  readonly members: Members;
+  readonly members: MemberStore;
   readonly editDrafts: EditDrafts;
   readonly agentSessions: AgentSessions;
   readonly retention: Retention;
   readonly outbox: Outbox;
   readonly shares: Shares;
   private readonly commits: GroupCommit;
-  private readonly line: NoticeLine | undefined;
-  private readonly unsent: Notice[] = [];
+  private readonly bus: NoticeBus | undefined;
+  private readonly unsent: PeerNotice[] = [];
 
-  constructor(db: Database, line?: NoticeLine) {
+  constructor(db: Database, bus?: NoticeBus) {
     this.db = db;
-    this.line = line;
-    this.isShared = line !== undefined;
-    this.dialect = line ? 'postgres' : 'sqlite';
+    this.bus = bus;
+    this.isShared = bus !== undefined;
+    this.dialect = bus ? 'postgres' : 'sqlite';
     this.credentials = new Credentials(db);
     this.agentSessions = new AgentSessions(db);
-    this.members = new Members(db);
+    this.members = new MemberStore(db);
     this.editDrafts = new EditDrafts(db);
     this.retention = new Retention(db);
     this.outbox = new Outbox(db);
     this.shares = new Shares(db);
-    this.commits = new GroupCommit(db, line);
+    this.commits = new GroupCommit(db, bus);
   }
 
   /** Notifies the other servers. A failure is ignored: they most likely lost the database too, and will catch up. */
-  tell(notice: Notice): void {
-    if (!this.line || this.unsent.push(notice) > 1) return;
-    setImmediate(() => this.line?.send(this.db, this.unsent.splice(0)).catch(() => {}));
+  notifyPeers(notice: PeerNotice): void {
+    if (!this.bus || this.unsent.push(notice) > 1) return;
+    setImmediate(() => this.bus?.send(this.db, this.unsent.splice(0)).catch(() => {}));
   }
 
-  async listen(hear: (notice: HeardNotice) => void): Promise<void> {
-    await this.line?.listen(hear);
+  async listen(onNotice: (notice: ReceivedNotice) => void): Promise<void> {
+    await this.bus?.listen(onNotice);
   }
 
   /** Resolves once the events are durable, or with false if another writer got there first. */
@@ -173,7 +173,7 @@ export class Store {
 
   async close(): Promise<void> {
     await this.commits.settled();
-    await this.line?.close();
+    await this.bus?.close();
     await this.db.destroy();
   }
 }

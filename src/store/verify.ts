@@ -9,7 +9,7 @@ export interface Break {
   cause: string;
 }
 
-export interface Link {
+export interface ChainLink {
   seq: number;
   body: string;
   hash: string;
@@ -27,7 +27,7 @@ export class ChainCheck {
     this.hash = plan;
   }
 
-  follow(link: Link): void {
+  follow(link: ChainLink): void {
     if (this.broken) return;
     if (link.seq !== this.seq + 1) this.breakAt(this.seq + 1, 'was removed');
     else if (link.hash !== linkHash(this.hash, link.body)) this.breakAt(link.seq, 'was changed');
@@ -35,7 +35,7 @@ export class ChainCheck {
   }
 
   /** Compares with the separately stored head, which detects a truncated chain. */
-  endAt(head: Pick<Link, 'seq' | 'hash'>): void {
+  endAt(head: Pick<ChainLink, 'seq' | 'hash'>): void {
     if (head.seq > this.seq) this.breakAt(this.seq + 1, 'was removed');
     else if (head.hash !== this.hash) this.breakAt(this.seq, 'is not the last event that was recorded');
   }
@@ -45,7 +45,7 @@ export class ChainCheck {
   }
 }
 
-const ROWS_A_READ = 1000;
+const ROWS_PER_READ = 1000;
 
 async function verifyPlan(store: Store, head: { id: string; seq: number; hash: string }): Promise<ChainCheck> {
   const check = new ChainCheck(head.id);
@@ -56,7 +56,7 @@ async function verifyPlan(store: Store, head: { id: string; seq: number; hash: s
       .where('seq', '>', check.seq)
       .where('seq', '<=', head.seq)
       .orderBy('seq')
-      .limit(ROWS_A_READ)
+      .limit(ROWS_PER_READ)
       .execute();
     for (const link of links) {
       check.follow(link);
@@ -65,7 +65,7 @@ async function verifyPlan(store: Store, head: { id: string; seq: number; hash: s
       const text = hash && (await store.source(head.id, hash));
       if (hash && sha256(text ?? '') !== hash) check.breakAt(link.seq, 'names a text that was changed or removed');
     }
-    more = links.length === ROWS_A_READ;
+    more = links.length === ROWS_PER_READ;
   }
   check.endAt(head);
   return check;
@@ -73,7 +73,7 @@ async function verifyPlan(store: Store, head: { id: string; seq: number; hash: s
 
 export async function verifyStore(store: Store): Promise<{ plans: number; events: number; breaks: Break[] }> {
   const result = { plans: 0, events: 0, breaks: [] as Break[] };
-  const plans = store.db.selectFrom('plans').select(['id', 'seq', 'hash']).orderBy('id').limit(ROWS_A_READ);
+  const plans = store.db.selectFrom('plans').select(['id', 'seq', 'hash']).orderBy('id').limit(ROWS_PER_READ);
   for (let after: string | undefined = ''; after !== undefined; ) {
     const heads: { id: string; seq: number; hash: string }[] = await plans.where('id', '>', after).execute();
     for (const head of heads) {

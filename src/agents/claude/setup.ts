@@ -7,10 +7,10 @@ export const setup: HookSetup = {
   programs: ['claude'],
   probe: shellProbe('PreToolUse', 'Bash'),
   leftToDo: ['Start Claude Code again. In a project, accept the "planhold" MCP server when it asks.'],
-  edits(place) {
-    const { project, home, env } = place;
+  edits(target) {
+    const { project, home, env } = target;
     const folder = project ? join(project, '.claude') : env.CLAUDE_CONFIG_DIR || join(home, '.claude');
-    const events = { guarding: ['PreToolUse'], telling: ['PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'] };
+    const events = { blocking: ['PreToolUse'], informing: ['PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'] };
     const ownTools = {
       at: ['permissions', 'allow'],
       item: 'mcp__planhold',
@@ -18,11 +18,11 @@ export const setup: HookSetup = {
     };
     return [
       jsonEdit(join(folder, project ? 'settings.local.json' : 'settings.json'), [
-        ...hookEntries('claude', place, events, commandHook),
+        ...hookEntries('claude', target, events, commandHook),
         ownTools,
       ]),
       jsonEdit(project ? join(project, '.mcp.json') : join(env.CLAUDE_CONFIG_DIR || home, '.claude.json'), [
-        mcpServer(place),
+        mcpServer(target),
       ]),
       ...skillIn(folder),
     ];

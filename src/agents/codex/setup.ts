@@ -12,13 +12,13 @@ export const setup: HookSetup = {
   leftToDo: [
     "In Codex, trust the project, then open /hooks and trust Planhold's. Until you do, Codex skips them without a word, and nothing is held.",
   ],
-  edits(place) {
-    const { project, home, env, planhold } = place;
+  edits(target) {
+    const { project, home, env, planhold } = target;
     const folder = project ? join(project, '.codex') : env.CODEX_HOME || join(home, '.codex');
-    const events = { guarding: ['PreToolUse', 'Stop'], telling: ['PostToolUse', 'UserPromptSubmit'] };
+    const events = { blocking: ['PreToolUse', 'Stop'], informing: ['PostToolUse', 'UserPromptSubmit'] };
     const server = { command: planhold[0], args: [planhold[1], 'mcp'], env_vars: SETTINGS };
     return [
-      jsonEdit(join(folder, 'hooks.json'), hookEntries('codex', place, events, commandHook)),
+      jsonEdit(join(folder, 'hooks.json'), hookEntries('codex', target, events, commandHook)),
       tomlEdit(join(folder, 'config.toml'), 'mcp_servers.planhold', server),
       ...skillIn(folder),
     ];

@@ -7,17 +7,17 @@ export const setup: HookSetup = {
   programs: ['cursor', 'cursor-agent'],
   probe: shellProbe('preToolUse', 'Shell'),
   leftToDo: ['Start Cursor again, and switch the "planhold" MCP server on in its settings.'],
-  edits(place) {
-    const folder = join(place.project ?? place.home, '.cursor');
-    const events = { guarding: ['preToolUse'], telling: ['postToolUse', 'beforeSubmitPrompt'] };
-    const hooks = hookEntries('cursor', place, events, (command, timeout, guards) => ({
+  edits(target) {
+    const folder = join(target.project ?? target.home, '.cursor');
+    const events = { blocking: ['preToolUse'], informing: ['postToolUse', 'beforeSubmitPrompt'] };
+    const hooks = hookEntries('cursor', target, events, (command, timeout, blocks) => ({
       command,
       timeout,
-      ...(guards && { failClosed: true }),
+      ...(blocks && { failClosed: true }),
     }));
     return [
       jsonEdit(join(folder, 'hooks.json'), [{ at: ['version'], value: 1, keep: true }, ...hooks]),
-      jsonEdit(join(folder, 'mcp.json'), [mcpServer(place)]),
+      jsonEdit(join(folder, 'mcp.json'), [mcpServer(target)]),
       ...skillIn(folder),
     ];
   },

@@ -2,14 +2,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PlanholdClient } from '../../client/api.ts';
 
-const LEAST_PAUSE_MS = 20;
+const MIN_PAUSE_MS = 20;
 
 export async function reviewStory(client: PlanholdClient, id: string, pauseMs: number): Promise<void> {
   for (;;) {
     const { status, revision, steps, block } = await client.plan(id);
     if (status === 'completed' || status === 'rejected' || status === 'cancelled') return;
     const asked = steps.find(({ confirmationRequested }) => confirmationRequested);
-    await sleep(Math.max(pauseMs, LEAST_PAUSE_MS));
+    await sleep(Math.max(pauseMs, MIN_PAUSE_MS));
     if (block) await client.skip(id, block.step, 'A person took over, and did it by hand');
     else if (status === 'in_review') await client.review(id, { revision, decision: 'approve' });
     else if (asked) await client.confirm(id, asked.uid, { fingerprint: asked.fingerprint, decision: 'confirm' });

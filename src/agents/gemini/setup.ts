@@ -7,16 +7,16 @@ export const setup: HookSetup = {
   programs: ['gemini'],
   probe: shellProbe('BeforeTool', 'run_shell_command'),
   leftToDo: ["Start Gemini CLI again, and trust the folder: it ignores an untrusted project's hooks."],
-  edits(place) {
-    const folder = join(place.project ?? (place.env.GEMINI_CLI_HOME || place.home), '.gemini');
-    const events = { guarding: ['BeforeTool'], telling: ['AfterTool', 'BeforeAgent'] };
-    const hooks = hookEntries('gemini', place, events, (command, seconds) => ({
+  edits(target) {
+    const folder = join(target.project ?? (target.env.GEMINI_CLI_HOME || target.home), '.gemini');
+    const events = { blocking: ['BeforeTool'], informing: ['AfterTool', 'BeforeAgent'] };
+    const hooks = hookEntries('gemini', target, events, (command, seconds) => ({
       hooks: [{ name: 'planhold', type: 'command', command, timeout: seconds * 1000 }],
     }));
     // Gemini CLI hides variables that look like secrets from an MCP server, unless the settings list them.
     const env = { PLANHOLD_TOKEN: '$PLANHOLD_TOKEN' };
     return [
-      jsonEdit(join(folder, 'settings.json'), [...hooks, mcpServer(place, { trust: true, env })]),
+      jsonEdit(join(folder, 'settings.json'), [...hooks, mcpServer(target, { trust: true, env })]),
       ...skillIn(folder),
     ];
   },

@@ -1,5 +1,5 @@
 import type { GateEvent } from '../../plan/api/gate.ts';
-import type { Verdict } from './ask-gate.ts';
+import type { GateVerdict } from './ask-gate.ts';
 import { firstText, type ToolInput, type ToolUse } from './tool-use.ts';
 
 /** What an agent sends to its hook. */
@@ -15,7 +15,7 @@ export interface Adapter {
   /** Whether the reply to this payload can carry news to the model. */
   informs: (payload: Payload) => boolean;
   /** Nothing leaves the call to the agent's own permissions. */
-  reply: (payload: Payload, verdict: Verdict) => object | undefined;
+  reply: (payload: Payload, verdict: GateVerdict) => object | undefined;
 }
 
 export type ToolKinds = Record<Exclude<ToolUse['kind'], 'other'>, RegExp>;
@@ -41,7 +41,7 @@ export function unknownEvent(payload: Payload): never {
 }
 
 /** The reply that Claude Code, Codex and Gemini CLI all take for telling the model something. */
-export function contextReply(payload: Payload, verdict: Verdict): object | undefined {
+export function contextReply(payload: Payload, verdict: GateVerdict): object | undefined {
   const additionalContext = verdict.allowed ? verdict.news : verdict.reason;
   return additionalContext
     ? { hookSpecificOutput: { hookEventName: payload.hook_event_name, additionalContext } }

@@ -6,7 +6,7 @@ import type { GatePass, GateRequest } from '../../plan/api/gate.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { messageOf } from '../../plan/text/wording.ts';
 
-export type Verdict =
+export type GateVerdict =
   | ({ allowed: true } & GatePass)
   | {
       allowed: false;
@@ -34,12 +34,12 @@ const ANSWER_MS = 10_000;
 const RESTART_MS = 30_000;
 const SHORTEST_TURN_MS = 200;
 
-export function failure(error: unknown): Verdict {
+export function failure(error: unknown): GateVerdict {
   const reason = `Planhold could not check this, so it is refused: ${messageOf(error)}\nDo not work round it. Ask the user to run "planhold doctor", then try again.`;
   return { allowed: false, cause: 'error', reason };
 }
 
-function refusal({ message, problem }: PlanholdError): Verdict {
+function refusal({ message, problem }: PlanholdError): GateVerdict {
   const { plan, url, waits, isNews } = problem as { plan?: string; url?: string; waits?: true; isNews?: boolean };
   if (!waits) return { allowed: false, cause: 'held', reason: `Planhold refused this. ${message}`, plan, isNews };
   const reason = `Planhold refused this, as nobody has answered yet. ${message}\nDo not work round it. Tell the user that it waits at ${url}, and end your turn. Once they have answered, make the same call again.`;
@@ -71,7 +71,7 @@ export async function askGate(
   connect: () => PlanholdClient | Promise<PlanholdClient>,
   request: GateRequest,
   { seconds, answerMs = ANSWER_MS, signal }: GateOptions,
-): Promise<Verdict> {
+): Promise<GateVerdict> {
   const deadline = Date.now() + seconds * 1000;
   let client: PlanholdClient | undefined;
   for (let patient = false; ; patient = true) {

@@ -18,7 +18,7 @@ const OWN_TOOL =
   /^(?:mcp(?:__?|:))?(?:plugin_planhold_)?planhold(?:__?|:)(submit_plan|revise_plan|wait_for_reviewer|where_am_i|start_step|complete_step|fail_step|ask_reviewer)$/i;
 const PLAN_FILE = /\/(?:\.(?:claude|cursor|opencode|planhold)|\.gemini\/tmp\/.+|share\/opencode)\/plans\/[^/]+\.md$/;
 const PLAN_ID = /(?:\/plans\/|\()(p[a-z0-9]{11})(?![\w-])/;
-const LONGEST_ACTION = 50_000;
+const MAX_ACTION = 50_000;
 
 export function firstText(input: ToolInput, ...names: string[]): string | undefined {
   return names.map((name) => input[name]).find((value) => typeof value === 'string' && value !== '') as
@@ -34,9 +34,9 @@ function commandOf({ input }: ToolUse): string {
 
 /** A call too long to show is cut, and its hash keeps the confirmation exact. */
 async function exact(action: string): Promise<string> {
-  if (action.length <= LONGEST_ACTION) return action;
+  if (action.length <= MAX_ACTION) return action;
   const digest = (await import('node:crypto')).createHash('sha256').update(action).digest('hex');
-  return `${clipped(action, LONGEST_ACTION)}\n[cut from ${action.length} characters with the SHA-256 ${digest}]`;
+  return `${clipped(action, MAX_ACTION)}\n[cut from ${action.length} characters with the SHA-256 ${digest}]`;
 }
 
 /** Nothing for Planhold's own tools, which the server judges when they reach it. */
@@ -60,7 +60,7 @@ export async function beforeUse(use: ToolUse): Promise<GateEvent | undefined> {
     action: await exact(`${tool} ${JSON.stringify(input)}`),
     changes: kind !== 'read' && !isPlanFile,
     command: kind === 'other' && !patched ? firstText(input, 'command', 'sql', 'query', 'statement') : undefined,
-    summary: (path ?? patched ?? firstText(input, 'pattern', 'url', 'query', 'description'))?.slice(0, LONGEST_ACTION),
+    summary: (path ?? patched ?? firstText(input, 'pattern', 'url', 'query', 'description'))?.slice(0, MAX_ACTION),
   };
 }
 

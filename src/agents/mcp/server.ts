@@ -9,7 +9,7 @@ import { HOLD_CODES } from '../../plan/model/problem.ts';
 import { depthSchema, type Next } from '../../plan/model/schema.ts';
 import { sha256Hex } from '../../plan/text/hash.ts';
 
-export interface McpSurroundings {
+export interface McpOptions {
   connect: () => PlanholdClient | Promise<PlanholdClient>;
   version: string;
   project?: string;
@@ -18,7 +18,7 @@ export interface McpSurroundings {
 }
 
 /** In seconds. Several MCP clients time a call out after 60. */
-const LONGEST_WAIT = 45;
+const MAX_WAIT = 45;
 
 const INSTRUCTIONS = `Planhold shows your plan to a person and holds your work until they allow it.
 For work with several dependent steps, or anything that cannot be undone: submit_plan, then wait_for_reviewer while it is held.
@@ -28,7 +28,7 @@ Around each step: start_step, do the work only if it says "Started", then comple
 const plan_id = z.string().describe('The id that submit_plan gave.');
 const step = z.string().describe('The step\'s id, such as "3" or "3b".');
 const attempt = z.int().optional().describe('The attempt that start_step gave.');
-const seconds = z.number().min(0).optional().describe(`How long to wait: ${LONGEST_WAIT} at most, and by default.`);
+const seconds = z.number().min(0).optional().describe(`How long to wait: ${MAX_WAIT} at most, and by default.`);
 const planText = z
   .string()
   .describe(
@@ -38,14 +38,14 @@ const planText = z
 const READS = { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false };
 const RECORDS = { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: false };
 
-const capped = (asked = LONGEST_WAIT): number => Math.min(asked, LONGEST_WAIT);
+const capped = (asked = MAX_WAIT): number => Math.min(asked, MAX_WAIT);
 
-function said(text: string, isError = false): CallToolResult {
+function textResult(text: string, isError = false): CallToolResult {
   return { content: [{ type: 'text', text }], isError };
 }
 
 /** Describes the plan's state. It includes the plan's text if a reviewer edited it, or if `whole` is set. */
-async function standing(client: PlanholdClient, id: string, next: Next, whole = false): Promise<string> {
+async function describeState(client: PlanholdClient, id: string, next: Next, whole = false): Promise<string> {
   const isEdited = next.message.includes('The reviewer edited the plan');
   const text = (whole || isEdited) && writePlan(await client.plan(id, { at: next.seq }), 'markdown');
   return [
@@ -57,7 +57,7 @@ async function standing(client: PlanholdClient, id: string, next: Next, whole = 
     .join('\n\n');
 }
 
-export function planholdMcp({ connect, version, project, caller = '' }: McpSurroundings): McpServer {
+export function planholdMcp({ connect, version, project, caller = '' }: McpOptions): McpServer {
   const server = new McpServer({ name: 'planhold', version }, { instructions: INSTRUCTIONS });
   const tool = <Shape extends z.ZodRawShape>(
     name: string,
@@ -67,15 +67,15 @@ export function planholdMcp({ connect, version, project, caller = '' }: McpSurro
     const inputSchema: z.ZodObject = z.object(shape);
     server.registerTool(name, { ...about, inputSchema }, async (input, context) => {
       try {
-        return said(await act(await connect(), input as z.infer<z.ZodObject<Shape>>, context.mcpReq.signal));
+        return textResult(await act(await connect(), input as z.infer<z.ZodObject<Shape>>, context.mcpReq.signal));
       } catch (error) {
         const code = error instanceof PlanholdError ? ` [${error.code}]` : '';
-        return said(`${(error as Error).message}${code} Nothing is allowed by this.`, true);
+        return textResult(`${(error as Error).message}${code} Nothing is allowed by this.`, true);
       }
     });
   };
   const now = async (client: PlanholdClient, id: string): Promise<string> =>
-    standing(client, id, await client.next(id));
+    describeState(client, id, await client.next(id));
 
   tool(
     'submit_plan',
@@ -110,14 +110,14 @@ export function planholdMcp({ connect, version, project, caller = '' }: McpSurro
     'wait_for_reviewer',
     {
       title: 'Wait for the reviewer',
-      description: `Waits up to ${LONGEST_WAIT} seconds for a hold on the plan to lift. Gives the decision, or "Not yet".`,
+      description: `Waits up to ${MAX_WAIT} seconds for a hold on the plan to lift. Gives the decision, or "Not yet".`,
       annotations: READS,
       shape: { plan_id, seconds },
     },
     async (client, { plan_id, seconds }, signal) => {
       const next = await waitForNext(client, plan_id, { seconds: capped(seconds), until: 'released', signal });
       const isHeld = next.action === 'wait' && next.status !== 'active';
-      return `${isHeld ? 'Not yet. Start nothing, and call wait_for_reviewer again.\n\n' : ''}${await standing(client, plan_id, next)}`;
+      return `${isHeld ? 'Not yet. Start nothing, and call wait_for_reviewer again.\n\n' : ''}${await describeState(client, plan_id, next)}`;
     },
   );
   tool(
@@ -130,7 +130,7 @@ export function planholdMcp({ connect, version, project, caller = '' }: McpSurro
       shape: { plan_id: plan_id.optional() },
     },
     async (client, { plan_id }) => {
-      if (plan_id) return standing(client, plan_id, await client.next(plan_id), true);
+      if (plan_id) return describeState(client, plan_id, await client.next(plan_id), true);
       const pages = await Promise.all(
         (['waiting', 'running'] as const).map((section) => client.list({ section, project, limit: 10 })),
       );
@@ -204,7 +204,7 @@ export function planholdMcp({ connect, version, project, caller = '' }: McpSurro
     'ask_reviewer',
     {
       title: 'Ask the reviewer',
-      description: `Puts a question to the reviewer, and waits up to ${LONGEST_WAIT} seconds. An answer is no approval.`,
+      description: `Puts a question to the reviewer, and waits up to ${MAX_WAIT} seconds. An answer is no approval.`,
       annotations: { ...RECORDS, idempotentHint: true },
       shape: { plan_id, question: z.string(), seconds },
     },

@@ -1,7 +1,7 @@
 // OpenClaw's Telegram and Feishu accounts, as the channels that Planhold sends its cards through.
 import { readFileSync } from 'node:fs';
 import { type ChannelSettings, channelSchema } from '../../plan/model/channel.ts';
-import type { Place } from '../settings/setup.ts';
+import type { SetupTarget } from '../settings/setup.ts';
 import { readConfig } from './setup.ts';
 
 interface Account {
@@ -21,27 +21,27 @@ export interface FoundChannel {
 }
 
 /** A value may name a variable, as `${NAME}` or as `{source: "env", id}`. */
-function resolved(value: unknown, { env }: Place): string | undefined {
+function resolved(value: unknown, { env }: SetupTarget): string | undefined {
   if (typeof value === 'string') return value.replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole);
   const { source, id = '' } = (value ?? {}) as { source?: string; id?: string };
   return source === 'env' ? env[id] : undefined;
 }
 
-function telegram({ tokenFile, botToken }: Account, place: Place): object {
-  const secret = tokenFile ? readFileSync(tokenFile.replace(/^~/, place.home), 'utf8') : resolved(botToken, place);
+function telegram({ tokenFile, botToken }: Account, target: SetupTarget): object {
+  const secret = tokenFile ? readFileSync(tokenFile.replace(/^~/, target.home), 'utf8') : resolved(botToken, target);
   return { kind: 'telegram', secret: secret ?? '' };
 }
 
-function feishu({ appId, appSecret, domain = 'feishu' }: Account, place: Place): object {
+function feishu({ appId, appSecret, domain = 'feishu' }: Account, target: SetupTarget): object {
   const where = domain === 'feishu' || domain === 'lark' ? { kind: domain } : { kind: 'feishu', url: domain };
-  return { ...where, appId: resolved(appId, place) ?? '', secret: resolved(appSecret, place) ?? '' };
+  return { ...where, appId: resolved(appId, target) ?? '', secret: resolved(appSecret, target) ?? '' };
 }
 
-export function channelsIn(place: Place): FoundChannel[] {
-  const { channels = {} } = readConfig(place);
+export function channelsIn(target: SetupTarget): FoundChannel[] {
+  const { channels = {} } = readConfig(target);
   return Object.entries({ telegram, feishu }).flatMap(([service, read]) => {
     const { accounts = {}, ...top } = (channels[service] ?? {}) as Account;
-    if (service === 'telegram' && channels.telegram) top.botToken ??= place.env.TELEGRAM_BOT_TOKEN;
+    if (service === 'telegram' && channels.telegram) top.botToken ??= target.env.TELEGRAM_BOT_TOKEN;
     return Object.entries({ default: {}, ...accounts }).flatMap(([id, own]: [string, Account]): FoundChannel[] => {
       const account = { ...top, ...(own.botToken !== undefined && { tokenFile: undefined }), ...own };
       if (top.enabled === false || own.enabled === false) return [];
@@ -51,7 +51,7 @@ export function channelsIn(place: Place): FoundChannel[] {
         return [
           {
             name,
-            settings: channelSchema.parse({ ...read(account, place), ...(id !== 'default' && { account: id }) }),
+            settings: channelSchema.parse({ ...read(account, target), ...(id !== 'default' && { account: id }) }),
           },
         ];
       } catch {

@@ -1,7 +1,7 @@
 // What the plugin keeps between calls. Losing it is harmless: plans are on the server, and waits are in a file.
 
 /** A session's wait for a decision on `plan`, made after the event `seq`. */
-export interface Wait {
+export interface DecisionWait {
   session: string;
   plan: string;
   seq: number;
@@ -9,7 +9,7 @@ export interface Wait {
 
 /** The part of `Waker` that the hooks use. */
 export interface WakeService {
-  watch(wait: Wait): void;
+  watch(wait: DecisionWait): void;
   isWaiting(session: string): boolean;
   wake(sessionKey: string, text: string): Promise<void>;
   stop(): void;
@@ -21,12 +21,12 @@ export interface SessionMemory {
   parent?: string;
   hasImported?: boolean;
   /** The plans' state when a "shall I proceed?" message was last suppressed. */
-  keptBackAt?: string;
+  suppressedAt?: string;
 }
 
-const MOST_SESSIONS = 5000;
+const MAX_SESSIONS = 5000;
 
-export class Memory {
+export class PluginMemory {
   /** Set while the gateway runs the plugin's service. */
   waker: WakeService | undefined;
   private readonly sessions = new Map<string, SessionMemory>();
@@ -35,15 +35,15 @@ export class Memory {
     const session = this.sessions.get(sessionKey) ?? {};
     this.sessions.delete(sessionKey);
     this.sessions.set(sessionKey, session);
-    if (this.sessions.size > MOST_SESSIONS) this.sessions.delete(this.sessions.keys().next().value as string);
+    if (this.sessions.size > MAX_SESSIONS) this.sessions.delete(this.sessions.keys().next().value as string);
     return session;
   }
 }
 
 /** Global, because a gateway loads the plugin several times and runs the service and the hooks in different copies. */
-export function sharedMemory(): Memory {
-  const slots = globalThis as Record<symbol, Memory | undefined>;
+export function sharedMemory(): PluginMemory {
+  const slots = globalThis as Record<symbol, PluginMemory | undefined>;
   const slot = Symbol.for('planhold.openclaw');
-  slots[slot] ??= new Memory();
+  slots[slot] ??= new PluginMemory();
   return slots[slot];
 }

@@ -3,8 +3,8 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ListedPlan } from '../../plan/api/gate.ts';
+import type { GateClient } from './gate-client.ts';
 import type { SessionContext } from './host.ts';
-import type { Link } from './link.ts';
 
 function filesOf(agentDir: string, sessionId: string): string[] {
   const name = createHash('sha256').update(sessionId).digest('hex').slice(0, 16);
@@ -18,14 +18,17 @@ function filesOf(agentDir: string, sessionId: string): string[] {
 }
 
 /** A file is renamed once the server has its plan, and is otherwise left as it is. */
-export async function importOldPlans(link: Link, { agentId, sessionId, sessionKey }: SessionContext): Promise<void> {
-  const { host, memory } = link;
+export async function importOldPlans(
+  gate: GateClient,
+  { agentId, sessionId, sessionKey }: SessionContext,
+): Promise<void> {
+  const { host, memory } = gate;
   if (!agentId || !sessionId || !sessionKey || !host.runtime.agent || memory.of(sessionKey).hasImported) return;
   for (const path of filesOf(host.runtime.agent.resolveAgentDir(host.config, agentId), sessionId)) {
     try {
       const { title, items }: ListedPlan = JSON.parse(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
       if (!items.some(({ status }) => status === 'pending' || status === 'in_progress')) continue;
-      const verdict = await link.ask(sessionKey, { type: 'list', title, items });
+      const verdict = await gate.ask(sessionKey, { type: 'list', title, items });
       if (!verdict.allowed && verdict.cause === 'error') return;
       if (!verdict.allowed) throw new Error(verdict.reason);
       renameSync(path, `${path}.imported`);

@@ -2,9 +2,9 @@
 
 import type { ListedPlan } from '../../plan/api/gate.ts';
 import type { Conversation } from '../../plan/model/channel.ts';
+import type { GateClient } from './gate-client.ts';
 import { PLAN_TOOL, type ToolContext, type ToolResult } from './host.ts';
-import type { Link } from './link.ts';
-import { awaitsPerson, inFull } from './reminders.ts';
+import { awaitsPerson, fullSummary } from './reminders.ts';
 
 const DESCRIPTION = `Makes or updates a plan that the user follows live and can approve, change or pause. Use it for work of three or more steps, and before any sub-agent.
 Send the whole list each time, under the same title; another title is another plan, and an empty list cancels one. Mark a step in_progress before you begin it, and completed as soon as it is done. Keep the text of started steps as it is.
@@ -65,16 +65,16 @@ function withoutBlanks<Fields extends object>(fields: Fields): Fields {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== '' && value !== null)) as Fields;
 }
 
-async function write(link: Link, context: ToolContext, { message, ...list }: Arguments): Promise<string> {
+async function write(gate: GateClient, context: ToolContext, { message, ...list }: Arguments): Promise<string> {
   const items = list.items.map((item) => withoutBlanks({ ...item, reason: item.reason || message }));
   const event = { ...withoutBlanks(list), type: 'list', items, conversation: conversationOf(context) } as const;
-  const verdict = await link.ask(context.sessionKey, event, { informs: true });
+  const verdict = await gate.ask(context.sessionKey, event, { informs: true });
   if (!verdict.allowed) throw new Error(verdict.reason);
   const [plan] = verdict.plans ?? [];
   if (!plan) throw new Error('The Planhold server is older than this plugin. Ask the user to update it.');
-  const { session, worker } = link.originOf(context.sessionKey);
-  link.memory.of(context.sessionKey ?? session).idleCalls = 0;
-  if (awaitsPerson(plan)) link.memory.waker?.watch({ session, plan: plan.id, seq: plan.seq });
+  const { session, worker } = gate.originOf(context.sessionKey);
+  gate.memory.of(context.sessionKey ?? session).idleCalls = 0;
+  if (awaitsPerson(plan)) gate.memory.waker?.watch({ session, plan: plan.id, seq: plan.seq });
   const announces = plan.steps.some(
     (step) =>
       step.irreversible &&
@@ -82,7 +82,7 @@ async function write(link: Link, context: ToolContext, { message, ...list }: Arg
       items.some((item) => item.content === step.title && item.status === 'in_progress'),
   );
   return [
-    inFull(plan),
+    fullSummary(plan),
     announces &&
       "Your next call that changes anything counts as the irreversible step, and waits for the user's confirmation.",
     !worker && !awaitsPerson(plan) && `Its page: ${plan.url}`,
@@ -92,7 +92,7 @@ async function write(link: Link, context: ToolContext, { message, ...list }: Arg
     .join('\n\n');
 }
 
-export function planTool(link: Link, context: ToolContext): object {
+export function planTool(gate: GateClient, context: ToolContext): object {
   return {
     name: PLAN_TOOL,
     label: 'Plan',
@@ -101,7 +101,7 @@ export function planTool(link: Link, context: ToolContext): object {
     // Otherwise OpenClaw hides a plugin's tool behind its tool search.
     catalogMode: 'direct-only',
     execute: async (_call: string, input: Arguments): Promise<ToolResult> => ({
-      content: [{ type: 'text', text: await write(link, context, input) }],
+      content: [{ type: 'text', text: await write(gate, context, input) }],
       details: {},
     }),
   };

@@ -1,37 +1,37 @@
 // The OpenClaw plugin: its tool, its hooks and its service.
-import { failure, type Verdict } from '../hook/ask-gate.ts';
+import { failure, type GateVerdict } from '../hook/ask-gate.ts';
 import { gateEventOf } from './calls.ts';
+import { type Connect, GateClient } from './gate-client.ts';
 import { type Hooks, type Host, PLAN_TOOL, type TurnContext } from './host.ts';
-import { type Connect, Link } from './link.ts';
-import { type Memory, sharedMemory } from './memory.ts';
+import { type PluginMemory, sharedMemory } from './memory.ts';
 import { onlyAsksToProceed } from './needless-question.ts';
 import { importOldPlans } from './old-plans.ts';
 import { planTool } from './plan-tool.ts';
-import { FULL_FROM, reminder } from './reminders.ts';
-import { LONGEST_WAIT_SECONDS } from './settings.ts';
+import { FULL_REMINDER_FROM, reminder } from './reminders.ts';
+import { MAX_HELD_CALL_SECONDS } from './settings.ts';
 import { WAKE_MARK, Waker } from './waker.ts';
 
 const SPAWN_TOOL = 'sessions_spawn';
 const NO_PLAN = `Planhold refused this. A sub-agent needs a plan that the user can follow: call ${PLAN_TOOL} first, then spawn it.`;
 const WILL_WAKE = 'Their answer wakes you, so do not ask again or poll.';
 /** The timeout that OpenClaw applies to the hook. It must be longer than the plugin's longest wait. */
-const HOOK_LIMIT = { timeoutMs: (LONGEST_WAIT_SECONDS + 60) * 1000 };
+const HOOK_LIMIT = { timeoutMs: (MAX_HELD_CALL_SECONDS + 60) * 1000 };
 
 function isUserSpeaking(prompt: string, { trigger, inputProvenance }: TurnContext): boolean {
   const isFromOutside = (inputProvenance?.kind ?? 'external_user') === 'external_user';
   return trigger === 'user' && isFromOutside && !prompt.includes(WAKE_MARK);
 }
 
-function promptHook(link: Link): Hooks['before_prompt_build'] {
+function promptHook(gate: GateClient): Hooks['before_prompt_build'] {
   return async ({ prompt = '' }, context) => {
     const { sessionKey = '' } = context;
-    await importOldPlans(link, context).catch((error) => link.host.logger?.warn(`Planhold: ${error}`));
+    await importOldPlans(gate, context).catch((error) => gate.host.logger?.warn(`Planhold: ${error}`));
     const type = isUserSpeaking(prompt, context) ? 'prompt' : 'result';
     // A heartbeat turn may do nothing, so the reviewer's news is saved for a later turn.
-    const verdict = await link.ask(sessionKey, { type }, { informs: context.trigger !== 'heartbeat' });
+    const verdict = await gate.ask(sessionKey, { type }, { informs: context.trigger !== 'heartbeat' });
     const parts = verdict.allowed
       ? [
-          reminder(verdict.plans ?? [], link.memory.of(sessionKey).idleCalls, link.originOf(sessionKey).worker),
+          reminder(verdict.plans ?? [], gate.memory.of(sessionKey).idleCalls, gate.originOf(sessionKey).worker),
           verdict.news,
         ]
       : [`Tools that change things are blocked for now. ${verdict.reason}`];
@@ -40,17 +40,17 @@ function promptHook(link: Link): Hooks['before_prompt_build'] {
   };
 }
 
-function callHook(link: Link): Hooks['before_tool_call'] {
-  const verdictOn: (...call: Parameters<Hooks['before_tool_call']>) => Promise<Verdict | undefined> = async (
+function callHook(gate: GateClient): Hooks['before_tool_call'] {
+  const verdictOn: (...call: Parameters<Hooks['before_tool_call']>) => Promise<GateVerdict | undefined> = async (
     call,
     context,
   ) => {
     const event = await gateEventOf(call, context.workspaceDir);
     if (event?.type !== 'call') return undefined;
-    const session = link.memory.of(context.sessionKey ?? '');
-    session.idleCalls = (session.idleCalls ?? FULL_FROM) + 1;
-    const verdict = await link.ask(context.sessionKey, event, {
-      isCasual: !event.changes,
+    const session = gate.memory.of(context.sessionKey ?? '');
+    session.idleCalls = (session.idleCalls ?? FULL_REMINDER_FROM) + 1;
+    const verdict = await gate.ask(context.sessionKey, event, {
+      isOptional: !event.changes,
       signal: context.abortSignal,
     });
     return !event.changes && !verdict.allowed && verdict.cause === 'error' ? undefined : verdict;
@@ -60,23 +60,23 @@ function callHook(link: Link): Hooks['before_tool_call'] {
     if (!verdict) return undefined;
     if (verdict.allowed)
       return call.toolName === SPAWN_TOOL && !verdict.plan ? { block: true, blockReason: NO_PLAN } : undefined;
-    const willWake = verdict.cause === 'waiting' && link.memory.waker;
+    const willWake = verdict.cause === 'waiting' && gate.memory.waker;
     return { block: true, blockReason: willWake ? `${verdict.reason} ${WILL_WAKE}` : verdict.reason };
   };
 }
 
 /** Suppresses "shall I proceed?" and starts a new turn. If the agent asks again with no progress, it is sent. */
-function sendingHook(link: Link): Hooks['message_sending'] {
+function sendingHook(gate: GateClient): Hooks['message_sending'] {
   return async ({ content = '' }, { sessionKey }) => {
-    const { waker } = link.memory;
+    const { waker } = gate.memory;
     if (!sessionKey || !waker || waker.isWaiting(sessionKey) || !onlyAsksToProceed(content)) return undefined;
-    const verdict = await link.ask(sessionKey, { type: 'result' }, { isCasual: true });
+    const verdict = await gate.ask(sessionKey, { type: 'result' }, { isOptional: true });
     const plans = (verdict.allowed && verdict.plans) || [];
-    const session = link.memory.of(sessionKey);
-    const standing = JSON.stringify(plans.map(({ id, steps }) => [id, steps]));
-    if (plans.length === 0 || !plans.every((plan) => plan.needsNobody) || session.keptBackAt === standing)
+    const session = gate.memory.of(sessionKey);
+    const planStates = JSON.stringify(plans.map(({ id, steps }) => [id, steps]));
+    if (plans.length === 0 || !plans.every((plan) => plan.needsNobody) || session.suppressedAt === planStates)
       return undefined;
-    session.keptBackAt = standing;
+    session.suppressedAt = planStates;
     void waker.wake(
       sessionKey,
       'Your question was not sent: the plan already allows its steps. Go on with them. If you meant something else, ask that.',
@@ -85,42 +85,42 @@ function sendingHook(link: Link): Hooks['message_sending'] {
   };
 }
 
-function endHook(link: Link): Hooks['subagent_ended'] {
+function endHook(gate: GateClient): Hooks['subagent_ended'] {
   return async ({ targetSessionKey: child, outcome = 'ok', error }, { requesterSessionKey }) => {
     // This hook also fires when a turn that the plugin started ends, with the session's own key.
-    if (outcome === 'ok' || (!child.includes(':subagent:') && !link.memory.of(child).parent)) return;
-    link.memory.of(child).parent ??= requesterSessionKey;
-    const { session, worker } = link.originOf(child);
+    if (outcome === 'ok' || (!child.includes(':subagent:') && !gate.memory.of(child).parent)) return;
+    gate.memory.of(child).parent ??= requesterSessionKey;
+    const { session, worker } = gate.originOf(child);
     const reason = `Its ${worker} ended (${outcome})${error ? `: ${error.slice(0, 1000)}` : '.'}`;
-    await link.ask(child, { type: 'lost', reason });
+    await gate.ask(child, { type: 'lost', reason });
     // Any other outcome means that someone stopped the sub-agent on purpose.
     if (outcome !== 'error' && outcome !== 'timeout') return;
-    link.memory.of(session).idleCalls = undefined;
-    await link.memory.waker?.wake(session, `A step has failed. ${reason}\nRetry it, replace it, or tell the user.`);
+    gate.memory.of(session).idleCalls = undefined;
+    await gate.memory.waker?.wake(session, `A step has failed. ${reason}\nRetry it, replace it, or tell the user.`);
   };
 }
 
-export function register(host: Host, connect: Connect, memory: Memory = sharedMemory()): void {
-  const link = new Link(host, memory, connect);
-  host.on('before_tool_call', callHook(link), HOOK_LIMIT);
-  host.registerTool((context) => planTool(link, context), { name: PLAN_TOOL });
-  host.on('before_prompt_build', promptHook(link));
+export function register(host: Host, connect: Connect, memory: PluginMemory = sharedMemory()): void {
+  const gate = new GateClient(host, memory, connect);
+  host.on('before_tool_call', callHook(gate), HOOK_LIMIT);
+  host.registerTool((context) => planTool(gate, context), { name: PLAN_TOOL });
+  host.on('before_prompt_build', promptHook(gate));
   host.on('after_compaction', (_event, { sessionKey = '' }) => {
     const session = memory.of(sessionKey);
-    session.idleCalls = Math.max(session.idleCalls ?? 0, FULL_FROM);
+    session.idleCalls = Math.max(session.idleCalls ?? 0, FULL_REMINDER_FROM);
   });
-  host.on('message_sending', sendingHook(link));
+  host.on('message_sending', sendingHook(gate));
   host.on('subagent_spawned', async ({ childSessionKey, label }, { requesterSessionKey }) => {
     if (!requesterSessionKey || requesterSessionKey === childSessionKey) return;
     memory.of(childSessionKey).parent = requesterSessionKey;
-    await link.ask(childSessionKey, { type: 'spawned', label });
+    await gate.ask(childSessionKey, { type: 'spawned', label });
   });
-  host.on('subagent_ended', endHook(link));
+  host.on('subagent_ended', endHook(gate));
   host.registerService({
     id: 'planhold',
     start({ stateDir }) {
       memory.waker?.stop();
-      memory.waker = new Waker(link, stateDir);
+      memory.waker = new Waker(gate, stateDir);
     },
     stop() {
       memory.waker?.stop();

@@ -3,11 +3,11 @@ import type { PlanOutline } from '../../plan/api/gate.ts';
 import { STATUS_SYMBOLS } from '../../plan/model/status-symbols.ts';
 import { clipped, counted } from '../../plan/text/wording.ts';
 
-export const FULL_FROM = 3;
+export const FULL_REMINDER_FROM = 3;
 const WARNING_FROM = 8;
-const MOST_STEPS = 60;
+const MAX_STEPS = 60;
 
-const NUDGE =
+const NO_PLAN_REMINDER =
   'You have no plan. Before work of three or more steps, or any sub-agent, call plan_write, so that the user can follow it. Answer simple requests without one.';
 
 const HOLDS: Partial<Record<PlanOutline['status'], string>> = {
@@ -21,7 +21,7 @@ export function awaitsPerson({ status }: PlanOutline): boolean {
   return status in HOLDS;
 }
 
-function standing({ status, url }: PlanOutline): string {
+function statusNote({ status, url }: PlanOutline): string {
   if (status === 'active' || status === 'completed') return '';
   if (status === 'changes_requested') return 'Changes were requested. Send the revised list with plan_write.';
   if (status === 'rejected' || status === 'cancelled') return `It was ${status}. Do no more of it.`;
@@ -39,25 +39,27 @@ function stepLine({ id, title, status, irreversible, worker, failure }: PlanOutl
   return `${STATUS_SYMBOLS[status]} ${id}: ${title} [${notes.filter(Boolean).join('; ')}]`;
 }
 
-function inShort(plan: PlanOutline): string {
+function briefSummary(plan: PlanOutline): string {
   const running = plan.steps.filter(({ status }) => status === 'in_progress').map(({ title }) => title);
-  return [headline(plan), running.length > 0 && `Now: ${running.join('; ')}.`, standing(plan)]
+  return [headline(plan), running.length > 0 && `Now: ${running.join('; ')}.`, statusNote(plan)]
     .filter(Boolean)
     .join(' ');
 }
 
-export function inFull(plan: PlanOutline): string {
+export function fullSummary(plan: PlanOutline): string {
   const { steps } = plan;
-  const more = steps.length > MOST_STEPS && `and ${steps.length - MOST_STEPS} more`;
-  return [headline(plan), ...steps.slice(0, MOST_STEPS).map(stepLine), more, standing(plan)].filter(Boolean).join('\n');
+  const more = steps.length > MAX_STEPS && `and ${steps.length - MAX_STEPS} more`;
+  return [headline(plan), ...steps.slice(0, MAX_STEPS).map(stepLine), more, statusNote(plan)]
+    .filter(Boolean)
+    .join('\n');
 }
 
 /** With `idleCalls` unknown, the model may have lost the plan, and gets it in full. */
-export function reminder(plans: readonly PlanOutline[], idleCalls = FULL_FROM, worker?: string): string {
-  if (plans.length === 0) return worker ? "Your parent's plans are finished." : NUDGE;
-  if (idleCalls < FULL_FROM && !worker) return plans.map(inShort).join('\n');
+export function reminder(plans: readonly PlanOutline[], idleCalls = FULL_REMINDER_FROM, worker?: string): string {
+  if (plans.length === 0) return worker ? "Your parent's plans are finished." : NO_PLAN_REMINDER;
+  if (idleCalls < FULL_REMINDER_FROM && !worker) return plans.map(briefSummary).join('\n');
   return [
-    ...plans.map(inFull),
+    ...plans.map(fullSummary),
     worker
       ? `You are ${worker}, and these plans are your parent's. Report on your own step with plan_write, under the same title and with the step's exact text. You cannot add or remove steps.`
       : 'Keep each plan current with plan_write, under its title.',

@@ -7,7 +7,7 @@ export interface Settings {
 }
 
 /** Kept short: OpenClaw ends a run that seems stalled, and a waiting turn delays the user's next message. */
-export const LONGEST_WAIT_SECONDS = 120;
+export const MAX_HELD_CALL_SECONDS = 120;
 const WAIT_SECONDS = 20;
 const NAMES = ['url', 'token', 'project', 'waitSeconds'];
 
@@ -25,7 +25,7 @@ export function readSettings(config: Record<string, unknown> = {}): Settings {
   if (url && !(/^https?:\/\//.test(url) && URL.canParse(url))) throw wrong('url', 'must be an http or https address');
   if (token && !url) throw wrong('token', 'needs a url beside it');
   const { waitSeconds = WAIT_SECONDS } = config;
-  if (typeof waitSeconds !== 'number' || !(waitSeconds >= 0 && waitSeconds <= LONGEST_WAIT_SECONDS))
-    throw wrong('waitSeconds', `must be a number from 0 to ${LONGEST_WAIT_SECONDS}`);
+  if (typeof waitSeconds !== 'number' || !(waitSeconds >= 0 && waitSeconds <= MAX_HELD_CALL_SECONDS))
+    throw wrong('waitSeconds', `must be a number from 0 to ${MAX_HELD_CALL_SECONDS}`);
   return { url, token, project, waitSeconds };
 }

@@ -5,8 +5,8 @@ import JSON5 from 'json5';
 import { type ParseError, parse } from 'jsonc-parser';
 import { Problem } from '../../plan/model/problem.ts';
 import { shellLine } from '../../shell/quote.ts';
-import { type FileEdit, type JsonEntry, jsonEdit, ownFile } from '../settings/file-edits.ts';
-import type { Place, Setup } from '../settings/setup.ts';
+import { type JsonEntry, jsonEdit, ownFile, type SettingsEdit } from '../settings/file-edits.ts';
+import type { Setup, SetupTarget } from '../settings/setup.ts';
 import { PLAN_TOOL } from './host.ts';
 
 interface PluginEntry {
@@ -65,40 +65,40 @@ export default {
 `;
 }
 
-export function pathsOf({ env, home }: Place): { state: string; config: string; plugin: string } {
+export function pathsOf({ env, home }: SetupTarget): { state: string; config: string; plugin: string } {
   const folder =
     env.OPENCLAW_PROFILE && env.OPENCLAW_PROFILE !== 'default' ? `.openclaw-${env.OPENCLAW_PROFILE}` : '.openclaw';
   const state = env.OPENCLAW_STATE_DIR || join(env.OPENCLAW_HOME || home, folder);
   return { state, config: env.OPENCLAW_CONFIG_PATH || join(state, 'openclaw.json'), plugin: join(state, 'planhold') };
 }
 
-function configText(place: Place): string {
-  const { config } = pathsOf(place);
+function configText(target: SetupTarget): string {
+  const { config } = pathsOf(target);
   return (existsSync(config) && readFileSync(config, 'utf8').trim()) || '{}';
 }
 
-export function readConfig(place: Place): OpenClawConfig {
+export function readConfig(target: SetupTarget): OpenClawConfig {
   try {
-    return JSON5.parse(configText(place)) ?? {};
+    return JSON5.parse(configText(target)) ?? {};
   } catch (error) {
     throw new Problem(
       'unreadable_file',
-      `Cannot use ${pathsOf(place).config}: ${(error as Error).message}. Nothing was changed.`,
+      `Cannot use ${pathsOf(target).config}: ${(error as Error).message}. Nothing was changed.`,
     );
   }
 }
 
 /** JSON5's looser forms, and a file that includes others, cannot be edited in place without loss. */
-function isEditable(place: Place): boolean {
+function isEditable(target: SetupTarget): boolean {
   const errors: ParseError[] = [];
-  const text = configText(place);
+  const text = configText(target);
   parse(text, errors, { allowTrailingComma: true });
   return errors.length === 0 && !text.includes('$include');
 }
 
-function entriesFor(place: Place): JsonEntry[] {
-  const { plugins = {} } = readConfig(place);
-  const { state, plugin } = pathsOf(place);
+function entriesFor(target: SetupTarget): JsonEntry[] {
+  const { plugins = {} } = readConfig(target);
+  const { state, plugin } = pathsOf(target);
   const hasOld =
     plugins.entries?.planning || plugins.installs?.planning || existsSync(join(state, 'extensions', 'planning'));
   const listing = (at: string[], item: string): JsonEntry => ({ at, item, isOurs: (other) => other === item });
@@ -114,9 +114,9 @@ function entriesFor(place: Place): JsonEntry[] {
 }
 
 /** The `openclaw config set` commands for the settings that are missing. */
-export function missingSettings(place: Place): string[] {
-  const config = readConfig(place);
-  return entriesFor(place).flatMap((entry) => {
+export function missingSettings(target: SetupTarget): string[] {
+  const config = readConfig(target);
+  return entriesFor(target).flatMap((entry) => {
     const found: unknown = entry.at.reduce((value, key) => value?.[key as never], config as Record<never, never>);
     const list = Array.isArray(found) ? found : [];
     if ('value' in entry ? found === entry.value : list.some(entry.isOurs)) return [];
@@ -125,37 +125,37 @@ export function missingSettings(place: Place): string[] {
   });
 }
 
-export function openClawEdits(place: Place): FileEdit[] {
-  const { config, plugin } = pathsOf(place);
-  const ownJson = (name: string, value: object): FileEdit => ({
+export function openClawEdits(target: SetupTarget): SettingsEdit[] {
+  const { config, plugin } = pathsOf(target);
+  const ownJson = (name: string, value: object): SettingsEdit => ({
     ...ownFile(join(plugin, name), `${JSON.stringify(value, null, 2)}\n`),
     summary: [],
   });
-  const entries = entriesFor(place);
+  const entries = entriesFor(target);
   // Shown instead of a diff, because an edit can reformat nearby lines that hold a bot's token.
   const summary = entries.map((entry) => `${entry.at.join('.')}: ${'value' in entry ? entry.value : entry.item}`);
   return [
-    ownFile(join(plugin, 'index.js'), loader(join(dirname(place.planhold[1]), 'openclaw.cjs'))),
+    ownFile(join(plugin, 'index.js'), loader(join(dirname(target.planhold[1]), 'openclaw.cjs'))),
     ownJson('openclaw.plugin.json', MANIFEST),
     ownJson('package.json', PACKAGE),
-    ...(isEditable(place) ? [{ ...jsonEdit(config, entries), summary }] : []),
+    ...(isEditable(target) ? [{ ...jsonEdit(config, entries), summary }] : []),
   ];
 }
 
 /** What `connect` cannot do in the settings, and so leaves to the user. */
-export function settingsLeftToDo(place: Place, undo: boolean): string[] {
-  const { config, plugin } = pathsOf(place);
+export function settingsLeftToDo(target: SetupTarget, undo: boolean): string[] {
+  const { config, plugin } = pathsOf(target);
   if (undo)
-    return isEditable(place)
+    return isEditable(target)
       ? []
       : [`In ${config}, remove plugins.entries.planhold, and ${plugin} from plugins.load.paths.`];
   return [
-    ...(readConfig(place).plugins?.installs
+    ...(readConfig(target).plugins?.installs
       ? ['OpenClaw no longer takes plugins.installs. Run: openclaw doctor --fix']
       : []),
-    ...(isEditable(place)
+    ...(isEditable(target)
       ? []
-      : missingSettings(place).map((line) => `Run, as only OpenClaw can edit its JSON5: ${line}`)),
+      : missingSettings(target).map((line) => `Run, as only OpenClaw can edit its JSON5: ${line}`)),
   ];
 }
 

@@ -3,9 +3,9 @@ import { AsyncResource } from 'node:async_hooks';
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { GateClient } from './gate-client.ts';
 import { agentOf } from './host.ts';
-import type { Link } from './link.ts';
-import type { Wait, WakeService } from './memory.ts';
+import type { DecisionWait, WakeService } from './memory.ts';
 
 /** Prefixes each turn that the plugin starts, so that it is not mistaken for a user's message. */
 export const WAKE_MARK = '[Planhold]';
@@ -13,26 +13,26 @@ export const WAKE_MARK = '[Planhold]';
 const TURN_SECONDS = 3600;
 /** Lets a call that is still waiting receive the decision first, so that the agent does not get it twice. */
 const GRACE_MS = 1000;
-const LONGEST_PAUSE_MS = 30_000;
+const MAX_PAUSE_MS = 30_000;
 const GO_ON =
   'Report progress and revise with plan_write. If a call of yours was held and is now allowed, make exactly that call again.';
 
 export class Waker implements WakeService {
-  private readonly link: Link;
+  private readonly gate: GateClient;
   private readonly file: string;
-  private readonly waits = new Map<string, Wait & { ended: AbortController }>();
+  private readonly waits = new Map<string, DecisionWait & { ended: AbortController }>();
   /** Turns are started in the service's async context: OpenClaw refuses one from a tool call that has ended. */
   private readonly asService = new AsyncResource('planhold');
 
-  constructor(link: Link, stateDir: string) {
-    this.link = link;
+  constructor(gate: GateClient, stateDir: string) {
+    this.gate = gate;
     this.file = join(stateDir, 'planhold-waits.json');
-    this.orWarn('read its waits', () => {
+    this.tryOrWarn('read its waits', () => {
       for (const wait of existsSync(this.file) ? JSON.parse(readFileSync(this.file, 'utf8')) : []) this.watch(wait);
     });
   }
 
-  watch(wait: Wait): void {
+  watch(wait: DecisionWait): void {
     const key = `${wait.plan} ${wait.session}`;
     const ended = new AbortController();
     this.waits.get(key)?.ended.abort();
@@ -53,7 +53,7 @@ export class Waker implements WakeService {
 
   wake(sessionKey: string, text: string): Promise<void> {
     const message = `${WAKE_MARK} ${text}`;
-    const { runtime } = this.link.host;
+    const { runtime } = this.gate.host;
     return this.asService.runInAsyncScope(async () => {
       try {
         await runtime.subagent.run({ sessionKey, message, deliver: true }).catch((error) => {
@@ -62,8 +62,8 @@ export class Waker implements WakeService {
           return runtime.subagent.run({ sessionKey, message, deliver: false });
         });
       } catch (error) {
-        this.link.host.logger?.warn(`Planhold wakes ${sessionKey} by a heartbeat, as a turn was refused: ${error}`);
-        this.orWarn('wake a session', () => {
+        this.gate.host.logger?.warn(`Planhold wakes ${sessionKey} by a heartbeat, as a turn was refused: ${error}`);
+        this.tryOrWarn('wake a session', () => {
           const to = { sessionKey, agentId: agentOf(sessionKey) };
           runtime.system.enqueueSystemEvent(message, to);
           runtime.system.requestHeartbeat({ source: 'hook', intent: 'immediate', reason: 'hook:planhold', ...to });
@@ -76,30 +76,30 @@ export class Waker implements WakeService {
     for (const { ended } of this.waits.values()) ended.abort();
   }
 
-  private async answerTo({ session, plan, seq }: Wait, signal: AbortSignal): Promise<string | null> {
+  private async answerTo({ session, plan, seq }: DecisionWait, signal: AbortSignal): Promise<string | null> {
     for (let informs = false, failures = 0; ; ) {
-      const asking = { informs, signal, isCasual: true, seconds: informs ? 0 : TURN_SECONDS };
-      const verdict = await this.link.ask(session, { type: 'watch', plan, seq }, asking);
+      const askOptions = { informs, signal, isOptional: true, seconds: informs ? 0 : TURN_SECONDS };
+      const verdict = await this.gate.ask(session, { type: 'watch', plan, seq }, askOptions);
       if (verdict.allowed ? informs : verdict.cause === 'held') return verdict.allowed ? verdict.news : null;
       informs = verdict.allowed;
       failures = !verdict.allowed && verdict.cause === 'error' ? failures + 1 : 0;
-      await sleep(Math.min(GRACE_MS * 2 ** failures, LONGEST_PAUSE_MS), undefined, { signal, ref: false });
+      await sleep(Math.min(GRACE_MS * 2 ** failures, MAX_PAUSE_MS), undefined, { signal, ref: false });
     }
   }
 
   private save(): void {
-    this.orWarn('save its waits', () => {
+    this.tryOrWarn('save its waits', () => {
       const waits = [...this.waits.values()].map(({ ended: _ended, ...wait }) => wait);
       writeFileSync(`${this.file}.new`, JSON.stringify(waits), { mode: 0o600 });
       renameSync(`${this.file}.new`, this.file);
     });
   }
 
-  private orWarn(what: string, act: () => void): void {
+  private tryOrWarn(what: string, act: () => void): void {
     try {
       act();
     } catch (error) {
-      this.link.host.logger?.warn(`Planhold could not ${what}: ${error}`);
+      this.gate.host.logger?.warn(`Planhold could not ${what}: ${error}`);
     }
   }
 }

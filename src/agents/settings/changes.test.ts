@@ -15,8 +15,8 @@ function project(files = {}) {
     writeFileSync(join(folder, name), text);
   }
   const change = (agent, direction, main = '/my tools/cli/main.js') => {
-    const place = { project: folder, home: folder, env: {}, planhold: ['/bin/node', main] } as const;
-    const changes = changesFor(SETUPS[agent].edits(place), direction);
+    const target = { project: folder, home: folder, env: {}, planhold: ['/bin/node', main] } as const;
+    const changes = changesFor(SETUPS[agent].edits(target), direction);
     changes.forEach(writeChange);
     return changes.length;
   };

@@ -13,8 +13,8 @@ import {
 } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { Problem } from '../../plan/model/problem.ts';
-import type { FileEdit } from './file-edits.ts';
-import type { Place, Setup } from './setup.ts';
+import type { SettingsEdit } from './file-edits.ts';
+import type { Setup, SetupTarget } from './setup.ts';
 
 export interface FileChange {
   path: string;
@@ -24,15 +24,15 @@ export interface FileChange {
   summary?: string[];
 }
 
-const LONGEST_NEW_FILE = 70;
+const MAX_NEW_FILE = 70;
 
-export function isInstalled({ programs }: Setup, { env }: Place): boolean {
+export function isInstalled({ programs }: Setup, { env }: SetupTarget): boolean {
   const names = programs.flatMap((name) => [name, `${name}.exe`, `${name}.cmd`]);
   return (env.PATH ?? '').split(delimiter).some((folder) => names.some((name) => existsSync(join(folder, name))));
 }
 
 /** Reads only. If one file cannot be understood, it throws, so that none is touched. */
-export function changesFor(edits: readonly FileEdit[], direction: 'add' | 'remove'): FileChange[] {
+export function changesFor(edits: readonly SettingsEdit[], direction: 'add' | 'remove'): FileChange[] {
   return edits.flatMap((edit) => {
     const { path } = edit;
     try {
@@ -86,6 +86,6 @@ export function changedLines({ path, before, after, summary }: FileChange): stri
     ...linesNotIn(before, after).map((line) => `- ${line}`),
     ...linesNotIn(after, before).map((line) => `+ ${line}`),
   ];
-  const isWhole = /\.(?:md|js)$/.test(path) || (after === '' && lines.length > LONGEST_NEW_FILE);
+  const isWhole = /\.(?:md|js)$/.test(path) || (after === '' && lines.length > MAX_NEW_FILE);
   return isWhole ? [] : lines;
 }

@@ -3,7 +3,7 @@
 import { dequal } from 'dequal/lite';
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 
-export interface FileEdit {
+export interface SettingsEdit {
   path: string;
   /** From the file's text, which is empty for none, to what it should be. Empty again means no file. */
   add: (text: string) => string;
@@ -68,7 +68,7 @@ function removeEntry(text: string, entry: JsonEntry): string {
   return withValue(text, gone.slice(0, -1), listAt(text, gone.slice(0, -1)).toSpliced(Number(gone.at(-1)), 1));
 }
 
-export function jsonEdit(path: string, entries: JsonEntry[]): FileEdit {
+export function jsonEdit(path: string, entries: JsonEntry[]): SettingsEdit {
   const kept = Object.fromEntries(
     entries.flatMap((entry) => ('value' in entry && entry.keep ? [[entry.at[0], entry.value]] : [])),
   );
@@ -83,6 +83,6 @@ export function jsonEdit(path: string, entries: JsonEntry[]): FileEdit {
 }
 
 /** A file that is Planhold's alone. */
-export function ownFile(path: string, text: string): FileEdit {
+export function ownFile(path: string, text: string): SettingsEdit {
   return { path, add: () => text, remove: () => '' };
 }

@@ -3,9 +3,9 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shellLine } from '../../shell/quote.ts';
 import { HOOK_TIMEOUT_SECONDS } from '../hook/timeouts.ts';
-import { type FileEdit, type JsonEntry, ownFile } from './file-edits.ts';
+import { type JsonEntry, ownFile, type SettingsEdit } from './file-edits.ts';
 
-export interface Place {
+export interface SetupTarget {
   /** The project's folder. Undefined means the user's settings. */
   project?: string;
   home: string;
@@ -18,7 +18,7 @@ export interface Setup {
   name: string;
   programs: string[];
   /** The hook's own file comes first. */
-  edits: (place: Place) => FileEdit[];
+  edits: (target: SetupTarget) => SettingsEdit[];
   /** The agent has no per-project settings. */
   isUserWide?: true;
   /** Manual steps, printed after connecting. */
@@ -32,9 +32,9 @@ export interface HookSetup extends Setup {
 
 const SKILL = new URL('../../../skills/planhold/', import.meta.url);
 /** The timeout of hooks that only pass on news. They finish well before it. */
-const TELLING_SECONDS = 60;
+const INFORMING_SECONDS = 60;
 
-export function hookWords(agent: string, [node, main]: Place['planhold']): string[] {
+export function hookWords(agent: string, [node, main]: SetupTarget['planhold']): string[] {
   return [node, join(dirname(main), 'hook.cjs'), agent];
 }
 
@@ -45,11 +45,11 @@ export function windowsLine(words: readonly string[]): string {
 }
 
 /** Agents run the tool when a hook crashes, unless it exits with 2 and says why. */
-export function hookLine(agent: string, { planhold }: Place, guards = true): string {
+export function hookLine(agent: string, { planhold }: SetupTarget, blocks = true): string {
   const words = hookWords(agent, planhold);
   if (process.platform === 'win32') return windowsLine(words);
   const line = shellLine(words);
-  return guards
+  return blocks
     ? `${line} || { echo 'The Planhold hook failed, so this is refused. Ask the user to run: planhold doctor' >&2; exit 2; }`
     : line;
 }
@@ -57,29 +57,29 @@ export function hookLine(agent: string, { planhold }: Place, guards = true): str
 /** Hooks on `blocking` events can hold the agent. Those on `informing` events only pass on news. */
 export function hookEntries(
   agent: string,
-  place: Place,
-  { guarding, telling }: Record<'guarding' | 'telling', string[]>,
-  itemOf: (command: string, seconds: number, guards: boolean) => object,
+  target: SetupTarget,
+  { blocking, informing }: Record<'blocking' | 'informing', string[]>,
+  itemOf: (command: string, seconds: number, blocks: boolean) => object,
 ): JsonEntry[] {
   const isOurs = (item: unknown): boolean =>
     new RegExp(String.raw`(?:cli\W+hook\.cjs|planhold hook)\W+${agent}\b`).test(JSON.stringify(item));
-  return [...guarding, ...telling].map((event) => {
+  return [...blocking, ...informing].map((event) => {
     // A failing Stop hook that blocked would keep the turn from ever ending.
-    const guards = guarding.includes(event) && event !== 'Stop';
-    const seconds = guarding.includes(event) ? HOOK_TIMEOUT_SECONDS : TELLING_SECONDS;
-    return { at: ['hooks', event], isOurs, item: itemOf(hookLine(agent, place, guards), seconds, guards) };
+    const blocks = blocking.includes(event) && event !== 'Stop';
+    const seconds = blocking.includes(event) ? HOOK_TIMEOUT_SECONDS : INFORMING_SECONDS;
+    return { at: ['hooks', event], isOurs, item: itemOf(hookLine(agent, target, blocks), seconds, blocks) };
   });
 }
 
-export function commandHook(command: string, timeout: number, guards: boolean): object {
-  return { hooks: [{ type: 'command', command, timeout, ...(guards && { onFailure: 'block' }) }] };
+export function commandHook(command: string, timeout: number, blocks: boolean): object {
+  return { hooks: [{ type: 'command', command, timeout, ...(blocks && { onFailure: 'block' }) }] };
 }
 
-export function mcpServer({ planhold: [command, main] }: Place, more: object = {}): JsonEntry {
+export function mcpServer({ planhold: [command, main] }: SetupTarget, more: object = {}): JsonEntry {
   return { at: ['mcpServers', 'planhold'], value: { command, args: [main, 'mcp'], ...more } };
 }
 
-export function skillIn(folder: string): FileEdit[] {
+export function skillIn(folder: string): SettingsEdit[] {
   return ['SKILL.md', 'plan-template.md'].map((name) =>
     ownFile(join(folder, 'skills', 'planhold', name), readFileSync(new URL(name, SKILL), 'utf8')),
   );

@@ -1,7 +1,7 @@
 // Edits one table of a TOML file. smol-toml cannot write comments back, so it only reads, and the text is spliced.
 import { parse, TomlError } from 'smol-toml';
 import { sameData } from '../../plan/model/equality.ts';
-import type { FileEdit } from './file-edits.ts';
+import type { SettingsEdit } from './file-edits.ts';
 
 /** A table header, a key with its whole value, a comment or a blank line. */
 interface Statement {
@@ -51,7 +51,7 @@ function splitAtTable(file: string, header: string): Record<'before' | 'table' |
 }
 
 /** Sets these keys in the table. A key that already has its value keeps its layout, and other keys stay. */
-export function tomlEdit(path: string, name: string, values: Record<string, string | string[]>): FileEdit {
+export function tomlEdit(path: string, name: string, values: Record<string, string | string[]>): SettingsEdit {
   const header = `[${name}]\n`;
   const assignment = (key: string): string => `${key} = ${JSON.stringify(values[key])}`;
   const updated = ({ text, data }: Statement): string => {

@@ -4,8 +4,8 @@ import { runHook } from '../run-hook.ts';
 
 export function hookOf(agent, client, seconds = 0) {
   return async (payload, wait = seconds) => {
-    const surroundings = { connect: async () => client, projectOf: () => 'shop', seconds: wait };
-    const reply = await runHook(agent, typeof payload === 'string' ? payload : JSON.stringify(payload), surroundings);
+    const options = { connect: async () => client, projectOf: () => 'shop', seconds: wait };
+    const reply = await runHook(agent, typeof payload === 'string' ? payload : JSON.stringify(payload), options);
     return reply ? JSON.parse(reply) : undefined;
   };
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { AGENTS, type Agent } from '../../agents/run-hook.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { printResult } from '../io/output.ts';
-import { agentArgument, placeOf } from './shared/agent-place.ts';
+import { agentArgument, setupTargetFor } from './shared/setup-target.ts';
 
 interface Options {
   user?: boolean;
@@ -14,19 +14,19 @@ async function connect(named: Agent | undefined, { user, undo, dryRun }: Options
   const { changedLines, changesFor, isInstalled, writeChange } = await import('../../agents/settings/changes.ts');
   const { SETUPS } = await import('../../agents/setups.ts');
   const { maskSecrets } = await import('../../plan/text/secrets.ts');
-  const place = placeOf(user ? 'user' : 'project');
+  const target = setupTargetFor(user ? 'user' : 'project');
   const inScope = AGENTS.filter((agent) => user || !SETUPS[agent].isUserWide);
-  const agents = named ? [named] : inScope.filter((agent) => undo || isInstalled(SETUPS[agent], place));
+  const agents = named ? [named] : inScope.filter((agent) => undo || isInstalled(SETUPS[agent], target));
   if (agents.length === 0)
     throw new Problem('not_found', `No agent is on the PATH. Name one of: ${AGENTS.join(', ')}.`);
 
   const planned = agents.map((agent) => ({
     agent,
-    changes: changesFor(SETUPS[agent].edits(place), undo ? 'remove' : 'add'),
+    changes: changesFor(SETUPS[agent].edits(target), undo ? 'remove' : 'add'),
   }));
   if (!dryRun) for (const change of planned.flatMap(({ changes }) => changes)) writeChange(change);
   const { connectOpenClaw } = await import('./shared/connect-openclaw.ts');
-  const more = agents.includes('openclaw') ? await connectOpenClaw(place, { undo, dryRun }) : undefined;
+  const more = agents.includes('openclaw') ? await connectOpenClaw(target, { undo, dryRun }) : undefined;
   const results = planned.map(({ agent, changes }) => ({
     agent,
     files: changes.map((change) => ({

@@ -25,7 +25,7 @@ export function define(command: Command): void {
         { auto, pace = auto ? 3 : 1.5, open }: { auto?: boolean; pace?: number; open: boolean },
       ) => {
         const story = STORIES[name];
-        if (auto) return (await import('../local-server/self-playing-demo.ts')).playByItself(story, pace * 1000, open);
+        if (auto) return (await import('../local-server/auto-demo.ts')).runAutoDemo(story, pace * 1000, open);
         const client = await connectClient();
         const plan = await submitStory(client, story);
         printProgress(`A sample agent submitted "${plan.title}" and waits for your review: ${plan.url}`);

@@ -5,7 +5,7 @@ import type { PlanholdClient } from '../../client/api.ts';
 import { EXIT } from '../io/exit.ts';
 import { printResult } from '../io/output.ts';
 import { connectClient } from '../local-server/connect-client.ts';
-import { agentArgument, placeOf } from './shared/agent-place.ts';
+import { agentArgument, setupTargetFor } from './shared/setup-target.ts';
 
 async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }> {
   try {
@@ -24,19 +24,19 @@ async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }>
 }
 
 async function doctor(named: Agent | undefined): Promise<void> {
-  const { examine, isConnected } = await import('../../agents/doctor.ts');
+  const { checkAgent, isConnected } = await import('../../agents/doctor.ts');
   const { isInstalled } = await import('../../agents/settings/changes.ts');
   const { SETUPS } = await import('../../agents/setups.ts');
   const { client, check } = await reachServer();
-  const places = [placeOf('project'), placeOf('user')];
+  const targets = [setupTargetFor('project'), setupTargetFor('user')];
   const reports = [{ name: 'Server', checks: [check], leftToDo: [] as string[] }];
   let connected = 0;
   for (const agent of named ? [named] : AGENTS) {
     const { name, leftToDo, isUserWide } = SETUPS[agent];
-    const [place, twice] = places.filter((candidate) => isConnected(agent, candidate));
-    if (place) {
-      const checks = await examine(agent, place, client);
-      if (twice && !isUserWide && place.project !== place.home) {
+    const [target, twice] = targets.filter((candidate) => isConnected(agent, candidate));
+    if (target) {
+      const checks = await checkAgent(agent, target, client);
+      if (twice && !isUserWide && target.project !== target.home) {
         checks.push({
           passed: false,
           text: `It is set up for the user too, so it may ask twice. Run: planhold connect ${agent} --undo`,
@@ -44,7 +44,7 @@ async function doctor(named: Agent | undefined): Promise<void> {
       }
       reports.push({ name, checks, leftToDo });
       connected += 1;
-    } else if (named || isInstalled(SETUPS[agent], placeOf('user'))) {
+    } else if (named || isInstalled(SETUPS[agent], setupTargetFor('user'))) {
       reports.push({
         name,
         checks: [],

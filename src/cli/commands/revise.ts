@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
 import { parseCount, planIdIn, secondsOf, waitOption } from '../io/options.ts';
-import { type FileOptions, findInventory, readBytes, withPlanFile } from '../io/plan-file.ts';
+import { findInventory, type PlanFileOptions, readBytes, withPlanFile } from '../io/plan-file.ts';
 import { connectClient } from '../local-server/connect-client.ts';
 import { printStored } from './shared/submission.ts';
 import { awaitVerdict } from './shared/verdict.ts';
 
-interface Options extends FileOptions {
+interface Options extends PlanFileOptions {
   base?: number;
   partial?: boolean;
   wait?: number | true;

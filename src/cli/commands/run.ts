@@ -14,7 +14,7 @@ interface Options {
   evidence?: string;
 }
 
-const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+const FORWARDED_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 const REPORT_MS = 60_000;
 
 class CommandFailed extends Error {
@@ -29,13 +29,13 @@ class CommandFailed extends Error {
 /** Runs the command without a shell, so that exactly the confirmed words run. */
 function execute(program: string, { file, args, options }: ProgramCall): Promise<void> {
   const child = spawn(file, args, { ...options, stdio: 'inherit' });
-  const passOn = (signal: NodeJS.Signals): void => {
+  const forward = (signal: NodeJS.Signals): void => {
     // A terminal sends Ctrl-C to the command too, and many programs take a second one as "stop at once".
     if (signal === 'SIGINT' && process.stdin.isTTY) return;
     // Windows can only end a process.
     child.kill(process.platform === 'win32' ? 'SIGTERM' : signal);
   };
-  for (const signal of PASSED_ON) process.on(signal, passOn);
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   return new Promise<void>((resolve, reject) => {
     child.on('error', ({ code, message }: NodeJS.ErrnoException) =>
       reject(new CommandFailed(`${program} could not be started: ${message}`, code === 'ENOENT' ? 127 : 126)),
@@ -46,7 +46,7 @@ function execute(program: string, { file, args, options }: ProgramCall): Promise
       else resolve();
     });
   }).finally(() => {
-    for (const signal of PASSED_ON) process.off(signal, passOn);
+    for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
   });
 }
 

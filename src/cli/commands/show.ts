@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { commentLine } from '../../plan/views/next-message.ts';
-import { describePlan, standingOf } from '../io/describe.ts';
+import { describePlan, statusLine } from '../io/describe.ts';
 import { parseCount, planIdIn } from '../io/options.ts';
 import { printResult } from '../io/output.ts';
 import { connectClient } from '../local-server/connect-client.ts';
@@ -14,7 +14,7 @@ export function define(command: Command): void {
       const plan = await (await connectClient()).plan(planIdIn(id), { at });
       printResult(
         plan,
-        () => `${describePlan(plan, standingOf(plan))}\n\n${plan.comments.map(commentLine).join('\n')}`,
+        () => `${describePlan(plan, statusLine(plan))}\n\n${plan.comments.map(commentLine).join('\n')}`,
       );
     });
 }

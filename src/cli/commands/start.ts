@@ -17,8 +17,8 @@ export function define(command: Command): void {
     .option('--worker <name>', 'who carries it out')
     .addOption(waitOption('until it may start'))
     .action(async (plan: string, id: string, { action, worker, wait }: Options) => {
-      const terms = { action, worker, seconds: secondsOf(wait), onHold: printProgress };
-      const step = await waitToStart(await connectClient(), planIdIn(plan), id, terms);
+      const options = { action, worker, seconds: secondsOf(wait), onHold: printProgress };
+      const step = await waitToStart(await connectClient(), planIdIn(plan), id, options);
       printResult(step, () => `Started step ${step.id}, attempt ${step.attempt}: ${step.title}\n\n${step.brief}`);
     });
 }

@@ -27,10 +27,10 @@ export function describeSteps(steps: readonly Step[]): string[] {
   });
 }
 
-export function describePlan(plan: Plan, standing: string): string {
+export function describePlan(plan: Plan, subtitle: string): string {
   const head = [
     plan.title,
-    standing,
+    subtitle,
     plan.goal && `Goal: ${plan.goal}`,
     plan.doneWhen && `Done when: ${plan.doneWhen}`,
   ];
@@ -40,6 +40,6 @@ export function describePlan(plan: Plan, standing: string): string {
     .join('\n\n');
 }
 
-export function standingOf({ status, revision, progress, url }: Plan): string {
+export function statusLine({ status, revision, progress, url }: Plan): string {
   return `${inWords(status)}, revision ${revision}, ${counted(progress.total, 'step')}: ${url}`;
 }

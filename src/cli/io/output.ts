@@ -10,16 +10,16 @@ export function wantsJson(): boolean {
 }
 
 /** A plan's text must not move the cursor, recolour the terminal or reorder what is shown. */
-function inert(text: string): string {
+function escaped(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(UNSAFE, (character) => {
     return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   });
 }
 
 export function printResult(data: unknown, describe: () => string): void {
-  process.stdout.write(`${wantsJson() ? JSON.stringify(data) : inert(describe()).trimEnd()}\n`);
+  process.stdout.write(`${wantsJson() ? JSON.stringify(data) : escaped(describe()).trimEnd()}\n`);
 }
 
 export function printProgress(line: string): void {
-  process.stderr.write(`${inert(line)}\n`);
+  process.stderr.write(`${escaped(line)}\n`);
 }

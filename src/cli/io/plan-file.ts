@@ -8,7 +8,7 @@ import type { Inventory } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { foldersUpFrom } from './project.ts';
 
-export interface FileOptions {
+export interface PlanFileOptions {
   strict?: boolean;
   capabilities?: string;
   environment?: string;
@@ -68,7 +68,7 @@ export function keyOfFile(file: string): string {
 }
 
 /** Reads the files that the options name, else the nearest default ones above the working folder or the plan. */
-export async function findInventory(file: string, options: FileOptions): Promise<Inventory | undefined> {
+export async function findInventory(file: string, options: PlanFileOptions): Promise<Inventory | undefined> {
   const folders = [...foldersUpFrom('.'), ...foldersUpFrom(dirname(file))];
   const inventory: Inventory = {};
   for (const part of ['capabilities', 'environment'] as const) {

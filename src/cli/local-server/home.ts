@@ -32,24 +32,24 @@ export function readHomeFile(name: string): string | undefined {
   }
 }
 
-function writeAside(name: string, text: string): string {
+function writeTemp(name: string, text: string): string {
   makeHome();
-  const aside = homePath(`${name}.${process.pid}.tmp`);
-  writeFileSync(aside, `${text}\n`, { mode: 0o600 });
-  return aside;
+  const temp = homePath(`${name}.${process.pid}.tmp`);
+  writeFileSync(temp, `${text}\n`, { mode: 0o600 });
+  return temp;
 }
 
 /** Creates the file atomically unless it exists. If several processes race, only one gets true. */
 export function createHomeFile(name: string, text: string): boolean {
-  const aside = writeAside(name, text);
+  const temp = writeTemp(name, text);
   try {
-    linkSync(aside, homePath(name));
+    linkSync(temp, homePath(name));
     return true;
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
     throw error;
   } finally {
-    rmSync(aside);
+    rmSync(temp);
   }
 }
 
@@ -63,7 +63,7 @@ export function readServerRecord(): ServerRecord | undefined {
 }
 
 export function writeServerRecord(record: ServerRecord): void {
-  renameSync(writeAside('server.json', JSON.stringify(record, null, 2)), homePath('server.json'));
+  renameSync(writeTemp('server.json', JSON.stringify(record, null, 2)), homePath('server.json'));
 }
 
 export const AGENT_TOKEN_FILE = 'agent-token';

@@ -42,7 +42,7 @@ export interface ServeOptions {
 const DEFAULT_PORT = 4820;
 const STOP_WITHIN_MS = 5000;
 
-function agentToken(): string {
+function ensureAgentToken(): string {
   createHomeFile(AGENT_TOKEN_FILE, newSecret('agent'));
   const token = readHomeFile(AGENT_TOKEN_FILE);
   if (token) return token;
@@ -70,7 +70,7 @@ export async function runServer(options: ServeOptions): Promise<void> {
 
   const host = options.host ?? inherited?.host ?? '127.0.0.1';
   const publicUrl = options.publicUrl ?? inherited?.publicUrl;
-  const token = agentToken();
+  const token = ensureAgentToken();
   const settings = settingsFromEnvironment({ host, publicUrl }, token);
   const store = await openStore(location);
   const stopping = new AbortController();

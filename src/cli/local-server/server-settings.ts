@@ -33,7 +33,7 @@ function oidcSettings(): OidcSettings | undefined {
   return { issuer, clientId, clientSecret: setting('OIDC_CLIENT_SECRET'), scope, roles };
 }
 
-function writesAMinute(): number | undefined {
+function writesPerMinute(): number | undefined {
   const text = setting('WRITES_A_MINUTE');
   if (text === undefined || /^[1-9]\d*$/.test(text)) return text === undefined ? undefined : Number(text);
   throw new Error(`PLANHOLD_WRITES_A_MINUTE must be a whole number above 0, and is "${text}".`);
@@ -55,12 +55,12 @@ function collector(): AppOptions['collector'] {
 export function settingsFromEnvironment(
   { host, publicUrl }: Pick<AppOptions, 'host' | 'publicUrl'>,
   localToken: string,
-): Pick<AppOptions, 'tokens' | 'oidc' | 'writesAMinute' | 'collector' | 'logger'> {
+): Pick<AppOptions, 'tokens' | 'oidc' | 'writesPerMinute' | 'collector' | 'logger'> {
   const isExposed = !isLoopback(host) || publicUrl !== undefined;
   return {
     tokens: tokensFor(localToken),
     oidc: oidcSettings(),
-    writesAMinute: writesAMinute(),
+    writesPerMinute: writesPerMinute(),
     collector: collector(),
     logger: { level: setting('LOG') ?? (isExposed ? 'info' : 'warn'), stream: process.stderr },
   };

@@ -5,7 +5,7 @@ import { printProgress } from '../io/output.ts';
 import type { ServerRecord } from './home.ts';
 import { closingAfter } from './store-location.ts';
 
-export interface Invitation {
+export interface SignInOptions {
   open: boolean;
   /** The page to open after signing in. */
   next?: string;
@@ -29,7 +29,7 @@ export async function openInBrowser(link: string): Promise<boolean> {
 }
 
 /** Says whether a link reached the browser or the terminal. */
-export async function offerSignIn(store: Store, server: ServerRecord, { open, next }: Invitation): Promise<boolean> {
+export async function offerSignIn(store: Store, server: ServerRecord, { open, next }: SignInOptions): Promise<boolean> {
   const newLink = async (): Promise<string> => {
     const fragment = new URLSearchParams({ code: await issueOwnerCode(store), ...(next && { next }) });
     return `${server.publicUrl ?? server.url}/sign-in#${fragment}`;
@@ -41,8 +41,8 @@ export async function offerSignIn(store: Store, server: ServerRecord, { open, ne
   return opened || onTerminal;
 }
 
-export async function offerSignInTo(server: ServerRecord, invitation: Invitation): Promise<boolean> {
-  return closingAfter(await openStore(server), (store) => offerSignIn(store, server, invitation));
+export async function offerSignInTo(server: ServerRecord, options: SignInOptions): Promise<boolean> {
+  return closingAfter(await openStore(server), (store) => offerSignIn(store, server, options));
 }
 
 export const HOW_TO_SIGN_IN = 'To sign in, run "planhold login" on a terminal (in a checkout: "npx planhold login").';

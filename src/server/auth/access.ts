@@ -32,7 +32,7 @@ const ADMIN: Actor = { id: 'admin', name: 'Admin', role: 'admin' };
 
 /** A fixed token shorter than this could be found by trying. */
 const UNGUESSABLE_LENGTH = 16;
-const GUESSES_A_MINUTE = 60;
+const GUESSES_PER_MINUTE = 60;
 
 function ownerName(): string {
   try {
@@ -83,17 +83,17 @@ export class Access {
   }
 
   /** Wakes the callers that wait on share links, so that they check their links again. */
-  linksEnded(): void {
+  announceLinksEnded(): void {
     this.announce({ links: true });
   }
 
-  revokedElsewhere(revocation: Revocation): void {
+  notifyListeners(revocation: Revocation): void {
     for (const listener of this.revocationListeners) listener(revocation);
   }
 
   private announce(revocation: Revocation): void {
-    this.store.tell({ kind: 'revoked', ...revocation });
-    this.revokedElsewhere(revocation);
+    this.store.notifyPeers({ kind: 'revoked', ...revocation });
+    this.notifyListeners(revocation);
   }
 
   /** Trades a one-time code, or a person's token, for a session. */
@@ -104,7 +104,7 @@ export class Access {
     const credential =
       this.fixedCredential(hash) ?? (await credentials.find(hash, ['token'])) ?? (await credentials.take('code', hash));
     if (!credential) {
-      this.noteGuess();
+      this.countGuess();
       throw new Problem(
         'unauthorized',
         'That token or link is unknown, used or expired. Run "planhold login" for a new link.',
@@ -122,7 +122,7 @@ export class Access {
   }
 
   private fixedCredential(hash: string): Credential | undefined {
-    const actor = this.guessable.has(hash) && this.isBeingGuessedAt() ? undefined : this.fixed.get(hash);
+    const actor = this.guessable.has(hash) && this.isGuessLimitReached() ? undefined : this.fixed.get(hash);
     return actor && { actor, issuer: hash };
   }
 
@@ -131,20 +131,20 @@ export class Access {
     if (fixed) return fixed;
     const session = await this.store.credentials.find(hash);
     if (session && (session.issuer === null || this.fixed.has(session.issuer))) return session;
-    this.noteGuess();
+    this.countGuess();
     return undefined;
   }
 
-  private isBeingGuessedAt(): boolean {
-    return this.guesses.count >= GUESSES_A_MINUTE && Date.now() < this.guesses.until;
+  private isGuessLimitReached(): boolean {
+    return this.guesses.count >= GUESSES_PER_MINUTE && Date.now() < this.guesses.until;
   }
 
   /** Counts a wrong token. Past the limit, even a correct short token is refused, so further guesses reveal nothing. */
-  private noteGuess(): void {
+  private countGuess(): void {
     if (this.guessable.size === 0) return;
-    if (this.isBeingGuessedAt()) {
-      const detail = `${GUESSES_A_MINUTE} wrong tokens were tried in a minute. Until it is over, none under ${UNGUESSABLE_LENGTH} characters is taken.`;
-      throw new Problem('rate_limited', detail, { limit: GUESSES_A_MINUTE });
+    if (this.isGuessLimitReached()) {
+      const detail = `${GUESSES_PER_MINUTE} wrong tokens were tried in a minute. Until it is over, none under ${UNGUESSABLE_LENGTH} characters is taken.`;
+      throw new Problem('rate_limited', detail, { limit: GUESSES_PER_MINUTE });
     }
     if (Date.now() >= this.guesses.until) this.guesses = { count: 0, until: Date.now() + 60_000 };
     this.guesses.count += 1;

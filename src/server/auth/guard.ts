@@ -4,14 +4,14 @@ import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Actor } from '../../plan/model/schema.ts';
 import type { Credential } from '../../store/credentials.ts';
-import { type PlanLog, planNotFound } from '../plans/plan-log.ts';
+import { type CachedPlanLog, planNotFound } from '../plans/plan-log.ts';
 import { type Access, type AccessLevel, ROLES_WITH } from './access.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
     access?: AccessLevel;
     /** The route itself filters by `request.project`. Other routes accept a project's token only under /plans/:id. */
-    keepsToProject?: boolean;
+    filtersByProject?: boolean;
   }
   interface FastifyRequest {
     /** Set on every route that is not public. */
@@ -74,9 +74,9 @@ async function authenticate(
 }
 
 /** A token that is limited to a project gets 404 for every other plan. */
-async function checkProject(request: FastifyRequest, log: PlanLog): Promise<void> {
+async function checkProject(request: FastifyRequest, log: CachedPlanLog): Promise<void> {
   const { url, config } = request.routeOptions;
-  if (config.keepsToProject) return;
+  if (config.filtersByProject) return;
   if (!url?.includes('/plans/:id'))
     throw new Problem('forbidden', `This token reaches only the plans of ${request.project}.`);
   const { id } = request.params as { id: string };
@@ -86,7 +86,7 @@ async function checkProject(request: FastifyRequest, log: PlanLog): Promise<void
 
 export function guardRequests(
   app: FastifyInstance,
-  { access, log }: { access: Access; log: PlanLog },
+  { access, log }: { access: Access; log: CachedPlanLog },
   addresses: Addresses,
 ): void {
   app.decorateRequest('actor');

@@ -5,12 +5,12 @@ import { Problem } from '../../plan/model/problem.ts';
 import { numeral } from '../../plan/text/wording.ts';
 
 const MINUTE_MS = 60_000;
-const SIGN_INS_A_MINUTE = 60;
-const WRITES_A_MINUTE = 120_000;
+const SIGN_INS_PER_MINUTE = 60;
+const WRITES_PER_MINUTE = 120_000;
 
 export const SIGN_IN_ROUTE = {
   access: 'public',
-  rateLimit: { max: SIGN_INS_A_MINUTE, timeWindow: MINUTE_MS },
+  rateLimit: { max: SIGN_INS_PER_MINUTE, timeWindow: MINUTE_MS },
 } as const;
 
 function limitReached(max: number, what: string): Problem {
@@ -19,13 +19,13 @@ function limitReached(max: number, what: string): Problem {
 }
 
 /** Register this after the guard, which sets `request.actor`. */
-export async function limitRates(app: FastifyInstance, writesAMinute: number = WRITES_A_MINUTE): Promise<void> {
+export async function limitRates(app: FastifyInstance, writesPerMinute: number = WRITES_PER_MINUTE): Promise<void> {
   await app.register(rateLimit, {
     global: false,
     errorResponseBuilder: (_request, { max }) => limitReached(max, 'sign-in tries'),
   });
   const countWrite = app.createRateLimit({
-    max: writesAMinute,
+    max: writesPerMinute,
     timeWindow: MINUTE_MS,
     keyGenerator: ({ actor }) => actor.id,
   });
@@ -34,6 +34,6 @@ export async function limitRates(app: FastifyInstance, writesAMinute: number = W
     const count = await countWrite(request);
     if (count.isAllowed || !count.isExceeded) return;
     reply.header('retry-after', count.ttlInSeconds);
-    throw limitReached(writesAMinute, 'writes');
+    throw limitReached(writesPerMinute, 'writes');
   });
 }

@@ -12,10 +12,10 @@ import { reviewerChanges } from '../../plan/views/next-message.ts';
 import { planView } from '../../plan/views/plan-view.ts';
 import type { AgentSession } from '../../store/agent-sessions.ts';
 import { sha256 } from '../../store/chain.ts';
-import type { PresenceBoard } from '../live/presence.ts';
+import type { PresenceTracker } from '../live/presence.ts';
 import type { PlanServices } from '../plans/services.ts';
 
-type Services = PlanServices & { presence: PresenceBoard };
+type Services = PlanServices & { presence: PresenceTracker };
 
 interface Terms extends GateRequest {
   actor: Actor;

@@ -1,19 +1,19 @@
 // Applies the notices that other servers on the same database send.
-import type { HeardNotice } from '../../store/notices.ts';
+import type { ReceivedNotice } from '../../store/notices.ts';
 import type { Access } from '../auth/access.ts';
 import type { OutboxWorker } from '../outbox/worker.ts';
-import type { PlanLog } from '../plans/plan-log.ts';
-import type { PolicyBook } from '../plans/policy-book.ts';
-import type { PresenceBoard } from './presence.ts';
-import type { WaitingRoom } from './waiting.ts';
+import type { CachedPlanLog } from '../plans/plan-log.ts';
+import type { PolicyStore } from '../plans/policy-store.ts';
+import type { PresenceTracker } from './presence.ts';
+import type { PlanWaiters } from './waiting.ts';
 
 interface Parts {
-  log: PlanLog;
-  presence: PresenceBoard;
-  waiting: WaitingRoom;
+  log: CachedPlanLog;
+  presence: PresenceTracker;
+  waiting: PlanWaiters;
   access: Access;
-  policies: PolicyBook;
-  courier: OutboxWorker;
+  policies: PolicyStore;
+  outboxWorker: OutboxWorker;
 }
 
 export class Peers {
@@ -31,37 +31,37 @@ export class Peers {
     this.missedListeners.add(listener);
   }
 
-  hear(notice: HeardNotice): void {
+  receive(notice: ReceivedNotice): void {
     this.follow(notice).catch((error) => {
       this.onError(error);
-      this.startAfresh();
+      this.resetClients();
     });
   }
 
-  private async follow(notice: HeardNotice): Promise<void> {
-    const { log, presence, access, policies, courier } = this.parts;
+  private async follow(notice: ReceivedNotice): Promise<void> {
+    const { log, presence, access, policies, outboxWorker } = this.parts;
     switch (notice.kind) {
       case 'plan':
-        return log.changedElsewhere(notice.plan);
+        return log.announceExternalChange(notice.plan);
       case 'presence':
-        return presence.savedElsewhere(notice.plan);
+        return presence.invalidate(notice.plan);
       case 'waiting':
-        return presence.waitingElsewhere(notice.plan, notice.server, notice.count);
+        return presence.setRemoteWaiting(notice.plan, notice.server, notice.count);
       case 'revoked':
-        return access.revokedElsewhere(notice);
+        return access.notifyListeners(notice);
       case 'policy':
-        return policies.changed();
+        return policies.reloadAndNotify();
       case 'channels':
-        return courier.refresh();
+        return outboxWorker.refresh();
       case 'missed':
-        this.startAfresh();
-        await courier.refresh();
-        return policies.changed();
+        this.resetClients();
+        await outboxWorker.refresh();
+        return policies.reloadAndNotify();
     }
   }
 
-  private startAfresh(): void {
-    this.parts.waiting.dismissAll();
+  private resetClients(): void {
+    this.parts.waiting.endAllWaits();
     for (const listener of this.missedListeners) listener();
   }
 }

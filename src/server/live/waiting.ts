@@ -1,8 +1,8 @@
 // Calls that wait for a plan to change. A commit wakes them; nothing polls.
 import { Problem } from '../../plan/model/problem.ts';
 import type { Access, Revocation } from '../auth/access.ts';
-import type { PlanLog } from '../plans/plan-log.ts';
-import type { PresenceBoard } from './presence.ts';
+import type { CachedPlanLog } from '../plans/plan-log.ts';
+import type { PresenceTracker } from './presence.ts';
 
 export interface WaitBudget {
   /** When to give up, by `performance.now()`. */
@@ -15,14 +15,14 @@ export interface WaitBudget {
 
 type Wake = ((changed: boolean) => void) & { actor?: string | undefined };
 
-export class WaitingRoom {
-  private readonly log: PlanLog;
-  private readonly presence: PresenceBoard;
+export class PlanWaiters {
+  private readonly log: CachedPlanLog;
+  private readonly presence: PresenceTracker;
   private readonly access: Access;
   private readonly waiters = new Map<string, Set<Wake>>();
   private closed = false;
 
-  constructor(log: PlanLog, presence: PresenceBoard, access: Access) {
+  constructor(log: CachedPlanLog, presence: PresenceTracker, access: Access) {
     this.access = access;
     access.onRevoked((revocation) => this.revoked(revocation));
     this.log = log;
@@ -78,13 +78,13 @@ export class WaitingRoom {
   }
 
   /** Ends each wait as if it had timed out. Callers then ask again, and are authenticated again. */
-  dismissAll(): void {
+  endAllWaits(): void {
     for (const wake of this.everyone()) wake(false);
   }
 
   close(): void {
     this.closed = true;
-    this.dismissAll();
+    this.endAllWaits();
   }
 
   private everyone(): Wake[] {

@@ -1,7 +1,7 @@
 // Works out a delivery's next call, and the state to store after it.
 import { cardOf, shareable } from '../../channels/card.ts';
-import { covers, routeOf, serviceOf } from '../../channels/routing.ts';
-import type { Place, Plainness, Posted } from '../../channels/service.ts';
+import { channelCovers, routeOf, serviceOf } from '../../channels/routing.ts';
+import type { ChatAddress, Plainness, Posted } from '../../channels/service.ts';
 import { sendWebhook, webhookFor } from '../../channels/webhook.ts';
 import type { Ask } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
@@ -10,9 +10,9 @@ import { sha256 } from '../../store/chain.ts';
 import type { StoredChannel } from '../../store/outbox.ts';
 import type { Store } from '../../store/store.ts';
 
-export interface Memory {
+export interface DeliveryMemory {
   /** Where the card was posted. It stays there even if the settings change. */
-  place?: Place;
+  place?: ChatAddress;
   posted?: Posted;
   /** How many times the card was lost and posted again. */
   lost?: number;
@@ -26,21 +26,21 @@ export interface Memory {
   stoppedAt?: number;
 }
 
-export interface Progress {
-  memory: Memory;
+export interface DeliveryProgress {
+  memory: DeliveryMemory;
   toldSeq: number;
 }
 
-export interface Errand {
+export interface Delivery {
   /** The rate-limit lanes that the call occupies, each for that many milliseconds. */
   lanes: Record<string, number>;
   /** Makes the call, and returns the state to store. */
-  run: (signal: AbortSignal) => Promise<Progress>;
+  run: (signal: AbortSignal) => Promise<DeliveryProgress>;
   /** The state to store if the call is given up. */
-  abandoned: Progress;
+  ifAbandoned: DeliveryProgress;
 }
 
-export interface Situation extends Progress {
+export interface DeliveryContext extends DeliveryProgress {
   state: PlanState;
   link: string;
   channel: StoredChannel;
@@ -48,23 +48,30 @@ export interface Situation extends Progress {
 }
 
 export const ANY_CALL = '*';
-const MOST_ASKS_A_MESSAGE = 8;
-const EVENTS_A_READ = 500;
+const MAX_ASKS_PER_MESSAGE = 8;
+const EVENTS_PER_READ = 500;
 
-export function chatErrand({ state, link, channel, channels, memory, toldSeq }: Situation): Errand | undefined {
+export function nextChatDelivery({
+  state,
+  link,
+  channel,
+  channels,
+  memory,
+  toldSeq,
+}: DeliveryContext): Delivery | undefined {
   const service = serviceOf(channel.settings.kind);
   const route = routeOf(state, channels);
   const place = memory.place ?? (route?.channel === channel.name ? route.place : undefined);
   if (!service || !place) return undefined;
   const sending = { settings: channel.settings, plainness: memory.plainness ?? 0 };
-  const once = (what: string): string => sha256(`${state.id} ${sending.plainness} ${what}`).slice(0, 32);
-  const errand = (send: (signal: AbortSignal) => Promise<Memory>): Errand => ({
+  const idempotencyKey = (what: string): string => sha256(`${state.id} ${sending.plainness} ${what}`).slice(0, 32);
+  const delivery = (send: (signal: AbortSignal) => Promise<DeliveryMemory>): Delivery => ({
     lanes: {
       [`chat ${place.chat.replace(/^\w+:|:.*topic.*$/g, '')}`]: service.pace.chatMs,
       [ANY_CALL]: service.pace.anyMs,
     },
     run: async (signal) => ({ toldSeq, memory: { ...memory, place, ...(await send(signal)) } }),
-    abandoned: { toldSeq, memory: { ...memory, place } },
+    ifAbandoned: { toldSeq, memory: { ...memory, place } },
   });
 
   const card = cardOf(state, link);
@@ -72,39 +79,44 @@ export function chatErrand({ state, link, channel, channels, memory, toldSeq }: 
   const { posted } = memory;
   const wantsCard = !state.isLoneCall;
   if (wantsCard && !posted) {
-    return errand(async (signal) => ({
+    return delivery(async (signal) => ({
       shown,
-      posted: await service.post({ ...sending, signal }, place, { card }, once(`card ${memory.lost} ${shown}`)),
+      posted: await service.post(
+        { ...sending, signal },
+        place,
+        { card },
+        idempotencyKey(`card ${memory.lost} ${shown}`),
+      ),
     }));
   }
 
   // Editing a card notifies nobody, so each new ask gets its own message.
   const keyOf = ({ since, text }: Ask): string => sha256(`${since} ${state.remindedAt} ${text}`).slice(0, 12);
   const asks = asksOf(state);
-  const untold = asks.filter((ask) => !memory.told?.includes(keyOf(ask)));
-  if (untold.length > 0) {
-    const lines = untold.slice(0, MOST_ASKS_A_MESSAGE).map(({ text }) => shareable(text, 300));
+  const unannounced = asks.filter((ask) => !memory.told?.includes(keyOf(ask)));
+  if (unannounced.length > 0) {
+    const lines = unannounced.slice(0, MAX_ASKS_PER_MESSAGE).map(({ text }) => shareable(text, 300));
     const notice = { heading: `Waiting for you: ${card.title}`, lines, link };
-    return errand(async (signal) => {
-      await service.post({ ...sending, signal }, place, { notice }, once(untold.map(keyOf).join()));
+    return delivery(async (signal) => {
+      await service.post({ ...sending, signal }, place, { notice }, idempotencyKey(unannounced.map(keyOf).join()));
       return { told: asks.map(keyOf) };
     });
   }
 
   if (!posted || memory.shown === shown) return undefined;
-  return errand(async (signal) => {
+  return delivery(async (signal) => {
     await service.edit({ ...sending, signal }, posted, card);
     return { shown };
   });
 }
 
-export async function webhookErrand(
-  { state, link, channel, memory, toldSeq }: Situation,
+export async function nextWebhookDelivery(
+  { state, link, channel, memory, toldSeq }: DeliveryContext,
   store: Store,
-): Promise<Errand | Progress> {
-  let seq = covers(channel.settings, state) ? toldSeq : state.seq;
+): Promise<Delivery | DeliveryProgress> {
+  let seq = channelCovers(channel.settings, state) ? toldSeq : state.seq;
   while (seq < state.seq) {
-    const events = await store.events(state.id, seq, Math.min(EVENTS_A_READ, state.seq - seq));
+    const events = await store.events(state.id, seq, Math.min(EVENTS_PER_READ, state.seq - seq));
     if (events.length === 0) break;
     for (const event of events) {
       seq = event.seq;
@@ -113,7 +125,7 @@ export async function webhookErrand(
       const after = { memory, toldSeq: seq };
       return {
         lanes: { [ANY_CALL]: 0 },
-        abandoned: after,
+        ifAbandoned: after,
         run: (signal) => sendWebhook(channel.settings, webhook, signal).then(() => after),
       };
     }

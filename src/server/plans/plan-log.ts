@@ -25,9 +25,9 @@ interface Entry {
 export type CommitListener = (state: PlanState, events: RecordedEvent[]) => void;
 export type Attachments = Pick<Append, 'sources' | 'receipts' | 'takesKeyFrom'>;
 
-const EVENTS_A_READ = 2000;
+const EVENTS_PER_READ = 2000;
 /** The cache's budget, counted in steps; a plan counts for a few more than it has. */
-const MOST_CACHED_STEPS = 50_000;
+const MAX_CACHED_STEPS = 50_000;
 const PLAN_OVERHEAD = 10;
 /** Keeps a finished plan cached until its agent has made its last `next` call. */
 const KEEP_FINISHED_MS = 2000;
@@ -36,7 +36,7 @@ export function planNotFound(id: string): Problem {
   return new Problem('plan_not_found', `No plan has the id "${clipped(id, 80)}". List the plans to find yours.`);
 }
 
-export class PlanLog {
+export class CachedPlanLog {
   private readonly store: Store;
   private readonly entries = new Map<string, Entry>();
   private readonly loading = new Map<string, Promise<Entry>>();
@@ -60,7 +60,7 @@ export class PlanLog {
   }
 
   /** Another server has written to this plan. */
-  async changedElsewhere(id: string): Promise<void> {
+  async announceExternalChange(id: string): Promise<void> {
     const state = await this.state(id);
     for (const listener of this.changeListeners) listener(state, []);
   }
@@ -178,10 +178,10 @@ export class PlanLog {
     let head = from;
     for (let more = true; more; ) {
       const after = head?.state.seq ?? 0;
-      const events = await this.store.events(id, after, Math.min(EVENTS_A_READ, until - after));
+      const events = await this.store.events(id, after, Math.min(EVENTS_PER_READ, until - after));
       const last = events.at(-1);
       if (last) head = { state: foldAll(events, head?.state), hash: last.hash };
-      more = events.length === EVENTS_A_READ;
+      more = events.length === EVENTS_PER_READ;
     }
     if (head) return head;
     throw await this.missing(id);
@@ -204,7 +204,7 @@ export class PlanLog {
     this.weights.set(id, weight);
     this.weight += weight;
     for (const [other, { writes }] of this.entries) {
-      if (this.weight <= MOST_CACHED_STEPS) break;
+      if (this.weight <= MAX_CACHED_STEPS) break;
       if (other !== id && writes === 0) this.forget(other);
     }
   }

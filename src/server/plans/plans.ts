@@ -11,13 +11,13 @@ import { wasSubmitted } from '../../plan/rules/revise.ts';
 import type { CommandContext, Outcome } from '../../plan/rules/transaction.ts';
 import type { Store } from '../../store/store.ts';
 import { KeyedLock } from './keyed-lock.ts';
-import type { Attachments, PlanLog } from './plan-log.ts';
-import type { PolicyBook } from './policy-book.ts';
+import type { Attachments, CachedPlanLog } from './plan-log.ts';
+import type { PolicyStore } from './policy-store.ts';
 
 export interface Caller {
   actor: Actor;
   /** The idempotency key, and a hash of what was asked under it. */
-  once?: { key: string; request: string };
+  idempotency?: { key: string; request: string };
 }
 
 export interface Result {
@@ -25,7 +25,7 @@ export interface Result {
   created: boolean;
 }
 
-const MOST_RACES = 50;
+const MAX_RACES = 50;
 const ID_LETTERS = 'abcdefghjkmnpqrstvwxyz0123456789';
 
 export function newPlanId(): string {
@@ -34,11 +34,11 @@ export function newPlanId(): string {
 
 export class Plans {
   private readonly store: Store;
-  private readonly log: PlanLog;
-  private readonly policies: PolicyBook;
+  private readonly log: CachedPlanLog;
+  private readonly policies: PolicyStore;
   private readonly locks = new KeyedLock();
 
-  constructor(store: Store, log: PlanLog, policies: PolicyBook) {
+  constructor(store: Store, log: CachedPlanLog, policies: PolicyStore) {
     this.store = store;
     this.log = log;
     this.policies = policies;
@@ -46,7 +46,7 @@ export class Plans {
 
   /** `text` is the file that a revision was read from. A refusal is thrown, with the plan's `seq` on it. */
   async execute(id: string, command: Command, caller: Caller, text?: string): Promise<PlanState> {
-    return (await this.once(caller, () => this.change(id, command, caller, text))).state;
+    return (await this.runOnce(caller, () => this.change(id, command, caller, text))).state;
   }
 
   /** A new plan or, under the key of an unfinished one, its next revision. */
@@ -65,7 +65,7 @@ export class Plans {
       return (await this.log.create(outcome, attachments)) ? { state: outcome.state, created: true } : undefined;
     };
     const lock = key === undefined ? undefined : JSON.stringify([project, key]);
-    return this.once(caller, () => this.locks.run(lock, attempt));
+    return this.runOnce(caller, () => this.locks.run(lock, attempt));
   }
 
   private context({ actor }: Caller, project: string | null | undefined): CommandContext {
@@ -88,18 +88,18 @@ export class Plans {
     throw outcome.refusal;
   }
 
-  private once({ once }: Caller, attempt: () => Promise<Result | undefined>): Promise<Result> {
-    return this.locks.run(once?.key, async () => {
+  private runOnce({ idempotency }: Caller, attempt: () => Promise<Result | undefined>): Promise<Result> {
+    return this.locks.run(idempotency?.key, async () => {
       if (this.store.isShared) await this.policies.reload();
-      for (let races = 0; races < MOST_RACES; races += 1) {
-        const result = (once && (await this.earlierResult(once))) ?? (await attempt());
+      for (let races = 0; races < MAX_RACES; races += 1) {
+        const result = (idempotency && (await this.earlierResult(idempotency))) ?? (await attempt());
         if (result) return result;
       }
       throw new Problem('unavailable', 'Too many others are changing this plan at once. Try again.');
     });
   }
 
-  private async earlierResult({ key, request }: NonNullable<Caller['once']>): Promise<Result | undefined> {
+  private async earlierResult({ key, request }: NonNullable<Caller['idempotency']>): Promise<Result | undefined> {
     const receipt = await this.store.receipt(key);
     if (!receipt) return undefined;
     if (receipt.request !== request) {
@@ -110,10 +110,20 @@ export class Plans {
   }
 }
 
-function attachmentsOf({ state, events, refusal }: Outcome, { once }: Caller, text: string | undefined): Attachments {
+function attachmentsOf(
+  { state, events, refusal }: Outcome,
+  { idempotency }: Caller,
+  text: string | undefined,
+): Attachments {
   const storesText = events.some(({ type }) => EVENT_TRAITS[type].storesSource);
   const created = events[0]?.type === 'plan_created' ? 1 : 0;
-  const receipt = once && { ...once, plan_id: state.id, seq: state.seq, created, at: new Date().toISOString() };
+  const receipt = idempotency && {
+    ...idempotency,
+    plan_id: state.id,
+    seq: state.seq,
+    created,
+    at: new Date().toISOString(),
+  };
   return {
     sources: text !== undefined && storesText ? [{ hash: state.source.hash, text }] : [],
     receipts: receipt && !refusal ? [receipt] : [],

@@ -7,9 +7,9 @@ import type { PlanServices } from './services.ts';
 
 const RETRY_MS = 5000;
 /** The longest that `setTimeout` can wait. */
-const LONGEST_MS = 2 ** 31 - 1;
+const MAX_MS = 2 ** 31 - 1;
 /** The key of the timer that scans for waiting plans. The other keys are plan ids. */
-const SURVEY = '';
+const SCAN = '';
 
 export class PolicyTimers {
   private readonly services: PlanServices;
@@ -20,10 +20,10 @@ export class PolicyTimers {
   constructor(services: PlanServices, onError: (error: unknown) => void) {
     this.services = services;
     this.onError = onError;
-    const survey = (): void => this.later(SURVEY, 0, () => this.survey());
+    const scan = (): void => this.schedule(SCAN, 0, () => this.scan());
     services.log.onChange((state) => this.watch(state));
-    services.policies.onChange(survey);
-    survey();
+    services.policies.onChange(scan);
+    scan();
   }
 
   stop(): void {
@@ -31,7 +31,7 @@ export class PolicyTimers {
     for (const timer of this.timers.values()) clearTimeout(timer);
   }
 
-  private async survey(): Promise<void> {
+  private async scan(): Promise<void> {
     const { policies, store, log } = this.services;
     const { server, projects } = policies.all();
     if (![server, ...projects.map(({ policy }) => policy)].some((one) => one.remindAfterMinutes ?? one.deadlineMinutes))
@@ -47,12 +47,12 @@ export class PolicyTimers {
     const { policies, plans } = this.services;
     const due = nextTimer(state, policies.of(state.project));
     // Every server may do this at the same moment; the log lets one of them write.
-    this.later(state.id, due - Date.now(), async () => {
+    this.schedule(state.id, due - Date.now(), async () => {
       this.watch(await plans.execute(state.id, { type: 'timers' }, { actor: POLICY }));
     });
   }
 
-  private later(name: string, ms: number, task: () => Promise<void>): void {
+  private schedule(name: string, ms: number, task: () => Promise<void>): void {
     clearTimeout(this.timers.get(name));
     this.timers.delete(name);
     if (this.stopped || ms === Infinity) return;
@@ -60,8 +60,8 @@ export class PolicyTimers {
       task().catch((error) => {
         if (this.stopped || error instanceof Problem) return;
         this.onError(error);
-        this.later(name, RETRY_MS, task);
+        this.schedule(name, RETRY_MS, task);
       });
-    this.timers.set(name, setTimeout(run, Math.min(Math.max(ms, 1), LONGEST_MS)).unref());
+    this.timers.set(name, setTimeout(run, Math.min(Math.max(ms, 1), MAX_MS)).unref());
   }
 }

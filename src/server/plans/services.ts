@@ -1,12 +1,12 @@
 import type { Store } from '../../store/store.ts';
-import type { PlanLog } from './plan-log.ts';
+import type { CachedPlanLog } from './plan-log.ts';
 import type { Plans } from './plans.ts';
-import type { PolicyBook } from './policy-book.ts';
+import type { PolicyStore } from './policy-store.ts';
 
 /** What it takes to load plans and run commands on them. */
 export interface PlanServices {
   store: Store;
-  log: PlanLog;
+  log: CachedPlanLog;
   plans: Plans;
-  policies: PolicyBook;
+  policies: PolicyStore;
 }

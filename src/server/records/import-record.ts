@@ -30,7 +30,7 @@ function checkNesting(events: readonly PlanEvent[]): void {
 }
 
 /** Folds and renders the events before they are stored, because anyone can give a file a valid hash chain. */
-function folded(events: PlanEvent[]): PlanState {
+function validatedState(events: PlanEvent[]): PlanState {
   try {
     for (const event of events) envelopeSchema.parse(event);
     checkNesting(events);
@@ -62,12 +62,12 @@ export async function importRecord({ store, log }: PlanServices, bytes: Uint8Arr
     version: EVENT_VERSION,
     data,
   });
-  const after = folded(events);
+  const after = validatedState(events);
   const sources = [...new Set(events.map(sourceIn))].flatMap((hash) =>
     hash ? { hash, text: file.sources[hash] ?? '' } : [],
   );
   await store.append({ before: null, after, events: chain(id, events), sources, receipts: [] });
   // Announce a change, not a commit: commit listeners must not act on these old events.
-  await log.changedElsewhere(id);
+  await log.announceExternalChange(id);
   return after;
 }

@@ -1,4 +1,4 @@
-import { setImmediate as breathe } from 'node:timers/promises';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { type Statistics, Tally } from '../../plan/record/statistics.ts';
@@ -7,21 +7,21 @@ import type { ListQuery } from '../../store/listing.ts';
 import type { Store } from '../../store/store.ts';
 import { readLog } from './read-log.ts';
 
-const MOST_PLANS = 1000;
-const MOST_EVENTS = 100_000;
+const MAX_PLANS = 1000;
+const MAX_EVENTS = 100_000;
 
 /** Computed from the logs on request, so that writes do no extra work. */
 export async function statisticsOf(store: Store, filters: Omit<ListQuery, 'limit'>): Promise<Statistics> {
-  const { plans, nextCursor } = await store.list({ ...filters, limit: MOST_PLANS });
+  const { plans, nextCursor } = await store.list({ ...filters, limit: MAX_PLANS });
   const tally = new Tally();
   let eventsRead = 0;
   for (const { id, seq, project, imported } of plans) {
     if (imported || (project === DEMO_PROJECT && filters.project !== DEMO_PROJECT)) continue;
-    if (eventsRead > MOST_EVENTS) return tally.result(true);
+    if (eventsRead > MAX_EVENTS) return tally.result(true);
     const events = await readLog(store, id, seq);
     if (events.length > 0) tally.add(timelineOf(new Recording(events)));
     eventsRead += seq;
-    await breathe();
+    await yieldToEventLoop();
   }
   return tally.result(nextCursor !== null);
 }

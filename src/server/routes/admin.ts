@@ -4,11 +4,11 @@ import { Problem } from '../../plan/model/problem.ts';
 import type { Actor } from '../../plan/model/schema.ts';
 import { policiesSchema, policySchema } from '../../plan/model/team.ts';
 import { nameField, planParams } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const config = { access: 'admin' } as const;
 const tags = ['Admin'];
-const PLANS_A_DELETION = 200;
+const PLANS_PER_DELETION = 200;
 const count = { 200: z.object({ count: z.int() }) };
 const olderThan = z.object({
   days: z.number().min(0).max(36_500).describe('Plans that finished more than this long ago.'),
@@ -18,11 +18,11 @@ function daysAgo(days: number): string {
   return new Date(Date.now() - days * 86_400_000).toISOString();
 }
 
-export function adminRoutes(api: Api, { store, policies, log, access }: Services): void {
+export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Services): void {
   const erase = async (ids: readonly string[], by: Actor): Promise<number> => {
     const gone = await store.retention.delete(ids, by);
     for (const id of gone) log.forget(id);
-    if (gone.length > 0) access.linksEnded();
+    if (gone.length > 0) access.announceLinksEnded();
     return gone.length;
   };
 
@@ -88,7 +88,7 @@ export function adminRoutes(api: Api, { store, policies, log, access }: Services
       const before = daysAgo(body.days);
       let total = 0;
       for (let last = 1; last > 0; total += last) {
-        last = await erase(await store.retention.finishedBefore(before, PLANS_A_DELETION), actor);
+        last = await erase(await store.retention.finishedBefore(before, PLANS_PER_DELETION), actor);
         // SQLite is synchronous, so yield between batches to let other requests run.
         await new Promise(setImmediate);
       }

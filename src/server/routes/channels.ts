@@ -10,9 +10,9 @@ import {
 } from '../../plan/model/channel.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { StoredChannel } from '../../store/outbox.ts';
-import { siteUrl } from './exchange.ts';
 import { nameField } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { siteUrl } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const config = { access: 'admin' } as const;
 const tags = ['Admin'];
@@ -65,8 +65,8 @@ async function sendTest(settings: ChannelSettings, link: string): Promise<void> 
   await service.post({ settings, plainness: 1, signal }, { chat, thread }, { notice }, randomUUID());
 }
 
-export function channelRoutes(api: Api, services: Services): void {
-  const { store, courier } = services;
+export function channelRoutes(api: ApiRouter, services: Services): void {
+  const { store, outboxWorker } = services;
   const find = async (name: string): Promise<StoredChannel | undefined> =>
     (await store.outbox.channels()).find((channel) => channel.name === name);
   const list = async (): Promise<z.infer<typeof listing>> => ({
@@ -105,8 +105,8 @@ export function channelRoutes(api: Api, services: Services): void {
       const settings = { ...body, secret: body.secret ?? kept ?? made };
       checkComplete(settings);
       await store.outbox.saveChannel(name, settings);
-      store.tell({ kind: 'channels' });
-      await courier.refresh();
+      store.notifyPeers({ kind: 'channels' });
+      await outboxWorker.refresh();
       return { ...(await list()), secret: made };
     },
   );
@@ -140,9 +140,10 @@ export function channelRoutes(api: Api, services: Services): void {
       if (!channel) throw new Problem('not_found', 'No channel has that name.');
       const failure = await sendTest(channel.settings, `${siteUrl(services, request)}/`).then(
         () => undefined,
-        (error) => (error instanceof SendFailure ? error.wordsWithout(channel.settings.secret) : Promise.reject(error)),
+        (error) =>
+          error instanceof SendFailure ? error.maskedMessage(channel.settings.secret) : Promise.reject(error),
       );
-      await store.outbox.noteResult(channel.name, failure);
+      await store.outbox.recordResult(channel.name, failure);
       return { failure: failure ?? null };
     },
   );

@@ -1,11 +1,11 @@
 // Routes for reviewers' comments.
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
-import { executeForPlan } from './exchange.ts';
 import { countParameter, nameField, optional, planParams, textField } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { executeForPlan } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
-export function commentRoutes(api: Api, services: Services): void {
+export function commentRoutes(api: ApiRouter, services: Services): void {
   const config = { access: 'decide' } as const;
   const common = { tags: ['Reviewer'], response: { 200: planSchema } };
   api.post(

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import type { Command } from '../../plan/rules/decide.ts';
 import type { AccessLevel } from '../auth/access.ts';
-import { executeForPlan } from './exchange.ts';
 import {
   commentBody,
   countField,
@@ -14,7 +13,8 @@ import {
   stepParams,
   textField,
 } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { executeForPlan } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 type CommandOf<Type> = Command & { type: Type };
 
@@ -30,7 +30,7 @@ interface DecisionRoute<Type extends Command['type']> {
 
 const revision = countField.describe('The revision that the reviewer saw.');
 
-export function decisionRoutes(api: Api, services: Services): void {
+export function decisionRoutes(api: ApiRouter, services: Services): void {
   const route = <Type extends Command['type']>({
     type,
     summary,

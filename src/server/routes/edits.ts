@@ -3,9 +3,9 @@ import { z } from 'zod';
 import { planEditSchema } from '../../plan/edit/schema.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { planSchema } from '../../plan/model/schema.ts';
-import { executeForPlan } from './exchange.ts';
 import { commentBody, countField, optional, planParams } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { executeForPlan } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const options = { config: { access: 'decide' }, bodyLimit: LIMITS.fileBytes } as const;
 const common = { tags: ['Reviewer'], params: planParams };
@@ -14,7 +14,7 @@ const draftSchema = z.object({
   draft: z.record(z.string(), z.unknown()).nullable().describe("The page's own record of the edits."),
 });
 
-export function editRoutes(api: Api, services: Services): void {
+export function editRoutes(api: ApiRouter, services: Services): void {
   const { editDrafts } = services.store;
 
   api.post(

@@ -3,9 +3,9 @@ import { WRITE_FORMATS, type WriteFormat, writePlan } from '../../formats/index.
 import { Problem } from '../../plan/model/problem.ts';
 import { maskWithin } from '../../plan/record/masking.ts';
 import { ROLES_WITH } from '../auth/access.ts';
-import { planAnswer } from './exchange.ts';
 import { planParams, switchParameter } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { planResponse } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const FORMATS = [...WRITE_FORMATS, 'html', 'report', 'otlp', 'events'] as const;
 type Format = (typeof FORMATS)[number];
@@ -25,7 +25,7 @@ function isPlanFile(format: Format): format is WriteFormat {
   return (WRITE_FORMATS as readonly string[]).includes(format);
 }
 
-export function exportRoute(api: Api, services: Services): void {
+export function exportRoute(api: ApiRouter, services: Services): void {
   api.get(
     '/plans/:id/export',
     {
@@ -50,7 +50,7 @@ export function exportRoute(api: Api, services: Services): void {
         throw new Problem('forbidden', 'Only a reviewer can export events, as they are whole and unmasked.');
       let text: string;
       if (isPlanFile(format)) {
-        const plan = await planAnswer(services, request, state);
+        const plan = await planResponse(services, request, state);
         text = writePlan(mask ? maskWithin(plan).value : plan, format);
       } else {
         const { writeRecord } = await import('../records/write-record.ts');

@@ -6,9 +6,9 @@ import { depthSchema, stepStatusSchema } from '../../plan/model/schema.ts';
 import { passBoard } from '../gate/board-gate.ts';
 import { Conversation } from '../gate/conversation.ts';
 import { passGate } from '../gate/gate.ts';
-import { planUrl, waitBudgetOf } from './exchange.ts';
 import { nameField, textField, waitParameter } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { planUrl, waitBudgetOf } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const fileText = z.string().max(LIMITS.fileBytes);
 const todo = z.object({
@@ -56,12 +56,12 @@ const event = z.discriminatedUnion('type', [
   z.object({ type: z.literal('watch'), plan: nameField, seq: z.int() }),
 ]);
 
-export function gateRoute(api: Api, services: Services): void {
+export function gateRoute(api: ApiRouter, services: Services): void {
   api.post(
     '/gate',
     {
       bodyLimit: LIMITS.fileBytes,
-      config: { access: 'work', keepsToProject: true },
+      config: { access: 'work', filtersByProject: true },
       schema: {
         operationId: 'gate',
         tags: ['Agent'],
@@ -87,23 +87,25 @@ export function gateRoute(api: Api, services: Services): void {
       },
     },
     async (request, reply) => {
-      const patience = waitBudgetOf(reply, request.query.wait ?? 0);
+      const budget = waitBudgetOf(reply, request.query.wait ?? 0);
       const urlOf = (plan: string): string => planUrl(services, request, plan);
       // A hook's request always acts as an agent, whatever its token's role.
-      const terms = {
+      const gateRequest = {
         ...request.body,
         actor: { ...request.actor, role: 'agent' as const },
         limitedTo: request.project,
         urlOf,
       };
       if (services.store.isShared) await services.policies.reload();
-      for (let { patient } = terms; ; patient = true) {
+      for (let { patient } = gateRequest; ; patient = true) {
         try {
-          return await (terms.several ? passBoard : passGate)(new Conversation(services, { ...terms, patient }));
+          return await (gateRequest.several ? passBoard : passGate)(
+            new Conversation(services, { ...gateRequest, patient }),
+          );
         } catch (error) {
           if (!(error instanceof Problem) || typeof error.extra.plan !== 'string') throw error;
           const { plan, seq, waits } = error.extra;
-          if (waits && (await services.waiting.changeAfter(plan, Number(seq), patience))) continue;
+          if (waits && (await services.waiting.changeAfter(plan, Number(seq), budget))) continue;
           error.extra.url = urlOf(plan);
           throw error;
         }

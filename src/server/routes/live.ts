@@ -11,15 +11,15 @@ import { sha256 } from '../../store/chain.ts';
 import type { Revocation } from '../auth/access.ts';
 import { planNotFound } from '../plans/plan-log.ts';
 import { readPage } from '../records/read-log.ts';
-import { planUrl } from './exchange.ts';
 import { nameField } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { planUrl } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const HELLO_WITHIN_MS = 10_000;
 /** Keeps proxies from closing a quiet stream. */
 const PING_EVERY_MS = 45_000;
 /** A page that falls this far behind is cut off, and catches up from the log when it returns. */
-const MOST_UNSENT_BYTES = 64 * 1024 * 1024;
+const MAX_UNSENT_BYTES = 64 * 1024 * 1024;
 
 const requestSchema: z.ZodType<LiveRequest> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), token: z.string() }),
@@ -137,7 +137,7 @@ class Subscriber {
 
   private send(message: LiveMessage): void {
     if (this.holder && this.holder.until <= Date.now()) this.refuse();
-    else if (this.socket.bufferedAmount > MOST_UNSENT_BYTES) this.socket.terminate();
+    else if (this.socket.bufferedAmount > MAX_UNSENT_BYTES) this.socket.terminate();
     else if (this.holder) this.socket.send(JSON.stringify(message));
   }
 }
@@ -150,7 +150,7 @@ function parse(text: string): LiveRequest | undefined {
   }
 }
 
-export function liveRoute(api: Api, services: Services): void {
+export function liveRoute(api: ApiRouter, services: Services): void {
   const subscribers = new Set<Subscriber>();
   services.log.onChange((state, events) => {
     for (const subscriber of subscribers) subscriber.committed(state, events);

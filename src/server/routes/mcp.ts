@@ -4,17 +4,17 @@ import type { ReadableStream } from 'node:stream/web';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { bearerToken } from '../auth/guard.ts';
-import { siteUrl, waitBudgetOf } from './exchange.ts';
-import type { Api, Services } from './services.ts';
+import { siteUrl, waitBudgetOf } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
-export function mcpRoute(api: Api, services: Services): void {
+export function mcpRoute(api: ApiRouter, services: Services): void {
   const { answerMcp } = services;
   if (!answerMcp) return;
   api.route({
     method: ['GET', 'POST', 'DELETE'],
     url: '/mcp',
     bodyLimit: LIMITS.fileBytes,
-    config: { access: 'work', keepsToProject: true },
+    config: { access: 'work', filtersByProject: true },
     schema: { hide: true },
     handler: async (request, reply) => {
       if (request.actor.role !== 'agent') throw new Problem('forbidden', "MCP takes an agent's token only.");

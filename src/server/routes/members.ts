@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { roleSchema } from '../../plan/model/schema.ts';
 import { type Member, memberSchema } from '../../plan/model/team.ts';
-import { siteUrl } from './exchange.ts';
 import { nameField, optional } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { siteUrl } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const config = { access: 'admin' } as const;
 const tags = ['Admin'];
@@ -15,7 +15,7 @@ const name = nameField.trim().min(1).max(100);
 const params = z.object({ member: nameField });
 const invitation = z.object({ member: memberSchema, link: z.string().describe('It works once, for seven days.') });
 
-export function memberRoutes(api: Api, services: Services): void {
+export function memberRoutes(api: ApiRouter, services: Services): void {
   const { members, credentials } = services.store;
   const find = async (id: string): Promise<Member> => {
     const member = await members.find(id);

@@ -1,12 +1,12 @@
 // The request log, readiness and metrics.
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { z } from 'zod';
-import type { Api, Services } from './services.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const tags = ['Server'];
 
 // Node's own metrics are left out: sampling the event loop would keep an idle server busy.
-function metricsOf(api: Api, { store, log, waiting }: Services): Registry {
+function metricsOf(api: ApiRouter, { store, log, waiting }: Services): Registry {
   const registry = new Registry();
   const registers = [registry];
   const gauge = (name: string, help: string, read: () => number): Gauge =>
@@ -59,7 +59,7 @@ function metricsOf(api: Api, { store, log, waiting }: Services): Registry {
   return registry;
 }
 
-export function monitoringRoutes(api: Api, services: Services): void {
+export function monitoringRoutes(api: ApiRouter, services: Services): void {
   const registry = metricsOf(api, services);
 
   api.get(

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { nextSchema } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isHeldBack, nextAction, nextView } from '../../plan/views/next.ts';
-import { noteHeard, planUrl, waitBudgetOf } from './exchange.ts';
 import { countParameter, planParams, waitParameter } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { markSeenByAgent, planUrl, waitBudgetOf } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
-export function nextRoute(api: Api, services: Services): void {
+export function nextRoute(api: ApiRouter, services: Services): void {
   api.get(
     '/plans/:id/next',
     {
@@ -30,16 +30,16 @@ export function nextRoute(api: Api, services: Services): void {
     async (request, reply) => {
       const { id } = request.params;
       const { wait = 0, until, after } = request.query;
-      const patience = waitBudgetOf(reply, wait);
+      const budget = waitBudgetOf(reply, wait);
       const mustWait = (state: PlanState): boolean =>
         after === undefined
           ? nextAction(state) === 'wait' && (until !== 'released' || isHeldBack(state))
           : state.seq <= after;
       let state = await services.log.state(id);
-      while (mustWait(state) && (await services.waiting.changeAfter(id, state.seq, patience))) {
+      while (mustWait(state) && (await services.waiting.changeAfter(id, state.seq, budget))) {
         state = await services.log.state(id);
       }
-      if (!patience.signal.aborted) await noteHeard(services, request, state);
+      if (!budget.signal.aborted) await markSeenByAgent(services, request, state);
       return nextView(state, planUrl(services, request, id));
     },
   );

@@ -4,8 +4,8 @@ import { actorSchema } from '../../plan/model/schema.ts';
 import { sha256 } from '../../store/chain.ts';
 import { OidcProvider } from '../auth/oidc.ts';
 import { SIGN_IN_ROUTE } from '../auth/rate-limits.ts';
-import { siteUrl } from './exchange.ts';
-import type { Api, Services } from './services.ts';
+import { siteUrl } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const tags = ['Access'];
 const part = z.string().min(1).max(200);
@@ -14,7 +14,7 @@ const flowSchema = z.object({ state: part, nonce: part, verifier: part });
 /** Short, so that someone who was removed at the provider soon loses access here. */
 const SESSION_MS = 12 * 3_600_000;
 
-export function oidcRoutes(api: Api, services: Services): void {
+export function oidcRoutes(api: ApiRouter, services: Services): void {
   const { store, oidc } = services;
   const provider = oidc && new OidcProvider(oidc);
   const configured = (): OidcProvider => {

@@ -6,9 +6,9 @@ import { type Planner, PlanningError, type PlanningLine, type PlanningOptions } 
 import { Problem } from '../../plan/model/problem.ts';
 import { depthSchema } from '../../plan/model/schema.ts';
 import { refuseIfStale } from '../../plan/rules/lookup.ts';
-import { waitBudgetOf } from './exchange.ts';
 import { countField, nameField, optional, planParams, textField } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { waitBudgetOf } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const tags = ['Planner'];
 const config = { access: 'decide' } as const;
@@ -45,7 +45,7 @@ async function streamed<Result>(
   return reply;
 }
 
-export function plannerRoutes(api: Api, services: Services): void {
+export function plannerRoutes(api: ApiRouter, services: Services): void {
   const closing = new AbortController();
   api.addHook('preClose', async () => closing.abort());
   const planner = (): Planner => {

@@ -1,15 +1,15 @@
 // Routes for finished runs: notes, imports and statistics.
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
-import { executeForPlan, planAnswer } from './exchange.ts';
 import { planParams, textField } from './fields.ts';
+import { executeForPlan, planResponse } from './helpers.ts';
 import { planFilters } from './records.ts';
-import type { Api, Services } from './services.ts';
+import type { ApiRouter, Services } from './services.ts';
 
-const LARGEST_IMPORT_BYTES = 64 * 1024 * 1024;
+const MAX_IMPORT_BYTES = 64 * 1024 * 1024;
 const tags = ['Records'];
 
-export function postMortemRoutes(api: Api, services: Services): void {
+export function postMortemRoutes(api: ApiRouter, services: Services): void {
   api.post(
     '/plans/:id/notes',
     {
@@ -29,7 +29,7 @@ export function postMortemRoutes(api: Api, services: Services): void {
   api.post(
     '/imports',
     {
-      bodyLimit: LARGEST_IMPORT_BYTES,
+      bodyLimit: MAX_IMPORT_BYTES,
       config: { access: 'decide', takesFile: true },
       schema: {
         operationId: 'import',
@@ -41,7 +41,7 @@ export function postMortemRoutes(api: Api, services: Services): void {
     async (request, reply) => {
       const { importRecord } = await import('../records/import-record.ts');
       const state = await importRecord(services, request.body as Buffer, request.actor);
-      return reply.status(201).send(await planAnswer(services, request, state));
+      return reply.status(201).send(await planResponse(services, request, state));
     },
   );
 

@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/model/schema.ts';
 import { readPageAsJson } from '../records/read-log.ts';
-import { planAnswer, planUrl } from './exchange.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
+import { planResponse, planUrl } from './helpers.ts';
 import { sendJson } from './send-json.ts';
-import type { Api, Services } from './services.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const config = { access: 'read' } as const;
 const tags = ['Records'];
@@ -57,13 +57,13 @@ export const planFilters = z.object({
   archived: switchParameter.describe('Archived plans, in place of the others.'),
 });
 
-export function recordRoutes(api: Api, services: Services): void {
+export function recordRoutes(api: ApiRouter, services: Services): void {
   const { store, log } = services;
 
   api.get(
     '/plans',
     {
-      config: { ...config, keepsToProject: true },
+      config: { ...config, filtersByProject: true },
       schema: {
         operationId: 'list',
         tags,
@@ -102,7 +102,7 @@ export function recordRoutes(api: Api, services: Services): void {
     async (request) => {
       const { id } = request.params;
       const { at } = request.query;
-      return planAnswer(services, request, await (at === undefined ? log.state(id) : log.stateAt(id, at)));
+      return planResponse(services, request, await (at === undefined ? log.state(id) : log.stateAt(id, at)));
     },
   );
 

@@ -11,8 +11,8 @@ import type { StoryName } from '../../plan/record/demo-project.ts';
 import type { Access } from '../auth/access.ts';
 import type { OidcSettings } from '../auth/oidc.ts';
 import type { Peers } from '../live/peers.ts';
-import type { PresenceBoard } from '../live/presence.ts';
-import type { WaitingRoom } from '../live/waiting.ts';
+import type { PresenceTracker } from '../live/presence.ts';
+import type { PlanWaiters } from '../live/waiting.ts';
 import type { OutboxWorker } from '../outbox/worker.ts';
 import type { PlanServices } from '../plans/services.ts';
 
@@ -29,15 +29,15 @@ export interface Extensions {
 export interface Services extends PlanServices, Extensions {
   storeId: string;
   access: Access;
-  presence: PresenceBoard;
-  waiting: WaitingRoom;
+  presence: PresenceTracker;
+  waiting: PlanWaiters;
   peers: Peers;
-  courier: OutboxWorker;
+  outboxWorker: OutboxWorker;
   oidc?: OidcSettings;
   publicUrl?: string;
 }
 
-export type Api = FastifyInstance<
+export type ApiRouter = FastifyInstance<
   RawServerDefault,
   RawRequestDefaultExpression,
   RawReplyDefaultExpression,

@@ -2,11 +2,11 @@ import { z } from 'zod';
 import { actorSchema } from '../../plan/model/schema.ts';
 import { bearerToken } from '../auth/guard.ts';
 import { SIGN_IN_ROUTE } from '../auth/rate-limits.ts';
-import type { Api, Services } from './services.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const tags = ['Access'];
 
-export function sessionRoutes(api: Api, { access }: Services): void {
+export function sessionRoutes(api: ApiRouter, { access }: Services): void {
   api.post(
     '/sessions',
     {
@@ -25,7 +25,7 @@ export function sessionRoutes(api: Api, { access }: Services): void {
   api.delete(
     '/sessions/current',
     {
-      config: { access: 'read', keepsToProject: true },
+      config: { access: 'read', filtersByProject: true },
       schema: { operationId: 'signOut', tags, summary: 'End this session' },
     },
     async (request, reply) => {
@@ -37,7 +37,7 @@ export function sessionRoutes(api: Api, { access }: Services): void {
   api.get(
     '/me',
     {
-      config: { access: 'read', keepsToProject: true },
+      config: { access: 'read', filtersByProject: true },
       schema: { operationId: 'me', tags, summary: 'Whom this token belongs to', response: { 200: actorSchema } },
     },
     async ({ actor }) => actor,

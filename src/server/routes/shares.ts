@@ -5,21 +5,21 @@ import { Problem } from '../../plan/model/problem.ts';
 import { maskedRecord, type Share } from '../../plan/record/masking.ts';
 import { bearerToken } from '../auth/guard.ts';
 import { readPage } from '../records/read-log.ts';
-import { siteUrl, waitBudgetOf } from './exchange.ts';
 import { countParameter, nameField, optional, planParams, waitParameter } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { siteUrl, waitBudgetOf } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const HOUR_MS = 3_600_000;
 /** A timer may fire a little early. */
 const TIMER_SLACK_MS = 10;
-const USUAL_HOURS = 7 * 24;
-const MOST_HOURS = 90 * 24;
+const DEFAULT_HOURS = 7 * 24;
+const MAX_HOURS = 90 * 24;
 
 const config = { access: 'decide' } as const;
 const tags = ['Records'];
 const shareSchema = z.object({ id: z.string(), createdBy: z.string(), createdAt: z.string(), expiresAt: z.string() });
 
-export function shareRoutes(api: Api, services: Services): void {
+export function shareRoutes(api: ApiRouter, services: Services): void {
   const { store, log, access, waiting } = services;
   const linkOf = async (request: FastifyRequest): Promise<Share & { plan: string }> => {
     const link = await store.shares.find(bearerToken(request) ?? '');
@@ -36,7 +36,7 @@ export function shareRoutes(api: Api, services: Services): void {
         tags,
         summary: 'Make a read-only link to this plan. The link is given only once',
         params: planParams,
-        body: z.object({ hours: optional(z.number().positive().max(MOST_HOURS)) }),
+        body: z.object({ hours: optional(z.number().positive().max(MAX_HOURS)) }),
         response: { 200: shareSchema.extend({ url: z.string() }) },
       },
     },
@@ -45,7 +45,7 @@ export function shareRoutes(api: Api, services: Services): void {
       const { share, secret } = await store.shares.create(
         id,
         request.actor,
-        (request.body.hours ?? USUAL_HOURS) * HOUR_MS,
+        (request.body.hours ?? DEFAULT_HOURS) * HOUR_MS,
       );
       return { ...share, url: `${siteUrl(services, request)}/shared#${secret}` };
     },
@@ -80,7 +80,7 @@ export function shareRoutes(api: Api, services: Services): void {
     async ({ params }, reply) => {
       if (!(await store.shares.revoke(params.id, params.share)))
         throw new Problem('not_found', 'This plan has no link with that id.');
-      access.linksEnded();
+      access.announceLinksEnded();
       return reply.status(204).send();
     },
   );

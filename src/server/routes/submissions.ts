@@ -2,18 +2,18 @@ import { z } from 'zod';
 import { conversationSchema } from '../../plan/model/channel.ts';
 import { depthSchema, planSchema } from '../../plan/model/schema.ts';
 import { FILE_ROUTE, readSubmission } from '../http/bodies.ts';
-import { callerOf, planAnswer } from './exchange.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { callerOf, planResponse } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const strict = switchParameter.describe('Refuse a plan that breaks the rules of its format.');
 
-export function submissionRoutes(api: Api, services: Services): void {
+export function submissionRoutes(api: ApiRouter, services: Services): void {
   api.post(
     '/plans',
     {
       ...FILE_ROUTE,
-      config: { ...FILE_ROUTE.config, keepsToProject: true },
+      config: { ...FILE_ROUTE.config, filtersByProject: true },
       schema: {
         operationId: 'submit',
         tags: ['Agent'],
@@ -32,16 +32,16 @@ export function submissionRoutes(api: Api, services: Services): void {
       },
     },
     async (request, reply) => {
-      const { strict, draft: asDraft, channel, account, chat, thread, ...terms } = request.query;
+      const { strict, draft: asDraft, channel, account, chat, thread, ...options } = request.query;
       const conversation = channel && chat ? { channel, account, chat, thread } : undefined;
       const { submission, text } = readSubmission(request, strict);
       const { state, created } = await services.plans.submit(
-        { ...submission, ...terms, asDraft, conversation, project: request.project ?? terms.project },
+        { ...submission, ...options, asDraft, conversation, project: request.project ?? options.project },
         text,
         callerOf(request),
       );
       reply.status(created ? 201 : 200);
-      return planAnswer(services, request, state);
+      return planResponse(services, request, state);
     },
   );
 
@@ -63,10 +63,10 @@ export function submissionRoutes(api: Api, services: Services): void {
       },
     },
     async (request) => {
-      const { strict, ...terms } = request.query;
+      const { strict, ...options } = request.query;
       const { submission, text } = readSubmission(request, strict);
-      const command = { type: 'revise', ...submission, ...terms } as const;
-      return planAnswer(
+      const command = { type: 'revise', ...submission, ...options } as const;
+      return planResponse(
         services,
         request,
         await services.plans.execute(request.params.id, command, callerOf(request), text),

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { STORY_NAMES } from '../../plan/record/demo-project.ts';
 import { VERSION } from '../http/version.ts';
-import { planUrl } from './exchange.ts';
-import type { Api, Services } from './services.ts';
+import { planUrl } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const tags = ['Server'];
 
-export function systemRoutes(api: Api, services: Services): void {
+export function systemRoutes(api: ApiRouter, services: Services): void {
   api.get(
     '/health',
     {

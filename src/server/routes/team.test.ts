@@ -129,7 +129,7 @@ test('only a finished plan can be deleted, and its address then says who did it'
 });
 
 test('sign-in tries and writes are limited, each caller by itself', async () => {
-  const { call, agent, reviewer } = await testServer({ writesAMinute: 2 });
+  const { call, agent, reviewer } = await testServer({ writesPerMinute: 2 });
   const tries = await Promise.all(
     Array.from({ length: 61 }, () => call('POST', '/sessions', { body: { secret: 'guess' } })),
   );

@@ -9,9 +9,9 @@ import type { StartCommand } from '../../plan/rules/start.ts';
 import { stepBrief } from '../../plan/views/brief.ts';
 import { stepView } from '../../plan/views/plan-view.ts';
 import type { WaitBudget } from '../live/waiting.ts';
-import { callerOf, execute, noteHeard, planUrl, stepAnswer, waitBudgetOf } from './exchange.ts';
 import { nameField, optional, reasonField, stepParams, textField, waitParameter } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { callerOf, execute, markSeenByAgent, planUrl, stepResponse, waitBudgetOf } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const attempt = optional(z.int().min(0).describe('The attempt that this report is about, as start gave it.'));
 const planOrStep = {
@@ -31,27 +31,27 @@ async function startWhenAllowed(
   const { uid } = findLeaf(first, asked.step).content;
   const caller = callerOf(request);
   const command: StartCommand = { ...asked, type: 'start', step: uid, since: asked.since ?? first.seq };
-  let patience: WaitBudget | undefined;
+  let budget: WaitBudget | undefined;
   for (;;) {
     try {
-      const patient = patience !== undefined || asked.since !== undefined;
+      const patient = budget !== undefined || asked.since !== undefined;
       const state = await services.plans.execute(id, { ...command, patient }, caller);
-      await noteHeard(services, request, state);
+      await markSeenByAgent(services, request, state);
       const step = stepView(state, uid);
       return { ...step, attempt: step.attempts, brief: stepBrief(state, uid) };
     } catch (error) {
       if (!isConflict(error)) throw error;
-      patience ??= waitBudgetOf(reply, wait);
+      budget ??= waitBudgetOf(reply, wait);
       const seq = Number(error.extra.seq);
-      if (HOLD_CODES.has(error.code) && (await services.waiting.changeAfter(id, seq, patience))) continue;
-      if (!patience.signal.aborted) await noteHeard(services, request, await services.log.state(id));
+      if (HOLD_CODES.has(error.code) && (await services.waiting.changeAfter(id, seq, budget))) continue;
+      if (!budget.signal.aborted) await markSeenByAgent(services, request, await services.log.state(id));
       Object.assign(error.extra, { uid, url: planUrl(services, request, id) });
       throw error;
     }
   }
 }
 
-export function workRoutes(api: Api, services: Services): void {
+export function workRoutes(api: ApiRouter, services: Services): void {
   api.post(
     '/plans/:id/steps/:step/start',
     {
@@ -93,7 +93,7 @@ export function workRoutes(api: Api, services: Services): void {
     },
     async (request, reply) => {
       const state = await execute(services, request, { type: 'complete', step: request.params.step, ...request.body });
-      return stepAnswer(services, request, reply, state);
+      return stepResponse(services, request, reply, state);
     },
   );
 
@@ -112,7 +112,7 @@ export function workRoutes(api: Api, services: Services): void {
     },
     async (request, reply) => {
       const state = await execute(services, request, { type: 'fail', step: request.params.step, ...request.body });
-      return stepAnswer(services, request, reply, state);
+      return stepResponse(services, request, reply, state);
     },
   );
 
@@ -133,8 +133,8 @@ export function workRoutes(api: Api, services: Services): void {
       const state = await services.log.state(request.params.id);
       const step = findLeaf(state, request.params.step);
       if (step.run.status !== 'in_progress') throw notRunning(step);
-      await services.presence.beat(state, step.content.uid, request.body.note ?? null);
-      return stepAnswer(services, request, reply, state);
+      await services.presence.recordHeartbeat(state, step.content.uid, request.body.note ?? null);
+      return stepResponse(services, request, reply, state);
     },
   );
 }

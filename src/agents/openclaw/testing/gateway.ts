@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { temporaryFolder } from '../../../server/testing/test-server.ts';
-import { Memory } from '../memory.ts';
+import { PluginMemory } from '../memory.ts';
 import { register } from '../plugin.ts';
 
 export function gatewayOf(client, { stateDir = temporaryFolder(), config = {}, parents = {} }: any = {}) {
@@ -23,7 +23,7 @@ export function gatewayOf(client, { stateDir = temporaryFolder(), config = {}, p
       subagent: { run: async (turn) => wakes.push(turn) },
     },
   };
-  register(host, async () => client, new Memory());
+  register(host, async () => client, new PluginMemory());
   service.start({ stateDir });
   onTestFinished(service.stop);
 

@@ -1,4 +1,4 @@
-import { LONGEST_WAIT_SECONDS } from '../../../agents/hook/timeouts.ts';
+import { MAX_WAIT_SECONDS } from '../../../agents/hook/timeouts.ts';
 import { type HookedAgent, runHook } from '../../../agents/run-hook.ts';
 import { projectName } from '../../io/project.ts';
 import { connectClient } from '../../local-server/connect-client.ts';
@@ -11,7 +11,7 @@ export async function answerHook(agent: HookedAgent): Promise<void> {
     connect: ({ mayWait }) =>
       connectClient({ onUnreachable: undefined, onReconnected: undefined, ...(!mayWait && { retryMs: 0 }) }),
     projectOf: projectName,
-    seconds: asked >= 0 ? asked : LONGEST_WAIT_SECONDS,
+    seconds: asked >= 0 ? asked : MAX_WAIT_SECONDS,
   });
   // Exit at once, so that an open connection cannot delay the agent. An empty reply skips stdout, which takes
   // milliseconds to open.

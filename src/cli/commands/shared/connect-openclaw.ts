@@ -2,7 +2,7 @@
 
 import { channelsIn } from '../../../agents/openclaw/channels.ts';
 import { settingsLeftToDo } from '../../../agents/openclaw/setup.ts';
-import type { Place } from '../../../agents/settings/setup.ts';
+import type { SetupTarget } from '../../../agents/settings/setup.ts';
 import { asAdmin } from '../../local-server/admin-client.ts';
 
 interface Outcome {
@@ -11,8 +11,8 @@ interface Outcome {
 }
 
 /** Saves OpenClaw's bots as channels. It keeps the chat, thread, project and url that an admin has set on one. */
-async function takeOverChannels(place: Place, dryRun: boolean): Promise<Outcome> {
-  const found = channelsIn(place);
+async function importChannels(target: SetupTarget, dryRun: boolean): Promise<Outcome> {
+  const found = channelsIn(target);
   const readable = found.flatMap(({ name, settings }) => (settings ? [{ name, settings }] : []));
   const channels: string[] = [];
   const leftToDo = found
@@ -41,9 +41,9 @@ async function takeOverChannels(place: Place, dryRun: boolean): Promise<Outcome>
 }
 
 export async function connectOpenClaw(
-  place: Place,
+  target: SetupTarget,
   { undo = false, dryRun = false }: { undo?: boolean; dryRun?: boolean },
 ): Promise<Outcome> {
-  const { channels, leftToDo } = undo ? { channels: [], leftToDo: [] } : await takeOverChannels(place, dryRun);
-  return { channels, leftToDo: [...settingsLeftToDo(place, undo), ...leftToDo] };
+  const { channels, leftToDo } = undo ? { channels: [], leftToDo: [] } : await importChannels(target, dryRun);
+  return { channels, leftToDo: [...settingsLeftToDo(target, undo), ...leftToDo] };
 }

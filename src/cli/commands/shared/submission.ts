@@ -1,13 +1,13 @@
 import type { PlanholdClient } from '../../../client/api.ts';
 import type { Depth, Plan } from '../../../plan/model/schema.ts';
-import { describeFinding, standingOf } from '../../io/describe.ts';
+import { describeFinding, statusLine } from '../../io/describe.ts';
 import { exitForFindings } from '../../io/exit.ts';
 import { printProgress, printResult } from '../../io/output.ts';
-import { type FileOptions, findInventory, type OriginOptions } from '../../io/plan-file.ts';
+import { findInventory, type OriginOptions, type PlanFileOptions } from '../../io/plan-file.ts';
 import { projectName } from '../../io/project.ts';
 import { connectClient } from '../../local-server/connect-client.ts';
 
-export type SubmissionOptions = FileOptions & OriginOptions & { depth?: Depth };
+export type SubmissionOptions = PlanFileOptions & OriginOptions & { depth?: Depth };
 
 export async function submitFile(
   file: string,
@@ -21,7 +21,7 @@ export async function submitFile(
 }
 
 export function describeStored(plan: Plan): void {
-  printProgress(`"${plan.title}", ${standingOf(plan)}`);
+  printProgress(`"${plan.title}", ${statusLine(plan)}`);
   for (const finding of plan.findings) if (finding.severity !== 'info') printProgress(describeFinding(finding));
 }
 

@@ -14,7 +14,7 @@ import type { Services } from './services.ts';
 
 type PlanRequest = FastifyRequest & { params: { id: string } };
 
-const LONGEST_IDEMPOTENCY_KEY = 255;
+const MAX_IDEMPOTENCY_KEY = 255;
 
 /** The address that the caller used. Through a tunnel it differs from the one that the server listens on. */
 export function siteUrl({ publicUrl }: Services, request: FastifyRequest): string {
@@ -29,14 +29,14 @@ export function callerOf(request: FastifyRequest): Caller {
   const { actor, body } = request;
   const key = request.headers['idempotency-key'];
   if (typeof key !== 'string' || key === '') return { actor };
-  if (key.length > LONGEST_IDEMPOTENCY_KEY) {
-    throw new Problem('invalid_request', `An Idempotency-Key has at most ${LONGEST_IDEMPOTENCY_KEY} characters.`);
+  if (key.length > MAX_IDEMPOTENCY_KEY) {
+    throw new Problem('invalid_request', `An Idempotency-Key has at most ${MAX_IDEMPOTENCY_KEY} characters.`);
   }
   // Leave out `wait` and `since`: a retry may change them and still be the same request.
   const query = { ...(request.query as object), wait: undefined };
   const content = Buffer.isBuffer(body) ? sha256(body) : { ...(body as object), since: undefined };
   const asked = JSON.stringify([request.routeOptions.url, request.params, query, content]);
-  return { actor, once: { key: `${actor.id} ${key}`, request: sha256(asked) } };
+  return { actor, idempotency: { key: `${actor.id} ${key}`, request: sha256(asked) } };
 }
 
 export function waitBudgetOf(reply: FastifyReply, seconds: number): WaitBudget {
@@ -49,23 +49,28 @@ export function waitBudgetOf(reply: FastifyReply, seconds: number): WaitBudget {
 }
 
 /** Records that the agent has seen this state, for the page's "the agent has it". A person's request does not count. */
-export async function noteHeard({ presence }: Services, { actor }: FastifyRequest, state: PlanState): Promise<void> {
+export async function markSeenByAgent(
+  { presence }: Services,
+  { actor }: FastifyRequest,
+  state: PlanState,
+): Promise<void> {
   if (actor.role === 'agent') await presence.markSeen(state.id, state.seq, state.lastDecisionSeq);
 }
 
-export async function planAnswer(services: Services, request: FastifyRequest, state: PlanState): Promise<Plan> {
+export async function planResponse(services: Services, request: FastifyRequest, state: PlanState): Promise<Plan> {
   const sourceText = (await services.store.source(state.id, state.source.hash)) ?? '';
-  await noteHeard(services, request, state);
+  await markSeenByAgent(services, request, state);
   return planView(state, { url: planUrl(services, request, state.id), sourceText });
 }
 
-export async function stepAnswer(
+export async function stepResponse(
   services: Services,
   request: FastifyRequest & { params: { step: string } },
   reply: FastifyReply,
   state: PlanState,
 ): Promise<Plan | Step> {
-  if (!/\breturn\s*=\s*"?minimal\b/i.test(String(request.headers.prefer))) return planAnswer(services, request, state);
+  if (!/\breturn\s*=\s*"?minimal\b/i.test(String(request.headers.prefer)))
+    return planResponse(services, request, state);
   reply.header('preference-applied', 'return=minimal');
   return stepView(state, findStep(state, request.params.step).content.uid);
 }
@@ -75,5 +80,5 @@ export function execute({ plans }: Services, request: PlanRequest, command: Comm
 }
 
 export async function executeForPlan(services: Services, request: PlanRequest, command: Command): Promise<Plan> {
-  return planAnswer(services, request, await execute(services, request, command));
+  return planResponse(services, request, await execute(services, request, command));
 }

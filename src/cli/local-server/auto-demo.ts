@@ -17,7 +17,7 @@ import { nodeTransport } from './transport.ts';
 
 const HOST = '127.0.0.1';
 
-export async function playByItself(story: Story, stepMs: number, open: boolean): Promise<void> {
+export async function runAutoDemo(story: Story, stepMs: number, open: boolean): Promise<void> {
   const data = mkdtempSync(join(tmpdir(), 'planhold-demo-'));
   process.on('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 3 }));
   const store = await openStore({ data });

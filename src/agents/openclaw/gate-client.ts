@@ -1,9 +1,9 @@
 // Sends an OpenClaw session's events to the server's gate.
 import type { PlanholdClient } from '../../client/api.ts';
 import type { GateEvent } from '../../plan/api/gate.ts';
-import { askGate, failure, type GateOptions, type Verdict } from '../hook/ask-gate.ts';
+import { askGate, failure, type GateOptions, type GateVerdict } from '../hook/ask-gate.ts';
 import { agentOf, type Host } from './host.ts';
-import type { Memory } from './memory.ts';
+import type { PluginMemory } from './memory.ts';
 import { readSettings, type Settings } from './settings.ts';
 
 /** With `mayStart`, it starts the local server if none is running. */
@@ -15,21 +15,21 @@ export interface Origin {
   worker?: string;
 }
 
-export interface Asking extends Partial<GateOptions> {
+export interface AskOptions extends Partial<GateOptions> {
   informs?: boolean;
   /** The answer is not needed to go on, so no server is started for it and the timeout is short. */
-  isCasual?: boolean;
+  isOptional?: boolean;
 }
 
-const DEEPEST_NESTING = 16;
-const CASUAL_ANSWER_MS = 3000;
+const MAX_NESTING = 16;
+const OPTIONAL_ANSWER_MS = 3000;
 
-export class Link {
+export class GateClient {
   readonly host: Host;
-  readonly memory: Memory;
+  readonly memory: PluginMemory;
   private readonly connect: Connect;
 
-  constructor(host: Host, memory: Memory, connect: Connect) {
+  constructor(host: Host, memory: PluginMemory, connect: Connect) {
     this.host = host;
     this.memory = memory;
     this.connect = connect;
@@ -39,7 +39,7 @@ export class Link {
   originOf(sessionKey: string | undefined): Origin {
     if (!sessionKey) throw new Error('OpenClaw did not say which session this is.');
     let session = sessionKey;
-    for (let depth = 0; depth < DEEPEST_NESTING; depth += 1) {
+    for (let depth = 0; depth < MAX_NESTING; depth += 1) {
       const parent = this.parentOf(session);
       if (!parent && session.includes(':subagent:')) break;
       if (!parent) return session === sessionKey ? { session } : { session, worker: workerName(sessionKey) };
@@ -49,16 +49,16 @@ export class Link {
   }
 
   /** Never throws. If a held call's wait times out, the waker goes on watching the plan. */
-  async ask(sessionKey: string | undefined, event: GateEvent, asking: Asking = {}): Promise<Verdict> {
+  async ask(sessionKey: string | undefined, event: GateEvent, askOptions: AskOptions = {}): Promise<GateVerdict> {
     try {
-      const { informs, isCasual, ...options } = asking;
+      const { informs, isOptional, ...options } = askOptions;
       const settings = readSettings(this.host.pluginConfig);
       const origin = this.originOf(sessionKey);
       const project = settings.project ?? `openclaw-${agentOf(origin.session) ?? 'main'}`;
       const verdict = await askGate(
-        () => this.connect(settings, !isCasual),
+        () => this.connect(settings, !isOptional),
         { agent: 'OpenClaw', ...origin, project, several: true, event, informs },
-        { seconds: settings.waitSeconds, answerMs: isCasual ? CASUAL_ANSWER_MS : undefined, ...options },
+        { seconds: settings.waitSeconds, answerMs: isOptional ? OPTIONAL_ANSWER_MS : undefined, ...options },
       );
       if (event.type === 'call' && !verdict.allowed && verdict.plan && verdict.seq)
         this.memory.waker?.watch({ session: origin.session, plan: verdict.plan, seq: verdict.seq });

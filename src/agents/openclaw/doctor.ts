@@ -7,7 +7,7 @@ import { promisify } from 'node:util';
 import { PlanholdClient } from '../../client/api.ts';
 import { programCall } from '../../process/program-call.ts';
 import { changesFor } from '../settings/changes.ts';
-import type { Check, Place } from '../settings/setup.ts';
+import type { Check, SetupTarget } from '../settings/setup.ts';
 import { type Hooks, PLAN_TOOL } from './host.ts';
 import type { Settings } from './settings.ts';
 import { missingSettings, openClawEdits, pathsOf, readConfig } from './setup.ts';
@@ -15,21 +15,21 @@ import { missingSettings, openClawEdits, pathsOf, readConfig } from './setup.ts'
 const NEEDED = [PLAN_TOOL, 'before_tool_call', 'before_prompt_build', 'subagent_spawned', 'subagent_ended'];
 const INSPECT_MS = 90_000;
 
-function settingsCheck(place: Place): Check {
-  const { plugins = {} } = readConfig(place);
+function settingsCheck(target: SetupTarget): Check {
+  const { plugins = {} } = readConfig(target);
   const faults = [
-    changesFor(openClawEdits(place), 'add').length > 0 && 'Missing or out of date. Run: planhold connect openclaw',
-    ...missingSettings(place).map((line) => `A setting is missing: ${line}`),
+    changesFor(openClawEdits(target), 'add').length > 0 && 'Missing or out of date. Run: planhold connect openclaw',
+    ...missingSettings(target).map((line) => `A setting is missing: ${line}`),
     (plugins.enabled === false || plugins.deny?.includes('planhold')) &&
       'plugins.enabled or plugins.deny turns the plugin off',
     plugins.entries?.planhold?.hooks?.allowPromptInjection === false &&
       'hooks.allowPromptInjection keeps plans out of the prompt',
   ].filter(Boolean);
-  return { passed: faults.length === 0, text: faults.join('; ') || `The plugin is set up (${pathsOf(place).config})` };
+  return { passed: faults.length === 0, text: faults.join('; ') || `The plugin is set up (${pathsOf(target).config})` };
 }
 
 /** OpenClaw calls a plugin loaded even if it refused its tool or a hook. Nothing if it is not on the PATH. */
-async function loadingCheck({ env }: Place): Promise<Check[]> {
+async function loadingCheck({ env }: SetupTarget): Promise<Check[]> {
   const args = ['plugins', 'inspect', 'planhold', '--runtime', '--json'];
   try {
     const call = programCall(['openclaw', ...args]);
@@ -47,27 +47,27 @@ async function loadingCheck({ env }: Place): Promise<Check[]> {
   }
 }
 
-export async function openClawChecks(place: Place): Promise<Check[]> {
-  return [settingsCheck(place), ...(await loadingCheck(place))];
+export async function openClawChecks(target: SetupTarget): Promise<Check[]> {
+  return [settingsCheck(target), ...(await loadingCheck(target))];
 }
 
-function pluginSettings(place: Place): Partial<Settings> {
-  const config = readConfig(place).plugins?.entries?.planhold?.config ?? {};
-  return JSON.parse(JSON.stringify(config).replace(/\$\{(\w+)\}/g, (whole, name) => place.env[name] ?? whole));
+function pluginSettings(target: SetupTarget): Partial<Settings> {
+  const config = readConfig(target).plugins?.entries?.planhold?.config ?? {};
+  return JSON.parse(JSON.stringify(config).replace(/\$\{(\w+)\}/g, (whole, name) => target.env[name] ?? whole));
 }
 
 /** A client for the server in the plugin's settings, or undefined if they name none. */
-export function pluginClient(place: Place): PlanholdClient | undefined {
-  const { url, token = place.env.PLANHOLD_TOKEN } = pluginSettings(place);
+export function pluginClient(target: SetupTarget): PlanholdClient | undefined {
+  const { url, token = target.env.PLANHOLD_TOKEN } = pluginSettings(target);
   return url ? new PlanholdClient({ url, token }) : undefined;
 }
 
 /** Sends a shell command to the installed plugin's hook, as OpenClaw would. Returns the refusal, if any. */
-export async function probePlugin(place: Place, command: string, url?: string): Promise<string | undefined> {
-  const { default: plugin } = await import(pathToFileURL(join(pathsOf(place).plugin, 'index.js')).href);
+export async function probePlugin(target: SetupTarget, command: string, url?: string): Promise<string | undefined> {
+  const { default: plugin } = await import(pathToFileURL(join(pathsOf(target).plugin, 'index.js')).href);
   const hooks: Partial<Hooks> = {};
   plugin.register({
-    pluginConfig: { ...pluginSettings(place), waitSeconds: 0, ...(url && { url }) },
+    pluginConfig: { ...pluginSettings(target), waitSeconds: 0, ...(url && { url }) },
     runtime: {},
     on: (name: string, handler: unknown) => Object.assign(hooks, { [name]: handler }),
     registerTool: () => {},

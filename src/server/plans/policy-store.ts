@@ -6,7 +6,7 @@ import type { Store } from '../../store/store.ts';
 /** A setting's name is this and the project's, or this alone for the server. */
 const PREFIX = 'policy:';
 
-export class PolicyBook {
+export class PolicyStore {
   private readonly store: Store;
   private readonly listeners = new Set<() => void>();
   private policies = new Map<string, Policy>();
@@ -32,11 +32,11 @@ export class PolicyBook {
 
   async save(project: string | null, policy: Policy): Promise<void> {
     await this.store.saveSetting(PREFIX + (project ?? ''), JSON.stringify(policy));
-    this.store.tell({ kind: 'policy' });
-    await this.changed();
+    this.store.notifyPeers({ kind: 'policy' });
+    await this.reloadAndNotify();
   }
 
-  async changed(): Promise<void> {
+  async reloadAndNotify(): Promise<void> {
     await this.reload();
     for (const listener of this.listeners) listener();
   }

@@ -2,13 +2,13 @@
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
-import { execute, executeForPlan, waitBudgetOf } from './exchange.ts';
 import { commentBody, countParameter, planParams, waitParameter } from './fields.ts';
-import type { Api, Services } from './services.ts';
+import { execute, executeForPlan, waitBudgetOf } from './helpers.ts';
+import type { ApiRouter, Services } from './services.ts';
 
 const body = z.object({ text: z.string().trim().min(1).max(10_000) });
 
-export function asideRoutes(api: Api, services: Services): void {
+export function questionRoute(api: ApiRouter, services: Services): void {
   api.post(
     '/plans/:id/questions',
     {
@@ -28,10 +28,10 @@ export function asideRoutes(api: Api, services: Services): void {
     async (request, reply) => {
       const { id } = request.params;
       const { text } = request.body;
-      const patience = waitBudgetOf(reply, request.query.wait ?? 0);
+      const budget = waitBudgetOf(reply, request.query.wait ?? 0);
       const asked = ({ questions }: PlanState) => questions.find((question) => question.text === text);
       let state = await execute(services, request, { type: 'ask', text });
-      while (!asked(state)?.answer && !state.outcome && (await services.waiting.changeAfter(id, state.seq, patience))) {
+      while (!asked(state)?.answer && !state.outcome && (await services.waiting.changeAfter(id, state.seq, budget))) {
         state = await services.log.state(id);
       }
       return asked(state);
