@@ -37,7 +37,7 @@ async function verdictOn(
   if (!event) return PASS;
   const { session, worker, cwd } = adapter.origin(payload);
   if (!session) throw new Error('the hook was sent no session id.');
-  const matters =
+  const isGated =
     event.type === 'plan' || (event.type === 'call' && event.changes) || (event.type === 'result' && !!event.plan);
   const request = {
     agent: adapter.name,
@@ -47,12 +47,12 @@ async function verdictOn(
     event,
     informs: adapter.informs(payload),
   };
-  const mayWait = matters || event.type === 'prompt';
+  const mayWait = isGated || event.type === 'prompt';
   const verdict = await askGate(() => connect({ mayWait }), request, {
     seconds: Math.min(seconds, MAX_WAIT_SECONDS),
     answerMs: mayWait ? undefined : READ_ANSWER_MS,
   });
-  return matters || verdict.allowed || verdict.cause !== 'error' ? verdict : PASS;
+  return isGated || verdict.allowed || verdict.cause !== 'error' ? verdict : PASS;
 }
 
 /** Returns the text to print. Any error becomes a refusal in the agent's own reply format. */

@@ -7,6 +7,8 @@ import { STATUS_SYMBOLS } from '../plan/model/status-symbols.ts';
 import { maskSecrets } from '../plan/text/secrets.ts';
 import { clipped, numeral } from '../plan/text/wording.ts';
 
+const SPACE_OR_INVISIBLE = /[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu;
+
 export interface CardRow {
   status: StepStatus;
   text: string;
@@ -41,12 +43,7 @@ const STATUS_WORDS: Record<PlanStatus, string> = {
 
 /** Makes one masked line. It masks before it truncates, because a truncated secret would not be recognised. */
 export function shareable(text: string, most: number): string {
-  return clipped(
-    maskSecrets(text)
-      .text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ')
-      .trim(),
-    most,
-  );
+  return clipped(maskSecrets(text).text.replace(SPACE_OR_INVISIBLE, ' ').trim(), most);
 }
 
 export function cardOf(state: PlanState, link: string): Card {

@@ -4,6 +4,7 @@ import { STATUS_SYMBOLS } from '../plan/model/status-symbols.ts';
 import { type Card, type CardRow, progressBar, rowText } from './card.ts';
 import type { Message, Plainness } from './service.ts';
 
+const MARKUP_CHARACTER = /[&<>*~_[\]()`#:\\!$]/g;
 const LOOKS: Record<StepStatus, { bar: string; colour?: string; mark: string }> = {
   completed: { bar: '#34a853', colour: 'grey', mark: '~~' },
   in_progress: { bar: '#ff8800', colour: 'orange', mark: '**' },
@@ -25,7 +26,7 @@ const paragraph = (content: string): object => ({ tag: 'div', text: plain(conten
 
 function styledRow({ status, text }: CardRow): string {
   const { colour, mark } = LOOKS[status];
-  const escaped = text.replace(/[&<>*~_[\]()`#:\\!$]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const escaped = text.replace(MARKUP_CHARACTER, (character) => `&#${character.charCodeAt(0)};`);
   const row = `${STATUS_SYMBOLS[status]} ${mark}${escaped}${mark}`;
   return colour ? `<font color='${colour}'>${row}</font>` : row;
 }

@@ -1,6 +1,8 @@
 import { feishuCard } from './feishu-card.ts';
 import { type Answer, baseOf, type ChatService, call, type Remedy, type SendContext, SendFailure } from './service.ts';
 
+const CHAT_PREFIX = /^((feishu|lark):)?((chat|group|user):)?/;
+
 interface Reply {
   code: number;
   msg: string;
@@ -81,7 +83,7 @@ export const feishu: ChatService = {
   pace: { chatMs: 2000, anyMs: 60 },
   async post(sending, { chat, thread }, message, idempotencyKey) {
     const content = { msg_type: 'interactive', content: feishuCard(message, sending.plainness), uuid: idempotencyKey };
-    const id = chat.replace(/^((feishu|lark):)?((chat|group|user):)?/, '');
+    const id = chat.replace(CHAT_PREFIX, '');
     // A topic is reached by replying to a message in it.
     const { data } = thread?.match(/^om_\w+$/)
       ? await send(sending, 'POST', `/${thread}/reply`, { ...content, reply_in_thread: true })

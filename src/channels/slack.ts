@@ -1,6 +1,8 @@
 import { progressBar, rowText } from './card.ts';
 import { type Answer, baseOf, type ChatService, call, type Message, type SendContext, SendFailure } from './service.ts';
 
+const CHAT_PREFIX = /^(slack:)?((channel|user):)?/;
+
 interface Reply {
   ok: boolean;
   error: string;
@@ -67,7 +69,7 @@ export const slack: ChatService = {
   // Updates are counted for the whole app: 50 a minute.
   pace: { chatMs: 1250, anyMs: 1250 },
   async post(sending, { chat, thread }, message) {
-    const place = { channel: chat.replace(/^(slack:)?((channel|user):)?/, ''), thread_ts: thread };
+    const place = { channel: chat.replace(CHAT_PREFIX, ''), thread_ts: thread };
     const { channel, ts } = await send(sending, 'chat.postMessage', {
       ...place,
       unfurl_links: false,

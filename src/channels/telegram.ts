@@ -10,6 +10,10 @@ import {
   SendFailure,
 } from './service.ts';
 
+/** Such as "-100123" or "telegram:group:-100123:topic:7". */
+const CHAT_ADDRESS = /^(?:telegram:)?(?:group:)?(.+?)(?::(topic|direct-topic):(\d+))?$/;
+const LINK_TRIGGER = /[#/](?=\S)|\.(?=\p{L})/gu;
+
 interface Reply {
   ok: boolean;
   result: { message_id: number; chat: { id: number } };
@@ -19,9 +23,9 @@ interface Reply {
 
 const GENERAL_TOPIC = '1';
 
-/** Escapes @, #, / and dots, which Telegram turns into mentions, commands and links even in plain text. */
+/** Escapes @name, #tag, /command and example.com, which Telegram turns into links even in plain text. */
 function escaped(text: string): string {
-  return text.replaceAll('@', '＠').replace(/[#/](?=\S)|\.(?=\p{L})/gu, '$&\u2060');
+  return text.replaceAll('@', '＠').replace(LINK_TRIGGER, '$&\u2060');
 }
 
 function contentOf(message: Message, { plainness }: SendContext): object {
@@ -47,8 +51,7 @@ function contentOf(message: Message, { plainness }: SendContext): object {
 }
 
 function addressOf({ chat, thread }: ChatAddress): object {
-  const [, id = chat, kind, topic = thread] =
-    chat.match(/^(?:telegram:)?(?:group:)?(.+?)(?::(topic|direct-topic):(\d+))?$/) ?? [];
+  const [, id = chat, kind, topic = thread] = chat.match(CHAT_ADDRESS) ?? [];
   if (kind === 'direct-topic') return { chat_id: id, direct_messages_topic_id: Number(topic) };
   return { chat_id: id, ...(topic && topic !== GENERAL_TOPIC && { message_thread_id: Number(topic) }) };
 }

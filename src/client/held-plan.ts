@@ -116,10 +116,8 @@ export class HeldPlan {
       clearInterval(beats);
     }
     try {
-      const shown = (evidence ? evidence(result) : typeof result === 'string' ? result : undefined)?.slice(
-        0,
-        MAX_REPORT,
-      );
+      const returned = typeof result === 'string' ? result : undefined;
+      const shown = (evidence ? evidence(result) : returned)?.slice(0, MAX_REPORT);
       await report((call) => client.complete(this.id, uid, { evidence: shown, attempt }, call));
     } catch (error) {
       throw new UnrecordedError(step.id, result, error);

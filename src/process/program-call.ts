@@ -2,6 +2,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, extname, join } from 'node:path';
 
+const NEEDS_NO_QUOTES = /^[\w.:/@+-]+$/;
+
 export interface ProgramCall {
   file: string;
   args: string[];
@@ -30,7 +32,7 @@ export function programCall(
     throw new Error(`${program} is a batch file, which would change the ", % or line break in: ${unquotable}`);
   }
   // A backslash before the closing quote would escape it.
-  const line = words.map((word) => (/^[\w.:/@+-]+$/.test(word) ? word : `"${word.replace(/\\+$/, '$&$&')}"`)).join(' ');
+  const line = words.map((word) => (NEEDS_NO_QUOTES.test(word) ? word : `"${word.replace(/\\+$/, '$&$&')}"`)).join(' ');
   return {
     file: env.ComSpec ?? 'cmd.exe',
     args: ['/d', '/v:off', '/s', '/c', `"${line}"`],

@@ -26,7 +26,6 @@ import { PolicyTimers } from './plans/policy-timers.ts';
 import type { Collector } from './records/trace-sender.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { channelRoutes } from './routes/channels.ts';
-import { commentRoutes } from './routes/comments.ts';
 import { decisionRoutes } from './routes/decisions.ts';
 import { editRoutes } from './routes/edits.ts';
 import { exportRoute } from './routes/export.ts';
@@ -70,7 +69,6 @@ const ROUTES = [
   mcpRoute,
   decisionRoutes,
   editRoutes,
-  commentRoutes,
   plannerRoutes,
   recordRoutes,
   exportRoute,

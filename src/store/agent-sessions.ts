@@ -1,6 +1,6 @@
 // Which plan holds each of an agent's conversations.
 import type { Todo } from '../plan/api/gate.ts';
-import type { Database } from './tables.ts';
+import { Repository } from './tables.ts';
 
 export interface TitledPlan {
   id: string;
@@ -28,13 +28,7 @@ export interface AgentSession {
   note?: string;
 }
 
-export class AgentSessions {
-  private readonly db: Database;
-
-  constructor(db: Database) {
-    this.db = db;
-  }
-
+export class AgentSessions extends Repository {
   async find(id: string): Promise<AgentSession> {
     return JSON.parse((await this.body(id)) ?? '{}');
   }

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import type { Actor, Role } from '../plan/model/schema.ts';
 import { sha256 } from './chain.ts';
-import type { Database, Tables } from './tables.ts';
+import { Repository, type Tables } from './tables.ts';
 
 type Kind = Tables['credentials']['kind'];
 
@@ -26,13 +26,7 @@ export function newSecret(kind: string): string {
   return `ph_${kind}_${randomBytes(24).toString('base64url')}`;
 }
 
-export class Credentials {
-  private readonly db: Database;
-
-  constructor(db: Database) {
-    this.db = db;
-  }
-
+export class Credentials extends Repository {
   /** Returns the secret, which is not kept. */
   async issue(kind: Kind, { actor, issuer }: Credential, lifetimeMs: number = LIFETIME_MS[kind]): Promise<string> {
     const secret = newSecret(kind);

@@ -1,13 +1,7 @@
 // Each reviewer's unsaved edits to a plan. They are private, and not part of the log.
-import type { Database } from './tables.ts';
+import { Repository } from './tables.ts';
 
-export class EditDrafts {
-  private readonly db: Database;
-
-  constructor(db: Database) {
-    this.db = db;
-  }
-
+export class EditDrafts extends Repository {
   async find(plan: string, actor: string): Promise<{ version: number; draft: unknown }> {
     const query = this.db.selectFrom('edit_drafts').select(['version', 'body']);
     const row = await query.where('plan_id', '=', plan).where('actor_id', '=', actor).executeTakeFirst();

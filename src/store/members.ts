@@ -1,7 +1,7 @@
 // Named people and named tokens. A revoked one stays, because events carry its id.
 import { randomBytes } from 'node:crypto';
 import type { Member } from '../plan/model/team.ts';
-import type { Database, Tables } from './tables.ts';
+import { Repository, type Tables } from './tables.ts';
 
 export type NewMember = Pick<Member, 'name' | 'role' | 'kind' | 'project' | 'createdBy'> & { id?: string };
 
@@ -9,13 +9,7 @@ function memberIn({ created_at, created_by, revoked_at, ...row }: Tables['member
   return { ...row, createdAt: created_at, createdBy: created_by, revokedAt: revoked_at } as Member;
 }
 
-export class MemberStore {
-  private readonly db: Database;
-
-  constructor(db: Database) {
-    this.db = db;
-  }
-
+export class MemberStore extends Repository {
   /** Adds the member, or brings the name and role of one with that id up to date. */
   async save({ id = `m${randomBytes(8).toString('hex')}`, createdBy, ...member }: NewMember): Promise<Member> {
     const { name, role } = member;

@@ -2,7 +2,7 @@
 import { sql } from 'kysely';
 import type { ChannelSettings } from '../plan/model/channel.ts';
 import type { PlanState } from '../plan/model/state.ts';
-import type { Database, Tables } from './tables.ts';
+import { type Database, Repository, type Tables } from './tables.ts';
 
 export type OutboxRow = Tables['outbox'];
 export type StoredChannel = Omit<Tables['channels'], 'settings'> & { settings: ChannelSettings };
@@ -39,13 +39,7 @@ export async function enqueue(db: Database, appends: readonly PlanChange[]): Pro
   }
 }
 
-export class Outbox {
-  private readonly db: Database;
-
-  constructor(db: Database) {
-    this.db = db;
-  }
-
+export class Outbox extends Repository {
   async channels(): Promise<StoredChannel[]> {
     const rows = await this.db.selectFrom('channels').selectAll().orderBy('name').execute();
     return rows.map((row) => ({ ...row, settings: JSON.parse(row.settings) }));

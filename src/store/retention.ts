@@ -2,17 +2,11 @@
 import { sql } from 'kysely';
 import type { Actor } from '../plan/model/schema.ts';
 import { contentTables } from './migrations.ts';
-import type { Database, Tables } from './tables.ts';
+import { Repository, type Tables } from './tables.ts';
 
 export type Tombstone = Tables['tombstones'];
 
-export class Retention {
-  private readonly db: Database;
-
-  constructor(db: Database) {
-    this.db = db;
-  }
-
+export class Retention extends Repository {
   /** Returns how many plans it archived. */
   async archive(finishedBefore: string): Promise<number> {
     const result = await this.db

@@ -4,7 +4,7 @@ import type { Actor } from '../plan/model/schema.ts';
 import type { Share } from '../plan/record/masking.ts';
 import { sha256 } from './chain.ts';
 import { newSecret } from './credentials.ts';
-import type { Database } from './tables.ts';
+import { Repository } from './tables.ts';
 
 /**
  * The table stores only the creator's name, which is not unique. So a link's id (a version 8 UUID) starts with a hash
@@ -19,21 +19,15 @@ function isMadeBy(
   { id, createdBy, createdAt }: Share,
   maker: { id: string; name: string; revokedAt: string | null },
 ): boolean {
-  const isMarked = id[14] === '8';
-  return isMarked
+  const hasCreatorPrefix = id[14] === '8';
+  return hasCreatorPrefix
     ? id.startsWith(idPrefixOf(maker.id))
     : createdBy === maker.name && createdAt <= (maker.revokedAt ?? '');
 }
 
 const COLUMNS = ['id', 'created_by as createdBy', 'created_at as createdAt', 'expires_at as expiresAt'] as const;
 
-export class Shares {
-  private readonly db: Database;
-
-  constructor(db: Database) {
-    this.db = db;
-  }
-
+export class Shares extends Repository {
   async create(plan: string, maker: Actor, lifetimeMs: number): Promise<{ share: Share; secret: string }> {
     const id = idPrefixOf(maker.id) + randomUUID().slice(15);
     const [createdBy, secret, now] = [maker.name, newSecret('share'), Date.now()];

@@ -4,6 +4,8 @@ import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from
 import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
 
+const RETURNS_ROWS = /^\s*(select|with|pragma)\b|\breturning\b/i;
+
 /** What `node:sqlite` and better-sqlite3 have in common. */
 interface Driver {
   exec(sql: string): void;
@@ -78,7 +80,7 @@ function withStatementCache(driver: Driver): SqliteDatabase {
       if (sql === 'rollback') return rollback(driver);
       const prepared = guarded(() => driver.prepare(sql));
       const statement: SqliteStatement = {
-        reader: /^\s*(select|with|pragma)\b|\breturning\b/i.test(sql),
+        reader: RETURNS_ROWS.test(sql),
         all: (parameters) => guarded(() => prepared.all(...parameters)),
         run: (parameters) => guarded(() => prepared.run(...parameters)),
         iterate: (parameters) => prepared.iterate(...parameters),

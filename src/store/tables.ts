@@ -75,3 +75,12 @@ export interface Tables {
 }
 
 export type Database = Kysely<Tables>;
+
+/** The base of each class that reads and writes one group of tables. */
+export abstract class Repository {
+  protected readonly db: Database;
+
+  constructor(db: Database) {
+    this.db = db;
+  }
+}

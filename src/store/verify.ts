@@ -60,8 +60,8 @@ async function verifyPlan(store: Store, head: { id: string; seq: number; hash: s
       .execute();
     for (const link of links) {
       check.follow(link);
-      const hash =
-        !check.broken && link.body.includes('"source"') ? JSON.parse(link.body).data.source?.hash : undefined;
+      const mayNameSource = !check.broken && link.body.includes('"source"');
+      const hash = mayNameSource ? JSON.parse(link.body).data.source?.hash : undefined;
       const text = hash && (await store.source(head.id, hash));
       if (hash && sha256(text ?? '') !== hash) check.breakAt(link.seq, 'names a text that was changed or removed');
     }

@@ -19,10 +19,10 @@ const KINDS: ToolKinds = {
 
 /** In plan mode the payload may lack the last message, so it is read from this turn's part of the transcript. */
 function lastMessage(payload: Payload): string {
-  const said = firstText(payload, 'last_assistant_message');
+  const last = firstText(payload, 'last_assistant_message');
   const path = firstText(payload, 'transcript_path');
   const turn = firstText(payload, 'turn_id');
-  if (said?.includes('<proposed_plan>') || !path || !turn || !existsSync(path)) return said ?? '';
+  if (last?.includes('<proposed_plan>') || !path || !turn || !existsSync(path)) return last ?? '';
   const lines = readFileSync(path, 'utf8').split('\n');
   const start = lines.findIndex((line) => line.includes(turn));
   const line = lines
@@ -60,8 +60,8 @@ export const adapter: Adapter = {
     if (payload.hook_event_name === 'Stop') {
       // On Stop, "block" makes the model continue with `reason`. Repeating a reason would keep the turn from ending.
       if (verdict.allowed) return verdict.news ? { decision: 'block', reason: `Approved. ${verdict.news}` } : undefined;
-      const goesOn = verdict.isNews || (verdict.cause !== 'waiting' && !payload.stop_hook_active);
-      return goesOn ? { decision: 'block', reason: verdict.reason } : { systemMessage: verdict.reason };
+      const resumes = verdict.isNews || (verdict.cause !== 'waiting' && !payload.stop_hook_active);
+      return resumes ? { decision: 'block', reason: verdict.reason } : { systemMessage: verdict.reason };
     }
     if (this.informs(payload)) return contextReply(payload, verdict);
     return verdict.allowed ? undefined : permissionDenial(verdict.reason);

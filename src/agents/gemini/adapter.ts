@@ -11,6 +11,8 @@ import {
 } from '../hook/adapter.ts';
 import { afterUse, beforeUse, firstText, type ToolUse, todosIn } from '../hook/tool-use.ts';
 
+/** Matches "plan": { "directory": "docs/plans" } in settings.json. */
+const PLAN_DIR = /"plan"\s*:\s*\{[^}]*"directory"\s*:\s*"([^"]+)"/;
 const KINDS: ToolKinds = {
   shell: /^run_shell_command$/,
   write: /^(?:write_file|replace)$/,
@@ -24,9 +26,7 @@ function planIn(payload: Payload, { input, cwd }: ToolUse): string {
   const settings = [join(cwd, '.gemini', 'settings.json'), join(temporary, '..', '..', 'settings.json')].filter(
     existsSync,
   );
-  const moved = settings.flatMap(
-    (file) => /"plan"\s*:\s*\{[^}]*"directory"\s*:\s*"([^"]+)"/.exec(readFileSync(file, 'utf8'))?.[1] ?? [],
-  );
+  const moved = settings.flatMap((file) => PLAN_DIR.exec(readFileSync(file, 'utf8'))?.[1] ?? []);
   const folder = moved[0] ? resolve(cwd, moved[0]) : join(temporary, String(payload.session_id), 'plans');
   return readFileSync(join(folder, basename(name)), 'utf8');
 }

@@ -48,13 +48,8 @@ function textResult(text: string, isError = false): CallToolResult {
 async function describeState(client: PlanholdClient, id: string, next: Next, whole = false): Promise<string> {
   const isEdited = next.message.includes('The reviewer edited the plan');
   const text = (whole || isEdited) && writePlan(await client.plan(id, { at: next.seq }), 'markdown');
-  return [
-    next.message,
-    text && `The plan as it now stands:\n\n${text}`,
-    `Status: ${next.status}. Next: ${next.action}.`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const plan = text ? `The plan as it now stands:\n\n${text}\n\n` : '';
+  return `${next.message}\n\n${plan}Status: ${next.status}. Next: ${next.action}.`;
 }
 
 export function planholdMcp({ connect, version, project, caller = '' }: McpOptions): McpServer {

@@ -20,9 +20,14 @@ export interface FoundChannel {
   settings?: ChannelSettings;
 }
 
+/** Replaces each `${NAME}` that is set in `env`. */
+export function expandVariables(text: string, env: NodeJS.ProcessEnv): string {
+  return text.replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole);
+}
+
 /** A value may name a variable, as `${NAME}` or as `{source: "env", id}`. */
 function resolved(value: unknown, { env }: SetupTarget): string | undefined {
-  if (typeof value === 'string') return value.replace(/\$\{(\w+)\}/g, (whole, name) => env[name] ?? whole);
+  if (typeof value === 'string') return expandVariables(value, env);
   const { source, id = '' } = (value ?? {}) as { source?: string; id?: string };
   return source === 'env' ? env[id] : undefined;
 }

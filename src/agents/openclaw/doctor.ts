@@ -8,6 +8,7 @@ import { PlanholdClient } from '../../client/api.ts';
 import { programCall } from '../../process/program-call.ts';
 import { changesFor } from '../settings/changes.ts';
 import type { Check, SetupTarget } from '../settings/setup.ts';
+import { expandVariables } from './channels.ts';
 import { type Hooks, PLAN_TOOL } from './host.ts';
 import type { Settings } from './settings.ts';
 import { missingSettings, openClawEdits, pathsOf, readConfig } from './setup.ts';
@@ -28,7 +29,7 @@ function settingsCheck(target: SetupTarget): Check {
   return { passed: faults.length === 0, text: faults.join('; ') || `The plugin is set up (${pathsOf(target).config})` };
 }
 
-/** OpenClaw calls a plugin loaded even if it refused its tool or a hook. Nothing if it is not on the PATH. */
+/** OpenClaw reports "loaded" even if it refused a tool or a hook, so check each. Skipped if it is not installed. */
 async function loadingCheck({ env }: SetupTarget): Promise<Check[]> {
   const args = ['plugins', 'inspect', 'planhold', '--runtime', '--json'];
   try {
@@ -53,7 +54,7 @@ export async function openClawChecks(target: SetupTarget): Promise<Check[]> {
 
 function pluginSettings(target: SetupTarget): Partial<Settings> {
   const config = readConfig(target).plugins?.entries?.planhold?.config ?? {};
-  return JSON.parse(JSON.stringify(config).replace(/\$\{(\w+)\}/g, (whole, name) => target.env[name] ?? whole));
+  return JSON.parse(expandVariables(JSON.stringify(config), target.env));
 }
 
 /** A client for the server in the plugin's settings, or undefined if they name none. */

@@ -4,7 +4,7 @@ import type { ListedPlan } from '../../plan/api/gate.ts';
 import type { Conversation } from '../../plan/model/channel.ts';
 import type { GateClient } from './gate-client.ts';
 import { PLAN_TOOL, type ToolContext, type ToolResult } from './host.ts';
-import { awaitsPerson, fullSummary } from './reminders.ts';
+import { awaitsPerson, fullSummary, joinParts } from './reminders.ts';
 
 const DESCRIPTION = `Makes or updates a plan that the user follows live and can approve, change or pause. Use it for work of three or more steps, and before any sub-agent.
 Send the whole list each time, under the same title; another title is another plan, and an empty list cancels one. Mark a step in_progress before you begin it, and completed as soon as it is done. Keep the text of started steps as it is.
@@ -81,15 +81,13 @@ async function write(gate: GateClient, context: ToolContext, { message, ...list 
       step.status === 'pending' &&
       items.some((item) => item.content === step.title && item.status === 'in_progress'),
   );
-  return [
+  return joinParts('\n\n', [
     fullSummary(plan),
     announces &&
       "Your next call that changes anything counts as the irreversible step, and waits for the user's confirmation.",
     !worker && !awaitsPerson(plan) && `Its page: ${plan.url}`,
     verdict.news,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }
 
 export function planTool(gate: GateClient, context: ToolContext): object {

@@ -74,8 +74,8 @@ function sendingHook(gate: GateClient): Hooks['message_sending'] {
     const plans = (verdict.allowed && verdict.plans) || [];
     const session = gate.memory.of(sessionKey);
     const planStates = JSON.stringify(plans.map(({ id, steps }) => [id, steps]));
-    if (plans.length === 0 || !plans.every((plan) => plan.needsNobody) || session.suppressedAt === planStates)
-      return undefined;
+    const mayProceed = plans.length > 0 && plans.every((plan) => plan.needsNobody);
+    if (!mayProceed || session.suppressedAt === planStates) return undefined;
     session.suppressedAt = planStates;
     void waker.wake(
       sessionKey,
@@ -88,7 +88,8 @@ function sendingHook(gate: GateClient): Hooks['message_sending'] {
 function endHook(gate: GateClient): Hooks['subagent_ended'] {
   return async ({ targetSessionKey: child, outcome = 'ok', error }, { requesterSessionKey }) => {
     // This hook also fires when a turn that the plugin started ends, with the session's own key.
-    if (outcome === 'ok' || (!child.includes(':subagent:') && !gate.memory.of(child).parent)) return;
+    const isSubagent = (): boolean => child.includes(':subagent:') || !!gate.memory.of(child).parent;
+    if (outcome === 'ok' || !isSubagent()) return;
     gate.memory.of(child).parent ??= requesterSessionKey;
     const { session, worker } = gate.originOf(child);
     const reason = `Its ${worker} ended (${outcome})${error ? `: ${error.slice(0, 1000)}` : '.'}`;

@@ -17,6 +17,11 @@ const HOLDS: Partial<Record<PlanOutline['status'], string>> = {
   blocked: 'It is blocked',
 };
 
+/** Joins the parts that are present. */
+export function joinParts(separator: string, parts: unknown[]): string {
+  return parts.filter(Boolean).join(separator);
+}
+
 export function awaitsPerson({ status }: PlanOutline): boolean {
   return status in HOLDS;
 }
@@ -41,31 +46,25 @@ function stepLine({ id, title, status, irreversible, worker, failure }: PlanOutl
 
 function briefSummary(plan: PlanOutline): string {
   const running = plan.steps.filter(({ status }) => status === 'in_progress').map(({ title }) => title);
-  return [headline(plan), running.length > 0 && `Now: ${running.join('; ')}.`, statusNote(plan)]
-    .filter(Boolean)
-    .join(' ');
+  return joinParts(' ', [headline(plan), running.length > 0 && `Now: ${running.join('; ')}.`, statusNote(plan)]);
 }
 
 export function fullSummary(plan: PlanOutline): string {
   const { steps } = plan;
   const more = steps.length > MAX_STEPS && `and ${steps.length - MAX_STEPS} more`;
-  return [headline(plan), ...steps.slice(0, MAX_STEPS).map(stepLine), more, statusNote(plan)]
-    .filter(Boolean)
-    .join('\n');
+  return joinParts('\n', [headline(plan), ...steps.slice(0, MAX_STEPS).map(stepLine), more, statusNote(plan)]);
 }
 
 /** With `idleCalls` unknown, the model may have lost the plan, and gets it in full. */
 export function reminder(plans: readonly PlanOutline[], idleCalls = FULL_REMINDER_FROM, worker?: string): string {
   if (plans.length === 0) return worker ? "Your parent's plans are finished." : NO_PLAN_REMINDER;
   if (idleCalls < FULL_REMINDER_FROM && !worker) return plans.map(briefSummary).join('\n');
-  return [
+  return joinParts('\n\n', [
     ...plans.map(fullSummary),
     worker
       ? `You are ${worker}, and these plans are your parent's. Report on your own step with plan_write, under the same title and with the step's exact text. You cannot add or remove steps.`
       : 'Keep each plan current with plan_write, under its title.',
     idleCalls >= WARNING_FROM &&
       `Warning: you have made ${idleCalls} tool calls since your last plan_write. Bring the plan up to date before anything else.`,
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  ]);
 }

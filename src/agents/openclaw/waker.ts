@@ -80,7 +80,9 @@ export class Waker implements WakeService {
     for (let informs = false, failures = 0; ; ) {
       const askOptions = { informs, signal, isOptional: true, seconds: informs ? 0 : TURN_SECONDS };
       const verdict = await this.gate.ask(session, { type: 'watch', plan, seq }, askOptions);
-      if (verdict.allowed ? informs : verdict.cause === 'held') return verdict.allowed ? verdict.news : null;
+      // The first request waits for a decision. After the grace period, a second one collects the news.
+      if (verdict.allowed && informs) return verdict.news;
+      if (!verdict.allowed && verdict.cause === 'held') return null;
       informs = verdict.allowed;
       failures = !verdict.allowed && verdict.cause === 'error' ? failures + 1 : 0;
       await sleep(Math.min(GRACE_MS * 2 ** failures, MAX_PAUSE_MS), undefined, { signal, ref: false });

@@ -16,6 +16,8 @@ import { Problem } from '../../plan/model/problem.ts';
 import type { SettingsEdit } from './file-edits.ts';
 import type { Setup, SetupTarget } from './setup.ts';
 
+const REMOVABLE_FOLDER = /[\\/](?:planhold|skills|plugins|\.\w+)$/;
+
 export interface FileChange {
   path: string;
   /** Empty where there is no file. */
@@ -52,12 +54,8 @@ export function changesFor(edits: readonly SettingsEdit[], direction: 'add' | 'r
 export function writeChange({ path, after }: FileChange): void {
   if (after === '') {
     rmSync(path);
-    for (
-      let folder = dirname(path);
-      readdirSync(folder).length === 0 && /[\\/](?:planhold|skills|plugins|\.\w+)$/.test(folder);
-      folder = dirname(folder)
-    )
-      rmdirSync(folder);
+    const isLeftover = (folder: string): boolean => readdirSync(folder).length === 0 && REMOVABLE_FOLDER.test(folder);
+    for (let folder = dirname(path); isLeftover(folder); folder = dirname(folder)) rmdirSync(folder);
     return;
   }
   mkdirSync(dirname(path), { recursive: true });

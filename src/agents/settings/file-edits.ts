@@ -3,6 +3,8 @@
 import { dequal } from 'dequal/lite';
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 
+const FIRST_KEY_INDENT = /^[ \t]+(?=")/m;
+
 export interface SettingsEdit {
   path: string;
   /** From the file's text, which is empty for none, to what it should be. Empty again means no file. */
@@ -30,7 +32,7 @@ function valueAt(text: string, at: JSONPath): unknown {
 }
 
 function withValue(text: string, at: JSONPath, value: unknown, isArrayInsertion = false): string {
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const indent = FIRST_KEY_INDENT.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: indent[0] === ' ', tabSize: indent[0] === ' ' ? indent.length : 4 };
   return applyEdits(text, modify(text, at, value, { formattingOptions, isArrayInsertion }));
 }

@@ -61,6 +61,7 @@ export function hookEntries(
   { blocking, informing }: Record<'blocking' | 'informing', string[]>,
   itemOf: (command: string, seconds: number, blocks: boolean) => object,
 ): JsonEntry[] {
+  // Matches ".../cli/hook.cjs claude" and "planhold hook claude".
   const isOurs = (item: unknown): boolean =>
     new RegExp(String.raw`(?:cli\W+hook\.cjs|planhold hook)\W+${agent}\b`).test(JSON.stringify(item));
   return [...blocking, ...informing].map((event) => {

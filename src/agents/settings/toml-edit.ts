@@ -1,6 +1,7 @@
 // Edits one table of a TOML file. smol-toml cannot write comments back, so it only reads, and the text is spliced.
+
+import { dequal } from 'dequal';
 import { parse, TomlError } from 'smol-toml';
-import { sameData } from '../../plan/model/equality.ts';
 import type { SettingsEdit } from './file-edits.ts';
 
 /** A table header, a key with its whole value, a comment or a blank line. */
@@ -42,7 +43,7 @@ function statementsIn(file: string): Statement[] {
 
 function splitAtTable(file: string, header: string): Record<'before' | 'table' | 'after', Statement[]> {
   const all = statementsIn(file);
-  const start = all.findIndex((one) => isHeader(one) && sameData(one.data, parseToml(header)));
+  const start = all.findIndex((one) => isHeader(one) && dequal(one.data, parseToml(header)));
   if (start === -1) return { before: all, table: [], after: [] };
   const nextHeader = all.findIndex((one, index) => index > start && isHeader(one));
   const section = all.slice(start, nextHeader === -1 ? undefined : nextHeader);
@@ -55,7 +56,7 @@ export function tomlEdit(path: string, name: string, values: Record<string, stri
   const header = `[${name}]\n`;
   const assignment = (key: string): string => `${key} = ${JSON.stringify(values[key])}`;
   const updated = ({ text, data }: Statement): string => {
-    const outdated = Object.keys(values).find((key) => key in data && !sameData(data[key], values[key]));
+    const outdated = Object.keys(values).find((key) => key in data && !dequal(data[key], values[key]));
     return outdated ? assignment(outdated) + (LINE_ENDING.exec(text)?.[0] ?? '') : text;
   };
   const terminated = (text: string): string => (text.endsWith('\n') ? text : `${text}\n`);

@@ -13,6 +13,8 @@ import { readTask, reportPlanningError } from '../io/planning.ts';
 import { projectName } from '../io/project.ts';
 import { connectClient } from '../local-server/connect-client.ts';
 
+const PLAN_ID_OR_URL = /^(?:\w[\w-]*|https?:\/\/\S+)$/;
+
 interface Options extends OriginOptions, Partial<Record<keyof WorldCommands | 'world', string>> {
   jobs: number;
   depth?: Depth;
@@ -55,7 +57,7 @@ async function mission(argument: string, options: Options): Promise<void> {
   const world = commandWorld(commandsIn(options));
   const { runMission } = await import('../../mission/run-mission.ts');
   // A single word counts as a plan's id. Otherwise a mistyped id would be carried out as a goal.
-  const isPlan = /^(?:\w[\w-]*|https?:\/\/\S+)$/.test(argument);
+  const isPlan = PLAN_ID_OR_URL.test(argument);
   const stopping = new AbortController();
   // Aborting also ends the commands that the mission started.
   process.once('SIGTERM', () => stopping.abort(new Error('Stopped. Run the same command again to resume.')));

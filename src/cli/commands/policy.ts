@@ -2,12 +2,10 @@ import type { Command } from 'commander';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Policy } from '../../plan/model/team.ts';
 import { printResult } from '../io/output.ts';
-import { readBytes } from '../io/plan-file.ts';
 import { asAdmin } from '../local-server/admin-client.ts';
 
 async function readPolicy(file: string): Promise<Policy> {
-  const { decodePlanFile } = await import('../../formats/decode.ts');
-  const text = decodePlanFile(await readBytes(file));
+  const text = await (await import('../io/planning.ts')).readText(file);
   try {
     return JSON.parse(text);
   } catch (error) {

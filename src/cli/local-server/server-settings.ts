@@ -5,6 +5,8 @@ import type { FixedTokens } from '../../server/auth/access.ts';
 import { isLoopback } from '../../server/auth/guard.ts';
 import type { OidcSettings } from '../../server/auth/oidc.ts';
 
+const NAME_VALUE_PAIR = /([^,=\s]+)\s*=([^,]*)/g;
+
 function setting(name: string): string | undefined {
   return process.env[`PLANHOLD_${name}`]?.trim() || undefined;
 }
@@ -35,7 +37,8 @@ function oidcSettings(): OidcSettings | undefined {
 
 function writesPerMinute(): number | undefined {
   const text = setting('WRITES_A_MINUTE');
-  if (text === undefined || /^[1-9]\d*$/.test(text)) return text === undefined ? undefined : Number(text);
+  if (text === undefined) return undefined;
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
   throw new Error(`PLANHOLD_WRITES_A_MINUTE must be a whole number above 0, and is "${text}".`);
 }
 
@@ -45,9 +48,7 @@ function collector(): AppOptions['collector'] {
   const base = otel('EXPORTER_OTLP_ENDPOINT')?.replace(/\/+$/, '');
   const url = otel('EXPORTER_OTLP_TRACES_ENDPOINT') ?? (base && `${base}/v1/traces`);
   if (!url || otel('SDK_DISABLED')?.toLowerCase() === 'true' || otel('TRACES_EXPORTER') === 'none') return undefined;
-  const pairs = (otel('EXPORTER_OTLP_TRACES_HEADERS') ?? otel('EXPORTER_OTLP_HEADERS') ?? '').matchAll(
-    /([^,=\s]+)\s*=([^,]*)/g,
-  );
+  const pairs = (otel('EXPORTER_OTLP_TRACES_HEADERS') ?? otel('EXPORTER_OTLP_HEADERS') ?? '').matchAll(NAME_VALUE_PAIR);
   const headers = Object.fromEntries([...pairs].map(([, name, value = '']) => [name, percentDecoded(value.trim())]));
   return { url, headers, service: otel('SERVICE_NAME') };
 }

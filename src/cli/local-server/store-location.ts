@@ -6,6 +6,8 @@ import { Problem } from '../../plan/model/problem.ts';
 import type { Store, StoreLocation } from '../../store/store.ts';
 import { homePath, readServerRecord } from './home.ts';
 
+const CREDENTIALS_OR_QUERY = /^.*(@|:\/\/)|\?.*$/g;
+
 export type StoreOptions = Partial<StoreLocation>;
 
 export function withStoreOptions(command: Command): Command {
@@ -28,7 +30,7 @@ export function locationOf(options: StoreOptions, last?: StoreLocation): StoreLo
 }
 
 export function describeLocation({ data, database }: StoreLocation): string {
-  return database === undefined ? data : `PostgreSQL at ${database.replace(/^.*(@|:\/\/)|\?.*$/g, '')}`;
+  return database === undefined ? data : `PostgreSQL at ${database.replace(CREDENTIALS_OR_QUERY, '')}`;
 }
 
 /** Opens an existing store, by default the last server's. A folder without one is an error, as it may be mistyped. */

@@ -31,7 +31,7 @@ export function isLoopback(host: string): boolean {
   return host === 'localhost' || host === '::1' || /^127(\.\d+){3}$/.test(host);
 }
 
-/** The request's host name, without the brackets of an IPv6 address. */
+/** The request's host name, with [::1] as ::1. */
 export function hostNameOf(request: FastifyRequest): string {
   return request.hostname.toLowerCase().replace(/^\[|\]$/g, '');
 }

@@ -4,6 +4,8 @@ import type { Configuration } from 'openid-client';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Role } from '../../plan/model/schema.ts';
 
+const LOOPBACK_HTTP = /^http:\/\/(localhost|127\.0\.0\.1)[:/]/;
+
 export interface OidcSettings {
   issuer: string;
   clientId: string;
@@ -97,7 +99,7 @@ export class OidcProvider {
     const client = await import('openid-client');
     const { issuer, clientId, clientSecret } = this.settings;
     const authentication = clientSecret ? client.ClientSecretBasic(clientSecret) : client.None();
-    const execute = /^http:\/\/(localhost|127\.0\.0\.1)[:/]/.test(`${issuer}/`) ? [client.allowInsecureRequests] : [];
+    const execute = LOOPBACK_HTTP.test(`${issuer}/`) ? [client.allowInsecureRequests] : [];
     try {
       this.discovered = await client.discovery(new URL(issuer), clientId, undefined, authentication, {
         execute,

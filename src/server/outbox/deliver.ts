@@ -68,6 +68,7 @@ async function afterFailure(
   const now = Date.now();
   const failures = (delivery.ifAbandoned.memory.failures ?? 0) + 1;
   const memory = { ...delivery.ifAbandoned.memory, failures };
+  // Undefined once the retries are used up.
   const backOff = RETRY_AFTER_MS[failures - 1];
   const anew = { posted: undefined, lost: (memory.lost ?? 0) + 1 };
   if (backOff !== undefined) {
@@ -89,6 +90,7 @@ async function afterFailure(
       dueAt: now + Math.max(remedy.ms ?? 0, isWebhook ? backOff : Math.min(backOff, 5 * MINUTE_MS)),
     };
   }
+  // Giving up: a card waits for the plan's next change, and a webhook skips the event unless its channel is stopped.
   if (!isWebhook) return { toldSeq, memory: { ...memory, failures: undefined, stoppedAt: now }, dueAt: null };
   if (remedy.next === 'stop') await outbox.occupy(channel.name, ANY_CALL, FOREVER);
   return { toldSeq: remedy.next === 'stop' ? toldSeq : delivery.ifAbandoned.toldSeq, memory: {}, dueAt: now };

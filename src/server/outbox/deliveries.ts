@@ -10,6 +10,8 @@ import { sha256 } from '../../store/chain.ts';
 import type { StoredChannel } from '../../store/outbox.ts';
 import type { Store } from '../../store/store.ts';
 
+const SERVICE_PREFIX_OR_TOPIC = /^\w+:|:.*topic.*$/g;
+
 export interface DeliveryMemory {
   /** Where the card was posted. It stays there even if the settings change. */
   place?: ChatAddress;
@@ -67,7 +69,7 @@ export function nextChatDelivery({
   const idempotencyKey = (what: string): string => sha256(`${state.id} ${sending.plainness} ${what}`).slice(0, 32);
   const delivery = (send: (signal: AbortSignal) => Promise<DeliveryMemory>): Delivery => ({
     lanes: {
-      [`chat ${place.chat.replace(/^\w+:|:.*topic.*$/g, '')}`]: service.pace.chatMs,
+      [`chat ${place.chat.replace(SERVICE_PREFIX_OR_TOPIC, '')}`]: service.pace.chatMs,
       [ANY_CALL]: service.pace.anyMs,
     },
     run: async (signal) => ({ toldSeq, memory: { ...memory, place, ...(await send(signal)) } }),

@@ -6,7 +6,7 @@ import type { PlanState } from '../../plan/model/state.ts';
 import type { Outcome } from '../../plan/rules/transaction.ts';
 import { clipped } from '../../plan/text/wording.ts';
 import type { Append } from '../../store/append.ts';
-import { chain } from '../../store/chain.ts';
+import { type ChainedEvent, chain } from '../../store/chain.ts';
 import type { Store } from '../../store/store.ts';
 
 interface Head {
@@ -82,10 +82,7 @@ export class CachedPlanLog {
     if (!(await this.store.append({ before: null, after: state, events: chained, ...attachments }))) return false;
     const head = { state, hash: chained.at(-1)?.event.hash ?? '' };
     if (!this.entries.has(state.id)) this.remember(state.id, { committed: head, pending: head, writes: 0 });
-    this.announce(
-      state,
-      chained.map(({ event }) => event),
-    );
+    this.announce(state, chained);
     return true;
   }
 
@@ -119,15 +116,12 @@ export class CachedPlanLog {
     if (head.state.seq > entry.committed.state.seq) entry.committed = head;
     if (this.entries.get(id) !== entry) this.forget(id);
     else if (head.state.content !== before.state.content) this.remember(id, entry);
-    if (events.length > 0)
-      this.announce(
-        head.state,
-        events.map(({ event }) => event),
-      );
+    if (events.length > 0) this.announce(head.state, events);
     return outcome;
   }
 
-  private announce(state: PlanState, events: RecordedEvent[]): void {
+  private announce(state: PlanState, chained: ChainedEvent[]): void {
+    const events = chained.map(({ event }) => event);
     if (state.outcome) this.forgetSoon(state.id);
     for (const listener of [...this.listeners, ...this.changeListeners]) listener(state, events);
   }

@@ -117,13 +117,8 @@ function attachmentsOf(
 ): Attachments {
   const storesText = events.some(({ type }) => EVENT_TRAITS[type].storesSource);
   const created = events[0]?.type === 'plan_created' ? 1 : 0;
-  const receipt = idempotency && {
-    ...idempotency,
-    plan_id: state.id,
-    seq: state.seq,
-    created,
-    at: new Date().toISOString(),
-  };
+  const at = new Date().toISOString();
+  const receipt = idempotency && { ...idempotency, plan_id: state.id, seq: state.seq, created, at };
   return {
     sources: text !== undefined && storesText ? [{ hash: state.source.hash, text }] : [],
     receipts: receipt && !refusal ? [receipt] : [],

@@ -34,8 +34,8 @@ export class PolicyTimers {
   private async scan(): Promise<void> {
     const { policies, store, log } = this.services;
     const { server, projects } = policies.all();
-    if (![server, ...projects.map(({ policy }) => policy)].some((one) => one.remindAfterMinutes ?? one.deadlineMinutes))
-      return;
+    const all = [server, ...projects.map(({ policy }) => policy)];
+    if (!all.some((policy) => policy.remindAfterMinutes ?? policy.deadlineMinutes)) return;
     for (let cursor: string | undefined | null; cursor !== null && !this.stopped; ) {
       const page = await store.list({ section: 'waiting', limit: 200, cursor });
       for (const { id } of page.plans) this.watch(await log.state(id));

@@ -14,6 +14,8 @@ import { nameField } from './fields.ts';
 import { siteUrl } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
+const WEBHOOK_SECRET = /^whsec_[A-Za-z0-9+/]{32,86}={0,2}$/;
+
 const config = { access: 'admin' } as const;
 const tags = ['Admin'];
 const params = z.object({ name: nameField.max(100) });
@@ -39,7 +41,7 @@ function checkComplete({ kind, secret, url, appId }: ChannelSettings): void {
     throw new Problem('invalid_request', `A ${kind} channel needs ${what}.`);
   };
   if (kind === 'webhook' && !url) lack('a url');
-  if (kind === 'webhook' && !/^whsec_[A-Za-z0-9+/]{32,86}={0,2}$/.test(secret ?? ''))
+  if (kind === 'webhook' && !WEBHOOK_SECRET.test(secret ?? ''))
     lack('a secret of whsec_ and 24 to 64 bytes in base64, or none');
   if ((kind === 'feishu' || kind === 'lark') && !appId) lack('an appId');
   if (!secret) lack('its secret, and again after a change of kind or url');
@@ -98,8 +100,8 @@ export function channelRoutes(api: ApiRouter, services: Services): void {
     async ({ params: { name }, body }) => {
       const old = (await find(name))?.settings;
       // Drop a stored token if the host changes, so that it is never sent to another host.
-      const kept =
-        old?.kind === body.kind && (old.url === body.url || body.kind === 'webhook') ? old.secret : undefined;
+      const mayKeepSecret = old?.kind === body.kind && (old.url === body.url || body.kind === 'webhook');
+      const kept = mayKeepSecret ? old.secret : undefined;
       const made =
         body.kind === 'webhook' && !(body.secret ?? kept) ? `whsec_${randomBytes(32).toString('base64')}` : undefined;
       const settings = { ...body, secret: body.secret ?? kept ?? made };

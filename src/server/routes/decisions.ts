@@ -1,4 +1,4 @@
-// Routes for decisions on a plan and its steps.
+// A reviewer's decisions and comments. Each route turns its request into one command, and returns the plan.
 import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
 import type { Command } from '../../plan/rules/decide.ts';
@@ -6,6 +6,8 @@ import type { AccessLevel } from '../auth/access.ts';
 import {
   commentBody,
   countField,
+  countParameter,
+  messageBody,
   nameField,
   optional,
   planParams,
@@ -16,33 +18,31 @@ import {
 import { executeForPlan } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
-type CommandOf<Type> = Command & { type: Type };
-
-interface DecisionRoute<Type extends Command['type']> {
-  /** The last part of the path, and the command that it becomes. */
+interface CommandRoute<Type extends Command['type'], Param extends string> {
+  /** The command. It is also the default for `path` and `operationId`. */
   type: Type;
-  summary: string;
-  /** The command's members, but for the step, which is in the path. */
-  body: z.ZodType<Omit<CommandOf<Type>, 'type' | 'step'>>;
+  /** What follows /plans/:id/ or, with `onStep`, /plans/:id/steps/:step/. */
+  path?: string;
   onStep?: true;
+  /** The command's members that `path` holds. */
+  params?: Record<Param, z.ZodType>;
+  body: z.ZodType<Omit<Command & { type: Type }, 'type' | 'step' | NoInfer<Param>>>;
+  summary: string;
+  operationId?: string;
+  tag?: string;
   access?: AccessLevel;
 }
 
 const revision = countField.describe('The revision that the reviewer saw.');
 
 export function decisionRoutes(api: ApiRouter, services: Services): void {
-  const route = <Type extends Command['type']>({
-    type,
-    summary,
-    body,
-    onStep,
-    access = 'decide',
-  }: DecisionRoute<Type>): void => {
-    const params = onStep ? stepParams : planParams;
-    const schema = { operationId: type, tags: ['Reviewer'], summary, params, body, response: { 200: planSchema } };
-    api.post(`/plans/:id/${onStep ? 'steps/:step/' : ''}${type}`, { config: { access }, schema }, (request) => {
-      const command = Object.assign({ type }, request.body, 'step' in request.params && { step: request.params.step });
-      return executeForPlan(services, request, command as Command);
+  const route = <Type extends Command['type'], Param extends string = never>(spec: CommandRoute<Type, Param>): void => {
+    const { type, path = type, operationId = type, onStep, summary, body, tag = 'Reviewer', access = 'decide' } = spec;
+    const params = z.object({ ...(onStep ? stepParams : planParams).shape, ...spec.params }) as typeof planParams;
+    const schema = { operationId, tags: [tag], summary, params, body, response: { 200: planSchema } };
+    api.post(`/plans/:id/${onStep ? 'steps/:step/' : ''}${path}`, { config: { access }, schema }, (request) => {
+      const { id: _id, ...inPath } = request.params;
+      return executeForPlan(services, request, Object.assign({ type }, request.body, inPath) as Command);
     });
   };
 
@@ -99,4 +99,45 @@ export function decisionRoutes(api: ApiRouter, services: Services): void {
   });
   route({ type: 'cancel', access: 'work', summary: 'End the plan for good', body: commentBody });
   route({ type: 'release', summary: 'End a draft, so that an agent can take it', body: z.object({}) });
+  route({
+    type: 'confirm_call',
+    path: 'calls/:call/confirm',
+    params: { call: countParameter },
+    operationId: 'confirmCall',
+    summary: 'Confirm or decline an unplanned call',
+    body: commentBody.extend({ decision: z.enum(['confirm', 'decline']) }),
+  });
+  route({
+    type: 'answer',
+    path: 'questions/:question/answer',
+    params: { question: countParameter },
+    summary: "Answer an agent's question. An answer is not an approval",
+    body: messageBody,
+  });
+  route({
+    type: 'comment',
+    path: 'comments',
+    summary: 'Comment on the plan, a step or a passage, or answer a question',
+    body: z.object({
+      text: textField.trim().min(1, 'write something'),
+      kind: optional(z.enum(['comment', 'answer', 'unexpected'])),
+      step: optional(nameField),
+      quote: optional(textField.describe('The passage, or the text of the input flag that is answered.')),
+    }),
+  });
+  route({
+    type: 'settle',
+    path: 'comments/:comment',
+    params: { comment: countParameter.describe("The comment's seq.") },
+    operationId: 'settleComment',
+    summary: 'Resolve, reopen or withdraw a comment',
+    body: z.object({ as: z.enum(['addressed', 'open', 'withdrawn']) }),
+  });
+  route({
+    type: 'note',
+    path: 'notes',
+    tag: 'Records',
+    summary: "Add a note to a plan's post-mortem",
+    body: z.object({ text: textField.trim().min(1, 'write the note') }),
+  });
 }

@@ -33,3 +33,4 @@ export const waitParameter = z.coerce
 export const planParams = z.object({ id: nameField });
 export const stepParams = planParams.extend({ step: z.string().describe("The step's id or uid.") });
 export const commentBody = z.object({ comment: optional(textField) });
+export const messageBody = z.object({ text: z.string().trim().min(1).max(10_000) });

@@ -12,6 +12,8 @@ import type { WaitBudget } from '../live/waiting.ts';
 import type { Caller } from '../plans/plans.ts';
 import type { Services } from './services.ts';
 
+const PREFERS_MINIMAL = /\breturn\s*=\s*"?minimal\b/i;
+
 type PlanRequest = FastifyRequest & { params: { id: string } };
 
 const MAX_IDEMPOTENCY_KEY = 255;
@@ -69,8 +71,7 @@ export async function stepResponse(
   reply: FastifyReply,
   state: PlanState,
 ): Promise<Plan | Step> {
-  if (!/\breturn\s*=\s*"?minimal\b/i.test(String(request.headers.prefer)))
-    return planResponse(services, request, state);
+  if (!PREFERS_MINIMAL.test(String(request.headers.prefer))) return planResponse(services, request, state);
   reply.header('preference-applied', 'return=minimal');
   return stepView(state, findStep(state, request.params.step).content.uid);
 }

@@ -1,8 +1,5 @@
-// Routes for finished runs: notes, imports and statistics.
-import { z } from 'zod';
 import { planSchema } from '../../plan/model/schema.ts';
-import { planParams, textField } from './fields.ts';
-import { executeForPlan, planResponse } from './helpers.ts';
+import { planResponse } from './helpers.ts';
 import { planFilters } from './records.ts';
 import type { ApiRouter, Services } from './services.ts';
 
@@ -10,22 +7,6 @@ const MAX_IMPORT_BYTES = 64 * 1024 * 1024;
 const tags = ['Records'];
 
 export function postMortemRoutes(api: ApiRouter, services: Services): void {
-  api.post(
-    '/plans/:id/notes',
-    {
-      config: { access: 'decide' },
-      schema: {
-        operationId: 'note',
-        tags,
-        summary: "Add a note to a plan's post-mortem",
-        params: planParams,
-        body: z.object({ text: textField.trim().min(1, 'write the note') }),
-        response: { 200: planSchema },
-      },
-    },
-    (request) => executeForPlan(services, request, { type: 'note', text: request.body.text }),
-  );
-
   api.post(
     '/imports',
     {

@@ -1,12 +1,9 @@
-// Questions to the reviewer, and the confirming of unplanned calls.
+// An agent's question to the reviewer.
 import { z } from 'zod';
-import { planSchema } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
-import { commentBody, countParameter, planParams, waitParameter } from './fields.ts';
-import { execute, executeForPlan, waitBudgetOf } from './helpers.ts';
+import { messageBody, planParams, waitParameter } from './fields.ts';
+import { execute, waitBudgetOf } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
-
-const body = z.object({ text: z.string().trim().min(1).max(10_000) });
 
 export function questionRoute(api: ApiRouter, services: Services): void {
   api.post(
@@ -19,7 +16,7 @@ export function questionRoute(api: ApiRouter, services: Services): void {
         summary: 'Ask the reviewer a question. The same text again waits for the same answer',
         params: planParams,
         querystring: z.object({ wait: waitParameter }),
-        body,
+        body: messageBody,
         response: {
           200: z.object({ id: z.int(), text: z.string(), since: z.string(), answer: z.string().nullable() }),
         },
@@ -36,39 +33,5 @@ export function questionRoute(api: ApiRouter, services: Services): void {
       }
       return asked(state);
     },
-  );
-
-  api.post(
-    '/plans/:id/questions/:question/answer',
-    {
-      config: { access: 'decide' },
-      schema: {
-        operationId: 'answer',
-        tags: ['Reviewer'],
-        summary: "Answer an agent's question. An answer allows nothing",
-        params: planParams.extend({ question: countParameter }),
-        body,
-        response: { 200: planSchema },
-      },
-    },
-    (request) =>
-      executeForPlan(services, request, { type: 'answer', question: request.params.question, ...request.body }),
-  );
-
-  api.post(
-    '/plans/:id/calls/:call/confirm',
-    {
-      config: { access: 'decide' },
-      schema: {
-        operationId: 'confirmCall',
-        tags: ['Reviewer'],
-        summary: 'Confirm or decline an unplanned call',
-        params: planParams.extend({ call: countParameter }),
-        body: commentBody.extend({ decision: z.enum(['confirm', 'decline']) }),
-        response: { 200: planSchema },
-      },
-    },
-    (request) =>
-      executeForPlan(services, request, { type: 'confirm_call', call: request.params.call, ...request.body }),
   );
 }
