@@ -47,7 +47,7 @@ export async function sendWebhook(
   const { status, retryAfterMs } = await call('The receiver', url, { headers, body, signal });
   if (status >= 200 && status < 300) return;
   if (status === 410)
-    throw new SendFailure('The receiver said that it is gone. Save the channel again to go on sending.', {
+    throw new SendFailure('The receiver said that it is gone. Save the channel again to resume sending.', {
       next: 'stop',
     });
   const slowDown = [429, 502, 504].includes(status) ? (retryAfterMs ?? 5000) : undefined;

@@ -38,7 +38,7 @@ export interface PlanFilters {
   from?: string;
   to?: string;
   q?: string;
-  /** Archived plans, in place of the others. */
+  /** List archived plans only. */
   archived?: boolean;
 }
 

@@ -103,14 +103,14 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   const waiting = new PlanWaiters(log, presence, access);
   const storeId = (await store.setting('store_id')) ?? '';
   const siteUrl = (): string => options.publicUrl ?? listeningUrl(app, options.host);
-  const outboxWorker = new OutboxWorker({ store, log }, siteUrl, warn('Could not work the outbox off'));
+  const outboxWorker = new OutboxWorker({ store, log }, siteUrl, warn('Could not send from the outbox'));
   app.addHook('onListen', () => outboxWorker.refresh());
   const peers = new Peers(
     { log, presence, waiting, access, policies, outboxWorker },
-    warn('Could not follow another server'),
+    warn("Could not apply another server's notice"),
   );
   const services = { ...options, storeId, access, log, plans, presence, waiting, policies, outboxWorker, peers };
-  const timers = new PolicyTimers(services, warn('A policy could not act'));
+  const timers = new PolicyTimers(services, warn("Could not run a policy's timer"));
   if (options.collector) {
     const { sendTraces } = await import('./records/trace-sender.ts');
     sendTraces(services, options.collector, warn('Could not send a trace'));

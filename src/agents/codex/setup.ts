@@ -10,7 +10,7 @@ export const setup: HookSetup = {
   programs: ['codex'],
   probe: shellProbe('PreToolUse', 'Bash'),
   leftToDo: [
-    "In Codex, trust the project, then open /hooks and trust Planhold's. Until you do, Codex skips them without a word, and nothing is held.",
+    "In Codex, trust the project, then open /hooks and trust Planhold's. Until you do, Codex silently skips them, and nothing is held.",
   ],
   edits(target) {
     const { project, home, env, planhold } = target;

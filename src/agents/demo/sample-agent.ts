@@ -99,7 +99,7 @@ async function answerReview(
   { onProgress }: DemoOptions,
 ): Promise<void> {
   if (next.errors.length > 0) {
-    await client.cancel(plan, 'The sample agent cannot mend errors in a plan.');
+    await client.cancel(plan, 'The sample agent cannot fix errors in a plan.');
     return;
   }
   const { assumptions, steps } = await client.plan(plan);

@@ -65,7 +65,7 @@ export function planholdMcp({ connect, version, project, caller = '' }: McpOptio
         return textResult(await act(await connect(), input as z.infer<z.ZodObject<Shape>>, context.mcpReq.signal));
       } catch (error) {
         const code = error instanceof PlanholdError ? ` [${error.code}]` : '';
-        return textResult(`${(error as Error).message}${code} Nothing is allowed by this.`, true);
+        return textResult(`${(error as Error).message}${code} Do not go ahead.`, true);
       }
     });
   };
@@ -199,7 +199,7 @@ export function planholdMcp({ connect, version, project, caller = '' }: McpOptio
     'ask_reviewer',
     {
       title: 'Ask the reviewer',
-      description: `Puts a question to the reviewer, and waits up to ${MAX_WAIT} seconds. An answer is no approval.`,
+      description: `Puts a question to the reviewer, and waits up to ${MAX_WAIT} seconds. An answer is not an approval.`,
       annotations: { ...RECORDS, idempotentHint: true },
       shape: { plan_id, question: z.string(), seconds },
     },

@@ -24,7 +24,7 @@ function settingsCheck(target: SetupTarget): Check {
     (plugins.enabled === false || plugins.deny?.includes('planhold')) &&
       'plugins.enabled or plugins.deny turns the plugin off',
     plugins.entries?.planhold?.hooks?.allowPromptInjection === false &&
-      'hooks.allowPromptInjection keeps plans out of the prompt',
+      'hooks.allowPromptInjection stops the plugin from adding plans to the prompt',
   ].filter(Boolean);
   return { passed: faults.length === 0, text: faults.join('; ') || `The plugin is set up (${pathsOf(target).config})` };
 }

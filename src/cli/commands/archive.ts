@@ -6,7 +6,7 @@ import { asAdmin } from '../local-server/admin-client.ts';
 
 export function define(command: Command): void {
   command
-    .description('take old plans out of the inbox; their addresses keep working')
+    .description('hide old plans from the inbox; their addresses keep working')
     .requiredOption('--older-than <days>', 'plans that finished more than this long ago', parseCount)
     .action(({ olderThan }: { olderThan: number }) =>
       asAdmin(true, async (team) => {

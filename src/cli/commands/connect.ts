@@ -52,7 +52,7 @@ export function define(command: Command): void {
     .description("add Planhold's hook, MCP server and skill to an agent's settings")
     .addArgument(agentArgument('each one that is installed'))
     .option('--user', "change the user's settings, not this project's")
-    .option('--undo', 'take them out again')
+    .option('--undo', 'remove them again')
     .option('--dry-run', 'show the change, and write nothing')
     .action(connect);
 }

@@ -6,7 +6,7 @@ import { asAdmin } from '../local-server/admin-client.ts';
 
 export function define(command: Command): void {
   command
-    .description('delete a finished plan, or all old ones, for good')
+    .description('permanently delete a finished plan, or all old ones')
     .argument('[plan]', "the plan's id or address")
     .option('--older-than <days>', 'every plan that finished more than this long ago', parseCount)
     .action((plan: string | undefined, { olderThan }: { olderThan?: number }) => {

@@ -16,7 +16,7 @@ export function define(command: Command): void {
         .choices(Object.keys(STORIES))
         .default('migration'),
     )
-    .option('--auto', 'play the reviewer too, as a presentation, on a server of its own')
+    .option('--auto', 'approve automatically and show it as a presentation, on a temporary server')
     .option('--pace <seconds>', 'how long a step takes (default: 1.5, or 3 with --auto)', parseSeconds)
     .option('--no-open', 'open no browser')
     .action(

@@ -48,7 +48,7 @@ async function doctor(named: Agent | undefined): Promise<void> {
       reports.push({
         name,
         checks: [],
-        leftToDo: [`It is not connected, so nothing holds it. Run: planhold connect ${agent}`],
+        leftToDo: [`It is not connected, so Planhold does not check its calls. Run: planhold connect ${agent}`],
       });
     }
   }
@@ -66,7 +66,7 @@ async function doctor(named: Agent | undefined): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .description("show that each agent's hook is set up and blocks, and what is left to do")
+    .description("check that each agent's hook is set up and blocks, and list what is left to do")
     .addArgument(agentArgument('each one that is connected'))
     .action(doctor);
 }

@@ -16,8 +16,8 @@ export function define(command: Command): void {
     .description('write a run as one HTML file, a report, a trace or its events, or write the plan itself')
     .argument('<plan>', "the plan's id or address")
     .addOption(new Option('--format <format>', 'what to write').choices(formats).default('markdown'))
-    .option('-o, --output <file>', 'write to this file, in place of standard output')
-    .option('--no-mask', 'leave likely secrets in')
+    .option('-o, --output <file>', 'write to this file instead of standard output')
+    .option('--no-mask', 'do not mask likely secrets')
     .action(async (plan: string, { format, output, mask }: { format: string; output?: string; mask: boolean }) => {
       const fetchWith = (client: PlanholdClient): Promise<string> => client.export(planIdIn(plan), format, { mask });
       const text = await (format === 'events' ? asPerson(false, fetchWith) : fetchWith(await connectClient()));
@@ -29,6 +29,6 @@ export function define(command: Command): void {
       // The other formats include their own count of masked secrets.
       const masked = mask && PLAN_FILES.includes(format) ? text.split(MASK).length - 1 : 0;
       if (masked > 0) printProgress(`Masked ${counted(masked, 'likely secret')}.`);
-      if (format === 'events') printProgress('This file is whole: no secret in it is masked.');
+      if (format === 'events') printProgress('This file is not masked, so it may contain secrets.');
     });
 }

@@ -19,9 +19,9 @@ export function define(command: Command): void {
     .option('--agent <name>', 'only plans of this agent')
     .option('--from <day>', 'only from this day or time on')
     .option('--to <day>', 'only up to this day or time')
-    .option('--archived', 'archived plans, in place of the others')
+    .option('--archived', 'list archived plans only')
     .option('--limit <count>', 'how many (default: 50)', parseCount)
-    .option('--cursor <cursor>', 'go on from an earlier page')
+    .option('--cursor <cursor>', 'continue from an earlier page')
     .action(async (words: string[], options: ListOptions) => {
       const page = await (await connectClient()).list({ ...options, q: words.join(' ') || undefined });
       printResult(page, () => page.plans.map(row).join('\n') || 'No plans.');

@@ -13,9 +13,7 @@ export function define(command: Command): void {
       const server = await localServer();
       const { offerSignInTo } = await import('../local-server/sign-in.ts');
       if (!(await offerSignInTo(server, { open }))) {
-        throw new Error(
-          'A sign-in link goes only to a browser or a terminal, and here there is neither. Over SSH, add -t.',
-        );
+        throw new Error('No browser or terminal was found to show the sign-in link in. Over SSH, add -t.');
       }
       const url = server.publicUrl ?? server.url;
       printResult({ url }, () => `Planhold is at ${url}`);

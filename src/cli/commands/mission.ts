@@ -86,13 +86,17 @@ export function define(command: Command): void {
     .option('--check <command>', 'exits with 0 if a condition holds, and 1 if not')
     .option('--substitute <command>', 'prints another action for one that failed')
     .option('--progress <command>', 'prints how far an action has come')
-    .option('--world <command>', 'one program for all five, given that word as its last argument')
+    .option('--world <command>', 'one program for those five commands; its last argument says which')
     .option('--jobs <count>', 'how many steps may run at once', parsePositive, 1)
     .addOption(new Option('--depth <depth>', 'a deep plan is held until it is approved').choices(DEPTHS))
-    .option('--max-attempts <count>', 'failures of a subtask before a hand-off (default: 3)', parsePositive)
-    .option('--max-steps <count>', 'starts in all before a hand-off', parsePositive)
+    .option(
+      '--max-attempts <count>',
+      'how often a subtask may fail before a person takes over (default: 3)',
+      parsePositive,
+    )
+    .option('--max-steps <count>', 'how many step starts are allowed before a person takes over', parsePositive)
     .option('--timeout <seconds>', 'give up waiting for a person after this long, with exit status 5', parseSeconds)
     .option('--action-timeout <seconds>', 'end a command after this long (default: 600)', parseSeconds)
-    .option('--no-model', 'read the goal by rule, even if a model is set')
+    .option('--no-model', 'split the goal with built-in rules, even if a model is set')
     .action((argument: string, options: Options) => mission(argument, options).catch(reportPlanningError));
 }

@@ -33,7 +33,7 @@ async function plan(task: string, options: Options): Promise<void> {
     { inventory, specialistPrompt, forceSchema, temperature, maxTokens, onProgress: printProgress },
   );
   if (text === null) {
-    printResult({ triage, text }, () => 'It needs no plan. To get one all the same, give --depth.');
+    printResult({ triage, text }, () => 'It needs no plan. To get one anyway, give --depth.');
     return;
   }
   if (!options.submit) return printResult({ triage, text }, () => text);
@@ -50,10 +50,10 @@ export function define(command: Command): void {
   withOrigin(withInventory(command))
     .description('have a model plan a task, print the plan and submit it')
     .argument('<task>', 'what is to be done, or - for standard input')
-    .addOption(new Option('--kind <kind>', 'in place of what triage finds').choices(['general', 'coding']))
-    .addOption(new Option('--depth <depth>', 'in place of what triage finds').choices(DEPTHS))
-    .option('--rag-context <file>', 'more for the model to read')
-    .option('--specialist-prompt <text>', 'takes the place of the system prompt')
+    .addOption(new Option('--kind <kind>', 'overrides what triage finds').choices(['general', 'coding']))
+    .addOption(new Option('--depth <depth>', 'overrides what triage finds').choices(DEPTHS))
+    .option('--rag-context <file>', 'extra context for the model')
+    .option('--specialist-prompt <text>', 'replaces the system prompt')
     .option('--no-force-schema', 'accept a coding plan that breaks the rules of the decompose format')
     .option('--temperature <number>', '(default: 0.2)', parseTemperature)
     .option('--max-tokens <count>', '(default: 2000)', parseCount)

@@ -15,7 +15,7 @@ export function define(command: Command): void {
   withPlanFile(command.argument('<plan>', "the plan's id or address"))
     .description('revise a plan with a whole file or a re-plan')
     .option('--base <revision>', 'the revision that the file was made from', parseCount)
-    .option('--partial', 'steps and fields that the file omits stay')
+    .option('--partial', 'keep the steps and fields that the file omits')
     .addOption(waitOption('for the verdict'))
     .action(async (id: string, file: string, options: Options) => {
       const { base, partial, strict, wait } = options;

@@ -56,7 +56,7 @@ export function define(command: Command): void {
     .description('wait until a step may start, run a command as its action, and record the result')
     .option('--timeout <seconds>', 'give up waiting after this long, with exit status 5', parseSeconds)
     .option('--worker <name>', 'who carries it out')
-    .option('--evidence <text>', 'what a success shows (default: the exit status)')
+    .option('--evidence <text>', 'the evidence to record on success (default: the exit status)')
     .action(async (id: string, step: string, words: string[], { timeout, worker, evidence }: Options) => {
       const call = programCall(words);
       const plan = new HeldPlan(await connectClient(), planIdIn(id));

@@ -23,7 +23,9 @@ export function define(command: Command): void {
     .option('--port <port>', 'the port; 0 takes a free one (default: the last one, at first 4820)', parsePort)
     .option('--host <host>', 'the address to listen on (default: 127.0.0.1)')
     .option('--public-url <url>', 'the address at which people reach it', parsePublicUrl)
-    .addOption(new Option('--min-depth <depth>', 'the least depth of any plan; it is remembered').choices(DEPTHS))
+    .addOption(
+      new Option('--min-depth <depth>', 'the minimum depth of every plan; it is saved in the store').choices(DEPTHS),
+    )
     .option('--no-open', 'open no browser')
     .addOption(new Option('--background').hideHelp())
     .action(async (options: ServeOptions) => (await import('../local-server/run-server.ts')).runServer(options));

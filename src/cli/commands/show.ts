@@ -7,7 +7,7 @@ import { connectClient } from '../local-server/connect-client.ts';
 
 export function define(command: Command): void {
   command
-    .description('print a plan and how far it has come')
+    .description('print a plan and its progress')
     .argument('<plan>', "the plan's id or address")
     .option('--at <seq>', 'as it was after this event', parseCount)
     .action(async (id: string, { at }: { at?: number }) => {

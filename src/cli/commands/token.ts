@@ -16,7 +16,7 @@ export function define(command: Command): void {
 
   command
     .command('create <name>')
-    .description('make a token and print it, this once')
+    .description('make a token and print it; it is not shown again')
     .addOption(new Option('--role <role>').choices(['agent', ...PEOPLE]).default('agent'))
     .option('--project <name>', "limit an agent's token to this project")
     .action((name: string, options: { role: Role; project?: string }) =>

@@ -46,7 +46,7 @@ export function withInventory(command: Command): Command {
 export function withOrigin(command: Command): Command {
   return command
     .option('--key <key>', 'your own name for the plan; sending it again under that name revises it')
-    .option('--project <name>', "where it belongs (default: the repository's name)")
+    .option('--project <name>', "the plan's project (default: the repository's name)")
     .option('--agent <name>', 'who submits it, as the inbox shows');
 }
 

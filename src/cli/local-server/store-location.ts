@@ -13,7 +13,7 @@ export type StoreOptions = Partial<StoreLocation>;
 export function withStoreOptions(command: Command): Command {
   return command
     .option('--data <dir>', "the store's folder (default: ~/.planhold/data)")
-    .addOption(new Option('--database <url>', 'a PostgreSQL database in its place (or PLANHOLD_DATABASE)'));
+    .addOption(new Option('--database <url>', 'use this PostgreSQL database instead (or set PLANHOLD_DATABASE)'));
 }
 
 /** `last` is the default when the options name no store. */

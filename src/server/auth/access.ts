@@ -143,7 +143,7 @@ export class Access {
   private countGuess(): void {
     if (this.guessable.size === 0) return;
     if (this.isGuessLimitReached()) {
-      const detail = `${GUESSES_PER_MINUTE} wrong tokens were tried in a minute. Until it is over, none under ${UNGUESSABLE_LENGTH} characters is taken.`;
+      const detail = `${GUESSES_PER_MINUTE} wrong tokens were tried in a minute. For the rest of that minute, no token under ${UNGUESSABLE_LENGTH} characters is accepted.`;
       throw new Problem('rate_limited', detail, { limit: GUESSES_PER_MINUTE });
     }
     if (Date.now() >= this.guesses.until) this.guesses = { count: 0, until: Date.now() + 60_000 };

@@ -30,8 +30,8 @@ function asProblem(error: FastifyError, request: FastifyRequest): Problem {
   if (error.statusCode && error.statusCode < 500) return new Problem('bad_request', `${error.message}.`);
   request.log.error({ err: error }, 'A request failed');
   return error instanceof StoreError
-    ? new Problem('unavailable', `The store cannot be used (${error.message}). Nothing is allowed by this; try again.`)
-    : new Problem('internal_error', 'The server failed, and its log says why. Nothing is allowed by this.');
+    ? new Problem('unavailable', `The store cannot be used (${error.message}). Do not go ahead; try again.`)
+    : new Problem('internal_error', 'The server failed, and its log says why. Do not go ahead.');
 }
 
 export function sendProblem(error: FastifyError | Problem, request: FastifyRequest, reply: FastifyReply): void {

@@ -39,7 +39,7 @@ export class PlanWaiters {
     const changed = await this.sleep(plan, seq, left, signal, caller?.id);
     // A revocation notice may be late or lost, so check the token again after the wait.
     if (!caller || signal.aborted || this.closed || (await this.access.identify(caller.token))) return changed;
-    throw new Problem('unauthorized', 'The token was revoked, or has expired. Nothing is allowed by this.');
+    throw new Problem('unauthorized', 'The token was revoked, or has expired. Do not go ahead.');
   }
 
   private sleep(plan: string, seq: number, ms: number, signal: AbortSignal, actor?: string): Promise<boolean> {

@@ -40,7 +40,7 @@ function validatedState(events: PlanEvent[]): PlanState {
     return recording.last;
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error).slice(0, 300) : (error as Error).message;
-    throw new Problem('unreadable_file', `The events make no plan that this version of Planhold can read: ${cause}`);
+    throw new Problem('unreadable_file', `This version of Planhold cannot read a plan from these events: ${cause}`);
   }
 }
 

@@ -82,7 +82,7 @@ export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Se
     '/purge',
     {
       config,
-      schema: { operationId: 'purge', tags, summary: 'Delete old plans for good', body: olderThan, response: count },
+      schema: { operationId: 'purge', tags, summary: 'Permanently delete old plans', body: olderThan, response: count },
     },
     async ({ body, actor }) => {
       const before = daysAgo(body.days);
@@ -103,7 +103,7 @@ export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Se
       schema: {
         operationId: 'delete',
         tags,
-        summary: 'Delete a finished plan for good',
+        summary: 'Permanently delete a finished plan',
         params: planParams,
         response: count,
       },

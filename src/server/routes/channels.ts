@@ -94,7 +94,11 @@ export function channelRoutes(api: ApiRouter, services: Services): void {
         summary: 'Add or replace a channel',
         params,
         body: channelSchema,
-        response: { 200: listing.extend({ secret: z.string().optional().describe("A new webhook's, this once.") }) },
+        response: {
+          200: listing.extend({
+            secret: z.string().optional().describe("A new webhook's secret. It is not returned again."),
+          }),
+        },
       },
     },
     async ({ params: { name }, body }) => {

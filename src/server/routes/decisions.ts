@@ -69,7 +69,7 @@ export function decisionRoutes(api: ApiRouter, services: Services): void {
     summary: 'Mark a step irreversible, or clear it',
     body: z.object({ irreversible: z.boolean(), revision }),
   });
-  route({ type: 'retry', onStep: true, summary: 'Have a failed step tried again', body: commentBody });
+  route({ type: 'retry', onStep: true, summary: 'Make a failed step pending again', body: commentBody });
   route({ type: 'hand-back', onStep: true, summary: 'Leave a failed step to the agent', body: commentBody });
   route({
     type: 'pivot',
@@ -87,7 +87,12 @@ export function decisionRoutes(api: ApiRouter, services: Services): void {
     summary: 'Set a new goal, and have the agent re-plan for it',
     body: commentBody.extend({ revision, goal: textField.trim().min(1, 'state the new goal') }),
   });
-  route({ type: 'pause', access: 'work', summary: 'Let no further step start', body: commentBody });
+  route({
+    type: 'pause',
+    access: 'work',
+    summary: 'Pause the plan, so that no further step starts',
+    body: commentBody,
+  });
   route({
     type: 'resume',
     summary: 'Lift a pause or a block, or set new limits',
@@ -97,7 +102,7 @@ export function decisionRoutes(api: ApiRouter, services: Services): void {
       maxSteps: optional(countField),
     }),
   });
-  route({ type: 'cancel', access: 'work', summary: 'End the plan for good', body: commentBody });
+  route({ type: 'cancel', access: 'work', summary: 'Cancel the plan permanently', body: commentBody });
   route({ type: 'release', summary: 'End a draft, so that an agent can take it', body: z.object({}) });
   route({
     type: 'confirm_call',

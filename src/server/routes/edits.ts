@@ -24,7 +24,7 @@ export function editRoutes(api: ApiRouter, services: Services): void {
       schema: {
         ...common,
         operationId: 'edit',
-        summary: 'Save an edit as one revision, and decide on that in the same act',
+        summary: 'Save an edit as one revision, optionally with a decision on it',
         body: commentBody.extend({
           revision: countField.describe('The revision that the edit was made on.'),
           edit: planEditSchema,

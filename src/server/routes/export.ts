@@ -47,7 +47,7 @@ export function exportRoute(api: ApiRouter, services: Services): void {
       const { format, mask } = request.query;
       const state = await services.log.state(request.params.id);
       if (format === 'events' && !ROLES_WITH.decide.includes(request.actor.role))
-        throw new Problem('forbidden', 'Only a reviewer can export events, as they are whole and unmasked.');
+        throw new Problem('forbidden', 'Only a reviewer can export events, because they are not masked.');
       let text: string;
       if (isPlanFile(format)) {
         const plan = await planResponse(services, request, state);

@@ -65,7 +65,7 @@ export function gateRoute(api: ApiRouter, services: Services): void {
       schema: {
         operationId: 'gate',
         tags: ['Agent'],
-        summary: 'Tell what an agent is about to do, from its hook. Only a 200 allows it',
+        summary: 'Report from a hook what an agent is about to do. Only a 200 allows it',
         querystring: z.object({ wait: waitParameter }),
         body: z.object({
           agent: nameField,
@@ -75,7 +75,7 @@ export function gateRoute(api: ApiRouter, services: Services): void {
           several: z.boolean().optional().describe('The conversation has several plans, each known by its title.'),
           event,
           informs: z.boolean().optional().describe('The caller can pass news on to the model now.'),
-          patient: z.boolean().optional().describe('This request goes on with a wait.'),
+          patient: z.boolean().optional().describe('This request continues an earlier wait.'),
         }),
         response: {
           200: z.object({

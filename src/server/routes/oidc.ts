@@ -43,7 +43,7 @@ export function oidcRoutes(api: ApiRouter, services: Services): void {
       schema: {
         operationId: 'oidcBegin',
         tags,
-        summary: 'Where to send the browser, and what it must keep meanwhile',
+        summary: "Start a sign-in: the provider's address, and the state for the browser to keep",
         response: { 200: z.object({ url: z.string(), flow: flowSchema }) },
       },
     },

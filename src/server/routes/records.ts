@@ -54,7 +54,7 @@ export const planFilters = z.object({
   from: timeBound(0).describe('Made or, if finished, ended on or after this day or time.'),
   to: timeBound(DAY_MS).describe('Made or, if finished, ended by this day or before this time.'),
   q: z.string().max(200).optional().describe('Words that must all occur in its names, goal or step titles.'),
-  archived: switchParameter.describe('Archived plans, in place of the others.'),
+  archived: switchParameter.describe('List archived plans only.'),
 });
 
 export function recordRoutes(api: ApiRouter, services: Services): void {

@@ -56,7 +56,7 @@ export function submissionRoutes(api: ApiRouter, services: Services): void {
         params: planParams,
         querystring: z.object({
           base: countParameter.optional().describe('The revision that the file was made from.'),
-          partial: switchParameter.describe('Steps and fields that the file omits stay.'),
+          partial: switchParameter.describe('Keep the steps and fields that the file omits.'),
           strict,
         }),
         response: { 200: planSchema },

@@ -66,7 +66,7 @@ export function workRoutes(api: ApiRouter, services: Services): void {
           action: optional(textField.describe('The exact command or call. A confirmation holds for this one only.')),
           worker: optional(nameField),
           since: optional(
-            z.int().min(0).describe('The seq of the first refusal, where this call goes on with a wait.'),
+            z.int().min(0).describe('The seq of the first refusal, if this call continues an earlier wait.'),
           ),
         }),
         response: { 200: stepSchema.extend({ attempt: z.int() }) },
