@@ -1,4 +1,4 @@
-// Changes to other programs' settings files. Each keeps all else in its file, can be made twice, and can be taken back.
+// Changes to other programs' settings files. Each keeps the rest of its file, is idempotent, and can be undone.
 
 import { dequal } from 'dequal/lite';
 import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
@@ -7,14 +7,14 @@ const FIRST_KEY_INDENT = /^[ \t]+(?=")/m;
 
 export interface SettingsEdit {
   path: string;
-  /** From the file's text, which is empty for none, to what it should be. Empty again means no file. */
+  /** Takes the current text and returns the new one. Empty text means that there is no file. */
   add: (text: string) => string;
   remove: (text: string) => string;
   /** Shown in place of the lines that change. */
   summary?: string[];
 }
 
-/** `value` stands at that place, or `item` is in the list there. `keep`: set only if missing, and left behind. */
+/** Sets `value` at that path, or adds `item` to the list there. With `keep` it is set only if missing, and not undone. */
 export type JsonEntry = { at: JSONPath } & (
   | { value: unknown; keep?: true }
   | { item: unknown; isOurs: (item: unknown) => boolean }
@@ -55,7 +55,7 @@ function addEntry(text: string, entry: JsonEntry): string {
   return dequal(list[index], entry.item) ? text : withValue(text, [...at, index], entry.item);
 }
 
-/** Containers that this leaves empty go too. */
+/** Also removes the containers that this leaves empty. */
 function removeEntry(text: string, entry: JsonEntry): string {
   const at = 'value' in entry ? entry.at : [...entry.at, listAt(text, entry.at).findIndex(entry.isOurs)];
   if (('value' in entry && entry.keep) || valueAt(text, at) === undefined) return text;
@@ -84,7 +84,7 @@ export function jsonEdit(path: string, entries: JsonEntry[]): SettingsEdit {
   };
 }
 
-/** A file that is Planhold's alone. */
+/** A file that Planhold writes whole, and deletes on undo. */
 export function ownFile(path: string, text: string): SettingsEdit {
   return { path, add: () => text, remove: () => '' };
 }

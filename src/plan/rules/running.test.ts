@@ -87,8 +87,8 @@ describe('rule 11: confirmations', () => {
     scene.start('wipe', { action: 'one' });
     scene.start('wipe', { action: 'two' });
     scene.confirm('wipe');
-    expect(scene.start('wipe', { action: 'one', patient: true })).toBe('awaiting_confirmation');
-    expect(scene.start('wipe', { action: 'two', patient: true })).toBe('ok');
+    expect(scene.start('wipe', { action: 'one', isRetry: true })).toBe('awaiting_confirmation');
+    expect(scene.start('wipe', { action: 'two', isRetry: true })).toBe('ok');
   });
 
   test('it may be given ahead, taken back, and is used once', () => {

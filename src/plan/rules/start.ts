@@ -24,7 +24,7 @@ export interface StartCommand {
    * A retry inside one wait. It does not replace another worker's requested action, or two would replace each
    * other for ever.
    */
-  patient?: boolean;
+  isRetry?: boolean;
 }
 
 export function start(tx: Transaction, command: StartCommand): void {
@@ -77,7 +77,7 @@ function requestConfirmation(tx: Transaction, step: StepState, action: string | 
   const requested = tx.state.requests.some((request) => request.step === uid);
   const anotherIsOpen = step.run.action !== action && (requested || openConfirmation(step.run) !== undefined);
   const fingerprint = fingerprintOf(step, action);
-  if (anotherIsOpen ? !command.patient : !requested) {
+  if (anotherIsOpen ? !command.isRetry : !requested) {
     if (anotherIsOpen) lapseConfirmations(tx, [uid], 'Another action was asked for.');
     else if (validConfirmation(step.run)) lapseConfirmations(tx, [uid], 'The policy now asks for two reviewers.');
     tx.emit('confirmation_requested', { step: uid, fingerprint, action, worker: command.worker ?? null });

@@ -22,7 +22,7 @@ export interface CallCommand extends ToolCall {
   announced?: string;
   promptedAt: string;
   /** A further try inside one wait. */
-  patient?: boolean;
+  isRetry?: boolean;
 }
 
 type AnnouncedCall = ToolCall & Pick<CallCommand, 'announced' | 'worker'>;
@@ -120,9 +120,9 @@ export function passCall(tx: Transaction, call: CallCommand): void {
     if (step && canStandFor(state, step, call)) {
       const { uid } = step.content;
       const last = step.run.confirmations.at(-1);
-      if (last?.state === 'declined' && (call.patient || last.at >= promptedAt)) throw declinedCall(last.comment);
-      const since = call.patient ? state.seq - 1 : undefined;
-      start(tx, { type: 'start', step: uid, action, worker, since, patient: call.patient });
+      if (last?.state === 'declined' && (call.isRetry || last.at >= promptedAt)) throw declinedCall(last.comment);
+      const since = call.isRetry ? state.seq - 1 : undefined;
+      start(tx, { type: 'start', step: uid, action, worker, since, isRetry: call.isRetry });
       if (!tx.refusal) note(uid, runOf(tx.state, uid).attempts);
       return;
     }

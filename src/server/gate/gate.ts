@@ -73,7 +73,7 @@ export async function passCall(conversation: Conversation, call: ToolCall, state
       ...call,
       type: 'call',
       worker,
-      patient,
+      isRetry: patient,
       announced,
       promptedAt,
     });

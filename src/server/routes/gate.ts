@@ -97,10 +97,10 @@ export function gateRoute(api: ApiRouter, services: Services): void {
         urlOf,
       };
       if (services.store.isShared) await services.policies.reload();
-      for (let { patient } = gateRequest; ; patient = true) {
+      for (let isRetry = gateRequest.patient; ; isRetry = true) {
         try {
           return await (gateRequest.several ? passBoard : passGate)(
-            new Conversation(services, { ...gateRequest, patient }),
+            new Conversation(services, { ...gateRequest, patient: isRetry }),
           );
         } catch (error) {
           if (!(error instanceof Problem) || typeof error.extra.plan !== 'string') throw error;

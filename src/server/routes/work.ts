@@ -34,8 +34,8 @@ async function startWhenAllowed(
   let budget: WaitBudget | undefined;
   for (;;) {
     try {
-      const patient = budget !== undefined || asked.since !== undefined;
-      const state = await services.plans.execute(id, { ...command, patient }, caller);
+      const isRetry = budget !== undefined || asked.since !== undefined;
+      const state = await services.plans.execute(id, { ...command, isRetry }, caller);
       await markSeenByAgent(services, request, state);
       const step = stepView(state, uid);
       return { ...step, attempt: step.attempts, brief: stepBrief(state, uid) };
