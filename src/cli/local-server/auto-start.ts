@@ -9,7 +9,7 @@ import { mainScript } from './main-script.ts';
 const LOCK = 'start.lock';
 const LOG = 'server.log';
 const START_WITHIN_MS = 60_000;
-const LOOK_EVERY_MS = 100;
+const POLL_MS = 100;
 
 function isAlive(pid: number): boolean {
   try {
@@ -19,7 +19,7 @@ function isAlive(pid: number): boolean {
   }
 }
 
-function clearAbandonedLock(): void {
+function clearStaleLock(): void {
   const holder = readHomeFile(LOCK);
   const taken = statSync(homePath(LOCK), { throwIfNoEntry: false })?.mtimeMs;
   if (holder === undefined || taken === undefined) return;
@@ -58,7 +58,7 @@ async function spawnServer(deadline: number): Promise<ServerRecord> {
       return record;
     }
     if (ended) break;
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
   }
   throw new Error(`The server did not start: ${readHomeFile(LOG)?.split('\n').at(-1)} (see ${homePath(LOG)})`);
 }
@@ -67,10 +67,10 @@ export async function startLocalServer(): Promise<ServerRecord> {
   const deadline = Date.now() + START_WITHIN_MS;
   while (!createHomeFile(LOCK, String(process.pid))) {
     if (Date.now() > deadline) throw new Error(`Another command is starting the server. See ${homePath(LOG)}.`);
-    await sleep(LOOK_EVERY_MS);
+    await sleep(POLL_MS);
     const record = await runningServer();
     if (record) return record;
-    clearAbandonedLock();
+    clearStaleLock();
   }
   try {
     return (await runningServer()) ?? (await spawnServer(deadline));
