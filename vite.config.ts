@@ -1,10 +1,9 @@
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vitest/config';
-import { CHUNKS, compileHint, firstPages } from './scripts/first-pages.mjs';
 
 export default defineConfig({
-  plugins: [react(), tailwindcss(), firstPages()],
+  plugins: [react(), tailwindcss()],
   // The server names the app's address in a <base> element, so one build works under any path.
   base: './',
   // Inlined assets would need `data:` sources in the content security policy.
@@ -18,7 +17,6 @@ export default defineConfig({
     // A style sheet that came with a later script would make the page compute all its styles again.
     cssCodeSplit: false,
     rolldownOptions: {
-      output: { postBanner: compileHint, codeSplitting: { groups: CHUNKS } },
       onLog: (level, log, pass) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : pass(level, log)),
     },
   },

@@ -18,7 +18,7 @@ export async function buildViewer() {
       cssCodeSplit: false,
       modulePreload: false,
       assetsInlineLimit: (file) => file.includes('-latin-wght-'),
-      rolldownOptions: { input: 'src/web/record/viewer.tsx', output: { codeSplitting: false } },
+      rolldownOptions: { input: 'src/web/pages/record/viewer.tsx', output: { codeSplitting: false } },
     },
   });
   const script = output.find(({ isEntry }) => isEntry).code;

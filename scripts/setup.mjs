@@ -18,7 +18,6 @@ const BUILD_INPUTS = [
   'scripts/build.mjs',
   'scripts/build-cli-bundles.mjs',
   'scripts/build-viewer.mjs',
-  'scripts/first-pages.mjs',
 ];
 
 /** Runs a program to its end, its output on stderr, and says whether it succeeded. */

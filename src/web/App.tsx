@@ -1,22 +1,35 @@
 import { QueryClientProvider } from '@tanstack/react-query';
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { Redirect, Route, Router, Switch, useLocation } from 'wouter';
-import { loadInbox, loadPlanPage } from './first-page.ts';
+import { NotFoundPage } from './frame/NotFoundPage.tsx';
+import { Page } from './frame/Page.tsx';
 import { queries } from './live/queries.ts';
 import { stream } from './live/stream.ts';
+import { SignInPage } from './pages/sign-in/SignInPage.tsx';
 import { BASE_PATH, signInPath } from './session/address.ts';
-import { SignInPage } from './session/SignInPage.tsx';
 import { useSession } from './session/session.ts';
-import { CrashGuard } from './shell/CrashGuard.tsx';
-import { NotFoundPage } from './shell/NotFoundPage.tsx';
-import { Page } from './shell/Page.tsx';
+import { CrashGuard } from './ui/CrashGuard.tsx';
+import { lazyComponent } from './ui/lazy-component.tsx';
 import { Loading } from './ui/Screen.tsx';
-import { useOnDemand } from './ui/useOnDemand.ts';
 
-const SettingsPage = lazy(() => import('./settings/SettingsPage.tsx'));
-const RecordPage = lazy(() => import('./record/RecordPage.tsx'));
-const SharedPage = lazy(() => import('./record/SharedPage.tsx'));
-const HistoryPage = lazy(() => import('./history/HistoryPage.tsx'));
+const loading = (label: string): ReactNode => (
+  <Page>
+    <Loading label={label} />
+  </Page>
+);
+
+const InboxPage = lazyComponent(
+  async () => (await import('./pages/inbox/InboxPage.tsx')).InboxPage,
+  loading('Loading the inbox'),
+);
+const PlanPage = lazyComponent(
+  async () => (await import('./pages/plan/PlanPage.tsx')).PlanPage,
+  loading('Loading the plan'),
+);
+const RecordPage = lazyComponent(async () => (await import('./pages/record/RecordPage.tsx')).RecordPage);
+const SharedPage = lazyComponent(async () => (await import('./pages/record/SharedPage.tsx')).SharedPage);
+const HistoryPage = lazyComponent(async () => (await import('./pages/history/HistoryPage.tsx')).HistoryPage);
+const SettingsPage = lazyComponent(async () => (await import('./pages/settings/SettingsPage.tsx')).SettingsPage);
 
 export function App(): ReactNode {
   return (
@@ -26,9 +39,7 @@ export function App(): ReactNode {
           <Switch>
             <Route path="/sign-in" component={SignInPage} />
             <Route path="/shared">
-              <Suspense>
-                <SharedPage />
-              </Suspense>
+              <SharedPage />
             </Route>
             <Route component={SignedInRoutes} />
           </Switch>
@@ -46,46 +57,20 @@ function SignedInRoutes(): ReactNode {
 
   return (
     <Switch>
-      <Route path="/" component={InboxRoute} />
-      <Route path="/plans/:id">{({ id }) => <PlanRoute id={id} />}</Route>
-      <Route path="/plans/:id/record">
-        {({ id }) => (
-          <Suspense>
-            <RecordPage key={id} id={id} />
-          </Suspense>
-        )}
+      <Route path="/">
+        <InboxPage />
       </Route>
+      <Route path="/plans/:id">{({ id }) => <PlanPage key={id} id={id} />}</Route>
+      <Route path="/plans/:id/record">{({ id }) => <RecordPage key={id} id={id} />}</Route>
       <Route path={/^\/(?:history|insights)$/}>
-        <Suspense>
-          <HistoryPage path={path} />
-        </Suspense>
+        <HistoryPage path={path} />
       </Route>
       <Route path="/settings">
-        <Suspense>
-          <SettingsPage />
-        </Suspense>
+        <SettingsPage />
       </Route>
       <Route>
         <NotFoundPage what="page" />
       </Route>
     </Switch>
   );
-}
-
-function LoadingPage({ label }: { label: string }): ReactNode {
-  return (
-    <Page>
-      <Loading label={label} />
-    </Page>
-  );
-}
-
-function InboxRoute(): ReactNode {
-  const module = useOnDemand(loadInbox, true);
-  return module ? <module.InboxPage /> : <LoadingPage label="Loading the inbox" />;
-}
-
-function PlanRoute({ id }: { id: string }): ReactNode {
-  const module = useOnDemand(loadPlanPage, true);
-  return module ? <module.PlanPage key={id} id={id} /> : <LoadingPage label="Loading the plan" />;
 }

@@ -1,17 +1,17 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './App.tsx';
-import { firstPageReady } from './first-page.ts';
-import './shell/theme.ts';
+import { prefetchLinkedPlan } from './live/plan-feed.ts';
+import './frame/theme.ts';
 import './app.css';
+
+prefetchLinkedPlan();
 
 const root = document.getElementById('root');
 if (root) {
-  void firstPageReady().then(() =>
-    createRoot(root).render(
-      <StrictMode>
-        <App />
-      </StrictMode>,
-    ),
+  createRoot(root).render(
+    <StrictMode>
+      <App />
+    </StrictMode>,
   );
 }

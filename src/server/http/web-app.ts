@@ -1,4 +1,4 @@
-// Serves the built web app, and its one page for every address that is not the API's.
+// Serves the built web app. Every address outside the API gets index.html, and the app's router takes over.
 import { hash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -12,6 +12,7 @@ export const WEB_ROOT = fileURLToPath(new URL('../../../dist/web', import.meta.u
 
 const CONTENT_SECURITY = {
   defaultSrc: ["'self'"],
+  scriptSrc: ["'self'"],
   styleSrc: ["'self'", "'unsafe-inline'"],
   imgSrc: ["'self'", 'data:', 'blob:'],
   objectSrc: ["'none'"],
@@ -20,8 +21,8 @@ const CONTENT_SECURITY = {
   frameAncestors: ["'none'"],
 };
 
-function readPage(name: string): Promise<string> {
-  return readFile(join(WEB_ROOT, name), 'utf8').catch(() => {
+function readPage(): Promise<string> {
+  return readFile(join(WEB_ROOT, 'index.html'), 'utf8').catch(() => {
     throw new Problem('not_found', 'The web app is not built. Run "npm run build".');
   });
 }
@@ -29,12 +30,6 @@ function readPage(name: string): Promise<string> {
 /** How a content security policy names an inline script. */
 export function scriptHash(script: string): string {
   return `'sha256-${hash('sha256', script, 'base64')}'`;
-}
-
-/** The content security policy's entry that lets in the page's own inline script, and no other. */
-function scriptSources(page: string): string {
-  const hashes = [...page.matchAll(/<script>(.*?)<\/script>/gs)].map(([, script = '']) => scriptHash(script));
-  return ["script-src 'self'", ...hashes].join(' ');
 }
 
 export async function serveWebApp(app: FastifyInstance, publicUrl: string | undefined): Promise<void> {
@@ -49,7 +44,7 @@ export async function serveWebApp(app: FastifyInstance, publicUrl: string | unde
     index: false,
     preCompressed: true,
     allowedPath: (path) => /\.\w+$/.test(path) && !path.endsWith('.html'),
-    // Only what is under assets/ has its content's hash in its name.
+    // Only files under assets/ have a content hash in their name, so only they are cached for good.
     cacheControl: false,
     setHeaders: (response, path) => {
       const hashed = path.startsWith(join(WEB_ROOT, 'assets'));
@@ -62,12 +57,11 @@ export async function serveWebApp(app: FastifyInstance, publicUrl: string | unde
     if ((method !== 'GET' && method !== 'HEAD') || /^\/(api|assets)\//.test(path)) {
       throw new Problem('not_found', `There is no ${method} at this address. /api/v1/openapi.json lists the routes.`);
     }
-    const page = await readPage(path.startsWith('/plans/') ? 'plan.html' : 'index.html');
+    const page = await readPage();
     return reply
       .status(200)
       .type('text/html; charset=utf-8')
       .header('cache-control', 'no-cache')
-      .header('content-security-policy', `${reply.getHeader('content-security-policy')};${scriptSources(page)}`)
       .send(page.replace('<head>', () => `<head>\n    <base href="${basePath}" />`));
   });
 }

@@ -1,21 +1,17 @@
 import { Keyboard } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { create } from 'zustand';
-import { useOnDemand } from '../ui/useOnDemand.ts';
-import { isComposing, isTypingIn, matchesShortcut } from './keys.ts';
+import { isComposing, isTypingIn, matchesShortcut } from '../ui/keys.ts';
+import { lazyComponent } from '../ui/lazy-component.tsx';
+import { openPalette, useOverlay } from './overlay.ts';
 import { declaredCommands, isRunnable, shortcutsOf, useCommands } from './registry.ts';
 
-const useOverlay = create<'palette' | 'sheet' | null>(() => null);
-const loadOverlays = (): Promise<typeof import('./overlays.ts')> => import('./overlays.ts');
-
-export function openPalette(): void {
-  useOverlay.setState('palette');
-}
+const Palette = lazyComponent(async () => (await import('./Palette.tsx')).Palette);
+const ShortcutSheet = lazyComponent(async () => (await import('./ShortcutSheet.tsx')).ShortcutSheet);
 
 function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || isComposing(event) || !event.key) return;
   // The palette is fetched as its chord begins, so that what is typed next is not lost.
-  if (event.key === 'Control' || event.key === 'Meta') loadOverlays().catch(() => undefined);
+  if (event.key === 'Control' || event.key === 'Meta') Palette.preload();
   if (useOverlay.getState() || document.querySelector('[role=dialog], [role=menu]')) return;
   const typing = isTypingIn(event.target);
   const command = declaredCommands().findLast(
@@ -32,7 +28,6 @@ function runShortcut(event: KeyboardEvent): void {
 /** Listens for the declared shortcuts, and shows the palette and the shortcut sheet. */
 export function CommandLayer(): ReactNode {
   const overlay = useOverlay();
-  const overlays = useOnDemand(loadOverlays, overlay !== null);
   useEffect(() => {
     addEventListener('keydown', runShortcut);
     return () => removeEventListener('keydown', runShortcut);
@@ -48,7 +43,7 @@ export function CommandLayer(): ReactNode {
       run: () => useOverlay.setState('sheet'),
     },
   ]);
-  if (!overlay || !overlays) return null;
-  const Overlay = overlay === 'palette' ? overlays.Palette : overlays.ShortcutSheet;
+  if (!overlay) return null;
+  const Overlay = overlay === 'palette' ? Palette : ShortcutSheet;
   return <Overlay onClose={() => useOverlay.setState(null)} />;
 }

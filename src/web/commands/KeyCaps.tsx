@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { partsOf } from './keys.ts';
+import { partsOf } from '../ui/keys.ts';
 
 const IS_APPLE = /Mac|iPhone|iPad/.test(navigator.userAgent);
 

@@ -2,9 +2,9 @@ import { Command as List } from 'cmdk';
 import { Search } from 'lucide-react';
 import { Dialog } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
-import { openPalette } from './CommandLayer.tsx';
+import { isComposing } from '../ui/keys.ts';
 import { KeyCaps } from './KeyCaps.tsx';
-import { isComposing } from './keys.ts';
+import { openPalette } from './overlay.ts';
 import {
   COMMAND_GROUPS,
   type Command,

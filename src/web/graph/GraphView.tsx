@@ -5,15 +5,15 @@ import { memo, type ReactElement, useCallback, useLayoutEffect, useMemo, useRef,
 import { createStore } from 'zustand';
 import type { PlanState } from '../../plan/model/state.ts';
 import { counted } from '../../plan/text/wording.ts';
-import { type Frame, opening, stepOfInterest } from './camera.ts';
-import type { Decorations } from './decorations.ts';
-import { faultsOf, irreversibleCounts, relativesOf } from './emphasis.ts';
 import type { Direction, LayoutInput } from './layout/types.ts';
-import { Stage } from './Stage.tsx';
-import { faceOf, type Scene } from './scene.ts';
-import { foldedAtFirst, unfoldedAround } from './scene-job.ts';
-import { useScene } from './useScene.ts';
-import { type View, ViewContext } from './view-store.ts';
+import { Stage } from './render/Viewport.tsx';
+import { type Frame, opening, stepOfInterest } from './scene/camera.ts';
+import type { Decorations } from './scene/decorations.ts';
+import { faultsOf, irreversibleCounts, relativesOf } from './scene/emphasis.ts';
+import { faceOf, type Scene } from './scene/scene.ts';
+import { foldedAtFirst, unfoldedAround } from './scene/scene-job.ts';
+import { useScene } from './scene/useScene.ts';
+import { type View, ViewContext } from './scene/view-store.ts';
 
 export interface GraphViewProps {
   state: PlanState;

@@ -5,10 +5,9 @@ import { PlanholdError } from '../../client/index.ts';
 import type { LiveMessage, Presence } from '../../plan/api/live.ts';
 import type { PlanEvent } from '../../plan/events/events.ts';
 import type { PlanState } from '../../plan/model/state.ts';
-import { callServer } from '../session/session.ts';
-import { earlyLog, headStart, spendHeadStart } from './head-start.ts';
+import { BASE_PATH } from '../session/address.ts';
+import { callServer, useSession } from '../session/session.ts';
 import { type LogIndex, PlanLog } from './plan-log.ts';
-import { linkedPlan } from './request-events.ts';
 import { stream } from './stream.ts';
 
 export interface LivePlan {
@@ -24,8 +23,41 @@ interface Feed {
 
 const NOBODY: Presence = { seenSeq: 0, waiting: 0, heartbeats: {} };
 
-function feedOf(log: PlanLog | undefined, presence: Presence): Feed {
-  return log?.state ? { plan: { state: log.state, presence, log: log.index, events: log.events } } : {};
+function feedOf(log: PlanLog, presence: Presence): Feed {
+  return log.state ? { plan: { state: log.state, presence, log: log.index, events: log.events } } : {};
+}
+
+/** Adds the events that `log` lacks, a page at a time. */
+async function readLog(id: string, log: PlanLog, signal?: AbortSignal): Promise<PlanLog> {
+  for (let hasMore = true; hasMore; ) {
+    const page = await callServer((client) => client.events(id, { after: log.seq, signal }));
+    log.add(page.events);
+    hasMore = page.hasMore;
+  }
+  return log;
+}
+
+/** Matches "/plans/pl_123". */
+const PLAN_PATH = /^\/plans\/(\w+)$/;
+
+let prefetched: { id: string; log: Promise<PlanLog | undefined> } | undefined;
+
+/** On a link to a plan, reads its log while the page's script loads. If that fails, the page reads it again. */
+export function prefetchLinkedPlan(): void {
+  const id = location.pathname.slice(BASE_PATH.length).match(PLAN_PATH)?.[1];
+  if (id && useSession.getState().session) prefetched = { id, log: readLog(id, new PlanLog()).catch(() => undefined) };
+}
+
+// The next person to sign in must not get the log.
+useSession.subscribe(() => {
+  prefetched = undefined;
+});
+
+/** Gives the prefetched log only once, because it is out of date on a later visit. */
+function takePrefetched(id: string): Promise<PlanLog | undefined> | undefined {
+  const log = prefetched?.id === id ? prefetched.log : undefined;
+  prefetched = undefined;
+  return log;
 }
 
 function follow(id: string, publish: (feed: Feed) => void): () => void {
@@ -46,12 +78,7 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
 
   async function load(): Promise<void> {
     phase = 'loading';
-    if (id === linkedPlan) await headStart;
-    signal.throwIfAborted();
-    const early = earlyLog(id);
-    spendHeadStart();
-    if (early) log = early;
-    else await log.catchUp((after) => callServer((client) => client.events(id, { after, signal })));
+    log = (await takePrefetched(id)) ?? (await readLog(id, log, signal));
     signal.throwIfAborted();
     phase = 'watching';
     publish(feedOf(log, presence));
@@ -97,7 +124,7 @@ function isSame({ plan: a }: Feed, { plan: b }: Feed): boolean {
 }
 
 export function useLivePlan(id: string): Feed {
-  const [feed, setFeed] = useState(() => feedOf(earlyLog(id), NOBODY));
+  const [feed, setFeed] = useState<Feed>({});
   useEffect(() => follow(id, (next) => setFeed((last) => (isSame(last, next) ? last : next))), [id]);
   return feed;
 }

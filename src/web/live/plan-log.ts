@@ -52,18 +52,4 @@ export class PlanLog {
       this.index.contents.set(this.state.revision, this.state.content);
     }
   }
-
-  /** Reads on to the end, a page at a time. */
-  async catchUp(pageAfter: (seq: number) => Promise<EventPage>): Promise<void> {
-    for (let hasMore = true; hasMore; ) {
-      const page = await pageAfter(this.seq);
-      this.add(page.events);
-      hasMore = page.hasMore;
-    }
-  }
-}
-
-export interface EventPage {
-  events: PlanEvent[];
-  hasMore: boolean;
 }

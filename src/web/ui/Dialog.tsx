@@ -1,8 +1,8 @@
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
 import { type ReactNode, useRef, useState } from 'react';
-import { isComposing } from '../commands/keys.ts';
 import { Button } from './Button.tsx';
+import { isComposing } from './keys.ts';
 
 interface DialogProps {
   title: string;

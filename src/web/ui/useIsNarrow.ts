@@ -1,5 +1,7 @@
 import { useSyncExternalStore } from 'react';
-import { narrowScreen } from './narrow-screen.ts';
+
+/** Below Tailwind's `md` there is no room for a side panel. */
+const narrowScreen = matchMedia('(width < 48rem)');
 
 function subscribe(onChange: () => void): () => void {
   narrowScreen.addEventListener('change', onChange);

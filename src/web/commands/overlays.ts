@@ -1,2 +1,0 @@
-export { Palette } from './Palette.tsx';
-export { ShortcutSheet } from './ShortcutSheet.tsx';

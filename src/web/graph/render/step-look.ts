@@ -1,0 +1,80 @@
+// What a node says about its step, whether it is drawn as a card or on a canvas.
+import { validConfirmation } from '../../../plan/model/confirmation.ts';
+import { contentOf, findContent } from '../../../plan/model/graph.ts';
+import { runOf } from '../../../plan/model/runs.ts';
+import type { Finding } from '../../../plan/model/schema.ts';
+import type { StepRun } from '../../../plan/model/state.ts';
+import type { StepContent } from '../../../plan/model/step-fields.ts';
+import { counted, stepsNamed } from '../../../plan/text/wording.ts';
+import type { StepDecoration } from '../scene/decorations.ts';
+import type { Relation } from '../scene/emphasis.ts';
+import type { View } from '../scene/view-store.ts';
+import { STATUS_WORDS } from './StatusMark.tsx';
+
+/** Flat, and made of parts that keep their identity, so that two looks compare cheaply. */
+export interface StepLook {
+  content: StepContent;
+  run: StepRun;
+  /** It, or a step that it hides, waits for a reviewer's confirmation. */
+  asks: boolean;
+  replaced: boolean;
+  /** Itself, or for a group the steps inside. */
+  irreversible: number;
+  findings: readonly Finding[] | undefined;
+  relation: Relation | undefined;
+  decoration: StepDecoration | undefined;
+}
+
+export function stepLookOf({ state, scene, emphasis }: View, uid: string): StepLook | null {
+  const content = findContent(state.graph, uid);
+  const node = scene.diagram.nodeOf.get(uid);
+  if (!content || node === undefined) return null;
+  const run = runOf(state, uid);
+  return {
+    content,
+    run,
+    asks: state.requests.some(({ step }) => scene.diagram.nodeOf.get(step) === node),
+    replaced: state.graph.replacedBy.has(uid),
+    irreversible: run.progress ? (emphasis.irreversibleIn.get(uid) ?? 0) : Number(content.irreversible),
+    findings: emphasis.faults.findings.get(node),
+    relation: emphasis.relatives?.relationOf(node),
+    decoration: emphasis.decorations?.steps?.get(uid),
+  };
+}
+
+export function statusWordOf({ run, asks, replaced }: StepLook): string {
+  if (asks) return 'Waiting for confirmation';
+  if (run.skippedBy && run.status === 'cancelled') return 'Skipped';
+  if (run.status === 'failed') return `${run.failure?.declined ? 'Declined' : 'Failed'}${replaced ? ', replaced' : ''}`;
+  if (run.status === 'pending' && validConfirmation(run)) return 'Confirmed';
+  if (run.status === 'in_progress' && run.progress?.running === 0) return 'Under way';
+  if (run.status === 'in_progress' && run.attempts > 1) return `Running, attempt ${run.attempts}`;
+  return STATUS_WORDS[run.status];
+}
+
+/** Without Markdown's code ticks, which would only cost room. */
+export function titleOf({ content }: StepLook): string {
+  return content.title.replace(/`([^`]+)`/g, '$1');
+}
+
+export function isFlagged({ run }: StepLook): boolean {
+  return run.progress ? run.progress.flagged > 0 : run.flagged;
+}
+
+export function accessibleNameOf({ state }: View, look: StepLook): string {
+  const { content, run, irreversible, findings, decoration } = look;
+  const idOf = (uid: string): string => contentOf(state.graph, uid).id;
+  return [
+    `${content.id} ${titleOf(look)}`,
+    statusWordOf(look),
+    run.progress && `${run.progress.completed} of ${counted(run.progress.total, 'step')} done`,
+    irreversible > 0 && (run.progress ? counted(irreversible, 'irreversible step') : 'Irreversible'),
+    isFlagged(look) && 'Flagged',
+    content.replaces && `Replaces step ${idOf(content.replaces)}`,
+    content.dependsOn.length > 0 && `Needs ${stepsNamed(content.dependsOn.map(idOf))}`,
+    findings && counted(findings.length, 'finding'),
+    decoration?.badge,
+  ]
+    .filter(Boolean)
+    .join('. ');
+}

@@ -1,0 +1,89 @@
+// From a revision to its scene: at once if it is small, else in a worker. No React, so that it can run ahead of the app.
+import { ancestorsOf } from '../../../plan/model/graph.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { type Diagram, diagramOf } from '../layout/diagram.ts';
+import { layOut } from '../layout/index.ts';
+import type { Layout, LayoutInput } from '../layout/types.ts';
+import { stepOfInterest } from './camera.ts';
+import { MOST_NODES_ALWAYS_SHOWN, type Scene, sceneOf } from './scene.ts';
+import { type SceneJob, workerJob } from './worker-job.ts';
+
+/** Nodes and edges. Below this, starting a worker takes longer than the layout does. */
+const MOST_LAID_OUT_AT_ONCE = 2000;
+
+interface Showing {
+  plan: string;
+  scene: Scene;
+  folded: ReadonlySet<string>;
+}
+
+/** What was last on show. It outlives the view, so a look at the list and back finds the same picture. */
+let shown: Showing | null = null;
+
+export function noteShown(showing: Showing): void {
+  shown = showing;
+}
+
+function lastShown(plan: string): Showing | null {
+  return shown?.plan === plan ? shown : null;
+}
+
+export function unfoldedAround(
+  state: PlanState,
+  folded: ReadonlySet<string>,
+  uid: string | null | undefined,
+): ReadonlySet<string> {
+  const around = uid && state.graph.positionOf.has(uid) ? ancestorsOf(state.graph, uid) : [];
+  return around.some((group) => folded.has(group))
+    ? new Set([...folded].filter((group) => !around.includes(group)))
+    : folded;
+}
+
+/** A large plan opens with its groups folded, but for those round the step that matters. */
+export function foldedAtFirst(state: PlanState, selected: string | null): ReadonlySet<string> {
+  const before = lastShown(state.id);
+  if (before) return unfoldedAround(state, before.folded, selected);
+  if (state.content.steps.length <= MOST_NODES_ALWAYS_SHOWN) return new Set();
+  return unfoldedAround(state, new Set(state.graph.children.keys()), selected ?? stepOfInterest(state));
+}
+
+function sameShape(a: Diagram, b: Diagram): boolean {
+  return (
+    a.nodes.length === b.nodes.length &&
+    a.edges.length === b.edges.length &&
+    a.nodes.every(({ id, parent }, index) => id === b.nodes[index]?.id && parent === b.nodes[index].parent) &&
+    a.edges.every(({ from, to, replaces }, index) => {
+      const other = b.edges[index];
+      return from === other?.from && to === other.to && replaces === other.replaces;
+    })
+  );
+}
+
+export function finishedJob(scene: Scene): SceneJob {
+  return { scene, whenDone: () => () => undefined };
+}
+
+export function sceneJob(
+  { id: plan, graph }: PlanState,
+  folded: ReadonlySet<string>,
+  direction: LayoutInput['direction'],
+): SceneJob {
+  const diagram = diagramOf(graph, folded);
+  const staged = (layout: Layout): Scene => sceneOf(graph, diagram, layout);
+  const last = lastShown(plan)?.scene;
+  // Folding never turns the picture, but it does close the gaps, so it starts from nothing.
+  const input = {
+    nodes: diagram.nodes,
+    edges: diagram.edges,
+    direction: direction === 'auto' ? (last?.layout.direction ?? direction) : direction,
+  };
+  const previous = lastShown(plan)?.folded === folded ? last?.layout : undefined;
+  if (last?.layout.direction === input.direction && sameShape(last.diagram, diagram)) {
+    return finishedJob(staged(last.layout));
+  }
+  // A page opened from disk cannot load a worker.
+  if (input.nodes.length + input.edges.length <= MOST_LAID_OUT_AT_ONCE || location.protocol === 'file:') {
+    return finishedJob(staged(layOut(input, previous)));
+  }
+  return workerJob(input, previous, staged);
+}

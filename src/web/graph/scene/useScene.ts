@@ -1,0 +1,50 @@
+import { createContext, use, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import type { PlanGraph } from '../../../plan/model/graph.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { diagramOf } from '../layout/diagram.ts';
+import { layOut } from '../layout/index.ts';
+import type { LayoutInput } from '../layout/types.ts';
+import { layoutWithin } from '../layout/within.ts';
+import { type Scene, sceneOf } from './scene.ts';
+import { finishedJob, noteShown, sceneJob } from './scene-job.ts';
+
+/** A graph that holds every revision to be shown. Each is then drawn as its part of one layout, so no node moves. */
+export const WholeRun = createContext<PlanGraph | null>(null);
+
+/** The laid-out plan. While a large one is in the worker, this is the scene before it, or at first null. */
+export function useScene(
+  state: PlanState,
+  folded: ReadonlySet<string>,
+  direction: LayoutInput['direction'],
+): Scene | null {
+  const { id: plan, graph } = state;
+  const wholeRun = use(WholeRun);
+  const whole = useMemo(() => {
+    const diagram = wholeRun && diagramOf(wholeRun, folded);
+    return diagram && { diagram, layout: layOut({ ...diagram, direction }) };
+  }, [wholeRun, folded, direction]);
+
+  const job = useMemo(() => {
+    const diagram = whole && diagramOf(graph, folded);
+    const layout = whole && diagram && layoutWithin(whole.diagram, whole.layout, diagram);
+    return diagram && layout ? finishedJob(sceneOf(graph, diagram, layout)) : sceneJob(state, folded, direction);
+  }, [plan, graph, folded, direction, whole]);
+
+  const [, setFinished] = useState<Scene>();
+  const current = job.scene;
+  useLayoutEffect(() => {
+    if (current) return;
+    if (job.scene) return setFinished(job.scene);
+    // At once, or React Flow would paint a frame before it has taken its camera.
+    return job.whenDone((scene) => flushSync(() => setFinished(scene)));
+  }, [job, current]);
+
+  const inThisView = useRef(current);
+  useLayoutEffect(() => {
+    if (!current) return;
+    inThisView.current = current;
+    noteShown({ plan, scene: current, folded });
+  }, [plan, current, folded]);
+  return current ?? inThisView.current ?? null;
+}

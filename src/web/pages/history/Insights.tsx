@@ -1,0 +1,101 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { PlanFilters } from '../../../client/api.ts';
+import { RecordsClient } from '../../../client/index.ts';
+import { WAIT_BOUNDS_MS, type WaitStatistics } from '../../../plan/record/statistics.ts';
+import { lengthText } from '../../../plan/record/timeline.ts';
+import { counted } from '../../../plan/text/wording.ts';
+import { callServer } from '../../session/session.ts';
+import { Capped } from '../../ui/Capped.tsx';
+import { explain, Notice } from '../../ui/Notice.tsx';
+import { Loading } from '../../ui/Screen.tsx';
+
+function Card({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section aria-label={title} className="space-y-3 rounded-xl border bg-surface p-4 md:last:col-span-2">
+      <h2 className="font-semibold">{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+function Bar({ name, share, fill, figure }: { name: string; share: number; fill: string; figure: string }): ReactNode {
+  return (
+    <p className="flex h-6 items-center gap-3">
+      <span title={name} className="w-28 shrink-0 truncate text-muted">
+        {name}
+      </span>
+      <span className="h-2 flex-1 overflow-hidden rounded-full bg-sunken">
+        <span className={`block h-full rounded-full ${fill}`} style={{ width: `${100 * share}%` }} />
+      </span>
+      <span className="w-24 shrink-0 text-right text-xs tabular-nums">{figure}</span>
+    </p>
+  );
+}
+
+function Waits({
+  noun,
+  waits: { count, medianMs, p90Ms, histogram },
+}: {
+  noun: string;
+  waits: WaitStatistics;
+}): ReactNode {
+  if (medianMs === null || p90Ms === null) return <p className="text-muted">Nobody has answered one yet.</p>;
+  return (
+    <>
+      <p className="text-muted">
+        <span className="mr-1 text-2xl font-semibold tracking-tight text-ink">{lengthText(medianMs)}</span> is the
+        median of {counted(count, noun)}; 90% took {lengthText(p90Ms)} or less.
+      </p>
+      <div>
+        {histogram.map((inBar, bar) => {
+          const bound = WAIT_BOUNDS_MS[bar];
+          const name = bound ? `Under ${lengthText(bound)}` : 'Longer';
+          return <Bar key={name} name={name} share={inBar / count} fill="bg-hazard" figure={counted(inBar, noun)} />;
+        })}
+      </div>
+    </>
+  );
+}
+
+export function Insights({ filters }: { filters: PlanFilters }): ReactNode {
+  const { data, error } = useQuery({
+    queryKey: ['statistics', filters],
+    queryFn: () => callServer((client) => new RecordsClient(client).statistics(filters)),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  if (error) return <Notice tone="danger">{explain(error)}</Notice>;
+  if (!data) return <Loading label="Reading the runs" />;
+  const failing = data.tools.filter(({ failures }) => failures > 0);
+  const most = failing[0]?.failures ?? 1;
+  return (
+    <>
+      <div className="grid gap-4 md:grid-cols-2">
+        <Card title="How long reviews take">
+          <Waits noun="review" waits={data.reviews} />
+        </Card>
+        <Card title="How long confirmations take">
+          <Waits noun="request" waits={data.confirmations} />
+        </Card>
+        <Card title="Failed attempts, by tool">
+          {failing.length === 0 && <p className="text-muted">No attempt has failed.</p>}
+          <Capped items={failing} most={15} className="empty:hidden">
+            {({ tool, attempts, failures }) => (
+              <Bar
+                name={tool ?? 'No tool named'}
+                share={failures / most}
+                fill="bg-danger"
+                figure={`${failures} of ${attempts} (${Math.round((100 * failures) / attempts)}%)`}
+              />
+            )}
+          </Capped>
+        </Card>
+      </div>
+      <p className="text-xs text-muted">
+        From {data.truncated && 'the newest '}
+        {counted(data.plans, 'plan')}. Imported records do not count, nor do demos unless the project is “demo”.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { Flag, MessageCircleQuestion, TriangleAlert } from 'lucide-react';
+import { memo, type ReactNode } from 'react';
+import { Link } from 'wouter';
+import type { PlanSummary } from '../../../plan/model/schema.ts';
+import { counted } from '../../../plan/text/wording.ts';
+import { planPath } from '../../session/address.ts';
+import { doneText, PLAN_STATUS, ProgressBar } from '../../ui/PlanStatus.tsx';
+import { Ago } from '../../ui/time.tsx';
+import { TONE_FILL, TONE_TEXT } from '../../ui/tone.ts';
+
+const ASK_LOOKS = {
+  review: PLAN_STATUS.in_review,
+  blocked: PLAN_STATUS.blocked,
+  confirmation: { tone: 'caution', icon: TriangleAlert },
+  question: { tone: 'accent', icon: MessageCircleQuestion },
+  flagged: { tone: 'caution', icon: Flag },
+} as const;
+
+function standingOf({ asks, status, progress, imported }: PlanSummary): string {
+  if (imported) return `Imported record · ${PLAN_STATUS[status].label}`;
+  const [ask] = asks;
+  if (ask) {
+    const text = ask.kind === 'blocked' ? `Blocked. ${ask.text}` : ask.text;
+    return asks.length > 1 ? `${text} (and ${asks.length - 1} more)` : text;
+  }
+  if (status !== 'active') return PLAN_STATUS[status].label;
+  if (progress.running > 0) return `${counted(progress.running, 'step')} running`;
+  return progress.failed > 0 ? `${counted(progress.failed, 'step')} failed` : 'Waiting for the agent';
+}
+
+/** Of one height whatever it says, so that a change in one row moves no other. */
+function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNode {
+  const [ask] = plan.asks;
+  const { tone, icon: Icon } = ask ? ASK_LOOKS[ask.kind] : PLAN_STATUS[plan.status];
+  const { progress } = plan;
+  const since = <Ago at={ask?.since ?? plan.updatedAt} />;
+  return (
+    <li className="border-t first:border-t-0">
+      <Link
+        href={planPath(plan.id) + page}
+        className="flex h-16 items-center gap-3 px-4 -outline-offset-2 hover:bg-sunken/50 max-md:h-20 max-md:px-3"
+      >
+        <span className={`grid size-8 shrink-0 place-items-center rounded-lg ${TONE_FILL[tone]} ${TONE_TEXT[tone]}`}>
+          <Icon />
+        </span>
+        <span className="flex min-w-0 flex-1 max-md:flex-col md:items-center md:gap-5">
+          <span className="min-w-0 md:flex-1">
+            <span dir="auto" className="block truncate text-left text-[0.875rem] font-medium">
+              {plan.title}
+            </span>
+            <span className={`block truncate ${ask ? TONE_TEXT[tone] : 'text-muted'}`}>{standingOf(plan)}</span>
+          </span>
+          <span className="flex gap-x-2 text-muted max-md:text-xs/5 md:w-36 md:flex-col">
+            <span className="truncate md:text-ink">{plan.agent}</span>
+            {plan.project && <span className="truncate">{plan.project}</span>}
+            <span className="ml-auto md:hidden">{since}</span>
+          </span>
+        </span>
+        <span className="w-28 shrink-0 space-y-1.5 text-xs text-muted tabular-nums max-md:hidden">
+          <span className="block">{doneText(progress)}</span>
+          <ProgressBar progress={progress} className="w-full" />
+        </span>
+        <span className="w-20 shrink-0 text-right text-xs text-muted max-md:hidden">{since}</span>
+      </Link>
+    </li>
+  );
+}
+
+export const InboxRow = memo(Row);

@@ -1,0 +1,21 @@
+import type { ReactNode } from 'react';
+import { PlanholdError } from '../../../client/index.ts';
+import { DeletedPlanPage, NotFoundPage } from '../../frame/NotFoundPage.tsx';
+import { Page } from '../../frame/Page.tsx';
+import { FailureScreen } from '../../ui/CrashGuard.tsx';
+import { Loading } from '../../ui/Screen.tsx';
+
+/** In place of a plan that is on its way, or will not come. */
+export function PlanPending({ error }: { error: unknown }): ReactNode {
+  if (error instanceof PlanholdError && error.status === 404) return <NotFoundPage what="plan" />;
+  if (error instanceof PlanholdError && error.status === 410) return <DeletedPlanPage detail={error.message} />;
+  return (
+    <Page trail="Plan">
+      {error ? (
+        <FailureScreen title="The plan could not be loaded" error={error} />
+      ) : (
+        <Loading label="Loading the plan" />
+      )}
+    </Page>
+  );
+}

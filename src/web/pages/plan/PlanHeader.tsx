@@ -1,0 +1,65 @@
+import { type ReactNode, useMemo } from 'react';
+import { downstreamOf } from '../../../plan/model/graph.ts';
+import { runOf } from '../../../plan/model/runs.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { statusOf } from '../../../plan/model/status.ts';
+import { numeral } from '../../../plan/text/wording.ts';
+import { idOf } from '../../../plan/views/plan-view.ts';
+import { usePlanPage } from '../../plan/context/plan-page.ts';
+import { doneText, PlanStatusBadge, ProgressBar } from '../../ui/PlanStatus.tsx';
+import { TONE_TEXT } from '../../ui/tone.ts';
+import { EnforcementBadge } from './EnforcementBadge.tsx';
+import { headlineOf } from './headline.ts';
+
+function useCountWaitingOn(state: PlanState, step: string | undefined): number {
+  // Behind a held step only a skip or a failure moves anything, so no other event costs a walk.
+  return useMemo(() => {
+    const later = step ? [...downstreamOf(state.graph, [step])].map((uid) => runOf(state, uid)) : [];
+    return later.filter((run) => run.status === 'pending' && !run.progress).length;
+  }, [step, state.graph, state.progress.cancelled, state.progress.failed]);
+}
+
+/** `children` stand at its far end. */
+export function PlanHeader({ children }: { children: ReactNode }): ReactNode {
+  const { state, log, select } = usePlanPage();
+  const { progress } = state;
+  const { title } = state.content.fields;
+  const { text, tone, step } = headlineOf(state, log.troubled);
+  const waiting = useCountWaitingOn(state, step);
+  const counts = [
+    doneText(progress),
+    progress.running > 0 && `${numeral(progress.running)} running`,
+    progress.failed > 0 && `${numeral(progress.failed)} failed`,
+    step && waiting > 0 && `${numeral(waiting)} waiting on step ${idOf(state, step)}`,
+  ];
+
+  return (
+    <div className="flex shrink-0 gap-x-6 gap-y-2.5 border-b bg-surface px-3 py-3 max-md:flex-col md:items-center md:px-4">
+      <div className="min-w-0 flex-1">
+        <div className="flex items-center gap-2.5">
+          <h1 dir="auto" title={title} className="truncate text-[1.0625rem]/6 font-semibold tracking-tight">
+            {title}
+          </h1>
+          <PlanStatusBadge status={statusOf(state)} />
+          <EnforcementBadge enforcedBy={state.enforcedBy} />
+        </div>
+        <div className="mt-0.5 flex gap-x-4 max-md:flex-col md:items-center">
+          <p role="status" title={text} className={`flex h-6 min-w-0 items-center font-medium ${TONE_TEXT[tone]}`}>
+            {step ? (
+              <button type="button" className="h-6 truncate hover:underline" onClick={() => select(step)}>
+                {text}
+              </button>
+            ) : (
+              <span className="truncate">{text}</span>
+            )}
+          </p>
+          <p className="flex shrink-0 items-center gap-2 text-muted tabular-nums">
+            <ProgressBar progress={progress} className="w-12 md:w-20" />
+            <span className="truncate">{counts.filter(Boolean).join(', ')}</span>
+          </p>
+        </div>
+      </div>
+      {children}
+    </div>
+  );
+}

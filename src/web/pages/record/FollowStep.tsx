@@ -1,0 +1,38 @@
+import { useReactFlow } from '@xyflow/react';
+import { useEffect } from 'react';
+import { useStage } from '../../graph/render/overlay.ts';
+import { fitting, READABLE_ZOOM, reading } from '../../graph/scene/camera.ts';
+import { faceOf } from '../../graph/scene/scene.ts';
+import { useView } from '../../graph/scene/view-store.ts';
+
+const CLOSE_ZOOM = 1.5;
+const GLIDE_MS = 600;
+/** The camera waits for a drag to rest: chasing it would be a blur, and would draw new cards for every move. */
+const REST_MS = 200;
+
+/** An overlay that keeps a step in view. `closely` fills the screen with it, or with the plan if there is no step. */
+export function Follow({ step, closely }: { step: string | undefined; closely?: boolean }): null {
+  const { root, camera } = useStage();
+  const flow = useReactFlow();
+  const scene = useView((view) => view.scene);
+  useEffect(() => {
+    if (!closely) {
+      // Someone who zoomed out on a large plan wants the overview.
+      const follow = (): void =>
+        step && (!scene.isLarge || flow.getZoom() >= READABLE_ZOOM) ? camera.reveal(step) : undefined;
+      const timer = setTimeout(follow, REST_MS);
+      return () => clearTimeout(timer);
+    }
+    const frame = { width: root.clientWidth, height: root.clientHeight };
+    const { bounds } = scene.layout;
+    const face = faceOf(scene, step ?? '');
+    const zoom = Math.min(CLOSE_ZOOM, frame.width / 320);
+    const duration = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : GLIDE_MS;
+    camera.handOver();
+    void flow.setViewport(face ? reading(face, bounds, zoom, frame) : fitting(bounds, frame), {
+      duration,
+      interpolate: 'linear',
+    });
+  }, [step, closely, closely && camera]);
+  return null;
+}

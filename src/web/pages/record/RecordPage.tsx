@@ -1,0 +1,80 @@
+import { useMutation } from '@tanstack/react-query';
+import { Activity, ArrowLeft, FileJson, Globe, Link2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { Link } from 'wouter';
+import { Recording } from '../../../plan/record/recording.ts';
+import { Page } from '../../frame/Page.tsx';
+import { useLivePlan } from '../../live/plan-feed.ts';
+import { planPath } from '../../session/address.ts';
+import { callServer, useMayDecide } from '../../session/session.ts';
+import { useDraft } from '../../session/useDraft.ts';
+import { Button, buttonClass } from '../../ui/Button.tsx';
+import { TextArea } from '../../ui/Field.tsx';
+import { explain, Notice } from '../../ui/Notice.tsx';
+import { PlanPending } from '../plan/PlanFallback.tsx';
+import type { Export } from './ExportMenu.tsx';
+import { RecordView } from './RecordView.tsx';
+import { callRecords, ShareDialog } from './ShareDialog.tsx';
+
+function NoteForm({ plan }: { plan: string }): ReactNode {
+  const [text, setText] = useDraft(`note:${plan}`);
+  const add = useMutation({
+    mutationFn: () => callRecords((client) => client.note(plan, text)),
+    onSuccess: () => setText(''),
+  });
+  return (
+    <div className="space-y-2 print:hidden">
+      <TextArea
+        label="Add a note"
+        hint="It stays on record. The agent is not told."
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      {add.error && <Notice tone="danger">{explain(add.error)}</Notice>}
+      <Button disabled={text.trim() === ''} busy={add.isPending} onClick={() => add.mutate()}>
+        Add note
+      </Button>
+    </div>
+  );
+}
+
+export function RecordPage({ id }: { id: string }): ReactNode {
+  const { plan, error } = useLivePlan(id);
+  const [recording] = useState(() => new Recording());
+  const [sharing, setSharing] = useState(false);
+  const mayDecide = useMayDecide();
+  if (!plan) return <PlanPending error={error} />;
+  recording.add(plan.events.slice(recording.events.length));
+
+  const { project, agent, content, imported } = plan.state;
+  const exported = (format: string) => (): Promise<string> => callServer((client) => client.export(id, format));
+  const exports: Export[] = [
+    { label: 'One HTML file', icon: Globe, ending: '.html', make: exported('html') },
+    { label: 'OpenTelemetry trace', icon: Activity, ending: '.otlp.json', make: exported('otlp') },
+    ...(mayDecide
+      ? [{ label: 'Events, unmasked', icon: FileJson, ending: '.events.json', make: exported('events') }]
+      : []),
+  ];
+  const actions = (
+    <>
+      {mayDecide && (
+        <Button onClick={() => setSharing(true)}>
+          <Link2 />
+          <span className="max-lg:sr-only">Share</span>
+        </Button>
+      )}
+      {!imported && (
+        <Link href={planPath(id)} className={buttonClass()}>
+          <ArrowLeft />
+          Plan
+        </Link>
+      )}
+    </>
+  );
+  return (
+    <Page title={content.fields.title} trail={[project, agent, 'Record'].filter(Boolean).join(' · ')}>
+      <RecordView {...{ recording, exports, actions }} noteForm={mayDecide && !imported && <NoteForm plan={id} />} />
+      {sharing && <ShareDialog plan={id} onClose={() => setSharing(false)} />}
+    </Page>
+  );
+}

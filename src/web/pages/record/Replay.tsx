@@ -1,0 +1,136 @@
+// The plan page's own graph and panel, given the plan as it was.
+
+import { type ReactNode, useMemo } from 'react';
+import type { PlanEvent } from '../../../plan/events/events.ts';
+import { findContent } from '../../../plan/model/graph.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { actionIn, markOf, narrate, stepIn } from '../../../plan/record/narration.ts';
+import type { Recording } from '../../../plan/record/recording.ts';
+import { timeText } from '../../../plan/record/report.ts';
+import { lengthText } from '../../../plan/record/timeline.ts';
+import { numeral } from '../../../plan/text/wording.ts';
+import { GraphView } from '../../graph/GraphView.tsx';
+import type { LivePlan } from '../../live/plan-feed.ts';
+import { addToIndex } from '../../live/plan-log.ts';
+import { PlanPageContext } from '../../plan/context/plan-page.ts';
+import { useLens } from '../../plan/highlight/useHighlights.ts';
+import { Overview } from '../../plan/panel/Overview.tsx';
+import { StepPanel } from '../../plan/panel/StepPanel.tsx';
+import { ReadOnly } from '../../session/session.ts';
+import { ExactText } from '../../ui/ExactText.tsx';
+import { Follow } from './FollowStep.tsx';
+import { Scrubber } from './Scrubber.tsx';
+import { gapBefore, type Player, usePlayerKeys } from './usePlayer.ts';
+
+const NO_PRESENCE = { seenSeq: 0, waiting: 0, heartbeats: {} };
+const NOTABLE_GAP_MS = 5000;
+const doNothing = (): void => {};
+
+/** The log's look-ups, knowing nothing later than `seq`. Only the chosen step's history is ever read. */
+function useLogAt(recording: Recording, seq: number, selected: string | null): LivePlan['log'] {
+  const { events, last } = recording;
+  const whole = useMemo(() => {
+    const contents = new Map(last.revisions.map((revision) => [revision.revision, recording.at(revision.seq).content]));
+    const log: LivePlan['log'] = { eventsOfStep: new Map(), troubled: new Set(), contents };
+    for (const event of events) addToIndex(log, event);
+    return { log, reviews: events.filter((event) => event.type === 'review_decided') };
+  }, [recording, last]);
+  const decidedRevision = whole.reviews.findLast((event) => event.seq <= seq)?.data.revision;
+  const history = whole.log.eventsOfStep.get(selected ?? '')?.filter((event) => event.seq <= seq) ?? [];
+  return useMemo(
+    () => ({
+      ...whole.log,
+      decidedRevision,
+      eventsOfStep: new Map(selected && history.length > 0 ? [[selected, history]] : []),
+    }),
+    [whole, decidedRevision, selected, history.length],
+  );
+}
+
+function WhatWasSeen({ event, state }: { event: PlanEvent; state: PlanState }): ReactNode {
+  const action = actionIn(event, state);
+  const step = findContent(state.graph, stepIn(event) ?? '');
+  return (
+    <section
+      aria-label="What the reviewer saw"
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+      tabIndex={0}
+      className="max-h-full shrink-0 md:max-h-1/2 space-y-2 overflow-y-auto border-b bg-caution-soft px-4 py-3 -outline-offset-2 wrap-anywhere"
+    >
+      <h2 className="font-semibold text-caution">What {event.actor.name} saw</h2>
+      <p>
+        Revision {state.revision}
+        {step ? `, step ${step.id}: ${step.title}` : ', as the graph and this panel show it.'}
+      </p>
+      {step?.risk && <p>Risk: {step.risk}</p>}
+      {action && <ExactText text={action} />}
+    </section>
+  );
+}
+
+interface ReplayProps {
+  recording: Recording;
+  player: Player;
+  step: string | undefined;
+  select: (uid: string | null) => void;
+}
+
+export function Replay({ recording, player, step = '', select }: ReplayProps): ReactNode {
+  const { at, length } = player;
+  const event = recording.event(at);
+  // A verdict moves no step, and just before it the page still marked what had changed since the last one.
+  const shown = event.type === 'review_decided' ? at - 1 : at;
+  const state = useMemo(() => recording.at(shown), [recording, shown]);
+  const selected = state.graph.positionOf.has(step) ? step : (state.graph.uidOf.get(step) ?? null);
+  const plan = { state, presence: NO_PRESENCE, log: useLogAt(recording, shown, selected) };
+  const lens = useLens(plan, selected, undefined);
+  const about = stepIn(event);
+  const follow = useMemo(() => <Follow step={about} />, [about]);
+  const gap = gapBefore(recording, at);
+  usePlayerKeys(player, false);
+
+  return (
+    <ReadOnly value>
+      <PlanPageContext
+        value={{ ...plan, selected, select, lens, now: Date.parse(event.at), noteSaved: doNothing, decide: doNothing }}
+      >
+        <div className="flex min-h-0 flex-1 max-md:flex-col">
+          <div className="relative flex min-h-0 min-w-0 flex-1 flex-col">
+            <GraphView
+              state={lens.picture}
+              decorations={lens.decorations}
+              selected={selected}
+              onSelect={select}
+              overlay={follow}
+            />
+          </div>
+          <aside
+            aria-label="Details"
+            className="flex flex-col bg-surface max-md:h-1/3 max-md:border-t md:w-[clamp(20rem,27vw,28rem)] md:shrink-0 md:border-l"
+          >
+            {markOf(event) === 'decision' && event.actor.role !== 'agent' && (
+              <WhatWasSeen event={event} state={state} />
+            )}
+            {selected ? <StepPanel key={selected} uid={selected} /> : <Overview />}
+          </aside>
+        </div>
+      </PlanPageContext>
+      <div className="shrink-0 space-y-1 border-t bg-surface px-3 py-2.5 md:px-4">
+        <div className="flex gap-x-4 max-md:flex-col md:items-baseline">
+          <p
+            dir="auto"
+            data-seq={at}
+            className="min-w-0 flex-1 text-[0.875rem] font-medium max-md:line-clamp-2 max-md:h-10 max-md:flex-none md:truncate"
+          >
+            {narrate(event, state)}
+          </p>
+          <p className="shrink-0 truncate text-xs text-muted tabular-nums">
+            {gap >= NOTABLE_GAP_MS && `${lengthText(gap)} later · `}
+            {timeText(event.at)} UTC · {numeral(at)} of {numeral(length)}
+          </p>
+        </div>
+        <Scrubber recording={recording} player={player} />
+      </div>
+    </ReadOnly>
+  );
+}

@@ -1,0 +1,87 @@
+import { Unlink } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { useLocationProperty } from 'wouter/use-browser-location';
+import { PlanholdClient, PlanholdError, RecordsClient } from '../../../client/index.ts';
+import { LIMITS } from '../../../plan/model/limits.ts';
+import { Recording } from '../../../plan/record/recording.ts';
+import { SERVER_URL } from '../../session/address.ts';
+import { Loading, Screen } from '../../ui/Screen.tsx';
+import { GuestFrame } from './GuestFrame.tsx';
+import { RecordView } from './RecordView.tsx';
+
+/** The live stream tells of every plan, so a link waits on a call of its own. Each answer checks the link afresh. */
+const PAUSE_MS = { afterNews: 100, afterNothing: 1000 };
+
+interface Feed {
+  recording?: Recording;
+  masked?: number;
+  trouble?: 'offline' | 'ended';
+}
+
+function follow(secret: string, publish: (feed: Feed) => void): () => void {
+  const client = new RecordsClient(new PlanholdClient({ url: SERVER_URL, token: secret.replace(/[^\w-]/g, '') }));
+  const recording = new Recording();
+  let asking = new AbortController();
+  let masked = 0;
+  let wasOffline = false;
+
+  async function ask(signal: AbortSignal): Promise<void> {
+    const shown = (): Feed => (recording.events.length > 0 ? { recording, masked } : {});
+    const wait = wasOffline || document.hidden ? 0 : LIMITS.waitSeconds;
+    let pause = PAUSE_MS.afterNothing;
+    try {
+      const page = await client.shared(recording.events.length, signal, wait);
+      signal.throwIfAborted();
+      recording.add(page.events);
+      masked += page.masked ?? 0;
+      if (page.hasMore) return ask(signal);
+      if (page.events.length > 0 || wasOffline) publish(shown());
+      if (page.events.length > 0) pause = PAUSE_MS.afterNews;
+      wasOffline = false;
+    } catch (error) {
+      if (signal.aborted) return;
+      if (error instanceof PlanholdError && error.status === 404) return publish({ trouble: 'ended' });
+      wasOffline = true;
+      publish({ ...shown(), trouble: 'offline' });
+    }
+    if (!document.hidden) setTimeout(() => ask(signal), pause);
+  }
+
+  // A browser has six connections to a server, so a tab out of sight takes one look and holds none.
+  function askAfresh(): void {
+    asking.abort();
+    asking = new AbortController();
+    void ask(asking.signal);
+  }
+
+  publish({});
+  askAfresh();
+  document.addEventListener('visibilitychange', askAfresh);
+  return () => {
+    document.removeEventListener('visibilitychange', askAfresh);
+    asking.abort();
+  };
+}
+
+export function SharedPage(): ReactNode {
+  const secret = useLocationProperty(() => location.hash.slice(1));
+  const [{ recording, masked, trouble }, setFeed] = useState<Feed>({});
+  useEffect(() => follow(secret, setFeed), [secret]);
+  return (
+    <GuestFrame
+      title={recording?.last.content.fields.title}
+      label={trouble === 'offline' ? 'Offline, reconnecting…' : 'Shared, read-only'}
+      masked={masked}
+    >
+      {recording ? (
+        <RecordView recording={recording} masked={masked} />
+      ) : trouble === 'ended' ? (
+        <Screen icon={Unlink} title="This link no longer works">
+          It has expired or was revoked, or a part of it is missing. Ask its sender for a new one.
+        </Screen>
+      ) : (
+        <Loading label="Loading the plan" />
+      )}
+    </GuestFrame>
+  );
+}

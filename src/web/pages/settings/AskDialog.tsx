@@ -1,0 +1,46 @@
+import type { ReactNode } from 'react';
+import { Button, type ButtonVariant } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { explain, Notice } from '../../ui/Notice.tsx';
+
+interface AskDialogProps {
+  title: string;
+  description: string;
+  /** The name of the button that goes ahead. */
+  verb: string;
+  variant?: ButtonVariant;
+  change: { isPending: boolean; error: Error | null };
+  onSubmit: (form: FormData) => void;
+  onClose: () => void;
+  children?: ReactNode;
+}
+
+export function AskDialog({
+  verb,
+  variant = 'primary',
+  change,
+  onSubmit,
+  children,
+  ...dialog
+}: AskDialogProps): ReactNode {
+  return (
+    <Dialog {...dialog}>
+      <form
+        className="flex flex-col gap-4"
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!change.isPending) onSubmit(new FormData(event.currentTarget));
+        }}
+      >
+        {children}
+        {change.error && <Notice tone="danger">{explain(change.error)}</Notice>}
+        <div className="flex justify-end gap-2">
+          <Button onClick={dialog.onClose}>Cancel</Button>
+          <Button type="submit" variant={variant} busy={change.isPending}>
+            {verb}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

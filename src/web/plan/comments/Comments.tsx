@@ -1,0 +1,137 @@
+import { MessageSquare } from 'lucide-react';
+import { type ReactNode, useRef } from 'react';
+import type { Comment } from '../../../plan/model/schema.ts';
+import { isClosed } from '../../../plan/model/status.ts';
+import { useCommands } from '../../commands/registry.ts';
+import { useMayDecide, useSession } from '../../session/session.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Capped } from '../../ui/Capped.tsx';
+import { explain, Notice } from '../../ui/Notice.tsx';
+import { Ago } from '../../ui/time.tsx';
+import { PanelSection } from '../common/PanelSection.tsx';
+import { StepLink } from '../common/StepLink.tsx';
+import { usePlanPage } from '../context/plan-page.ts';
+import { useAct } from '../context/useServerCall.ts';
+import { ProposalButton } from '../planner/ProposalButton.tsx';
+import { Composer } from './Composer.tsx';
+
+const DEEDS: Record<Comment['kind'], string> = {
+  approve: 'approved',
+  request_changes: 'requested changes',
+  reject: 'rejected the plan',
+  confirm: 'confirmed',
+  decline: 'declined',
+  fail: 'marked a step failed',
+  skip: 'skipped a step',
+  pause: 'paused',
+  resume: 'resumed',
+  cancel: 'cancelled the plan',
+  reply: 'answered a question',
+  retry: 'asked for a retry',
+  hand_back: 'handed a step back',
+  comment: 'commented',
+  answer: 'answered',
+  unexpected: 'noted an unexpected result',
+};
+
+const STATES = {
+  open: { tone: 'accent', word: 'Open' },
+  addressed: { tone: 'done', word: 'Addressed' },
+  orphaned: { tone: 'caution', word: 'Orphaned' },
+} as const;
+
+export function useMayComment(): boolean {
+  const { state } = usePlanPage();
+  return useMayDecide() && !isClosed(state);
+}
+
+/** A section of the panel: all that was said about the plan, or the comments on one step. */
+export function Comments({ step }: { step?: string }): ReactNode {
+  const { state, log } = usePlanPage();
+  // A step that is only in unsaved edits is not yet known to the server.
+  const saved = log.contents.get(state.revision);
+  const isSaved = !step || saved === state.content || saved?.steps.some(({ uid }) => uid === step) === true;
+  const mayComment = useMayComment() && isSaved;
+  const field = useRef<HTMLTextAreaElement>(null);
+  const label = step ? 'Comment on this step' : 'Comment on the plan';
+  useCommands([
+    {
+      label,
+      group: 'Decide',
+      icon: MessageSquare,
+      shortcut: 'c',
+      available: mayComment,
+      run: () => field.current?.focus(),
+    },
+  ]);
+  const comments = state.comments.filter((one) => (step ? one.step === step && one.state : one.kind !== 'answer'));
+  if (comments.length === 0 && !mayComment) return null;
+  return (
+    <PanelSection title="Comments">
+      {mayComment && <Composer ref={field} label={label} about={{ step }} />}
+      <Capped items={comments.toReversed()} most={8} className="mt-2 space-y-2 empty:hidden">
+        {(comment) => <CommentCard key={comment.seq} comment={comment} linked={!step} />}
+      </Capped>
+      {!step && <ProposalButton className="mt-2" />}
+    </PanelSection>
+  );
+}
+
+function CommentCard({ comment, linked }: { comment: Comment; linked: boolean }): ReactNode {
+  const { graph } = usePlanPage().state;
+  const { author, kind, revision, at, text, step, stepTitle, quote, state } = comment;
+  return (
+    <article className="space-y-1 rounded-lg border bg-canvas px-3 py-2">
+      <p className="text-xs text-muted">
+        <span className="font-medium text-ink">{author.name}</span> {DEEDS[kind]} at revision {revision},{' '}
+        <Ago at={at} />
+      </p>
+      {quote && (
+        <blockquote dir="auto" className="line-clamp-3 border-s-2 border-hazard ps-2 text-muted">
+          {quote}
+        </blockquote>
+      )}
+      <p dir="auto" className="whitespace-pre-wrap">
+        {text}
+      </p>
+      {linked && <StepLink uid={step} />}
+      {stepTitle && !graph.positionOf.has(step ?? '') && (
+        <p className="text-muted">On the removed step “{stepTitle}”</p>
+      )}
+      {state && <Standing {...comment} state={state} />}
+    </article>
+  );
+}
+
+function Standing({ seq, author, state, settledIn }: Comment & { state: keyof typeof STATES }): ReactNode {
+  const { id } = usePlanPage().state;
+  const mayComment = useMayComment();
+  const isMine = useSession(({ session }) => session?.actor.id === author.id);
+  const { mutate, error } = useAct();
+  const settle = (as: 'open' | 'addressed' | 'withdrawn') => (): void =>
+    mutate((client) => client.settleComment(id, seq, as));
+  return (
+    <>
+      <div className="-mr-2 flex items-center">
+        <span className="mr-auto flex">
+          <Badge tone={STATES[state].tone}>
+            {STATES[state].word}
+            {settledIn && ` in revision ${settledIn}`}
+          </Badge>
+        </span>
+        {mayComment && isMine && state === 'open' && (
+          <Button variant="quiet" size="small" onClick={settle('withdrawn')}>
+            Withdraw
+          </Button>
+        )}
+        {mayComment && (
+          <Button variant="quiet" size="small" onClick={settle(state === 'addressed' ? 'open' : 'addressed')}>
+            {state === 'addressed' ? 'Reopen' : 'Resolve'}
+          </Button>
+        )}
+      </div>
+      {error && <Notice tone="danger">{explain(error)}</Notice>}
+    </>
+  );
+}

@@ -1,0 +1,64 @@
+import type { KeyboardEvent, ReactNode, Ref } from 'react';
+import type { PlanholdClient } from '../../../client/index.ts';
+import { useDraft } from '../../session/useDraft.ts';
+import { Button } from '../../ui/Button.tsx';
+import { CONTROL_CLASS } from '../../ui/Field.tsx';
+import { isComposing, isSendKey } from '../../ui/keys.ts';
+import { explain, Notice } from '../../ui/Notice.tsx';
+import { usePlanPage } from '../context/plan-page.ts';
+import { useAct } from '../context/useServerCall.ts';
+
+interface ComposerProps {
+  label: string;
+  about: Omit<Parameters<PlanholdClient['comment']>[1], 'text'>;
+  ref?: Ref<HTMLTextAreaElement>;
+  onSent?: () => void;
+}
+
+/** Writes a comment or an answer. Give it a `key` where `about` can change. */
+export function Composer({ label, about, ref, onSent }: ComposerProps): ReactNode {
+  const { id } = usePlanPage().state;
+  const [text, setText] = useDraft(`${id}:${about.kind ?? 'comment'}:${about.step ?? ''}:${about.quote ?? ''}`);
+  const sending = useAct(() => {
+    setText('');
+    onSent?.();
+  });
+
+  function send(): void {
+    if (text.trim() && !sending.isPending) sending.mutate((client) => client.comment(id, { ...about, text }));
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    // Escape leaves the field, and not the step as well.
+    if (event.key === 'Escape') event.stopPropagation();
+    if (isComposing(event.nativeEvent)) return;
+    if (isSendKey(event)) send();
+    else if (event.key === 'Escape') event.currentTarget.closest<HTMLElement>('[tabindex]')?.focus();
+  }
+
+  return (
+    <div className="space-y-1.5">
+      <textarea
+        ref={ref}
+        dir="auto"
+        rows={1}
+        data-autofocus
+        aria-label={label}
+        placeholder={`${label}…`}
+        className={`${CONTROL_CLASS} block max-h-60 resize-none py-1.5 field-sizing-content max-md:py-2`}
+        readOnly={sending.isPending}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={onKeyDown}
+      />
+      {text && (
+        <div className="flex justify-end">
+          <Button variant="primary" size="small" className="max-md:h-10" busy={sending.isPending} onClick={send}>
+            {about.kind === 'answer' ? 'Answer' : 'Comment'}
+          </Button>
+        </div>
+      )}
+      {sending.error && <Notice tone="danger">{explain(sending.error)}</Notice>}
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+// What a reviewer can do, and when it is worth offering. The server alone says what is allowed.
+
+import { needsConfirmation, openConfirmation } from '../../../plan/model/confirmation.ts';
+import { findContent, isGroup } from '../../../plan/model/graph.ts';
+import { runOf, stepOf } from '../../../plan/model/runs.ts';
+import type { Actor } from '../../../plan/model/schema.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { errorsOf, isClosed } from '../../../plan/model/status.ts';
+
+export type PlanAct =
+  'approve' | 'request_changes' | 'reject' | 'pause' | 'resume' | 'unblock' | 'cancel' | 'release' | 'redirect';
+export type StepAct =
+  'confirm' | 'decline' | 'revoke' | 'fail' | 'skip' | 'keep' | 'mark' | 'clear' | 'pivot' | 'unexpected';
+
+/** About an unplanned call or a question, by its id. */
+export type AsideDecision = { act: 'confirm' | 'decline' | 'answer'; aside: number; step?: undefined };
+export type Decision = AsideDecision | { act: PlanAct; step?: undefined } | { act: StepAct; step: string };
+
+function offered<Act extends string>(conditions: Record<Act, boolean>): Act[] {
+  return (Object.keys(conditions) as Act[]).filter((act) => conditions[act]);
+}
+
+export function planActs(state: PlanState): PlanAct[] {
+  if (state.outcome) return [];
+  if (state.isDraft) return ['release', 'cancel'];
+  const inReview = state.review !== null;
+  return offered<PlanAct>({
+    approve: inReview && errorsOf(state).length === 0,
+    request_changes: true,
+    redirect: true,
+    reject: inReview,
+    pause: !state.paused,
+    resume: state.paused,
+    unblock: state.block !== null,
+    cancel: true,
+    release: false,
+  });
+}
+
+export function stepActs(state: PlanState, uid: string): StepAct[] {
+  if (isClosed(state) || !findContent(state.graph, uid) || state.graph.replacedBy.has(uid)) return [];
+  const step = stepOf(state, uid);
+  const { content, run } = step;
+  const runnable = !isGroup(state.graph, uid) && !state.isDraft;
+  const toDo = run.status === 'pending' || run.status === 'failed';
+  return offered<StepAct>({
+    confirm: runnable && needsConfirmation(step),
+    decline: runnable && needsConfirmation(step) && (run.status === 'pending' || isAskedFor(state, uid)),
+    revoke: runnable && openConfirmation(run) !== undefined,
+    keep: run.flagged,
+    fail: runnable && run.status !== 'failed' && run.status !== 'cancelled',
+    skip: !state.isDraft && (run.progress ? run.progress.pending + run.progress.failed > 0 : toDo),
+    mark: toDo && !content.irreversible,
+    clear: toDo && content.irreversible && !content.marks.policy,
+    pivot: runnable && run.status === 'failed',
+    unexpected: runnable && run.status === 'completed' && !state.outcome,
+  });
+}
+
+export function isAskedFor(state: PlanState, uid: string): boolean {
+  return state.requests.some(({ step }) => step === uid);
+}
+
+/** Whose confirmation of the step waits for a second reviewer's. */
+export function firstConfirmer(state: PlanState, uid: string): Actor | undefined {
+  const open = openConfirmation(runOf(state, uid));
+  return open?.state === 'awaiting_second' ? open.by : undefined;
+}

@@ -1,0 +1,25 @@
+import { createContext, use } from 'react';
+import type { LivePlan } from '../../live/plan-feed.ts';
+import type { Lens } from '../highlight/useHighlights.ts';
+import type { Decision } from './decision.ts';
+
+export interface PlanPageState extends LivePlan {
+  /** The chosen step's uid. Graph, list, document and panel all follow it. */
+  selected: string | null;
+  select: (uid: string | null) => void;
+  lens: Lens;
+  /** In a replay, the time of the moment on show. */
+  now?: number;
+  /** Has the bar say "Saved" of a follow-up that was sent when the plan stood at `seq`. */
+  noteSaved: (seq: number) => void;
+  /** Opens the decision's dialog. */
+  decide: (decision: Decision) => void;
+}
+
+export const PlanPageContext = createContext<PlanPageState | null>(null);
+
+export function usePlanPage(): PlanPageState {
+  const page = use(PlanPageContext);
+  if (!page) throw new Error('This component belongs inside a plan page');
+  return page;
+}

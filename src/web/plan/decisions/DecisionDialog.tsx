@@ -1,0 +1,123 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useMemo, useState } from 'react';
+import { UnreachableError } from '../../../client/index.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { callServer } from '../../session/session.ts';
+import { useDraft } from '../../session/useDraft.ts';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { TextArea, TextField } from '../../ui/Field.tsx';
+import { submitOnSendKey } from '../../ui/keys.ts';
+import { explain, Notice } from '../../ui/Notice.tsx';
+import { Changes } from '../common/RevisionChanges.tsx';
+import type { Decision } from '../context/decision.ts';
+import { asideForm } from './held-call-forms.tsx';
+import { whyOutdated } from './outdated.ts';
+import { planForm } from './plan-forms.tsx';
+import { SendButtons } from './SendButtons.tsx';
+import { stepForm } from './step-forms.tsx';
+
+export interface OpenDecision {
+  decision: Decision;
+  /** The plan at the click. The dialog shows this, and decides on this, whatever arrives later. */
+  seen: PlanState;
+  /** Set where the plan changed too shortly before the click to have been read. */
+  justChanged: string | null;
+}
+
+interface DecisionDialogProps extends OpenDecision {
+  now: PlanState;
+  onSaved: () => void;
+  onClose: () => void;
+}
+
+const NO_ANSWER = 'The server did not answer, so this may not have been saved. Your text is kept: try again.';
+
+export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onClose }: DecisionDialogProps): ReactNode {
+  const form = useMemo(() => {
+    if ('aside' in decision) return asideForm(decision, seen);
+    return decision.step === undefined ? planForm(decision.act, seen) : stepForm(decision.act, seen, decision.step);
+  }, [decision, seen]);
+  const [text, setText] = useDraft(
+    `${seen.id}:${decision.act}:${'aside' in decision ? decision.aside : (decision.step ?? '')}`,
+  );
+  const [name, setName] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}:name`);
+  const [limit, setLimit] = useState(String(form.limit?.suggested ?? ''));
+  const sending = useMutation({
+    mutationFn: () =>
+      callServer((client) =>
+        form.send(client, { text: text.trim() || undefined, name: name.trim(), limit: Number(limit) }),
+      ),
+    onSuccess: () => {
+      setText('');
+      setName('');
+      onSaved();
+    },
+  });
+  // The decision's own event may come by the stream before its answer does.
+  const underWay = sending.isPending || sending.isSuccess;
+  const outdated = underWay ? null : whyOutdated(decision, seen, now);
+  const incomplete = (form.text?.required === true && !text.trim()) || (form.name !== undefined && !name.trim());
+  const blocked = outdated !== null || (!underWay && incomplete);
+  const isConfirmation = decision.act === 'confirm';
+
+  return (
+    <Dialog title={form.title} description={form.description} aside={decision.act === 'fail'} onClose={onClose}>
+      <form
+        className="space-y-4"
+        onKeyDown={isConfirmation ? undefined : submitOnSendKey}
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!blocked && !underWay) sending.mutate();
+        }}
+      >
+        {justChanged && <Notice tone="caution">{justChanged}</Notice>}
+        {form.body}
+        {form.name && (
+          <TextField
+            {...form.name}
+            dir="auto"
+            aria-required
+            data-autofocus
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+        )}
+        {form.limit && (
+          <TextField
+            label={form.limit.label}
+            type="number"
+            required
+            min={form.limit.least}
+            value={limit}
+            onChange={(event) => setLimit(event.target.value)}
+          />
+        )}
+        {form.text && (
+          <TextArea
+            label={form.text.label}
+            hint={form.text.required ? undefined : 'Optional'}
+            aria-required={form.text.required}
+            placeholder={form.text.placeholder}
+            rows={isConfirmation ? 2 : 4}
+            data-autofocus={isConfirmation ? undefined : true}
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        )}
+        <SendButtons label={form.button} variant={form.variant} busy={underWay} blocked={blocked} onBack={onClose} />
+        {outdated && (
+          <Notice tone="caution">
+            <p className="font-medium">{outdated}</p>
+            <Changes revisions={now.revisions.slice(seen.revisions.length)} />
+            <p>Go back to see the plan as it now stands. Your text is kept.</p>
+          </Notice>
+        )}
+        {sending.error && !outdated && (
+          <Notice tone="danger">
+            {sending.error instanceof UnreachableError ? NO_ANSWER : explain(sending.error)}
+          </Notice>
+        )}
+      </form>
+    </Dialog>
+  );
+}

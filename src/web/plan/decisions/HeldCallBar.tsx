@@ -1,0 +1,48 @@
+import { MessageCircleQuestion, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { maskedLine } from '../../../plan/views/call-asks.ts';
+import { useMayDecide } from '../../session/session.ts';
+import { Button } from '../../ui/Button.tsx';
+import { TONE_FILL, TONE_TEXT } from '../../ui/tone.ts';
+import { usePlanPage } from '../context/plan-page.ts';
+
+/** The unplanned call, or else the question, that has waited longest. */
+export function AsideBar(): ReactNode {
+  const { state, decide } = usePlanPage();
+  const mayDecide = useMayDecide();
+  const calls = state.heldCalls.filter((call) => call.state === 'waiting');
+  const questions = state.questions.filter(({ answer }) => answer === null);
+  const [call] = calls;
+  const aside = (call ?? questions[0])?.id;
+  if (state.outcome || aside === undefined) return null;
+  const more = calls.length + questions.length - 1;
+  const tone = call ? 'caution' : 'accent';
+  const label = call ? 'Unplanned call' : 'Question';
+
+  return (
+    <section
+      aria-label={label}
+      className={`flex shrink-0 flex-wrap items-center gap-x-3 gap-y-2 border-t px-3 py-2 md:flex-nowrap md:px-4 ${TONE_FILL[tone]}`}
+    >
+      <span className={`flex shrink-0 items-center gap-1.5 font-medium ${TONE_TEXT[tone]}`}>
+        {call ? <TriangleAlert /> : <MessageCircleQuestion />}
+        {label}
+        {more > 0 && ` (and ${more} more)`}
+      </span>
+      <span className={`min-w-0 truncate max-md:w-full md:flex-1 ${call ? 'font-mono text-xs' : ''}`}>
+        {maskedLine(call?.action ?? questions[0]?.text ?? '', 300)}
+      </span>
+      {mayDecide && (
+        <div className="flex shrink-0 gap-2 max-md:w-full max-md:*:grow">
+          {call && <Button onClick={() => decide({ act: 'decline', aside })}>Decline</Button>}
+          <Button
+            variant={call ? 'caution' : 'primary'}
+            onClick={() => decide({ act: call ? 'confirm' : 'answer', aside })}
+          >
+            {call ? 'Confirm' : 'Answer'}
+          </Button>
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,62 @@
+import type { PlanState } from '../../../plan/model/state.ts';
+import { ExactText } from '../../ui/ExactText.tsx';
+import { Fact, Facts } from '../../ui/Facts.tsx';
+import { Ago } from '../../ui/time.tsx';
+import type { AsideDecision } from '../context/decision.ts';
+import { type DecisionForm, NOTE } from './form.ts';
+
+export function isAsideOpen({ act, aside }: AsideDecision, { heldCalls, questions, outcome }: PlanState): boolean {
+  if (outcome) return false;
+  if (act === 'answer') return questions.some(({ id, answer }) => id === aside && answer === null);
+  return heldCalls.some(({ id, state }) => id === aside && state === 'waiting');
+}
+
+export function asideForm({ act, aside }: AsideDecision, state: PlanState): DecisionForm {
+  const call = state.heldCalls.find(({ id }) => id === aside);
+  if (act === 'answer' || !call) {
+    const question = state.questions.find(({ id }) => id === aside);
+    return {
+      title: `Answer ${state.agent}`,
+      description: 'An answer approves and confirms nothing.',
+      body: (
+        <p dir="auto" className="whitespace-pre-wrap wrap-anywhere">
+          {question?.text}
+        </p>
+      ),
+      text: { label: 'Your answer', required: true },
+      button: 'Send answer',
+      variant: 'primary',
+      send: (client, { text = '' }) => client.answer(state.id, aside, text),
+    };
+  }
+  const body = (
+    <>
+      <ExactText text={call.action} />
+      <Facts>
+        <Fact name="Tool">{call.tool}</Fact>
+        <Fact name="Held because">{call.reason}</Fact>
+        <Fact name="Confirmed by">{call.confirmedBy[0]?.name}</Fact>
+        <Fact name="Asked by">
+          {state.agent} ({call.worker && `worker ${call.worker}, `}token “{call.by.name}”), <Ago at={call.since} />
+        </Fact>
+      </Facts>
+    </>
+  );
+  const send: DecisionForm['send'] = (client, { text }) =>
+    client.confirmCall(state.id, aside, { decision: act, comment: text });
+  if (act === 'decline') {
+    const description = 'The call is refused, and the plan goes on without it.';
+    const text = { label: 'Reason', required: true };
+    return { title: 'Decline an unplanned call', description, body, text, button: 'Decline', variant: 'danger', send };
+  }
+  const description = 'No step of the plan stands for this. Your confirmation covers exactly this call, once.';
+  return {
+    title: 'Confirm an unplanned call',
+    description,
+    body,
+    text: NOTE,
+    button: 'Confirm',
+    variant: 'caution',
+    send,
+  };
+}

@@ -1,0 +1,29 @@
+import { fingerprintOf } from '../../../plan/model/confirmation.ts';
+import { stepOf } from '../../../plan/model/runs.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { type Decision, planActs, stepActs } from '../context/decision.ts';
+import { isAsideOpen } from './held-call-forms.tsx';
+
+/** These only ever stop things, so they hold whatever has arrived since. */
+const BRAKES: Decision['act'][] = ['pause', 'cancel', 'revoke'];
+
+/** Why a decision taken on the plan as it was `seen` must not be sent, or null if it still stands. */
+export function whyOutdated(decision: Decision, seen: PlanState, now: PlanState): string | null {
+  if ('aside' in decision) return isAsideOpen(decision, now) ? null : 'This no longer waits for an answer.';
+  const { act, step } = decision;
+  const isBrake = BRAKES.includes(act);
+  if (!isBrake && now.revision !== seen.revision) return `Revision ${now.revision} arrived while this was open.`;
+  if (step === undefined) {
+    if (!planActs(now).includes(act)) return 'The plan has moved on, and this no longer applies.';
+    if (act !== 'approve') return null;
+    if (now.lastReviewSeq !== seen.lastReviewSeq) return 'Another reviewer asked for changes while this was open.';
+    return now.runFindings[seen.runFindings.length]?.message ?? null;
+  }
+  if (!stepActs(now, step).includes(act)) return 'The step has moved on, and this no longer applies.';
+  if (isBrake) return null;
+  const before = stepOf(seen, step);
+  const after = stepOf(now, step);
+  if (after.run.action !== before.run.action) return 'The agent has stated another action for this step.';
+  const moved = after.run.status !== before.run.status || fingerprintOf(after) !== fingerprintOf(before);
+  return moved ? 'The step has moved on since this was opened.' : null;
+}

@@ -1,0 +1,204 @@
+import type { ReactNode } from 'react';
+import { contentOf, downstreamOf } from '../../../plan/model/graph.ts';
+import { runOf } from '../../../plan/model/runs.ts';
+import type { Step, StepStatus } from '../../../plan/model/schema.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { openDependencies } from '../../../plan/model/status.ts';
+import { foresee } from '../../../plan/views/foresight.ts';
+import { stepView } from '../../../plan/views/plan-view.ts';
+import { Capped } from '../../ui/Capped.tsx';
+import { ExactText } from '../../ui/ExactText.tsx';
+import { Fact, Facts } from '../../ui/Facts.tsx';
+import { Ago } from '../../ui/time.tsx';
+import { firstConfirmer, type StepAct } from '../context/decision.ts';
+import { type DecisionForm, NOTE } from './form.ts';
+
+const NO_DEPENDENTS = 'No step waits for this one.';
+const REASON = { label: 'Reason', required: true };
+
+function stepsAfter(state: PlanState, uid: string, status: StepStatus): string[] {
+  return [...downstreamOf(state.graph, [uid])].flatMap((later) => {
+    const run = runOf(state, later);
+    return run.status === status && !run.progress ? [later] : [];
+  });
+}
+
+function listOf(state: PlanState, uids: string[]): ReactNode {
+  if (uids.length === 0) return null;
+  const steps = uids.map((uid) => contentOf(state.graph, uid));
+  return (
+    <Capped items={steps} most={3} className="space-y-0.5">
+      {({ id, title, irreversible }) => (
+        <>
+          <span className="mr-1 font-mono text-xs text-muted">{id}</span> {title}{' '}
+          {irreversible && <span className="text-caution">(irreversible)</span>}
+        </>
+      )}
+    </Capped>
+  );
+}
+
+function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
+  const request = state.requests.find((asked) => asked.step === step.uid);
+  const first = firstConfirmer(state, step.uid);
+  const before = openDependencies(state, step.uid);
+  const after = stepsAfter(state, step.uid, 'pending');
+  return (
+    <>
+      {step.action === null ? (
+        <p className="rounded-lg border border-dashed border-line-strong px-3 py-2 text-muted">
+          The agent has stated no exact command. If it states one later, you are asked again.
+        </p>
+      ) : (
+        <ExactText text={step.action} />
+      )}
+      <Facts>
+        <Fact name="What">{step.description && <span className="whitespace-pre-wrap">{step.description}</span>}</Fact>
+        <Fact name="Tool">{step.tool}</Fact>
+        <Fact name="Risk">{step.risk}</Fact>
+        <Fact name="Held because">{step.irreversibleReason}</Fact>
+        <Fact name="Last failure">{step.failure}</Fact>
+        <Fact name="Starts after">{listOf(state, before)}</Fact>
+        <Fact name="What follows">{listOf(state, after) ?? NO_DEPENDENTS}</Fact>
+        <Fact name="Confirmed by">{first && `${first.name}. The policy asks for a second reviewer.`}</Fact>
+        <Fact name="Asked by">
+          {request ? (
+            <>
+              {state.agent} ({request.worker && `worker ${request.worker}, `}token “{request.by.name}”),{' '}
+              <Ago at={request.since} />
+            </>
+          ) : (
+            'Nobody yet. You can take this back until the step starts.'
+          )}
+        </Fact>
+      </Facts>
+    </>
+  );
+}
+
+function whatFailingDoes(state: PlanState, uid: string): ReactNode {
+  const { heldUp, goesOn, builtOn, happened } = foresee(state, uid);
+  return (
+    <Facts>
+      <Fact name="Will wait">{listOf(state, heldUp) ?? NO_DEPENDENTS}</Fact>
+      <Fact name="To keep or fail">{listOf(state, builtOn)}</Fact>
+      <Fact name="Goes on">{listOf(state, goesOn)}</Fact>
+      <Fact name="Already done for good">{listOf(state, happened)}</Fact>
+    </Facts>
+  );
+}
+
+export function stepForm(act: StepAct, state: PlanState, uid: string): DecisionForm {
+  const { id: plan, revision } = state;
+  const step = stepView(state, uid);
+  const subject = `step ${step.id}: ${step.title}`;
+  const answer =
+    (decision: 'confirm' | 'decline' | 'revoke'): DecisionForm['send'] =>
+    (client, { text }) =>
+      client.confirm(plan, uid, {
+        fingerprint: step.fingerprint,
+        decision,
+        comment: text,
+        revision: decision === 'revoke' ? undefined : revision,
+      });
+
+  switch (act) {
+    case 'confirm':
+      return {
+        title: `Confirm ${subject}`,
+        description: 'This cannot be undone. Your confirmation covers one attempt at exactly this.',
+        body: whatIsConfirmed(state, step),
+        text: NOTE,
+        button: 'Confirm',
+        variant: 'caution',
+        send: answer(act),
+      };
+    case 'decline':
+      return {
+        title: `Decline ${subject}`,
+        description: 'The step fails without running. What the agent proposes next comes back to you for review.',
+        body: step.action !== null && <ExactText text={step.action} />,
+        text: REASON,
+        button: 'Decline',
+        variant: 'danger',
+        send: answer(act),
+      };
+    case 'revoke':
+      return {
+        title: `Revoke the confirmation of ${subject}`,
+        description: 'The step is held again until someone confirms it.',
+        button: 'Revoke',
+        variant: 'primary',
+        send: answer(act),
+      };
+    case 'fail':
+      return {
+        title: `Fail ${subject}`,
+        description: 'The agent is told to retry or to re-plan. Other branches go on.',
+        body: whatFailingDoes(state, uid),
+        text: { ...REASON, placeholder: 'What went wrong?' },
+        button: 'Mark failed',
+        variant: 'danger',
+        send: (client, { text = '' }) => client.fail(plan, uid, { reason: text, attempt: step.attempts || undefined }),
+      };
+    case 'pivot':
+      return {
+        title: `Pivot from ${subject}`,
+        description: `A new step takes its place, and whatever waited for it waits for that one.${step.irreversible ? ' It is irreversible too.' : ''}`,
+        name: { label: 'New step', placeholder: 'What should be done instead?' },
+        text: { label: 'Description' },
+        button: 'Pivot',
+        variant: 'primary',
+        send: (client, { name, text }) => client.pivot(plan, uid, { revision, title: name, description: text }),
+      };
+    case 'unexpected':
+      return {
+        title: `Unexpected result of ${subject}`,
+        description:
+          'The step stays done and nothing is held. The agent checks what follows, and re-plans only what is affected.',
+        body: (
+          <Facts>
+            <Fact name="Evidence">{step.evidence}</Fact>
+            <Fact name="What follows">{listOf(state, stepsAfter(state, uid, 'pending')) ?? NO_DEPENDENTS}</Fact>
+          </Facts>
+        ),
+        text: { label: 'What was unexpected?', required: true },
+        button: 'Tell the agent',
+        variant: 'primary',
+        send: (client, { text = '' }) => client.comment(plan, { kind: 'unexpected', step: uid, text }),
+      };
+    case 'skip':
+      return {
+        title: `Skip ${subject}`,
+        description: `${step.isGroup ? 'What is left of this group' : 'It'} will not run, and the steps that depend on it go on without it.`,
+        text: REASON,
+        button: 'Skip',
+        variant: 'primary',
+        send: (client, { text = '' }) => client.skip(plan, uid, text),
+      };
+    case 'keep':
+      return {
+        title: `Keep ${subject}`,
+        description: 'It was done after a step that has since failed. Keeping it says that its result still holds.',
+        button: 'Keep',
+        variant: 'primary',
+        send: (client) => client.keep(plan, uid),
+      };
+    case 'mark':
+      return {
+        title: `Hold ${subject}`,
+        description: 'Marked irreversible, it will not start until someone confirms exactly this step.',
+        button: 'Mark irreversible',
+        variant: 'primary',
+        send: (client) => client.mark(plan, uid, { irreversible: true, revision }),
+      };
+    case 'clear':
+      return {
+        title: `Stop holding ${subject}`,
+        description: `${step.irreversibleReason} With the mark cleared, it starts without anyone's confirmation.`,
+        button: 'Clear mark',
+        variant: 'caution',
+        send: (client) => client.mark(plan, uid, { irreversible: false, revision }),
+      };
+  }
+}

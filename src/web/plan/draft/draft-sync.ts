@@ -1,0 +1,86 @@
+// Keeps a draft on the server, and in this browser for as long as the server has not got it.
+import { callServer, useSession } from '../../session/session.ts';
+import { recall, remember } from '../../session/storage.ts';
+
+const PAUSE_MS = 400;
+const RETRY_MS = 3000;
+
+const unsentKey = (plan: string): string => `edits:${plan}`;
+
+export interface Stored {
+  version: number;
+  draft: unknown;
+}
+
+interface KeeperTerms {
+  read(): unknown;
+  /** Another tab or device has kept a draft since this one last did. */
+  onOther(draft: unknown): void;
+  onReach(reached: boolean): void;
+}
+
+export class DraftKeeper {
+  private readonly plan: string;
+  private readonly terms: KeeperTerms;
+  private readonly actor = useSession.getState().session?.actor.id;
+  private version: number;
+  private isUnsent = false;
+  private isClosed = false;
+  private timer: number | undefined;
+  private sending: Promise<void> = Promise.resolve();
+  /** The draft to begin with. */
+  readonly first: unknown;
+
+  constructor(plan: string, stored: Stored, terms: KeeperTerms) {
+    this.plan = plan;
+    this.terms = terms;
+    const local = recall<Stored & { actor: string }>(unsentKey(plan));
+    const isOwn = local !== null && local.actor === this.actor;
+    ({ version: this.version, draft: this.first } = isOwn ? local : stored);
+    if (isOwn) this.touch();
+    addEventListener('pagehide', this.keepHere);
+  }
+
+  touch(): void {
+    this.isUnsent = true;
+    clearTimeout(this.timer);
+    this.timer = window.setTimeout(() => this.flush(), PAUSE_MS);
+  }
+
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.keepHere();
+    this.sending = this.sending.then(() => this.send());
+    return this.sending;
+  }
+
+  close(): void {
+    this.isClosed = true;
+    removeEventListener('pagehide', this.keepHere);
+    void this.flush();
+  }
+
+  private readonly keepHere = (): void => {
+    if (this.isUnsent)
+      remember(unsentKey(this.plan), { actor: this.actor, version: this.version, draft: this.terms.read() });
+  };
+
+  private async send(): Promise<void> {
+    while (this.isUnsent && this.actor === useSession.getState().session?.actor.id) {
+      this.isUnsent = false;
+      try {
+        const answer = await callServer((client) => client.saveDraft(this.plan, this.version, this.terms.read()));
+        this.version = answer.version;
+        this.isUnsent ||= !answer.saved;
+        if (answer.draft) this.terms.onOther(answer.draft);
+        if (!this.isUnsent) remember(unsentKey(this.plan), null);
+        this.terms.onReach(true);
+      } catch {
+        this.isUnsent = true;
+        this.terms.onReach(false);
+        if (!this.isClosed) this.timer = window.setTimeout(() => this.flush(), RETRY_MS);
+        return;
+      }
+    }
+  }
+}

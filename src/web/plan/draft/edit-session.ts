@@ -1,0 +1,369 @@
+// One reviewer's unsaved edits to one plan. Undo goes through earlier drafts, each laid on the plan as it now is,
+// so it never takes back an agent's progress or another person's revision.
+
+import { dequal } from 'dequal/lite';
+import { createStore } from 'zustand';
+import { type Editable, type EditableFields, editableOf, NO_EDIT, sizeOf } from '../../../plan/edit/editable.ts';
+import { editFromFile } from '../../../plan/edit/from-file.ts';
+import {
+  type Changes,
+  type Conflict,
+  changesBetween,
+  merge,
+  type RunFacts,
+  settle,
+  touchesFrozen,
+} from '../../../plan/edit/merge.ts';
+import { updateStep } from '../../../plan/edit/operations.ts';
+import { hasRun, isFrozen, type Preview, previewOf } from '../../../plan/edit/revision.ts';
+import { findContent } from '../../../plan/model/graph.ts';
+import type { ParsedPlan } from '../../../plan/model/parsed-plan.ts';
+import { Problem } from '../../../plan/model/problem.ts';
+import type { Finding } from '../../../plan/model/schema.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { isClosed } from '../../../plan/model/status.ts';
+import type { Decision } from '../context/decision.ts';
+import { DraftKeeper, type Stored } from './draft-sync.ts';
+import { withPreview } from './preview.ts';
+import { type Typing, withTyped } from './typing.ts';
+
+export interface Draft extends Changes {
+  /** The revision that it was last laid on. */
+  revision: number;
+  conflicts: Conflict[];
+}
+
+export type SaveAct = 'save' | 'approve' | 'request_changes' | 'release';
+
+/** A section of the overview: one field, or the plan's title and limits together. */
+export type PlanSectionName =
+  | keyof Pick<EditableFields, 'goal' | 'doneWhen' | 'assumptions' | 'flags' | 'risks' | 'apis' | 'files' | 'notes'>
+  | 'about';
+
+export type StepLinkName = 'dependsOn' | 'parent' | 'replaces';
+
+export interface EditorState {
+  draft: Draft;
+  hasEdits: boolean;
+  preview: Preview | null;
+  /** Why the draft no longer fits the plan, if so. */
+  refusal: string | null;
+  past: readonly Draft[];
+  future: readonly Draft[];
+  typing: Typing | null;
+  /** Steps that are chosen together. Empty where only the page's one step is. */
+  picked: readonly string[];
+  edge: { from: string; to: string } | null;
+  /** A step that was only just added is taken back if it gets no name. */
+  naming: { uid: string; isNew: boolean } | null;
+  message: { text: string; isRefusal: boolean } | null;
+  saving: SaveAct | null;
+  /** The link of the chosen step for which another step is being picked. */
+  picking: StepLinkName | null;
+  /** The section of the overview that is open for editing. */
+  section: PlanSectionName | null;
+  showsSource: boolean;
+  isKept: boolean;
+}
+
+interface ChangeTerms {
+  /** Changes in a row with the same key are undone together. */
+  key?: string;
+  /** What to tell the reviewer. */
+  said?: string;
+  conflicts?: Conflict[];
+  /** A file may hold a cycle, to be mended afterwards. A gesture may not make one. */
+  mayLoop?: boolean;
+}
+
+const MOST_UNDONE = 200;
+/** Checking a larger plan between two words would be felt, so there it waits until the field is left. */
+export const MOST_CHECKED_WHILE_TYPING = 300;
+const LONGEST_LAG_MS = 1000;
+const TYPING_PAUSE_MS = 600;
+
+export function newUid(): string {
+  return `uid-e${Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
+}
+
+const emptyDraft = (revision: number): Draft => ({
+  revision,
+  edit: NO_EDIT,
+  was: { fields: {}, steps: [] },
+  conflicts: [],
+});
+const isEmpty = ({ edit, conflicts }: Draft): boolean => sizeOf(edit) + conflicts.length === 0;
+const cyclesIn = (findings: readonly Finding[]): Finding[] => findings.filter(({ code }) => code === 'cycle');
+const subjectOf = (conflict: Conflict): string =>
+  JSON.stringify({ ...conflict, step: 'step' in conflict && conflict.step.uid, mine: 0, theirs: 0 });
+
+/** Of two conflicts about the same thing, the later stays. */
+function joined(...lists: Conflict[][]): Conflict[] {
+  return [...new Map(lists.flat().map((conflict) => [subjectOf(conflict), conflict])).values()];
+}
+
+export class EditSession {
+  readonly store;
+  saved: PlanState;
+  /** Set by the source view: takes in what was typed there a moment ago. */
+  readSource: (() => void) | undefined;
+  private readonly keeper: DraftKeeper;
+  private lastKey: string | undefined;
+  private pause: number | undefined;
+  private readonly standing: RunFacts = {
+    isFrozen: (uid) => isFrozen(this.saved, uid),
+    hasRun: (uid) => hasRun(this.saved, uid),
+  };
+
+  constructor(saved: PlanState, stored: Stored) {
+    this.saved = saved;
+    this.store = createStore<EditorState>(() => ({
+      draft: emptyDraft(saved.revision),
+      hasEdits: false,
+      preview: null,
+      refusal: null,
+      past: [],
+      future: [],
+      typing: null,
+      picked: [],
+      edge: null,
+      naming: null,
+      message: null,
+      saving: null,
+      picking: null,
+      section: null,
+      showsSource: false,
+      isKept: true,
+    }));
+    this.keeper = new DraftKeeper(saved.id, stored, {
+      read: () => (this.now.hasEdits ? { ...this.now.draft, typing: this.now.typing } : null),
+      onOther: (draft) => this.mergeIn(draft as Draft, { said: 'Your edits from another tab were merged in.' }),
+      onReach: (isKept) => this.set({ isKept }),
+    });
+    const { typing, ...first } = (this.keeper.first ?? {}) as Draft & { typing?: Typing | null };
+    if (!first.edit) return;
+    this.show(first, { past: [emptyDraft(saved.revision)] });
+    if (typing) this.change((plan) => withTyped(plan, typing));
+  }
+
+  get now(): EditorState {
+    return this.store.getState();
+  }
+
+  get shown(): PlanState {
+    return withPreview(this.saved, this.now.preview);
+  }
+
+  get plan(): Editable {
+    return editableOf(this.now.preview ?? this.saved);
+  }
+
+  set(change: Partial<EditorState>): void {
+    this.store.setState(change);
+  }
+
+  say(text: string, isRefusal = false): void {
+    this.set({ message: { text, isRefusal } });
+  }
+
+  follow(saved: PlanState): void {
+    const isNew = saved.revision !== this.saved.revision || isClosed(saved) !== isClosed(this.saved);
+    const { typing } = this.now;
+    if (isNew || (typing?.uid && isFrozen(saved, typing.uid))) this.rest();
+    this.saved = saved;
+    const { draft } = this.now;
+    const isOvertaken =
+      draft.edit.changed.some((patch) => isFrozen(saved, patch.uid) && touchesFrozen(patch)) ||
+      draft.edit.removed.some((uid) => hasRun(saved, uid)) ||
+      draft.edit.added.some(({ parent }) => parent && isFrozen(saved, parent));
+    if (!isNew && !isOvertaken) return;
+    this.lastKey = undefined;
+    this.show(draft);
+    if (isEmpty(draft)) return;
+    this.keeper.touch();
+    const { draft: merged } = this.now;
+    if (merged.conflicts.length === 0 && !this.now.saving && !isEmpty(merged) && !isClosed(saved)) {
+      this.say(`Revision ${saved.revision} arrived. Your edits were merged into it.`);
+    }
+  }
+
+  /** False where the rules refuse it; the reviewer is then told why. */
+  change(operation: (plan: Editable) => Editable, { key, said, conflicts, mayLoop }: ChangeTerms = {}): boolean {
+    this.rest();
+    const { draft: before, past, preview: shown, refusal } = this.now;
+    try {
+      if (refusal ?? isClosed(this.saved)) throw new Problem('plan_closed', refusal ?? 'This plan has ended.');
+      const changes = changesBetween(editableOf(this.saved), operation(this.plan));
+      const draft = { ...changes, revision: this.saved.revision, conflicts: conflicts ?? before.conflicts };
+      if (dequal(draft.edit, before.edit) && dequal(draft.conflicts, before.conflicts)) {
+        this.set({ hasEdits: !isEmpty(before) });
+        return true;
+      }
+      const preview = sizeOf(draft.edit) > 0 ? previewOf(this.saved, draft.edit) : null;
+      const cycles = cyclesIn(preview?.findings ?? []);
+      const cycle = !mayLoop && cycles.length > cyclesIn((shown ?? this.saved).findings).length && cycles.at(-1);
+      if (cycle) throw new Problem('plan_has_errors', cycle.message);
+      const joinsLast = key !== undefined && key === this.lastKey;
+      this.lastKey = key;
+      this.set({
+        draft,
+        preview,
+        hasEdits: !isEmpty(draft),
+        past: joinsLast ? past : [...past.slice(1 - MOST_UNDONE), before],
+        future: [],
+        message: said ? { text: said, isRefusal: false } : null,
+      });
+      this.keeper.touch();
+      return true;
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      this.set({ hasEdits: !isEmpty(before) });
+      this.say(error.message, true);
+      return false;
+    }
+  }
+
+  /** Takes changes that were made on another version of the plan, as one edit. */
+  mergeIn(changes: Changes & { conflicts?: Conflict[] }, terms: ChangeTerms = {}): boolean {
+    this.rest();
+    const { plan, conflicts } = merge(changes, this.plan, this.standing);
+    const all = joined(this.now.draft.conflicts, changes.conflicts ?? [], conflicts);
+    return this.change(() => plan, { ...terms, conflicts: all, mayLoop: true });
+  }
+
+  /**
+   * Takes a proposed plan, whole or partial, as one edit that can be undone. `madeFrom` is `shown` as it was when
+   * the proposal was asked for; what has changed since then is merged. Throws a `Problem` if the rules refuse the file.
+   */
+  propose(file: ParsedPlan, said: string, madeFrom: PlanState = this.shown): boolean {
+    return this.mergeIn(changesBetween(editableOf(madeFrom), editFromFile(madeFrom, file, newUid).plan), { said });
+  }
+
+  type(typing: Typing): void {
+    const { typing: before } = this.now;
+    if (before && (before.uid !== typing.uid || before.field !== typing.field)) this.rest();
+    this.set({ typing, hasEdits: true });
+    this.keeper.touch();
+    clearTimeout(this.pause);
+    if (this.saved.content.steps.length > MOST_CHECKED_WHILE_TYPING) return;
+    this.pause = window.setTimeout(() => this.rest(), TYPING_PAUSE_MS);
+  }
+
+  /** Puts what was typed into the plan. */
+  rest(): void {
+    const { typing } = this.now;
+    clearTimeout(this.pause);
+    if (!typing) return;
+    this.set({ typing: null });
+    this.change((plan) => withTyped(plan, typing), { key: `${typing.uid}.${typing.field}` });
+  }
+
+  leaveField(): void {
+    this.readSource?.();
+    this.rest();
+    this.lastKey = undefined;
+  }
+
+  undo(): void {
+    this.leaveField();
+    const { past, future, draft } = this.now;
+    const earlier = past.at(-1);
+    if (earlier) this.travel(earlier, { past: past.slice(0, -1), future: [...future, draft] });
+  }
+
+  redo(): void {
+    this.leaveField();
+    const { past, future, draft } = this.now;
+    const later = future.at(-1);
+    if (later) this.travel(later, { past: [...past, draft], future: future.slice(0, -1) });
+  }
+
+  /** Takes back the last edit as if it had never been made. */
+  retract(): void {
+    this.undo();
+    this.set({ future: [] });
+  }
+
+  /** The plan with the edits, also where it has ended and so does not show them. */
+  withEdits(): PlanState {
+    const { saved, now } = this;
+    return withPreview(saved, now.preview ?? (now.hasEdits && !now.refusal ? previewOf(saved, now.draft.edit) : null));
+  }
+
+  /** Opens the dialog that lists the edits and saves them. */
+  review(saving: SaveAct): void {
+    this.leaveField();
+    if (this.now.hasEdits) this.set({ saving });
+  }
+
+  discard(): void {
+    this.leaveField();
+    this.travel(emptyDraft(this.saved.revision), { past: [...this.now.past, this.now.draft], future: [] });
+    this.say('Your edits were discarded. Undo brings them back.');
+  }
+
+  settle(conflict: Conflict, side: 'mine' | 'theirs'): void {
+    const conflicts = this.now.draft.conflicts.filter((other) => other !== conflict);
+    this.change((plan) => settle(plan, conflict, side, newUid), { conflicts, mayLoop: true });
+  }
+
+  mark(uid: string, irreversible: boolean): void {
+    const known = findContent(this.saved.graph, uid);
+    const isRemarked = this.now.draft.edit.changed.some((patch) => patch.uid === uid && 'mark' in patch);
+    const mark = isRemarked && known?.irreversible === irreversible ? (known.marks.reviewer ?? null) : irreversible;
+    if (!irreversible && known?.marks.policy)
+      this.say(`${known.marks.policy} Only a change to the policy ends that.`, true);
+    else this.change((plan) => updateStep(plan, uid, { mark }));
+  }
+
+  takes({ act, step }: Decision): boolean {
+    this.leaveField();
+    const { hasEdits, draft } = this.now;
+    if (!hasEdits) return false;
+    if (act === 'approve' || act === 'request_changes' || act === 'release') this.review(act);
+    else if (step === undefined) return false;
+    else if (act === 'mark' || act === 'clear') this.mark(step, act === 'mark');
+    else if ([...draft.edit.added, ...(act === 'confirm' ? draft.edit.changed : [])].some(({ uid }) => uid === step)) {
+      this.say('This step has unsaved edits. Save or discard them first.', true);
+    } else return false;
+    return true;
+  }
+
+  /** The edits are a revision now. */
+  async finish(revision: number): Promise<void> {
+    // The answer may be ahead of the live stream, and until that has caught up the edits would seem to be gone.
+    const giveUpAt = Date.now() + LONGEST_LAG_MS;
+    while (this.saved.revision < revision && Date.now() < giveUpAt) await new Promise((done) => setTimeout(done, 20));
+    this.travel(emptyDraft(this.saved.revision), { past: [], future: [] });
+    await this.keeper.flush();
+  }
+
+  close(): void {
+    this.rest();
+    this.keeper.close();
+  }
+
+  private travel(draft: Draft, history: Pick<EditorState, 'past' | 'future'>): void {
+    this.show(draft, { ...history, message: null, edge: null, naming: null });
+    this.keeper.touch();
+  }
+
+  private show(from: Draft, rest: Partial<EditorState> = {}): void {
+    const { saved } = this;
+    let draft = emptyDraft(saved.revision);
+    if (!isEmpty(from)) {
+      const onto = editableOf(saved);
+      const { plan, conflicts } = merge(from, onto, this.standing);
+      draft = { ...draft, ...changesBetween(onto, plan), conflicts: joined(from.conflicts, conflicts) };
+    }
+    const shown = { ...rest, draft, hasEdits: !isEmpty(draft), preview: null, refusal: null };
+    try {
+      this.set(
+        sizeOf(draft.edit) > 0 && !isClosed(saved) ? { ...shown, preview: previewOf(saved, draft.edit) } : shown,
+      );
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      this.set({ ...shown, refusal: `Your edits no longer fit the plan. ${error.message}` });
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import { CopyPlus, FileCode, type LucideIcon, MousePointerClick, Plus, Redo2, Undo2 } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+import { isClosed } from '../../../plan/model/status.ts';
+import { Button } from '../../ui/Button.tsx';
+import { usePlanPage } from '../context/plan-page.ts';
+import { useEditing } from '../draft/editing.ts';
+import type { PartProps } from '../draft/slots.tsx';
+import { useActions } from './actions/actions.ts';
+import { useCopyAsDraft } from './EditorPage.tsx';
+
+function Tool({
+  icon: Icon,
+  label,
+  ...button
+}: { icon: LucideIcon; label: string } & ComponentProps<'button'>): ReactNode {
+  return (
+    <Button
+      variant="quiet"
+      size="icon"
+      aria-label={label}
+      title={label}
+      className="aria-pressed:bg-accent-soft aria-pressed:text-accent"
+      {...button}
+    >
+      <Icon />
+    </Button>
+  );
+}
+
+/** A narrow rail, so that it covers no card of a plan that fits the view. */
+export function Toolbar({ session }: PartProps<'Toolbar'>): ReactNode {
+  const { state, selected } = usePlanPage();
+  const mayUndo = useEditing(session, ({ past }) => past.length > 0);
+  const mayRedo = useEditing(session, ({ future }) => future.length > 0);
+  const showsSource = useEditing(session, (now) => now.showsSource);
+  const actions = useActions(session);
+  const copy = useCopyAsDraft(session);
+  const isOpen = !isClosed(state);
+  return (
+    <>
+      <div className="relative">
+        <fieldset
+          aria-label="Edit the plan"
+          className="absolute top-3 left-3 z-10 flex flex-col items-center rounded-lg border bg-raised p-0.5 shadow-control"
+        >
+          {isOpen && (
+            <>
+              <Tool
+                icon={Plus}
+                label="Add step"
+                title="Add a step (N)"
+                onClick={() => actions.add({ after: selected ?? undefined })}
+              />
+              <Tool
+                icon={FileCode}
+                label="Source"
+                title="Source: edit the plan as Markdown"
+                aria-pressed={showsSource}
+                onClick={() => session.set({ showsSource: !showsSource })}
+              />
+              <span className="my-1 h-px w-4 bg-line" />
+              <Tool icon={Undo2} label="Undo" disabled={!mayUndo} onClick={() => session.undo()} />
+              <Tool icon={Redo2} label="Redo" disabled={!mayRedo} onClick={() => session.redo()} />
+            </>
+          )}
+          {state.outcome && <Tool icon={CopyPlus} label="Copy as a new draft" onClick={copy} />}
+        </fieldset>
+      </div>
+      {isOpen && state.content.steps.length === 0 && (
+        // biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same
+        <div
+          className="absolute inset-0 top-11 z-[5] flex flex-col items-center justify-center gap-2 bg-canvas p-6 text-center select-none"
+          onDoubleClick={() => actions.add()}
+        >
+          <MousePointerClick className="size-6! text-muted" />
+          <h2 className="text-base font-semibold">No steps yet</h2>
+          <p className="mb-2 max-w-72 text-muted">Double-click anywhere, press N, or paste a list of steps.</p>
+          <Button variant="primary" onClick={() => actions.add()}>
+            Add the first step
+          </Button>
+        </div>
+      )}
+    </>
+  );
+}

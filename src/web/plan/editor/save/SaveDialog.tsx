@@ -1,0 +1,130 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { runOf } from '../../../../plan/model/runs.ts';
+import type { PlanState } from '../../../../plan/model/state.ts';
+import { errorsOf } from '../../../../plan/model/status.ts';
+import { stepsNamed } from '../../../../plan/text/wording.ts';
+import { callServer } from '../../../session/session.ts';
+import { useDraft } from '../../../session/useDraft.ts';
+import { Dialog } from '../../../ui/Dialog.tsx';
+import { TextArea } from '../../../ui/Field.tsx';
+import { submitOnSendKey } from '../../../ui/keys.ts';
+import { explain, Notice } from '../../../ui/Notice.tsx';
+import { Changes, unapprovedRevisions } from '../../common/RevisionChanges.tsx';
+import { usePlanPage } from '../../context/plan-page.ts';
+import { whyOutdated } from '../../decisions/outdated.ts';
+import { SendButtons } from '../../decisions/SendButtons.tsx';
+import type { EditSession, SaveAct } from '../../draft/edit-session.ts';
+import { useEditing } from '../../draft/editing.ts';
+import { Conflicts } from './Conflicts.tsx';
+import { EditList } from './UnsavedEdits.tsx';
+
+const WORDS: Record<SaveAct, { title: string; button: string; done: string; label?: string }> = {
+  save: { title: 'Save your edits', button: 'Save edits', done: 'Saved as revision' },
+  approve: {
+    title: 'Approve with your edits',
+    button: 'Approve with edits',
+    done: 'Approved as revision',
+    label: 'Note for the agent',
+  },
+  request_changes: {
+    title: 'Save your edits and request changes',
+    button: 'Request changes',
+    done: 'Sent back as revision',
+    label: 'Comment',
+  },
+  release: { title: 'Release this draft', button: 'Release', done: 'Released as revision' },
+};
+
+function termsOf(act: SaveAct, state: PlanState): string {
+  const held = state.content.steps.filter(
+    ({ uid, irreversible }) => irreversible && runOf(state, uid).status === 'pending' && !runOf(state, uid).progress,
+  );
+  const confirming =
+    held.length > 0 ? ` Irreversible ${stepsNamed(held.map(({ id }) => id))} will still need your confirmation.` : '';
+  const staysInReview = state.review?.reasons.some((reason) => reason !== 'errors');
+  if (act === 'request_changes') return 'The agent gets the edited plan and your comment. No step starts meanwhile.';
+  if (act === 'release') {
+    return `An agent can then take it by its id${staysInReview ? '. It still has to be approved.' : ', and start at once.'}${confirming}`;
+  }
+  if (act === 'save' && (staysInReview || state.isDraft)) {
+    return `They become one revision. The plan stays ${state.isDraft ? 'a draft' : 'in review'}.`;
+  }
+  const goes = state.paused || state.block ? 'The plan stays on hold.' : 'It may go ahead at once.';
+  return `The agent gets the edited plan and this list of changes. ${goes}${confirming}`;
+}
+
+/** Sends the edits and the decision in one request, about the revision that was on show when it opened. */
+export function SaveDialog({ session, act }: { session: EditSession; act: SaveAct }): ReactNode {
+  const { state, noteSaved } = usePlanPage();
+  const { edit, conflicts } = useEditing(session, (now) => now.draft);
+  const refusal = useEditing(session, (now) => now.refusal);
+  const [seen] = useState(session.saved);
+  const [text, setText] = useDraft(`${seen.id}:${act}:`);
+  const { title, button, done, label } = WORDS[act];
+  const close = (): void => session.set({ saving: null });
+  const sending = useMutation({
+    mutationFn: async () => {
+      const terms = { decision: act === 'save' ? undefined : act, comment: text.trim() || undefined };
+      const { revision } = await callServer((client) =>
+        client.edit(seen.id, { revision: seen.revision, edit, ...terms }),
+      );
+      await session.finish(revision);
+      setText('');
+      close();
+      noteSaved(seen.seq);
+      session.say(`${done} ${revision}.`);
+    },
+  });
+
+  const now = { ...session.saved, findings: [] };
+  const arrived = now.revision !== seen.revision ? `Revision ${now.revision} arrived while this was open.` : null;
+  const outdated = sending.isPending ? null : (arrived ?? (act === 'save' ? null : whyOutdated({ act }, seen, now)));
+  const error = act === 'approve' || act === 'release' ? errorsOf(state)[0]?.message : undefined;
+  const others = act === 'approve' ? unapprovedRevisions(seen) : [];
+  const lacksText = act === 'request_changes' && !text.trim();
+  const isBlocked = !sending.isPending && (Boolean(outdated ?? refusal ?? error) || conflicts.length > 0 || lacksText);
+
+  return (
+    <Dialog title={title} description={termsOf(act, state)} onClose={close}>
+      <form
+        className="space-y-4"
+        onKeyDown={submitOnSendKey}
+        onSubmit={(event) => {
+          event.preventDefault();
+          if (!isBlocked && !sending.isPending) sending.mutate();
+        }}
+      >
+        {others.length > 0 && (
+          <Notice tone="caution" still>
+            <p className="font-medium">This also approves these earlier changes.</p>
+            <Changes revisions={others} />
+          </Notice>
+        )}
+        <Conflicts session={session} />
+        <div className="rounded-lg border bg-canvas px-3 py-2.5 empty:hidden">
+          <EditList session={session} />
+        </div>
+        {(refusal ?? error) && <Notice tone="danger">{refusal ?? error}</Notice>}
+        {label && (
+          <TextArea
+            label={label}
+            hint={act === 'approve' ? 'Optional' : undefined}
+            data-autofocus
+            value={text}
+            onChange={(event) => setText(event.target.value)}
+          />
+        )}
+        <SendButtons label={button} variant="primary" busy={sending.isPending} blocked={isBlocked} onBack={close} />
+        {outdated && (
+          <Notice tone="caution">
+            <p className="font-medium">{outdated}</p>
+            <Changes revisions={now.revisions.slice(seen.revisions.length)} />
+            <p>Go back to see the plan as it now stands. Your edits and your text are kept.</p>
+          </Notice>
+        )}
+        {sending.error && !outdated && <Notice tone="danger">{explain(sending.error)}</Notice>}
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,42 @@
+import { X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isClosed } from '../../../../plan/model/status.ts';
+import { Button } from '../../../ui/Button.tsx';
+import { lazyComponent } from '../../../ui/lazy-component.tsx';
+import { Loading } from '../../../ui/Screen.tsx';
+import { usePlanPage } from '../../context/plan-page.ts';
+import { useEditing } from '../../draft/editing.ts';
+import type { PartProps } from '../../draft/slots.tsx';
+
+const SourceEditor = lazyComponent(
+  async () => (await import('./SourceEditor.tsx')).SourceEditor,
+  <Loading label="Loading the source" />,
+);
+
+export function SourcePane({ session }: PartProps<'Source'>): ReactNode {
+  const { state } = usePlanPage();
+  const isShown = useEditing(session, (now) => now.showsSource) && !isClosed(state);
+  if (!isShown) return null;
+  return (
+    <section
+      aria-label="Source"
+      className="flex flex-col bg-surface max-md:absolute max-md:inset-0 max-md:z-20 md:w-[clamp(18rem,30vw,36rem)] md:shrink-0 md:border-r"
+      // Escape here belongs to the text, not to the page's chosen step.
+      onKeyDown={(event) => event.key === 'Escape' && event.stopPropagation()}
+    >
+      <div className="flex h-11 shrink-0 items-center gap-2 border-b pr-1.5 pl-4">
+        <h2 className="font-medium">Source</h2>
+        <p className="mr-auto truncate text-xs text-muted">The graph follows as you type</p>
+        <Button
+          variant="quiet"
+          size="icon"
+          aria-label="Close the source"
+          onClick={() => session.set({ showsSource: false })}
+        >
+          <X />
+        </Button>
+      </div>
+      <SourceEditor session={session} />
+    </section>
+  );
+}

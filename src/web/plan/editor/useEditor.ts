@@ -1,0 +1,44 @@
+import { useEffect, useLayoutEffect, useMemo } from 'react';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { callServer, useMayDecide } from '../../session/session.ts';
+import type { Decision } from '../context/decision.ts';
+import { withPreview } from '../draft/preview.ts';
+import { useLoadedEditor, useSessionValue } from '../draft/slots.tsx';
+
+/** Loads the editor and the stored draft. People who may only read never fetch them. */
+function useLoading(saved: PlanState): void {
+  const mayDecide = useMayDecide();
+  useEffect(() => {
+    if (!mayDecide) return;
+    let hasLeft = false;
+    // Without an answer the first save meets the stored draft, and merges with it.
+    const stored = callServer((client) => client.draft(saved.id)).catch(() => ({ version: 0, draft: null }));
+    Promise.all([import('./parts.ts'), stored])
+      .then(([{ EditSession, parts }, draft]) => {
+        if (!hasLeft) useLoadedEditor.setState({ session: new EditSession(saved, draft), parts });
+      })
+      // Where the editor cannot be fetched, the page shows the saved plan and decides on that.
+      .catch((error: unknown) => console.warn('The editor could not be loaded.', error));
+    return () => {
+      hasLeft = true;
+      useLoadedEditor.getState()?.session.close();
+      useLoadedEditor.setState(null);
+    };
+  }, [saved.id, mayDecide]);
+}
+
+interface Editor {
+  /** What the page shows: the plan with the reviewer's unsaved edits. Decisions are about the saved one. */
+  shown: PlanState;
+  /** True where the editor takes a decision over, because unsaved edits bear on it. */
+  takes: (decision: Decision) => boolean;
+}
+
+export function useEditor(saved: PlanState): Editor {
+  useLoading(saved);
+  const session = useLoadedEditor((editor) => (editor?.session.saved.id === saved.id ? editor.session : undefined));
+  useLayoutEffect(() => session?.follow(saved), [session, saved]);
+  const preview = useSessionValue(session, (state) => state.preview) ?? null;
+  const shown = useMemo(() => withPreview(saved, preview), [saved, preview]);
+  return { shown, takes: (decision) => session?.takes(decision) === true };
+}

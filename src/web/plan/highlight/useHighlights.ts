@@ -1,0 +1,122 @@
+// How the plan is being looked at: a search, a spotlight, a comparison, or a failure thought through.
+// With none of them on, a step's event costs nothing here.
+import { useMemo, useState } from 'react';
+import { indexSteps } from '../../../plan/model/graph.ts';
+import type { Comment } from '../../../plan/model/schema.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import { counted } from '../../../plan/text/wording.ts';
+import type { Decorations, StepDecoration } from '../../graph/scene/decorations.ts';
+import type { LivePlan } from '../../live/plan-feed.ts';
+import { type Comparison, compare, type Range, stepsOfBoth } from './comparison.ts';
+import { partOf, pictureOf } from './drawn-plan.ts';
+import { countChoices, type Filter, NO_FILTER, stepsMatching } from './filter.ts';
+import { foresightMarks, type SpotlightName, spotlightOf } from './spotlight.ts';
+
+export interface Lens {
+  filter: Filter;
+  setFilter: (filter: Filter) => void;
+  spotlight: SpotlightName | null;
+  setSpotlight: (name: SpotlightName | null) => void;
+  /** What the spotlight found, in words. */
+  caption: string | undefined;
+  comparison: Comparison | null;
+  setRange: (range: Range | null) => void;
+  /** Shows what failing this step would do. */
+  foresee: (uid: string | null) => void;
+  /** The steps that filter and spotlight leave, in the plan's order. Null where neither is on. */
+  found: string[] | null;
+  /** What the graph draws. */
+  picture: PlanState;
+  decorations: Decorations | undefined;
+}
+
+const DIMMED: StepDecoration = { dimmed: true };
+
+/** A second review opens on what changed since the last approval, or else since the plan was sent back. */
+function rangeToReview({ state, log }: LivePlan): Range | null {
+  const from = state.approvedRevision ?? log.decidedRevision;
+  if (!state.review || state.outcome || from === undefined) return null;
+  const isRevised = state.revisions.slice(from).some(({ edit }) => !edit);
+  return isRevised ? { from, to: state.revision } : null;
+}
+
+function commentMarks(comments: readonly Comment[]): Map<string, StepDecoration> {
+  const counts = new Map<string, number>();
+  for (const { step, state } of comments) if (step && state === 'open') counts.set(step, (counts.get(step) ?? 0) + 1);
+  return new Map([...counts].map(([uid, count]) => [uid, { badge: counted(count, 'comment') }]));
+}
+
+function useComparison(plan: LivePlan): Pick<Lens, 'comparison' | 'setRange'> {
+  const { state, log } = plan;
+  // A choice lasts until the next revision or decision, so that an old one is never taken for what is being approved.
+  const moment = `${state.revision}:${state.lastReviewSeq}`;
+  const [choice, setChoice] = useState<{ moment: string; range: Range | null }>();
+  const { from = 0, to = 0 } = (choice?.moment === moment ? choice.range : rangeToReview(plan)) ?? {};
+  const comparison = useMemo(() => {
+    const [before, after] = [log.contents.get(from), log.contents.get(to)];
+    return before && after ? compare({ from, to }, before, after) : null;
+  }, [log, from, to]);
+  return { comparison, setRange: (range) => setChoice({ moment, range }) };
+}
+
+/** `failing` is the step whose "Mark failed" dialog is open. */
+export function useLens(plan: LivePlan, selected: string | null, failing: string | undefined): Lens {
+  const { state, log } = plan;
+  const { graph, comments } = state;
+  const [filter, setFilter] = useState(NO_FILTER);
+  const [spotlight, setSpotlight] = useState<SpotlightName | null>(null);
+  const [hovered, foresee] = useState<string | null>(null);
+  const { comparison, setRange } = useComparison(plan);
+
+  const centre = spotlight === 'chain' ? null : selected;
+  const lit = useMemo(() => spotlight && spotlightOf(spotlight, graph, centre), [spotlight, graph, centre]);
+  const isFiltered = filter.text.trim() !== '' || countChoices(filter) > 0;
+  const found = useMemo(() => {
+    if (!isFiltered && !lit) return null;
+    const steps = isFiltered ? stepsMatching(state, filter) : graph.steps;
+    return steps.map(({ uid }) => uid).filter((uid) => !lit || lit.marks.has(uid));
+  }, [graph, filter, lit, filter.status.length > 0 && state.runs]);
+
+  const foreseen = failing ?? (hovered === selected ? hovered : null);
+  const foresight = useMemo(
+    () => (foreseen && graph.positionOf.has(foreseen) ? foresightMarks(state, foreseen) : null),
+    [foreseen, foreseen && state],
+  );
+
+  // Unsaved edits are drawn as they are: a revision's picture would hide them.
+  const isEdited = state.content !== log.contents.get(state.revision);
+  const near = spotlight === 'neighbourhood' ? lit : null;
+  const drawn = useMemo(() => {
+    if (near) return partOf(graph, near.marks);
+    return comparison && !isEdited ? indexSteps(stepsOfBoth(comparison)) : null;
+  }, [graph, near, comparison, isEdited]);
+  const picture = useMemo(() => (drawn ? pictureOf(state, drawn) : state), [state, drawn]);
+
+  const decorations = useMemo((): Decorations | undefined => {
+    const steps = foresight ? new Map(foresight) : new Map([...commentMarks(comments), ...(comparison?.marks ?? [])]);
+    if (found && !foresight) {
+      const kept = new Set(found);
+      for (const { uid } of (drawn ?? graph).steps) {
+        const mark = lit?.marks.get(uid) ?? { tone: 'accent' };
+        steps.set(uid, kept.has(uid) ? { ...steps.get(uid), ...mark } : DIMMED);
+      }
+    }
+    const edges = foresight ? undefined : (lit?.edges ?? comparison?.edges);
+    return steps.size > 0 ? { steps, edges, opensOn: comparison?.marks.keys().next().value } : undefined;
+  }, [graph, drawn, comments, comparison, found, lit, foresight]);
+
+  const caption = lit?.caption;
+  return {
+    filter,
+    setFilter,
+    spotlight,
+    setSpotlight,
+    caption,
+    comparison,
+    setRange,
+    foresee,
+    found,
+    picture,
+    decorations,
+  };
+}

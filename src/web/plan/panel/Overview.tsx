@@ -1,0 +1,191 @@
+import { memo, type ReactNode, useMemo } from 'react';
+import type { PlanFields } from '../../../plan/model/content.ts';
+import { gravestFirst } from '../../../plan/model/severity.ts';
+import { clipped, numeral } from '../../../plan/text/wording.ts';
+import { REVIEW_REASONS } from '../../../plan/views/summary.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { Capped } from '../../ui/Capped.tsx';
+import { Fact, Facts } from '../../ui/Facts.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Prose } from '../../ui/Prose.tsx';
+import { Ago } from '../../ui/time.tsx';
+import { Comments } from '../comments/Comments.tsx';
+import { Questions } from '../comments/Questions.tsx';
+import { PanelBody, PanelSection, PlanSection } from '../common/PanelSection.tsx';
+import { Changes, unapprovedRevisions } from '../common/RevisionChanges.tsx';
+import { StepLink } from '../common/StepLink.tsx';
+import { ChangedWords } from '../compare/ChangedWords.tsx';
+import { Differences } from '../compare/Differences.tsx';
+import { usePlanPage } from '../context/plan-page.ts';
+import { EditorSlot } from '../draft/slots.tsx';
+import { Findings, Flags } from './Findings.tsx';
+import { AsideSections } from './HeldCallSections.tsx';
+
+const LONGEST_NOTES = 40_000;
+/** The rest of the page says these already. */
+const PLAIN_REASONS = ['deep', 'changes_requested', 'errors'];
+
+/** The plan apart from its steps: first what bears on the decision, then its own account of itself. */
+export function Overview({ besideDocument = false }: { besideDocument?: boolean }): ReactNode {
+  const { state, lens } = usePlanPage();
+  const { content, graph, originalGoal } = state;
+  const { comparison } = lens;
+  const { goal, doneWhen, assumptions, depth, estimatedLoc } = content.fields;
+  const flags = content.fields.flags.filter(({ kind }) => kind !== 'input');
+  const [findings, hints] = useMemo(() => {
+    const all = gravestFirst([...state.runFindings, ...state.findings]);
+    return [all.filter(({ severity }) => severity !== 'info'), all.filter(({ severity }) => severity === 'info')];
+  }, [state.runFindings, state.findings]);
+  const irreversible = useMemo(
+    () => graph.steps.filter((step) => step.irreversible && !step.dropped && !graph.children.has(step.uid)),
+    [graph],
+  );
+  const unapproved = unapprovedRevisions(state);
+  const revisions = unapproved.length > 0 ? unapproved : state.revisions.slice(1).slice(-1);
+  const reasons = state.outcome ? [] : (state.review?.reasons ?? []);
+  const unusualReasons = reasons.filter((reason) => !PLAIN_REASONS.includes(reason));
+
+  return (
+    <PanelBody label="Overview">
+      <h2 className="sr-only">Overview</h2>
+      <EditorSlot name="Pending" />
+      <PanelSection title="Why it is blocked">
+        {state.block && !state.outcome && (
+          <Notice tone="danger" still>
+            <p>{state.block.reason}</p>
+            <StepLink uid={state.block.step} />
+          </Notice>
+        )}
+      </PanelSection>
+      <PanelSection title="Why it is in review">
+        {unusualReasons.length > 0 && (
+          <Notice tone="caution" still>
+            {unusualReasons.map((reason) => REVIEW_REASONS[reason]).join(' ')}
+          </Notice>
+        )}
+      </PanelSection>
+      <AsideSections state={state} />
+      <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
+      <PanelSection title="What changed">
+        {comparison ? (
+          <Differences comparison={comparison} />
+        ) : (
+          revisions.length > 0 && <Changes revisions={revisions} />
+        )}
+      </PanelSection>
+      <PlanSection field="goal" title="Goal">
+        {goal && <Prose text={goal} />}
+      </PlanSection>
+      <PanelSection title={`Against the original goal, of revision ${originalGoal?.revision}`}>
+        {originalGoal && originalGoal.goal !== goal && !comparison?.diff.fields.includes('goal') && (
+          <ChangedWords before={originalGoal.goal} after={goal} />
+        )}
+      </PanelSection>
+      <PlanSection field="doneWhen" title="Done when">
+        {doneWhen && <Prose text={doneWhen} />}
+      </PlanSection>
+      <Questions />
+      <PanelSection title="Irreversible steps">
+        {irreversible.length > 0 && (
+          <Capped items={irreversible} most={6} className="-my-1">
+            {({ uid }) => <StepLink uid={uid} />}
+          </Capped>
+        )}
+      </PanelSection>
+      <PlanSection field="flags" title="Flags">
+        {flags.length > 0 && <Flags flags={flags} linked />}
+      </PlanSection>
+      <PlanSection field="assumptions" title="Assumptions">
+        {assumptions.length > 0 && (
+          <Capped items={assumptions} className="list-disc space-y-1 pl-4 marker:text-muted">
+            {(assumption) => <Prose text={assumption} />}
+          </Capped>
+        )}
+      </PlanSection>
+      <Comments />
+      <Background fields={content.fields} notes={besideDocument ? '' : content.fields.notes} />
+      <PanelSection title="Good to know">{hints.length > 0 && <Findings findings={hints} linked />}</PanelSection>
+      <PlanSection field="about" title="About">
+        <Facts>
+          <Fact name="Agent">{state.agent}</Fact>
+          <Fact name="Holds">{state.enforcedBy ? 'Enforced by a hook' : 'Cooperative: no hook enforces them'}</Fact>
+          <Fact name="Project">{state.project}</Fact>
+          <Fact name="Submitted">
+            <Ago at={state.createdAt} />
+          </Fact>
+          <Fact name="Depth">{depth}</Fact>
+          <Fact name="Size">{estimatedLoc !== null && `about ${numeral(estimatedLoc)} lines of code`}</Fact>
+          <Fact name="Attempts">{state.maxAttempts} for each step</Fact>
+          <Fact name="Step starts">{state.maxSteps !== null && `${state.starts} of ${state.maxSteps}`}</Fact>
+          <Fact name="Id">
+            <code className="select-all">{state.id}</code>
+          </Fact>
+        </Facts>
+      </PlanSection>
+    </PanelBody>
+  );
+}
+
+function BackgroundSections({
+  fields: { risks, apis, files },
+  notes,
+}: {
+  fields: PlanFields;
+  notes: string;
+}): ReactNode {
+  return (
+    <>
+      <PlanSection field="risks" title="Risks">
+        {risks.length > 0 && (
+          <Capped items={risks} className="space-y-3">
+            {({ risk, mitigation, severity }) => (
+              <>
+                <p className="flex items-start justify-between gap-2">
+                  {risk}
+                  {severity && (
+                    <Badge tone={/high|critical/i.test(severity) ? 'danger' : 'neutral'}>{clipped(severity, 16)}</Badge>
+                  )}
+                </p>
+                <p className="text-muted">{mitigation}</p>
+              </>
+            )}
+          </Capped>
+        )}
+      </PlanSection>
+      <PlanSection field="apis" title="APIs">
+        {apis.length > 0 && (
+          <Capped items={apis}>
+            {({ name, versionRequirement, purpose }) => (
+              <>
+                <code>{name}</code> {versionRequirement}
+                <p className="text-muted">{purpose}</p>
+              </>
+            )}
+          </Capped>
+        )}
+      </PlanSection>
+      <PlanSection field="files" title="Files">
+        {files.length > 0 && (
+          <Capped items={files} className="space-y-1">
+            {({ path, changeType }) => (
+              <p className="flex justify-between gap-3">
+                <span className="font-mono text-xs/5">{path}</span>
+                <span className="shrink-0 text-muted">{changeType}</span>
+              </p>
+            )}
+          </Capped>
+        )}
+      </PlanSection>
+      <PlanSection field="notes" title="From the plan">
+        {notes && (
+          <>
+            <Prose text={clipped(notes, LONGEST_NOTES)} />
+            {notes.length > LONGEST_NOTES && <p className="mt-2 text-muted">The rest is in the document view.</p>}
+          </>
+        )}
+      </PlanSection>
+    </>
+  );
+}
+
+const Background = memo(BackgroundSections);

@@ -1,0 +1,28 @@
+import type { ReactNode } from 'react';
+import type { PlannerStatus } from '../../../plan/api/planning.ts';
+import { Button } from '../../ui/Button.tsx';
+import type { Planning } from './usePlanning.ts';
+
+interface AskRowProps {
+  planning: Planning<unknown>;
+  status: PlannerStatus | undefined;
+  /** The dialog's own buttons. */
+  children: ReactNode;
+}
+
+/** Says where the text will go, and offers to cancel while it is there. */
+export function AskRow({ planning, status, children }: AskRowProps): ReactNode {
+  return (
+    <div className="flex flex-wrap items-center justify-end gap-2">
+      <p className="min-w-0 text-xs text-muted wrap-anywhere max-sm:w-full sm:flex-1">
+        {status?.isSet && `Uses ${status.detail}`}
+      </p>
+      {planning.isRunning && (
+        <Button size="large" onClick={planning.cancel}>
+          Cancel
+        </Button>
+      )}
+      {children}
+    </div>
+  );
+}
