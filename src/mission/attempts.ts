@@ -4,7 +4,7 @@ import { PlanholdError } from '../client/errors.ts';
 import type { Step } from '../plan/model/schema.ts';
 import { maskSecrets } from '../plan/text/secrets.ts';
 import { clipped, sentence } from '../plan/text/wording.ts';
-import { type Executor, reasonOf, subtaskOf, type Verdict } from './executor.ts';
+import { type CheckResult, type Executor, reasonOf, subtaskOf } from './executor.ts';
 import { Refusal } from './world.ts';
 
 export interface Mission {
@@ -24,14 +24,14 @@ const LONGEST_REPORT = 10_000;
 export async function report(
   { client, plan, signal, say }: Mission,
   step: Step,
-  { holds, text }: Verdict,
+  { holds, text }: CheckResult,
 ): Promise<void> {
   const { uid, attempts: attempt } = step;
   const words = clipped(maskSecrets(text).text, LONGEST_REPORT);
-  const terms = { signal, retryMs: Infinity };
+  const options = { signal, retryMs: Infinity };
   try {
-    if (holds) await client.complete(plan, uid, { evidence: words, attempt }, terms);
-    else await client.fail(plan, uid, { reason: words, attempt }, terms);
+    if (holds) await client.complete(plan, uid, { evidence: words, attempt }, options);
+    else await client.fail(plan, uid, { reason: words, attempt }, options);
     say(`Step ${step.id} ${holds ? 'is verified' : 'failed'}. ${words}`);
   } catch (error) {
     // A reviewer has settled the step meanwhile.
@@ -40,7 +40,7 @@ export async function report(
   }
 }
 
-async function actAndVerify({ client, plan, executor, signal }: Mission, step: Step): Promise<Verdict> {
+async function actAndVerify({ client, plan, executor, signal }: Mission, step: Step): Promise<CheckResult> {
   const subtask = subtaskOf(step);
   let beat: Promise<unknown> | undefined;
   const beats = setInterval(() => {
@@ -65,9 +65,9 @@ async function actAndVerify({ client, plan, executor, signal }: Mission, step: S
   }
 }
 
-/** With `looksFirst`, nothing is done if the condition already holds: a failed try may have worked after all. */
-export async function carryOut(mission: Mission, step: Step, looksFirst: boolean): Promise<void> {
-  const before = looksFirst ? await mission.executor.check(subtaskOf(step)) : undefined;
+/** With `checkFirst`, nothing is done if the condition already holds: a failed try may have worked after all. */
+export async function carryOut(mission: Mission, step: Step, checkFirst: boolean): Promise<void> {
+  const before = checkFirst ? await mission.executor.check(subtaskOf(step)) : undefined;
   if (before?.holds) return report(mission, step, { holds: true, text: `${before.text} No action was needed.` });
   // Acting blind could do it twice.
   if (before?.holds === null) return report(mission, step, before);

@@ -14,7 +14,7 @@ export interface WorldCommands {
   progress?: string[];
 }
 
-interface Ending {
+interface ProcessResult {
   status: number;
   output: string;
   /** In words, for the record. */
@@ -45,7 +45,7 @@ function environmentFor(subtask: Subtask | undefined): NodeJS.ProcessEnv {
   return { ...Object.fromEntries(inherited), ...data };
 }
 
-function run([program = '', ...args]: string[], signal: AbortSignal, subtask?: Subtask): Promise<Ending> {
+function run([program = '', ...args]: string[], signal: AbortSignal, subtask?: Subtask): Promise<ProcessResult> {
   return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const call = programCall([program, ...args]);
@@ -54,13 +54,13 @@ function run([program = '', ...args]: string[], signal: AbortSignal, subtask?: S
       child.kill();
       setTimeout(() => child.kill('SIGKILL'), KILL_AFTER_MS).unref();
     };
-    let [output, complaint] = ['', ''];
+    let [output, stderr] = ['', ''];
     signal.addEventListener('abort', stop);
     child.stdout.setEncoding('utf8').on('data', (text) => {
       if (output.length > MOST_OUTPUT) stop();
       else output += text;
     });
-    child.stderr.setEncoding('utf8').on('data', (text) => (complaint = (complaint + text).slice(-2000)));
+    child.stderr.setEncoding('utf8').on('data', (text) => (stderr = (stderr + text).slice(-2000)));
     // A program need not read its input.
     child.stdin.on('error', () => {}).end(`${JSON.stringify(subtask ?? {})}\n`);
     child.on('error', ({ message }) => reject(new Error(`${program} could not be started: ${message}`)));
@@ -69,13 +69,13 @@ function run([program = '', ...args]: string[], signal: AbortSignal, subtask?: S
     child.on('close', (status, killedBy) => {
       signal.removeEventListener('abort', stop);
       const how = killedBy ? `was ended by ${killedBy}` : `exited with status ${status}`;
-      const reason = complaint.trim() || output.trim() || `${program} ${how}.`;
+      const reason = stderr.trim() || output.trim() || `${program} ${how}.`;
       resolve({ status: status ?? -1, output: output.trim(), reason });
     });
   });
 }
 
-async function outputOf(ending: Promise<Ending>): Promise<string> {
+async function outputOf(ending: Promise<ProcessResult>): Promise<string> {
   const { status, output, reason } = await ending;
   if (status !== 0) throw status === REFUSED ? new Refusal(reason) : new Error(reason);
   return output;

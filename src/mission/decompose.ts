@@ -12,7 +12,7 @@ import { expand, type Pair, pairFor, refuseIfVague } from './targets.ts';
 import type { SceneObject } from './world.ts';
 
 /** One action of the goal, and its members if it is about a set. */
-export interface Stage extends Pair {
+export interface GoalAction extends Pair {
   members?: Pair[];
 }
 
@@ -42,7 +42,7 @@ export function memberSteps(group: string, members: readonly Pair[]): { action: 
   }));
 }
 
-export function stagesByRule(goal: string, objects: readonly SceneObject[]): Stage[] {
+export function stagesByRule(goal: string, objects: readonly SceneObject[]): GoalAction[] {
   let last: { target: string; members?: Pair[] } | undefined;
   return clausesOf(goal).map((clause) => {
     const said = orderOf(clause);
@@ -62,7 +62,7 @@ export async function stagesByModel(
   goal: string,
   objects: readonly SceneObject[],
   options: ModelOptions,
-): Promise<Stage[]> {
+): Promise<GoalAction[]> {
   // A model would guess what a vague goal means, and the guess would run.
   for (const clause of clausesOf(goal))
     if (!/^(?:them|those|these)\b/i.test(orderOf(clause).target)) refuseIfVague(clause);
@@ -80,7 +80,7 @@ export async function stagesByModel(
       'Add nothing that the goal does not need.',
     ],
   );
-  const judge = (answer: string): { value?: Stage[]; faults: string[] } => {
+  const judge = (answer: string): { value?: GoalAction[]; faults: string[] } => {
     const pairs = readAnswer(answer, answerShape).open_tasks.map((task) => ({
       action: task.action.trim(),
       condition: task.done_condition.trim(),
@@ -99,7 +99,7 @@ export async function stagesByModel(
 /** Stages run in turn. The members of one need nothing of each other. */
 export function missionFile(
   goal: string,
-  stages: readonly Stage[],
+  stages: readonly GoalAction[],
   limits: { maxSteps?: number; maxAttempts?: number },
 ): string {
   const tasks = stages.flatMap(({ action, condition, members }, position) => {

@@ -8,7 +8,7 @@ import { objectOf } from './decompose.ts';
 import { conditionOf, orderOf } from './phrases.ts';
 import type { SceneObject, Subtask, World } from './world.ts';
 
-export interface Verdict {
+export interface CheckResult {
   /** Null where the check could not tell. */
   holds: boolean | null;
   text: string;
@@ -72,7 +72,7 @@ export class Executor {
     return typeof said === 'string' ? said.trim() : '';
   }
 
-  async check(subtask: Subtask): Promise<Verdict> {
+  async check(subtask: Subtask): Promise<CheckResult> {
     const subject = `"${subtask.condition}"`;
     try {
       const seen = await this.limited((signal) => this.world.check(subtask, signal));

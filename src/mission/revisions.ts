@@ -23,8 +23,8 @@ export async function expandSets(mission: Mission, plan: Plan): Promise<boolean>
   if (open.length === 0) return false;
   const objects = await mission.executor.objects();
   const steps = open.flatMap(({ id, title, doneWhen, status, dependsOn, replaces }) => {
-    const terms = { isLenient: plan.source.format !== 'mission' || replaces !== null };
-    const members = expand({ action: title, condition: doneWhen ?? undefined }, objects, terms);
+    const options = { isLenient: plan.source.format !== 'mission' || replaces !== null };
+    const members = expand({ action: title, condition: doneWhen ?? undefined }, objects, options);
     if (!members) return [];
     mission.say(`Step ${id} aims at a set. It becomes a subtask for each of its ${members.length} members.`);
     // The members of a failed step replace it, so they have no group to take their dependencies from.

@@ -24,7 +24,7 @@ export interface MissionResult {
 }
 
 /** A server that is stopping, or is too old to know `after`, ends a wait at once. */
-const FRUITLESS_WAIT_MS = 500;
+const SHORTEST_POLL_MS = 500;
 const TRIES_BEFORE_SUBSTITUTE = 2;
 const RUNNER = 'mission runner';
 const HERE = `${RUNNER} on ${hostname()}, process `;
@@ -47,7 +47,7 @@ function isDeclined({ confirmations, attempts }: Step): boolean {
 
 export class Runner {
   private readonly mission: Mission;
-  private readonly terms: RunnerOptions;
+  private readonly options: RunnerOptions;
   private readonly jobs = new Map<string, Promise<void>>();
   private readonly told = new Set<string>();
   private readonly questions = new Map<string, string>();
@@ -58,9 +58,9 @@ export class Runner {
   private actedOn = '';
   private fault: { error: unknown } | undefined;
 
-  constructor(mission: Mission, terms: RunnerOptions) {
+  constructor(mission: Mission, options: RunnerOptions) {
     this.mission = mission;
-    this.terms = terms;
+    this.options = options;
   }
 
   async run(): Promise<MissionResult> {
@@ -73,13 +73,13 @@ export class Runner {
 
   private async loop(): Promise<MissionResult> {
     const { client, plan, signal } = this.mission;
-    const patienceMs = (this.terms.waitSeconds ?? Infinity) * 1000;
-    let deadline = Date.now() + patienceMs;
+    const waitMs = (this.options.waitSeconds ?? Infinity) * 1000;
+    let deadline = Date.now() + waitMs;
     for (;;) {
       if (this.fault) throw this.fault.error;
       // A job that ends during this call may still show as running in its answer.
       const busy = new Set(this.jobs.keys());
-      const next = await client.next(plan, { signal, retryMs: Math.max(patienceMs, 5000) });
+      const next = await client.next(plan, { signal, retryMs: Math.max(waitMs, 5000) });
       const end = (outcome: MissionResult['outcome'], message = next.message): MissionResult => ({
         outcome,
         id: plan,
@@ -92,7 +92,7 @@ export class Runner {
       const standing = [next.seq, ...busy].join(' ');
       if (standing !== this.actedOn) {
         this.actedOn = standing;
-        deadline = Date.now() + patienceMs;
+        deadline = Date.now() + waitMs;
         await this.advance(next, busy).catch((error) => {
           // The plan moved on since `next`. The next look shows how.
           if (!(error instanceof PlanholdError) || error.status !== 409 || error.problem.seq === next.seq) throw error;
@@ -105,17 +105,17 @@ export class Runner {
         if (isStuck) return end('declined');
         if (Date.now() >= deadline) return end('waiting', this.needs.join('\n') || next.message);
       }
-      await this.newsAfter(next.seq, busy.size > 0 ? Infinity : (deadline - Date.now()) / 1000);
+      await this.waitForChange(next.seq, busy.size > 0 ? Infinity : (deadline - Date.now()) / 1000);
     }
   }
 
   /** Waits until the plan changes, a job ends or time runs out. The next look meets any error again. */
-  private async newsAfter(after: number, seconds: number): Promise<void> {
+  private async waitForChange(after: number, seconds: number): Promise<void> {
     const { client, plan } = this.mission;
     const over = new AbortController();
     const signal = AbortSignal.any([over.signal, this.mission.signal]);
     const wait = Math.max(0, Math.min(seconds, LIMITS.waitSeconds));
-    const least = sleep(Math.min(FRUITLESS_WAIT_MS, wait * 1000), undefined, { signal }).catch(() => {});
+    const least = sleep(Math.min(SHORTEST_POLL_MS, wait * 1000), undefined, { signal }).catch(() => {});
     const news = client.next(plan, { after, wait, signal, retryMs: 0 }).then(
       ({ seq }) => (seq > after ? undefined : least),
       () => least,
@@ -132,10 +132,10 @@ export class Runner {
       this.checkedRevision = next.revision;
     }
     for (const step of next.running) if (!busy.has(step.uid) && isAbandoned(step)) await this.recover(step, next);
-    if (next.status !== 'active') return this.tellHold(next);
+    if (next.status !== 'active') return this.reportHold(next);
 
     for (const step of [...next.failed, ...next.steps]) {
-      if (new Set([...busy, ...this.jobs.keys()]).size >= (this.terms.jobs ?? 1)) return;
+      if (new Set([...busy, ...this.jobs.keys()]).size >= (this.options.jobs ?? 1)) return;
       if (busy.has(step.uid) || (isDeclined(step) && step.status === 'failed')) continue;
       if (step.confirmationRequested && step.needsConfirmation) {
         this.need(`Step ${step.id} ("${step.title}") is irreversible, and waits for a confirmation: ${next.url}`);
@@ -200,7 +200,7 @@ export class Runner {
     return answer;
   }
 
-  private async tellHold({ status, url, seq }: Next): Promise<void> {
+  private async reportHold({ status, url, seq }: Next): Promise<void> {
     const { client, plan, signal } = this.mission;
     const held = status === 'blocked' ? await client.plan(plan, { at: seq, signal, retryMs: Infinity }) : undefined;
     const step = held?.steps.find(({ id }) => id === held.block?.step);

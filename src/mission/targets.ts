@@ -114,7 +114,7 @@ function parse(action: string, scene: Scene): Order & { except?: string } {
   return { ...order, except };
 }
 
-interface Terms {
+interface ExpandOptions {
   /** In a plan that was not written as a mission, "Run the tests" is one action unless the scene lists tests. */
   isLenient?: boolean;
 }
@@ -123,7 +123,7 @@ interface Terms {
 export function expand(
   { action, condition }: Partial<Pair> & { action: string },
   objects: readonly SceneObject[],
-  terms: Terms = {},
+  options: ExpandOptions = {},
 ): Pair[] | undefined {
   const scene = new Scene(objects);
   const order = parse(action, scene);
@@ -149,7 +149,7 @@ export function expand(
     scene.matching(phrase).filter((object) => (inSource?.has(object) ?? true) && object !== destination),
   );
   const empty = phrases.find((_, position) => members[position]?.length === 0);
-  if (empty !== undefined && terms.isLenient && !QUANTIFIER.test(orderOf(action).target)) return undefined;
+  if (empty !== undefined && options.isLenient && !QUANTIFIER.test(orderOf(action).target)) return undefined;
   const chosen = [...new Set(members.flat())].filter((object) => !left.includes(object));
   if (empty !== undefined || chosen.length === 0) {
     if (source && objects.length > 0 && !knowsPlaces) refuse(action, 'the list of objects does not say where each is.');

@@ -19,7 +19,7 @@ interface HttpFailure {
 }
 
 /** The request without whatever a 400 may be about, if anything is left to give up. */
-function plainer(request: ModelRequest, complaint: string): Partial<ModelRequest> | undefined {
+function simplifiedRequest(request: ModelRequest, complaint: string): Partial<ModelRequest> | undefined {
   if (!request.usesNewTokenLimit && complaint.includes('max_completion_tokens')) return { usesNewTokenLimit: true };
   if (request.temperature !== undefined && complaint.includes('temperature')) return { temperature: undefined };
   return request.schema ? { schema: undefined } : undefined;
@@ -29,7 +29,7 @@ export class ModelEndpoint {
   private readonly provider: Provider;
   private readonly settings: ModelSettings;
   private readonly options: PlanningOptions;
-  private readonly concessions = new Map<string, Partial<ModelRequest>>();
+  private readonly overrides = new Map<string, Partial<ModelRequest>>();
 
   constructor(provider: Provider, settings: ModelSettings, options: PlanningOptions) {
     this.provider = provider;
@@ -46,7 +46,7 @@ export class ModelEndpoint {
   async ask(wanted: ModelRequest): Promise<ModelAnswer> {
     const { signal, onProgress } = this.options;
     for (let tries = 1; ; ) {
-      const request = { ...wanted, ...this.concessions.get(wanted.model) };
+      const request = { ...wanted, ...this.overrides.get(wanted.model) };
       try {
         const answer = await this.timed((limit) => this.provider.ask(request, limit));
         return { ...answer, text: this.withoutKey(answer.text) };
@@ -55,10 +55,10 @@ export class ModelEndpoint {
         if (error instanceof PlanningError) throw error;
         const { status = 0, headers, message = '' } = error as HttpFailure;
         const isAboutRequest = status === 400 || status === 422 || /response_format|json_schema/.test(message);
-        const concession = isAboutRequest ? plainer(request, message) : undefined;
-        if (concession) {
-          if ('schema' in concession) onProgress?.('The endpoint refused the schema. Asking without it.');
-          this.concessions.set(wanted.model, { ...this.concessions.get(wanted.model), ...concession });
+        const override = isAboutRequest ? simplifiedRequest(request, message) : undefined;
+        if (override) {
+          if ('schema' in override) onProgress?.('The endpoint refused the schema. Asking without it.');
+          this.overrides.set(wanted.model, { ...this.overrides.get(wanted.model), ...override });
           continue;
         }
         const failure = this.named(error as HttpFailure);

@@ -1,8 +1,8 @@
 // From a sentence to a plan file.
 
 import { readPlan, writePlan } from '../formats/index.ts';
-import { statesSafeguard } from '../formats/safeguards.ts';
-import { isNone } from '../formats/words.ts';
+import { statesSafeguard } from '../formats/shared/text/safeguards.ts';
+import { isNone } from '../formats/shared/text/words.ts';
 import { type PlannedTask, PlanningError, type TaskKind, type TaskRequest } from '../plan/api/planning.ts';
 import { deepest } from '../plan/model/content.ts';
 import type { Inventory, ParsedPlan } from '../plan/model/parsed-plan.ts';
@@ -22,7 +22,7 @@ export interface TaskOptions extends ModelOptions {
   forceSchema?: boolean;
 }
 
-interface Terms extends TaskRequest {
+interface TriagedRequest extends TaskRequest {
   kind: TaskKind;
   depth: Depth;
 }
@@ -38,19 +38,19 @@ const ADVICE = new Set([
 ]);
 
 /** A model neither reports progress, sets limits, nor talks a step out of being irreversible. */
-function trusted({ maxAttempts: _, maxSteps: __, ...draft }: ParsedPlan): ParsedPlan {
-  const flagged = new Set(draft.flags?.filter(({ kind }) => kind === 'irreversible').map(({ step }) => step));
+function trusted({ maxAttempts: _, maxSteps: __, ...parsed }: ParsedPlan): ParsedPlan {
+  const flagged = new Set(parsed.flags?.filter(({ kind }) => kind === 'irreversible').map(({ step }) => step));
   const stated = (text: string | null | undefined): string | null => (text && !isNone(text) ? text : null);
-  const steps = draft.steps.map(({ status: _status, failure: _failure, ...step }, position) => ({
+  const steps = parsed.steps.map(({ status: _status, failure: _failure, ...step }, position) => ({
     ...step,
     tool: stated(step.tool),
     risk: stated(step.risk),
     irreversible: step.irreversible || flagged.has(position) || statesSafeguard(step.risk ?? '') || undefined,
   }));
-  return { ...draft, steps, partial: false, native: true };
+  return { ...parsed, steps, partial: false, native: true };
 }
 
-function judgePlan(answer: string, { task, kind, depth }: Terms, options: TaskOptions): Judgement<Plan> {
+function judgePlan(answer: string, { task, kind, depth }: TriagedRequest, options: TaskOptions): Judgement<Plan> {
   const { inventory, forceSchema = true } = options;
   const read = trusted(readPlan(answer));
   const isCoding = kind === 'coding';
@@ -60,9 +60,9 @@ function judgePlan(answer: string, { task, kind, depth }: Terms, options: TaskOp
   const blank = read.steps.findIndex(({ title }) => /^(?:untitled step|verb and object|\W*)$/i.test(title));
   if (blank !== -1) return { faults: [`Step ${blank + 1} has no title of its own.`] };
 
-  const draft = { ...read, title: read.title || clipped(task.split('\n', 1)[0] ?? '', 100), goal: read.goal || task };
-  const preview = (floor: Depth): Plan => previewPlan({ ...draft, depth: floor }, { text: answer, inventory });
-  let plan = preview(deepest(depth, draft.depth));
+  const parsed = { ...read, title: read.title || clipped(task.split('\n', 1)[0] ?? '', 100), goal: read.goal || task };
+  const preview = (floor: Depth): Plan => previewPlan({ ...parsed, depth: floor }, { text: answer, inventory });
+  let plan = preview(deepest(depth, parsed.depth));
   if (plan.steps.some((step) => step.irreversible)) plan = preview('deep');
   else if (plan.findings.some(({ code }) => code === 'depth_too_low')) plan = preview('standard');
 
@@ -75,19 +75,19 @@ function judgePlan(answer: string, { task, kind, depth }: Terms, options: TaskOp
   return { value: faults.some(isFatal) ? undefined : plan, faults: faults.map(faultOf) };
 }
 
-async function writeWithModel(terms: Terms, options: TaskOptions): Promise<string> {
+async function writeWithModel(request: TriagedRequest, options: TaskOptions): Promise<string> {
   const material = [
-    prompts.tagged('task', terms.task),
-    prompts.tagged('context', terms.context),
+    prompts.tagged('task', request.task),
+    prompts.tagged('context', request.context),
     ...prompts.inventoryParts(options.inventory),
   ];
-  const isCoding = terms.kind === 'coding';
+  const isCoding = request.kind === 'coding';
   const plan = await askUntilValid(
     {
       system: options.specialistPrompt || (isCoding ? prompts.ENGINEER_ROLE : prompts.PLANNER_ROLE),
-      prompt: isCoding ? prompts.codingPrompt(material) : prompts.generalPrompt(material, terms.depth),
+      prompt: isCoding ? prompts.codingPrompt(material) : prompts.generalPrompt(material, request.depth),
       shape: isCoding ? prompts.codingShape : prompts.generalShape,
-      judge: (answer) => judgePlan(answer, terms, options),
+      judge: (answer) => judgePlan(answer, request, options),
     },
     options,
   );
@@ -131,8 +131,8 @@ export async function decomposePlan(
   options: ModelOptions & Pick<TaskOptions, 'inventory'> = {},
 ): Promise<Decomposition | { error: 'parse_failed'; raw: string; faults: string[] }> {
   try {
-    const terms = { task, context, kind: 'coding', depth: 'standard' } as const;
-    const text = await writeWithModel(terms, { ...options, specialistPrompt, forceSchema });
+    const request = { task, context, kind: 'coding', depth: 'standard' } as const;
+    const text = await writeWithModel(request, { ...options, specialistPrompt, forceSchema });
     const large = previewPlan(readPlan(text), { text }).findings.find(({ code }) => code === 'too_large');
     return { ...JSON.parse(text), ...(large && { warning: faultOf(large) }) };
   } catch (error) {

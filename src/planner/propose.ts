@@ -118,8 +118,8 @@ export async function proposeFor(state: PlanState, request: ProposalRequest, opt
   const judge = (answer: string): Judgement<Proposal> => {
     const changes = readAnswer(answer, changesSchema);
     const text = revisionFile(state, request.kind, subject?.content.uid, changes);
-    const terms = { partial: true, edit: true, seen: true, depth: content.fields.depth, inventory, policy: {} };
-    const after = buildRevision(state, readPlan(text), terms);
+    const options = { partial: true, edit: true, seen: true, depth: content.fields.depth, inventory, policy: {} };
+    const after = buildRevision(state, readPlan(text), options);
     if (isEmptyDiff(diffContent(content, after.content))) return { faults: ['The answer changes nothing.'] };
     const errors = after.findings.filter(({ severity, message }) => severity === 'error' && !known.has(message));
     if (errors.length > 0) return { faults: errors.map(faultOf) };

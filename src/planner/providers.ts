@@ -1,7 +1,7 @@
 // One request to each kind of API, through its maker's library. Each library loads on first use.
 import type { ModelSettings } from './settings.ts';
 
-export interface Turn {
+export interface ChatMessage {
   role: 'user' | 'assistant';
   content: string;
 }
@@ -9,7 +9,7 @@ export interface Turn {
 export interface ModelRequest {
   model: string;
   system: string;
-  turns: Turn[];
+  turns: ChatMessage[];
   maxTokens: number;
   temperature?: number;
   schema?: Record<string, unknown>;
@@ -28,7 +28,7 @@ export interface Provider {
 }
 
 // The caller retries and keeps the time, so that it can say what happened. A redirect could take the key elsewhere.
-const CLIENT_TERMS = {
+const CLIENT_OPTIONS = {
   maxRetries: 0,
   timeout: 2 ** 31 - 1,
   logLevel: 'off',
@@ -44,7 +44,7 @@ async function openAi({ endpoint, key }: ModelSettings): Promise<Provider> {
   const base = baseOf(endpoint);
   // Every credential is stated, or the library would send this machine's OPENAI_API_KEY to any endpoint.
   const client = new OpenAI({
-    ...CLIENT_TERMS,
+    ...CLIENT_OPTIONS,
     baseURL: new URL(base).pathname === '/' ? `${base}/v1` : base,
     apiKey: key ?? 'none',
     adminAPIKey: null,
@@ -76,7 +76,7 @@ async function openAi({ endpoint, key }: ModelSettings): Promise<Provider> {
 async function anthropic({ endpoint, key }: ModelSettings): Promise<Provider> {
   const { default: Anthropic } = await import('@anthropic-ai/sdk');
   const baseURL = baseOf(endpoint).replace(/\/v1$/, '');
-  const client = new Anthropic({ ...CLIENT_TERMS, baseURL, apiKey: key ?? 'none', authToken: null });
+  const client = new Anthropic({ ...CLIENT_OPTIONS, baseURL, apiKey: key ?? 'none', authToken: null });
   return {
     firstModel: async (signal) => (await client.models.list({}, { signal })).data[0]?.id,
     async ask({ model, system, turns, maxTokens, temperature, schema }, signal) {

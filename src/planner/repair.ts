@@ -5,7 +5,7 @@ import { Problem } from '../plan/model/problem.ts';
 import type { Finding } from '../plan/model/schema.ts';
 import { clipped, counted } from '../plan/text/wording.ts';
 import { ModelEndpoint } from './endpoint.ts';
-import { connectProvider, type Turn } from './providers.ts';
+import { type ChatMessage, connectProvider } from './providers.ts';
 import { type ModelSettings, modelSettings } from './settings.ts';
 
 export interface ModelOptions extends PlanningOptions {
@@ -23,7 +23,7 @@ export interface Judgement<Value> {
   faults: string[];
 }
 
-export interface Question<Value> {
+export interface ModelQuestion<Value> {
   system: string;
   prompt: string;
   shape: z.ZodType;
@@ -43,7 +43,7 @@ function withoutThinking(answer: string): string {
   return answer.replace(/^[\s\S]*<\/think(?:ing)?>/, '').trim();
 }
 
-function judged<Value>({ judge }: Question<Value>, answer: string): Judgement<Value> {
+function judged<Value>({ judge }: ModelQuestion<Value>, answer: string): Judgement<Value> {
   if (!answer) return { faults: ['The answer is empty.'] };
   try {
     return judge(answer);
@@ -60,11 +60,11 @@ function repairRequest(faults: readonly string[]): string {
   );
 }
 
-export async function askUntilValid<Value>(question: Question<Value>, options: ModelOptions): Promise<Value> {
+export async function askUntilValid<Value>(question: ModelQuestion<Value>, options: ModelOptions): Promise<Value> {
   const { settings = modelSettings(), temperature = 0.2, signal, onProgress } = options;
   const endpoint = new ModelEndpoint(await connectProvider(settings), settings, options);
   const { $schema: _, ...schema } = z.toJSONSchema(question.shape);
-  const asked: Turn = { role: 'user', content: question.prompt };
+  const asked: ChatMessage = { role: 'user', content: question.prompt };
   let last: { raw: string; faults: string[] } | undefined;
   let usable: Value | undefined;
 

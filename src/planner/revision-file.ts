@@ -1,6 +1,6 @@
 // A model's changes as a partial plan file. The links that the rules depend on are made here, not by the model.
 import { z } from 'zod';
-import { isNone } from '../formats/words.ts';
+import { isNone } from '../formats/shared/text/words.ts';
 import type { ProposalRequest } from '../plan/api/planning.ts';
 import { contentOf, downstreamOf, findContent } from '../plan/model/graph.ts';
 import { Problem } from '../plan/model/problem.ts';

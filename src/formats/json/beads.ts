@@ -1,7 +1,7 @@
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
-import { unreadable } from '../unreadable.ts';
+import { unreadable } from '../shared/text/errors.ts';
+import { isObject, listOf, textOf } from '../shared/text/json-values.ts';
 import { readTaskList } from './task-list.ts';
-import { isObject, listOf, textOf } from './values.ts';
 
 export function isBeadsIssue(value: unknown): boolean {
   return isObject(value) && 'id' in value && 'title' in value && 'issue_type' in value;

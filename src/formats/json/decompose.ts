@@ -1,10 +1,10 @@
 import { checkDecomposeCounts, checkSize } from '../../plan/checks/decompose.ts';
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import { StepIndex } from '../references.ts';
-import { readPlanMembers } from './plan-members.ts';
+import { StepIndex } from '../shared/steps/references.ts';
+import { type JsonFields, listOf, textOf } from '../shared/text/json-values.ts';
+import { applyPlanMembers } from './plan-members.ts';
 import { readTaskList } from './task-list.ts';
-import { listOf, type Members, textOf } from './values.ts';
 
 type Findings = NonNullable<ParsedPlan['findings']>;
 
@@ -39,7 +39,7 @@ function inOrder(tasks: unknown[], order: unknown[], findings: Findings): unknow
   return [...positions].map((at) => tasks[at]);
 }
 
-export function readDecompose(members: Members): ParsedPlan {
+export function readDecompose(members: JsonFields): ParsedPlan {
   const missing = REQUIRED_KEYS.filter((key) => !members.has(key.replace('_', '')));
   const findings: Findings = [];
   if (missing.length > 0) {
@@ -61,9 +61,9 @@ export function readDecompose(members: Members): ParsedPlan {
       orderFinding(`"order" puts "${steps[early]?.title}" before a sub-problem that it depends on.`, early),
     );
   }
-  const draft: ParsedPlan = { format: 'decompose-json', native: true, partial: false, steps, findings };
-  readPlanMembers(members, draft);
-  return draft;
+  const parsed: ParsedPlan = { format: 'decompose-json', native: true, partial: false, steps, findings };
+  applyPlanMembers(members, parsed);
+  return parsed;
 }
 
 export function refuseBrokenRules({ steps, risks = [], estimatedLoc = null, findings = [] }: ParsedPlan): void {

@@ -1,6 +1,6 @@
 // Finds the JSON in a file: all of it, one object a line, or somewhere in a model's answer.
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
-import { lineAt, unreadable } from '../unreadable.ts';
+import { lineAt, unreadable } from '../shared/text/errors.ts';
 import { parseJsonLines } from './beads.ts';
 import { parseScanned, type Scanned, scanJson } from './parse-loose.ts';
 import { readJsonValue } from './read-json.ts';
@@ -11,15 +11,15 @@ const SURE_KEY = /(?:sub_problems|open_tasks)["“”'’]?\s?:/;
 const MOST_CANDIDATES = 200;
 
 /** Steps come in the file's order, so one pass finds each title's line. */
-function withLines(draft: ParsedPlan, text: string): ParsedPlan {
+function addLineNumbers(parsed: ParsedPlan, text: string): ParsedPlan {
   let [offset, line] = [0, 1];
-  for (const step of draft.steps) {
+  for (const step of parsed.steps) {
     const found = text.indexOf(JSON.stringify(step.title), offset);
     if (found === -1) break;
     line += lineAt(text.slice(offset, found), Infinity) - 1;
     [offset, step.line] = [found + 1, line];
   }
-  return draft;
+  return parsed;
 }
 
 /** Reads a file that starts as JSON, or refuses it. */
@@ -30,8 +30,8 @@ export function readJsonFile(text: string): ParsedPlan | undefined {
     scanned.end !== null &&
     !scanned.json.includes('\n') &&
     /^\s*\n\s*\{/.test(text.slice(scanned.end, scanned.end + 200));
-  const draft = readJsonValue(isLines ? parseJsonLines(text) : parseScanned(text, scanned));
-  if (draft) return withLines(draft, text);
+  const parsed = readJsonValue(isLines ? parseJsonLines(text) : parseScanned(text, scanned));
+  if (parsed) return addLineNumbers(parsed, text);
   const cause = 'the JSON holds no plan. Give a list of steps, each with a "title", under "steps".';
   throw unreadable(lineAt(text, scanned.start), cause);
 }
@@ -63,8 +63,8 @@ export function findEmbeddedJson(text: string): EmbeddedJson | undefined {
   const found = last;
   const share = ((found.end ?? text.length) - found.start) / text.length;
   const read = (): ParsedPlan | undefined => {
-    const draft = readJsonValue(parseScanned(text, found));
-    return draft && withLines(draft, text);
+    const parsed = readJsonValue(parseScanned(text, found));
+    return parsed && addLineNumbers(parsed, text);
   };
   return { sure: SURE_KEY.test(found.json) ? share > 0.2 : share > 0.8 && found.end !== null, read };
 }

@@ -1,6 +1,6 @@
 // JSON as models write it: with prose after it, trailing commas, comments or curly quotes.
 import { jsonrepair } from 'jsonrepair';
-import { lineAt, unreadable } from '../unreadable.ts';
+import { lineAt, unreadable } from '../shared/text/errors.ts';
 
 const DEEPEST_NESTING = 200;
 /** The repair library is quadratic in the number of faults, so it gets only files of an answer's size. */

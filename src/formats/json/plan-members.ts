@@ -1,21 +1,20 @@
 // The members of a JSON plan other than its steps.
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { flagSchema } from '../../plan/model/schema.ts';
-import { flagKindOf, markIrreversible, type ParsedFlag, readFlag } from '../flags.ts';
-import { fieldsOn } from '../labels.ts';
-import { readSafeguardsBeside } from '../markdown/listed-safeguards.ts';
-import { asksForReview } from '../markdown/plan-fields.ts';
-import { StepIndex } from '../references.ts';
-import { asFields } from '../safeguards.ts';
-import { depthOf } from '../words.ts';
-import { countOf, isObject, listOf, Members, paragraphs, textOf } from './values.ts';
+import { markSafeguardsIn } from '../shared/outline/listed-safeguards.ts';
+import { flagKindOf, type ParsedFlag, readFlag, setIrreversible } from '../shared/steps/flags.ts';
+import { StepIndex } from '../shared/steps/references.ts';
+import { countOf, isObject, JsonFields, listOf, paragraphs, textOf } from '../shared/text/json-values.ts';
+import { fieldsOn } from '../shared/text/labels.ts';
+import { asFields, asksForReview } from '../shared/text/safeguards.ts';
+import { parseDepth } from '../shared/text/words.ts';
 
 /** The server's own state, and the chat and message ids that OpenClaw saves. */
 const NOT_CONTENT =
   /^(?:id|url|key|project|agent|status|holds|block|revision|seq|createdat|updatedat|progress|findings|comments|source|version|sessionid|agentid|feishu|telegram|\$schema|warning|message)$/;
 
-function records<Item>(value: unknown, firstKey: string, read: (members: Members) => Item): Item[] {
-  return listOf(value).map((item) => read(new Members(isObject(item) ? item : { [firstKey]: item })));
+function records<Item>(value: unknown, firstKey: string, read: (members: JsonFields) => Item): Item[] {
+  return listOf(value).map((item) => read(new JsonFields(isObject(item) ? item : { [firstKey]: item })));
 }
 
 function readFlags(value: unknown, { steps }: ParsedPlan): ParsedFlag[] {
@@ -29,31 +28,31 @@ function readFlags(value: unknown, { steps }: ParsedPlan): ParsedFlag[] {
       .filter(Boolean);
     if (names.length === 0 && !item.kind) return readFlag(text, steps, index);
     const refs = names.flatMap((name) => index.byId(name) ?? index.read(name).refs);
-    if (kind === 'irreversible') markIrreversible(steps, names.length > 0 ? refs : index.mentionedIn(text));
+    if (kind === 'irreversible') setIrreversible(steps, names.length > 0 ? refs : index.mentionedIn(text));
     const step = refs[0] ?? names[0];
     return step === undefined ? { kind, text } : { kind, text, step };
   });
 }
 
-export function readPlanMembers(members: Members, draft: ParsedPlan): void {
+export function applyPlanMembers(members: JsonFields, parsed: ParsedPlan): void {
   const set = <Key extends keyof ParsedPlan>(
     key: Key,
     value: unknown,
     read: (value: unknown) => ParsedPlan[Key],
   ): void => {
     const result = value === undefined ? undefined : read(value);
-    if (result !== undefined) draft[key] = result;
+    if (result !== undefined) parsed[key] = result;
   };
   const limit = (value: unknown): number | undefined => Math.floor(countOf(value) ?? 0) || undefined;
   set('title', members.take('title', 'name'), textOf);
   set('goal', members.take('goal', 'objective', 'mission', 'overview', 'task'), textOf);
   set('doneWhen', members.take('donewhen'), textOf);
   set('assumptions', members.take('assumptions'), (value) => listOf(value).map(textOf));
-  set('depth', members.take('depth'), (value) => depthOf(textOf(value)));
+  set('depth', members.take('depth'), (value) => parseDepth(textOf(value)));
   set('maxAttempts', members.take('maxattempts'), limit);
   set('maxSteps', members.take('maxsteps'), limit);
   set('estimatedLoc', members.take('estimatedloc'), (value) => countOf(value) ?? null);
-  set('flags', members.take('flags'), (value) => readFlags(value, draft));
+  set('flags', members.take('flags'), (value) => readFlags(value, parsed));
   set('risks', members.take('risks'), (value) =>
     records(value, 'risk', (risk) => ({
       risk: risk.text('risk', 'description', 'title') ?? '',
@@ -74,8 +73,8 @@ export function readPlanMembers(members: Members, draft: ParsedPlan): void {
   const notes = members.text('notes');
   const metadata = members.take('metadata');
   const rest = members.rest(NOT_CONTENT);
-  const others = [...rest, ...(isObject(metadata) ? new Members(metadata).rest(NOT_CONTENT) : [])];
-  if (others.map(asFields).flatMap(fieldsOn).some(asksForReview)) draft.depth = 'deep';
-  readSafeguardsBeside([notes, ...others, ...(draft.risks ?? []).map(({ risk }) => risk)], draft);
-  if (notes !== undefined || rest.length > 0) draft.notes = paragraphs([notes, ...rest]);
+  const others = [...rest, ...(isObject(metadata) ? new JsonFields(metadata).rest(NOT_CONTENT) : [])];
+  if (others.map(asFields).flatMap(fieldsOn).some(asksForReview)) parsed.depth = 'deep';
+  markSafeguardsIn([notes, ...others, ...(parsed.risks ?? []).map(({ risk }) => risk)], parsed);
+  if (notes !== undefined || rest.length > 0) parsed.notes = paragraphs([notes, ...rest]);
 }

@@ -1,11 +1,11 @@
 // Tells the JSON formats apart by their shape.
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
-import { implyListOrder } from '../implied-order.ts';
+import { implyListOrder } from '../shared/steps/implied-order.ts';
+import { isObject, JsonFields, type JsonObject, listOf } from '../shared/text/json-values.ts';
 import { isBeadsIssue, readBeads } from './beads.ts';
 import { readDecompose } from './decompose.ts';
-import { readPlanMembers } from './plan-members.ts';
-import { type Dialect, readTaskList } from './task-list.ts';
-import { isObject, type JsonObject, listOf, Members } from './values.ts';
+import { applyPlanMembers } from './plan-members.ts';
+import { readTaskList, type TaskListOptions } from './task-list.ts';
 
 const NAMING_KEY = /^(?:title|content|name|action|step|task|subject|text|summary|description)$/i;
 /** Keys under which a tool call or a skill's output holds the plan. */
@@ -19,34 +19,39 @@ function isTaskList(value: unknown): value is unknown[] {
   return Array.isArray(value) && value.some(isTask);
 }
 
-export function readTasksUnder(key: string, object: JsonObject, format: string, dialect: Dialect = {}): ParsedPlan {
+export function readTasksUnder(
+  key: string,
+  object: JsonObject,
+  format: string,
+  options: TaskListOptions = {},
+): ParsedPlan {
   const { [key]: tasks, ...others } = object;
   const native = ['json', 'mission', 'openclaw'].includes(format);
-  const draft: ParsedPlan = { format, native, partial: false, steps: readTaskList(listOf(tasks), dialect) };
-  readPlanMembers(new Members(others), draft);
+  const parsed: ParsedPlan = { format, native, partial: false, steps: readTaskList(listOf(tasks), options) };
+  applyPlanMembers(new JsonFields(others), parsed);
   // In the plan's own shapes an empty list says "waits for nothing"; other tools write one by habit.
-  const statesOrder = draft.steps.some(
+  const statesOrder = parsed.steps.some(
     (step) => step.impliedDependsOn || (native ? step.dependsOn : step.dependsOn?.length),
   );
-  if (statesOrder || format === 'taskmaster') return draft;
-  for (const step of draft.steps) delete step.dependsOn;
-  implyListOrder(draft.steps);
-  return draft;
+  if (statesOrder || format === 'taskmaster') return parsed;
+  for (const step of parsed.steps) delete step.dependsOn;
+  implyListOrder(parsed.steps);
+  return parsed;
 }
 
 function readTaggedTasks(object: JsonObject): ParsedPlan | undefined {
   const tags = Object.keys(object).filter((tag) => isObject(object[tag]) && isTaskList(object[tag].tasks));
   const tag = tags.includes('master') ? 'master' : tags[0];
   if (tag === undefined) return undefined;
-  const draft = readTasksUnder('tasks', object[tag] as JsonObject, 'taskmaster', { localIds: true });
+  const parsed = readTasksUnder('tasks', object[tag] as JsonObject, 'taskmaster', { localIds: true });
   const others = tags.filter((other) => other !== tag);
-  if (others.length === 0) return draft;
+  if (others.length === 0) return parsed;
   const message = `Only the tag "${tag}" is read. The file also has ${others
     .slice(0, 10)
     .map((other) => `"${other}"`)
     .join(', ')}.`;
   const remedy = 'To review another tag, send a file that holds only that tag.';
-  return { ...draft, findings: [{ code: 'other_tags', severity: 'warning', message, remedy }] };
+  return { ...parsed, findings: [{ code: 'other_tags', severity: 'warning', message, remedy }] };
 }
 
 function unwrap(object: JsonObject): unknown {
@@ -73,7 +78,7 @@ export function readJsonValue(value: unknown): ParsedPlan | undefined {
   const keyOf = (name: RegExp): string | undefined =>
     Object.keys(value).find((key) => name.test(key) && isTaskList(value[key]));
   const subProblems = keyOf(/^sub[_-]?problems$/i);
-  if (subProblems && listOf(value[subProblems]).some(isObject)) return readDecompose(new Members(value));
+  if (subProblems && listOf(value[subProblems]).some(isObject)) return readDecompose(new JsonFields(value));
   const openTasks = keyOf(/^open[_-]?tasks$/i);
   if (openTasks) return readTasksUnder(openTasks, value, 'mission');
   const steps =

@@ -1,16 +1,16 @@
 // Every JSON format is a list of tasks under some key. They differ in names, which this reader knows
-// all of, and in the few rules that a dialect sets.
+// all of, and in the few rules that a options sets.
 
 import { LIMITS } from '../../plan/model/limits.ts';
 import type { ParsedPlan, ParsedStep, StepRef } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import { fieldsOn } from '../labels.ts';
-import { StepIndex } from '../references.ts';
-import { asksForPerson } from '../safeguards.ts';
-import { isNone, isYes, statusOf } from '../words.ts';
-import { isObject, listOf, Members, paragraphs, textOf } from './values.ts';
+import { StepIndex } from '../shared/steps/references.ts';
+import { isObject, JsonFields, listOf, paragraphs, textOf } from '../shared/text/json-values.ts';
+import { fieldsOn } from '../shared/text/labels.ts';
+import { asksForPerson } from '../shared/text/safeguards.ts';
+import { isNone, isYes, parseStatus } from '../shared/text/words.ts';
 
-export interface Dialect {
+export interface TaskListOptions {
   /** A number among the dependencies is a position from 0, not an id. */
   numbersArePositions?: boolean;
   /** Dependencies name titles. */
@@ -30,7 +30,7 @@ interface Links {
   replaces: unknown;
 }
 
-function readStep(members: Members): ParsedStep {
+function readStep(members: JsonFields): ParsedStep {
   const title = members.text('title', 'content', 'name', 'action', 'step', 'task', 'subject', 'text', 'summary');
   const description = members.text('description');
   const step: ParsedStep = { title: title || description?.split('\n', 1)[0] || 'Untitled step' };
@@ -53,7 +53,7 @@ function readStep(members: Members): ParsedStep {
   if (irreversible) step.irreversible = isYes(irreversible);
   const asked = members.text('needsconfirmation', 'confirmationrequired', 'confirmation') ?? '';
   if (asksForPerson({ label: 'confirmation', value: asked })) step.irreversible = true;
-  const status = statusOf(members.text('status', 'state') ?? '');
+  const status = parseStatus(members.text('status', 'state') ?? '');
   const done = members.take('done', 'completed', 'passes') === true;
   // A group's status in an export only follows its steps.
   if ((status || done) && members.take('isgroup') !== true) step.status = status ?? 'completed';
@@ -62,15 +62,15 @@ function readStep(members: Members): ParsedStep {
   return step;
 }
 
-function resolveLinks(steps: ParsedStep[], links: Links[], dialect: Dialect): void {
+function resolveLinks(steps: ParsedStep[], links: Links[], options: TaskListOptions): void {
   const index = new StepIndex(steps);
-  const exactTitles = new Map(dialect.titlesFirst ? steps.map((step, at) => [step.title, at] as const).reverse() : []);
+  const exactTitles = new Map(options.titlesFirst ? steps.map((step, at) => [step.title, at] as const).reverse() : []);
   const hasIds = steps.some((step) => step.id !== undefined);
   steps.forEach((step, position) => {
-    const parentId = dialect.localIds && typeof step.parent === 'number' ? steps[step.parent]?.id : undefined;
+    const parentId = options.localIds && typeof step.parent === 'number' ? steps[step.parent]?.id : undefined;
     const resolve = (value: unknown): StepRef[] => {
       const name = textOf(isObject(value) ? (value.id ?? value.title) : value);
-      if (typeof value === 'number' && dialect.numbersArePositions) return [steps[value] ? value : name];
+      if (typeof value === 'number' && options.numbersArePositions) return [steps[value] ? value : name];
       const sibling = parentId === undefined ? undefined : index.byId(`${parentId}.${name}`);
       const counted = !hasIds && /^\d+$/.test(name) && steps[Number(name) - 1] ? Number(name) - 1 : undefined;
       const found =
@@ -93,7 +93,7 @@ function resolveLinks(steps: ParsedStep[], links: Links[], dialect: Dialect): vo
   });
 }
 
-export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): ParsedPlan['steps'] {
+export function readTaskList(tasks: readonly unknown[], options: TaskListOptions = {}): ParsedPlan['steps'] {
   const steps: ParsedStep[] = [];
   const links: Links[] = [];
   const add = (task: unknown, place: number, parent: number | undefined, depth: number): void => {
@@ -102,12 +102,12 @@ export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): 
     }
     // A mission may give each task as a pair of action and done-condition.
     const [title, doneWhen] = listOf(task);
-    const members = new Members(isObject(task) ? task : { title, doneWhen });
+    const members = new JsonFields(isObject(task) ? task : { title, doneWhen });
     const step = readStep(members);
     const position = steps.push(step) - 1;
     const parentId = steps[parent ?? -1]?.id;
     if (parent !== undefined) step.parent = parent;
-    if (dialect.localIds && parentId && !step.id?.startsWith(`${parentId}.`))
+    if (options.localIds && parentId && !step.id?.startsWith(`${parentId}.`))
       step.id = `${parentId}.${step.id ?? place + 1}`;
     links.push({
       dependsOn: members.take('dependson', 'dependencies', 'blockedby', 'deps', 'after', 'needs', 'requires'),
@@ -122,6 +122,6 @@ export function readTaskList(tasks: readonly unknown[], dialect: Dialect = {}): 
     for (const [at, subtask] of subtasks.entries()) add(subtask, at, position, depth + 1);
   };
   for (const [at, task] of tasks.entries()) add(task, at, undefined, 0);
-  resolveLinks(steps, links, dialect);
+  resolveLinks(steps, links, options);
   return steps;
 }

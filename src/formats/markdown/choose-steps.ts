@@ -1,10 +1,10 @@
 // Most files hold several lists. These rules choose the one that is the plan, the surest sign first.
 import { appendTo } from '../../plan/model/graph.ts';
-import type { Line } from './lines.ts';
-import type { Block, Outline } from './outline.ts';
-import { headingKey, roleOfHeading } from './section-roles.ts';
+import type { Line } from '../shared/outline/lines.ts';
+import type { Outline, TextBlock } from '../shared/outline/outline.ts';
+import { headingKey, roleOfHeading } from '../shared/outline/section-roles.ts';
 
-type Test = (block: Block) => boolean;
+type Test = (block: TextBlock) => boolean;
 
 const isItem: Test = (block) => block.kind === 'item';
 const isPhase: Test = (block) => block.head.style === 'phase';
@@ -13,8 +13,8 @@ const inPlan: Test = (block) => block.role !== 'aside';
 const placedInPlan: Test = (block) => block.parent?.role !== 'aside' || block.statesOrder;
 
 /** For each block, the nearest block around it that passes the test. */
-export function enclosing(blocks: readonly Block[], test: Test): Map<Block, Block> {
-  const around = new Map<Block, Block>();
+export function nearestAncestors(blocks: readonly TextBlock[], test: Test): Map<TextBlock, TextBlock> {
+  const around = new Map<TextBlock, TextBlock>();
   for (const block of blocks) {
     const found = block.parent && (test(block.parent) ? block.parent : around.get(block.parent));
     if (found) around.set(block, found);
@@ -22,7 +22,7 @@ export function enclosing(blocks: readonly Block[], test: Test): Map<Block, Bloc
   return around;
 }
 
-export function outermost(blocks: readonly Block[], test: Test): Block[] {
+export function outermost(blocks: readonly TextBlock[], test: Test): TextBlock[] {
   let end = 0;
   return blocks.filter((block) => {
     if (block.at < end || !test(block)) return false;
@@ -32,7 +32,7 @@ export function outermost(blocks: readonly Block[], test: Test): Block[] {
 }
 
 /** Whether at least half of the holders have one of the members inside them. */
-function mostlyHold(holders: readonly Block[], members: readonly Block[]): boolean {
+function mostlyHold(holders: readonly TextBlock[], members: readonly TextBlock[]): boolean {
   let next = 0;
   const holding = holders.filter((holder) => {
     while ((members[next]?.at ?? Infinity) <= holder.at) next++;
@@ -41,12 +41,12 @@ function mostlyHold(holders: readonly Block[], members: readonly Block[]): boole
   return holding.length > 0 && holding.length * 2 >= holders.length;
 }
 
-function several(found: Block[]): Block[] | undefined {
+function several(found: TextBlock[]): TextBlock[] | undefined {
   return found.length > 1 ? found : undefined;
 }
 
 /** Steps that the file names as such: T001, "Task 3", "Step 2". */
-function namedSteps(blocks: readonly Block[]): Block[] | undefined {
+function namedSteps(blocks: readonly TextBlock[]): TextBlock[] | undefined {
   const named: Test = ({ head }) => head.style === 'keyword' || head.style === 'coded';
   const boxes = outermost(blocks, (block) => named(block) && block.head.checkbox && inPlan(block));
   const headings = outermost(blocks, (block) => block.kind === 'heading' && named(block) && placedInPlan(block));
@@ -58,7 +58,7 @@ function namedSteps(blocks: readonly Block[]): Block[] | undefined {
   if (codedBoxes.length > 1 && (headings.length < 2 || mostlyHold(headings, codedBoxes))) return codedBoxes;
   if (headings.length > 1 || (headings.length === 1 && headings[0]?.head.keyword === 'task')) return headings;
   if (boxes.length > 1) {
-    const around = enclosing(blocks, (block) => block.kind === 'heading');
+    const around = nearestAncestors(blocks, (block) => block.kind === 'heading');
     const allNamed = new Set(boxes.map((box) => around.get(box)));
     const beside: Test = (block) =>
       allNamed.has(around.get(block)) || /^checkpoint/i.test(block.parent?.head.text ?? '');
@@ -72,7 +72,7 @@ function namedSteps(blocks: readonly Block[]): Block[] | undefined {
 }
 
 /** Numbered headings, unless they number the chapters of a document: "1. Overview", "2. Goals". */
-function numberedHeadings(blocks: readonly Block[]): Block[] {
+function numberedHeadings(blocks: readonly TextBlock[]): TextBlock[] {
   const numbered: Test = (block) => block.kind === 'heading' && block.head.style === 'number' && placedInPlan(block);
   const top = outermost(blocks, numbered);
   const isChapter: Test = (block) => !block.statesOrder && roleOfHeading(block.head.text) !== 'plain';
@@ -85,8 +85,8 @@ function numberedHeadings(blocks: readonly Block[]): Block[] {
 }
 
 /** The numbered items that are the substance of a phase, rather than a list in passing. */
-function phaseItems(blocks: readonly Block[], lines: readonly Line[]): Block[] {
-  const opensWithList = new Map<Block, boolean>();
+function phaseItems(blocks: readonly TextBlock[], lines: readonly Line[]): TextBlock[] {
+  const opensWithList = new Map<TextBlock, boolean>();
   return outermost(blocks, (block) => {
     const { parent } = block;
     if (!block.numbered || !parent || !inPlan(block)) return false;
@@ -99,15 +99,15 @@ function phaseItems(blocks: readonly Block[], lines: readonly Line[]): Block[] {
   });
 }
 
-function listsBySection(blocks: readonly Block[], test: Test): Block[] {
+function listsBySection(blocks: readonly TextBlock[], test: Test): TextBlock[] {
   const items = outermost(blocks, (block) => isItem(block) && test(block) && inPlan(block));
-  const sectionOf = enclosing(
+  const sectionOf = nearestAncestors(
     blocks,
     (block) => block.kind !== 'item' && block.role === 'work' && roleOfHeading(block.head.text) === 'work',
   );
-  const sections = new Map<Block | undefined, Block[]>();
+  const sections = new Map<TextBlock | undefined, TextBlock[]>();
   for (const item of items) appendTo(sections, sectionOf.get(item) ?? item.parent, item);
-  const weight = ([section, list]: [Block | undefined, Block[]]): number => {
+  const weight = ([section, list]: [TextBlock | undefined, TextBlock[]]): number => {
     const key = headingKey(section?.head.text ?? '');
     const rank = list[0]?.role === 'work' ? (/steps|tasks|to-?do/.test(key) ? 2 : 1) : 0;
     return (list.length > 1 ? rank * 1e6 : 0) + list.length;
@@ -125,7 +125,7 @@ function listsBySection(blocks: readonly Block[], test: Test): Block[] {
 }
 
 /** In a file that is little but checkboxes, those under "Tests" or "Known issues" are work too. */
-function taskBoxes(blocks: readonly Block[], lines: readonly Line[]): Block[] {
+function taskBoxes(blocks: readonly TextBlock[], lines: readonly Line[]): TextBlock[] {
   const body = lines.filter((line) => line.text && line.kind !== 'heading');
   const isChecklist = blocks.filter(({ head }) => head.checkbox).length > body.length * 0.8;
   const isCriterion: Test = ({ parent }) =>
@@ -134,7 +134,7 @@ function taskBoxes(blocks: readonly Block[], lines: readonly Line[]): Block[] {
 }
 
 /** The steps where the file gives them a clear shape: ids, checkboxes, phases, numbered headings. */
-export function shapedSteps({ blocks: all, title }: Outline, lines: readonly Line[]): Block[] | undefined {
+export function structuredSteps({ blocks: all, title }: Outline, lines: readonly Line[]): TextBlock[] | undefined {
   const blocks = all.filter((block) => block !== title);
   const named = namedSteps(blocks);
   if (named) return named;
@@ -169,7 +169,7 @@ export function shapedSteps({ blocks: all, title }: Outline, lines: readonly Lin
 }
 
 /** The steps of a file with no such shape: a plain list, or its sections. */
-export function plainSteps({ blocks: all, title }: Outline): Block[] | undefined {
+export function plainSteps({ blocks: all, title }: Outline): TextBlock[] | undefined {
   const blocks = all.filter((block) => block !== title);
   const isSection: Test = (block) =>
     block.kind === 'heading' && inPlan(block) && roleOfHeading(block.head.text) === 'plain';

@@ -73,16 +73,11 @@ describe('the Markdown plan format', () => {
   });
 
   it('is the same in every encoding', () => {
-    const utf16 = Buffer.from(PLAN, 'utf16le');
-    const windows = Buffer.from(PLAN.replaceAll('—', '\x97'), 'latin1');
-    const files = [
-      Buffer.from(`\ufeff${PLAN}`),
-      Buffer.from(`\ufeff${PLAN}`, 'utf16le'),
-      utf16,
-      Buffer.from(utf16).swap16(),
-      windows,
-    ];
+    const utf16 = Buffer.from(`\ufeff${PLAN}`, 'utf16le');
+    const files = [Buffer.from(PLAN), Buffer.from(`\ufeff${PLAN}`), utf16, Buffer.from(utf16).swap16()];
     for (const bytes of files) expect(decodePlanFile(bytes)).toBe(PLAN);
+    expect(decodePlanFile(Buffer.from('1. Café', 'latin1'))).toBe('1. Caf\ufffd');
+    expect(() => decodePlanFile(Buffer.from(PLAN, 'utf16le'))).toThrow('NUL');
   });
 
   it('reports faults in the references', () => {

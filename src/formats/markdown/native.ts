@@ -1,27 +1,27 @@
 // What is particular to the Markdown plan format: its Steps section, re-plan marks and closing sections.
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { flagSchema } from '../../plan/model/schema.ts';
-import { markIrreversible, type ParsedFlag, readFlag } from '../flags.ts';
-import { unquote } from '../references.ts';
-import { depthOf, isNone } from '../words.ts';
+import { lineNumbers, type MarkdownDocument, takeQuotation } from '../shared/outline/document.ts';
+import type { TextBlock } from '../shared/outline/outline.ts';
+import { headingKey } from '../shared/outline/section-roles.ts';
+import { takeMarks } from '../shared/outline/status-marks.ts';
+import { type ParsedFlag, readFlag, setIrreversible } from '../shared/steps/flags.ts';
+import { unquote } from '../shared/steps/references.ts';
+import { isNone, parseDepth } from '../shared/text/words.ts';
 import { outermost } from './choose-steps.ts';
-import { lineNumbers, type MarkdownDocument, takeQuotation } from './document.ts';
-import type { Block } from './outline.ts';
-import { headingKey } from './section-roles.ts';
-import { takeMarks } from './status-marks.ts';
 import type { Reading } from './step-bodies.ts';
 
 const UPDATED = /^\W*steps\W{1,6}(?:updated|revised)/i;
 /** Written after a flag whose kind or step its words do not give: "{input, step 3}". */
 const FLAG_TAG = / \{(capability|environment|input|irreversible|other)(?:, (step .{1,400}))?\}$/;
 
-function sectionsNamed({ blocks }: MarkdownDocument, key: string): Block[] {
+function sectionsNamed({ blocks }: MarkdownDocument, key: string): TextBlock[] {
   return outermost(blocks, (block) => block.kind !== 'item' && headingKey(block.head.text) === key);
 }
 
 export interface NativeSteps {
-  section: Block;
-  picked: Block[];
+  section: TextBlock;
+  picked: TextBlock[];
   partial: boolean;
 }
 
@@ -32,7 +32,7 @@ export function nativeSteps(document: MarkdownDocument): NativeSteps | undefined
   const section = updated ?? sectionsNamed(document, 'steps')[0];
   if (!section) return undefined;
   const has = (label: string): boolean => fields.some((field) => field?.label === label);
-  const statesDepth = fields.some((field) => field?.label === 'depth' && depthOf(field.value));
+  const statesDepth = fields.some((field) => field?.label === 'depth' && parseDepth(field.value));
   const hasToolLine = fields.some((field, at) => field?.label === 'tool' && /skill/i.test(lines[at]?.text ?? ''));
   if (!updated && !statesDepth && !hasToolLine && !(has('dependsOn') && (has('doneWhen') || has('goal'))))
     return undefined;
@@ -43,7 +43,7 @@ export function nativeSteps(document: MarkdownDocument): NativeSteps | undefined
 }
 
 /** An id that is no list number is given on an "Id" line. */
-export function readIdLines({ document, blocks, steps }: Pick<Reading, 'document' | 'blocks' | 'steps'>): void {
+export function applyIdLines({ document, blocks, steps }: Pick<Reading, 'document' | 'blocks' | 'steps'>): void {
   blocks.forEach((block, position) => {
     const [field, step] = [document.fields[block.at + 1], steps[position]];
     if (step && field?.label === 'id' && field.value) step.id = unquote(field.value);
@@ -51,7 +51,7 @@ export function readIdLines({ document, blocks, steps }: Pick<Reading, 'document
 }
 
 /** "3b" replaces "3" where 3 points to it, or where 3 has failed. */
-export function readReplacements({ blocks, steps, stated }: Reading, section: Block | undefined): void {
+export function applyReplacements({ blocks, steps, stated }: Reading, section: TextBlock | undefined): void {
   const failedByHeading = /after step (\w+) fail/i.exec(section?.head.text ?? '')?.[1];
   blocks.forEach(({ head }, position) => {
     const [step, replacement] = [steps[position], steps[head.pivot ? (stated.index.byId(head.pivot) ?? -1) : -1]];
@@ -75,12 +75,12 @@ function flagOf(text: string, { steps, stated }: Reading): ParsedFlag {
   if (!tag) return readFlag(text, steps, stated.index);
   const flag = { kind: flagSchema.shape.kind.parse(tag[1]), text: unquote(text.slice(0, tag.index)) };
   const { refs } = stated.index.read(tag[2] ?? '');
-  if (flag.kind === 'irreversible') markIrreversible(steps, refs);
+  if (flag.kind === 'irreversible') setIrreversible(steps, refs);
   const [step] = refs;
   return step === undefined ? flag : { ...flag, step };
 }
 
-export function readFlags(reading: Reading, draft: ParsedPlan): void {
+export function applyFlags(reading: Reading, parsed: ParsedPlan): void {
   const { lines, taken } = reading.document;
   for (const section of sectionsNamed(reading.document, 'flags')) {
     if (taken[section.at]) continue;
@@ -97,8 +97,8 @@ export function readFlags(reading: Reading, draft: ParsedPlan): void {
       taken[at] = 1;
     }
     taken[section.at] = 1;
-    draft.flags ??= [];
-    for (const text of texts) if (!isNone(text)) draft.flags.push(flagOf(text, reading));
+    parsed.flags ??= [];
+    for (const text of texts) if (!isNone(text)) parsed.flags.push(flagOf(text, reading));
   }
 }
 
@@ -121,21 +121,22 @@ function readRecords(document: MarkdownDocument, key: string, details: string[])
 }
 
 /** Risks, APIs and files, and the quoted notes, as the Markdown writer gives them. */
-export function readClosingSections(document: MarkdownDocument, draft: ParsedPlan): void {
+export function applyClosingSections(document: MarkdownDocument, parsed: ParsedPlan): void {
   const risks = readRecords(document, 'risks', ['mitigation', 'severity']);
   const apis = readRecords(document, 'apis', ['version', 'purpose']);
   const files = readRecords(document, 'files', ['change']);
-  if (risks) draft.risks = risks.map(([risk = '', mitigation = '', severity = '']) => ({ risk, mitigation, severity }));
+  if (risks)
+    parsed.risks = risks.map(([risk = '', mitigation = '', severity = '']) => ({ risk, mitigation, severity }));
   if (apis)
-    draft.apis = apis.map(([name = '', versionRequirement = '', purpose = '']) => ({
+    parsed.apis = apis.map(([name = '', versionRequirement = '', purpose = '']) => ({
       name,
       versionRequirement,
       purpose,
     }));
-  if (files) draft.files = files.map(([path = '', changeType = '']) => ({ path, changeType }));
+  if (files) parsed.files = files.map(([path = '', changeType = '']) => ({ path, changeType }));
   const [section] = sectionsNamed(document, 'notes');
   const notes = section && !document.taken[section.at] ? takeQuotation(document, section.at + 1) : undefined;
   if (!section || notes === undefined) return;
-  draft.notes = notes;
+  parsed.notes = notes;
   document.taken[section.at] = 1;
 }

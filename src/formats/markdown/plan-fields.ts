@@ -1,14 +1,14 @@
 // Reads what a Markdown file says about the plan as a whole.
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
-import { type Field, fieldsOn, labelOf } from '../labels.ts';
-import { unquote } from '../references.ts';
-import { asksForPerson } from '../safeguards.ts';
-import { depthOf, isNone } from '../words.ts';
-import { lineNumbers, listUnder, type MarkdownDocument, proseOf } from './document.ts';
-import type { Block } from './outline.ts';
-import { headingKey } from './section-roles.ts';
-import { takeMarks } from './status-marks.ts';
-import { withoutEmphasis } from './step-line.ts';
+import { lineNumbers, listUnder, type MarkdownDocument, proseOf } from '../shared/outline/document.ts';
+import type { TextBlock } from '../shared/outline/outline.ts';
+import { headingKey } from '../shared/outline/section-roles.ts';
+import { takeMarks } from '../shared/outline/status-marks.ts';
+import { withoutEmphasis } from '../shared/outline/step-line.ts';
+import { unquote } from '../shared/steps/references.ts';
+import { type Field, fieldsOn, labelOf } from '../shared/text/labels.ts';
+import { asksForReview } from '../shared/text/safeguards.ts';
+import { isNone, parseDepth } from '../shared/text/words.ts';
 import { type MarkdownTable, tablesOf } from './tables.ts';
 
 const SECTION_FIELDS: [RegExp, Field['label']][] = [
@@ -18,21 +18,21 @@ const SECTION_FIELDS: [RegExp, Field['label']][] = [
   [/^(?:plan |planning )?depth$/, 'depth'],
 ];
 
-function setField(draft: ParsedPlan, label: Field['label'], values: string[]): boolean {
+function setField(parsed: ParsedPlan, label: Field['label'], values: string[]): boolean {
   const [first = ''] = values;
   if (label === 'goal' || label === 'doneWhen') {
-    if (draft[label] !== undefined) return false;
-    draft[label] = values.map(unquote).join('; ');
+    if (parsed[label] !== undefined) return false;
+    parsed[label] = values.map(unquote).join('; ');
   } else if (label === 'assumptions') {
-    if (draft.assumptions) return false;
-    draft.assumptions = values.filter((value) => !isNone(value)).map(unquote);
+    if (parsed.assumptions) return false;
+    parsed.assumptions = values.filter((value) => !isNone(value)).map(unquote);
   } else if (label === 'depth') {
-    draft.depth = depthOf(first) ?? draft.depth;
+    parsed.depth = parseDepth(first) ?? parsed.depth;
     return /^\W*(?:light|standard|deep)\W*$/i.test(first);
   } else if (label === 'maxAttempts' || label === 'maxSteps' || label === 'estimatedLoc') {
     if (!/^\d{1,9}$/.test(first) || (label !== 'estimatedLoc' && Number(first) === 0)) return false;
-    draft[label] = Number(first);
-  } else if (label === 'plan' && draft.title === undefined && first) draft.title = withoutEmphasis(first);
+    parsed[label] = Number(first);
+  } else if (label === 'plan' && parsed.title === undefined && first) parsed.title = withoutEmphasis(first);
   else return false;
   return true;
 }
@@ -45,21 +45,21 @@ function textsOf({ lines }: MarkdownDocument, numbers: readonly number[]): strin
   return numbers.map((at) => lines[at]?.text ?? '').map((text) => (text.endsWith('"') ? text : takeMarks(text).text));
 }
 
-function readTitle(document: MarkdownDocument, draft: ParsedPlan): void {
-  const planHeading = (block: Block): boolean =>
+function readTitle(document: MarkdownDocument, parsed: ParsedPlan): void {
+  const planHeading = (block: TextBlock): boolean =>
     block.kind === 'heading' && /^\W*plan\W{0,2}[:：]/i.test(block.head.text);
-  const title = (draft.native && document.blocks.find(planHeading)) || (draft.partial ? undefined : document.title);
+  const title = (parsed.native && document.blocks.find(planHeading)) || (parsed.partial ? undefined : document.title);
   if (!title || document.taken[title.at]) return;
   const [text = ''] = textsOf(document, [title.at]);
-  const name = draft.native
+  const name = parsed.native
     ? text.replace(/^(\W*?)plan([*_]{0,2})[:：]\s*/i, (_, open, close) => (close ? '' : open))
     : text;
-  draft.title = name.startsWith('"') && draft.native ? unquote(name) : withoutEmphasis(name).trim();
+  parsed.title = name.startsWith('"') && parsed.native ? unquote(name) : withoutEmphasis(name).trim();
   take(document, [title.at]);
 }
 
 /** A section stays in the notes unless its field holds all of it. */
-function readSections(document: MarkdownDocument, draft: ParsedPlan): void {
+function readSections(document: MarkdownDocument, parsed: ParsedPlan): void {
   const { lines, taken } = document;
   for (const block of document.blocks) {
     if (block.kind !== 'heading' || taken[block.at]) continue;
@@ -71,14 +71,9 @@ function readSections(document: MarkdownDocument, draft: ParsedPlan): void {
       !taken[at] && lines[at]?.kind === kind && (kind === 'item' || (kind === 'text' && at === (body[0] ?? 0) + place));
     const cut = body.findIndex((at, place) => !fits(at, place));
     const texts = textsOf(document, cut === -1 ? body : body.slice(0, cut));
-    if (texts.length === 0 || !setField(draft, label, kind === 'text' ? [texts.join(' ')] : texts)) continue;
+    if (texts.length === 0 || !setField(parsed, label, kind === 'text' ? [texts.join(' ')] : texts)) continue;
     if (cut === -1) take(document, [block.at, ...body]);
   }
-}
-
-/** Said of a whole plan, "Depth: deep" and "Requires approval: yes" both ask for a review. */
-export function asksForReview(field: Field): boolean {
-  return field.label === 'depth' ? depthOf(field.value) === 'deep' : asksForPerson(field) && !/\d/.test(field.value);
 }
 
 /** The fields of a table of keys and values, which has two columns or one row. */
@@ -116,22 +111,23 @@ export function statesDeep(document: MarkdownDocument): boolean {
   });
 }
 
-export function readPlanFields(document: MarkdownDocument, draft: ParsedPlan): void {
+export function applyPlanFields(document: MarkdownDocument, parsed: ParsedPlan): void {
   const tabled = tabledFields(document);
   // "Deep" counts wherever it stands, and no later line takes it back.
   const isDeep = statesDeep(document);
-  readTitle(document, draft);
+  readTitle(document, parsed);
   document.fields.forEach((field, at) => {
     if (!field || document.taken[at]) return;
     const isPlanField = /^(?:goal|doneWhen|assumptions)$/.test(field.label);
     const list = field.value || !isPlanField ? [] : listUnder(document, at).filter((item) => !document.taken[item]);
     const inline = field.label === 'assumptions' ? field.value.split(';').map((part) => part.trim()) : [field.value];
-    if (!field.value && list.length === 0 && !draft.native) return;
-    if (setField(draft, field.label, list.length > 0 ? textsOf(document, list) : inline)) take(document, [at, ...list]);
+    if (!field.value && list.length === 0 && !parsed.native) return;
+    if (setField(parsed, field.label, list.length > 0 ? textsOf(document, list) : inline))
+      take(document, [at, ...list]);
   });
-  readSections(document, draft);
-  for (const { label, value } of tabled) setField(draft, label, [value]);
-  if (isDeep) draft.depth = 'deep';
+  readSections(document, parsed);
+  for (const { label, value } of tabled) setField(parsed, label, [value]);
+  if (isDeep) parsed.depth = 'deep';
 }
 
 /** What no step or field took. A heading with nothing left under it goes too. */

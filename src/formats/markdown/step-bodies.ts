@@ -1,12 +1,12 @@
 // Reads the lines under each step: its fields, and the rest as its description.
 import type { ParsedStep } from '../../plan/model/parsed-plan.ts';
-import type { StatedDependencies } from '../dependencies.ts';
-import { type Field, fieldsOn, SEVERAL_FIELDS } from '../labels.ts';
-import { unquote } from '../references.ts';
-import { asksForPerson } from '../safeguards.ts';
-import { applyField } from '../step-fields.ts';
-import { listUnder, type MarkdownDocument, proseOf, takeQuotation } from './document.ts';
-import { takeMarks } from './status-marks.ts';
+import { listUnder, type MarkdownDocument, proseOf, takeQuotation } from '../shared/outline/document.ts';
+import { takeMarks } from '../shared/outline/status-marks.ts';
+import type { StatedDependencies } from '../shared/steps/dependencies.ts';
+import { unquote } from '../shared/steps/references.ts';
+import { applyField } from '../shared/steps/step-fields.ts';
+import { type Field, fieldsOn, SEVERAL_FIELDS } from '../shared/text/labels.ts';
+import { asksForPerson } from '../shared/text/safeguards.ts';
 import type { StepTree } from './step-tree.ts';
 
 export interface Reading extends StepTree {
@@ -19,7 +19,7 @@ const INLINE_DEPENDENCY =
   /(?:\b(depends? (?:up)?on|depends:|blocked by|依赖于?|依存)|[([（][*_]?(after|requires|needs|deps?|dependenc(?:y|ies)|依赖|依存)(?![a-z]))[*_]{0,2}[:：]?[*_]{0,2} ?([^()（）[\]|]{1,300})/gi;
 
 /** "(depends on steps 1-2)" in a step's own line. Only words that name a step count. */
-export function readInlineDependencies(text: string, position: number, stated: StatedDependencies): void {
+export function addInlineDependencies(text: string, position: number, stated: StatedDependencies): void {
   for (const { 1: plainLabel, 3: value = '', index } of text.matchAll(INLINE_DEPENDENCY)) {
     if (/(?:\bnot|n't|\bno longer) $/.test(text.slice(Math.max(0, index - 12), index))) continue;
     const { refs } = stated.index.read(
@@ -73,7 +73,7 @@ function ownersOf({ blocks, document }: Reading): Int32Array {
   return owners;
 }
 
-export function readStepBodies(reading: Reading): void {
+export function applyStepBodies(reading: Reading): void {
   const { document, blocks, steps, stated, native } = reading;
   const bodies = new Map<number, number[]>();
   const asking = new Set<ParsedStep>();
@@ -82,14 +82,14 @@ export function readStepBodies(reading: Reading): void {
     if (!step || !line || document.taken[at]) return;
     document.taken[at] = 1;
     if (blocks[position]?.at === at) {
-      if (!native || !blocks[position].statesOrder) readInlineDependencies(line.text, position, stated);
+      if (!native || !blocks[position].statesOrder) addInlineDependencies(line.text, position, stated);
       if (/[([]\W{0,3}irreversible\W{0,3}[)\]]|⚠\ufe0f? ?\**irreversible/i.test(line.text)) step.irreversible ??= true;
       return;
     }
     if (line.kind !== 'code' && fieldsOn(line.text).some(asksForPerson)) asking.add(step);
     if (field && readField(reading, step, position, at, field)) return;
     const isLabelled = /^[*_]{0,2}(?:depends on|blocked by)\b|[|·] [*_]{0,2}(?:depends|blocked by)/i.test(line.text);
-    if (!field && isLabelled && line.kind !== 'code') readInlineDependencies(line.text, position, stated);
+    if (!field && isLabelled && line.kind !== 'code') addInlineDependencies(line.text, position, stated);
     const body = bodies.get(position);
     if (body) body.push(at);
     else if (line.kind !== 'blank') bodies.set(position, [at]);

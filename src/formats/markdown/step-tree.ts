@@ -2,14 +2,14 @@
 
 import { appendTo } from '../../plan/model/graph.ts';
 import type { ParsedStep } from '../../plan/model/parsed-plan.ts';
-import { enclosing } from './choose-steps.ts';
-import type { Block, Outline } from './outline.ts';
-import { roleOfHeading } from './section-roles.ts';
-import { splitTitle, withoutEmphasis } from './step-line.ts';
+import type { Outline, TextBlock } from '../shared/outline/outline.ts';
+import { roleOfHeading } from '../shared/outline/section-roles.ts';
+import { splitTitle, withoutEmphasis } from '../shared/outline/step-line.ts';
+import { nearestAncestors } from './choose-steps.ts';
 
 export interface StepTree {
   /** The block of each step, by position. */
-  blocks: Block[];
+  blocks: TextBlock[];
   steps: ParsedStep[];
 }
 
@@ -18,8 +18,8 @@ function parentId(id: string | undefined): string | undefined {
   return cut > 0 ? id?.slice(0, cut) : undefined;
 }
 
-function addSubtasks(all: readonly Block[], chosen: Set<Block>): void {
-  const holderOf = new Map<Block, Block>();
+function addSubtasks(all: readonly TextBlock[], chosen: Set<TextBlock>): void {
+  const holderOf = new Map<TextBlock, TextBlock>();
   for (const block of all) {
     const holder = block.parent && (chosen.has(block.parent) ? block.parent : holderOf.get(block.parent));
     if (!holder) continue;
@@ -39,16 +39,16 @@ function addSubtasks(all: readonly Block[], chosen: Set<Block>): void {
   }
 }
 
-function addGroups({ blocks, title }: Outline, chosen: Set<Block>): void {
-  const holders = new Set<Block>();
+function addGroups({ blocks, title }: Outline, chosen: Set<TextBlock>): void {
+  const holders = new Set<TextBlock>();
   for (const block of chosen) {
     for (let up = block.parent; up && !holders.has(up); up = up.parent) holders.add(up);
   }
-  const isPhase = (block: Block): boolean => block.head.style === 'phase' && block !== title;
-  const inPhase = enclosing(blocks, isPhase);
-  const peers = new Map<Block | undefined, Block[]>();
+  const isPhase = (block: TextBlock): boolean => block.head.style === 'phase' && block !== title;
+  const inPhase = nearestAncestors(blocks, isPhase);
+  const peers = new Map<TextBlock | undefined, TextBlock[]>();
   for (const holder of holders) if (!chosen.has(holder) && holder !== title) appendTo(peers, holder.parent, holder);
-  const phaseLevels = new Set<Block | undefined>();
+  const phaseLevels = new Set<TextBlock | undefined>();
   for (const siblings of peers.values()) {
     for (const holder of siblings) {
       const gathers =
@@ -66,7 +66,7 @@ function addGroups({ blocks, title }: Outline, chosen: Set<Block>): void {
   }
 }
 
-function draftOf(block: Block, isGroup: boolean, native: boolean): ParsedStep {
+function parsedStepOf(block: TextBlock, isGroup: boolean, native: boolean): ParsedStep {
   const { id, style, keyword, text, status, failure } = block.head;
   const split = splitTitle(text);
   // In "Backend - add the route" the word before the dash is a category, not a name.
@@ -102,16 +102,16 @@ function renumber({ blocks, steps }: StepTree): void {
   });
 }
 
-export function stepTreeOf(outline: Outline, picked: readonly Block[], native: boolean): StepTree {
+export function stepTreeOf(outline: Outline, picked: readonly TextBlock[], native: boolean): StepTree {
   const chosen = new Set(picked);
   addSubtasks(outline.blocks, chosen);
   addGroups(outline, chosen);
   const blocks = outline.blocks.filter((block) => chosen.has(block));
-  const around = enclosing(outline.blocks, (block) => chosen.has(block));
+  const around = nearestAncestors(outline.blocks, (block) => chosen.has(block));
   const hasPhaseGroups = [...around].some(
     ([block, holder]) => holder.head.style === 'phase' && chosen.has(block) && block.head.style !== 'phase',
   );
-  const steps = blocks.map((block) => draftOf(block, hasPhaseGroups, native));
+  const steps = blocks.map((block) => parsedStepOf(block, hasPhaseGroups, native));
   const positionOf = new Map(blocks.map((block, position) => [block, position]));
   const latest = new Map<string | undefined, number>();
   blocks.forEach((block, position) => {

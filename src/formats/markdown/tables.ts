@@ -1,10 +1,16 @@
-import { labelOf } from '../labels.ts';
-import { cellUnder, readSafeguardCells, statesDependencies, type Table, tableOf } from '../table.ts';
-import { statusOf } from '../words.ts';
-import type { MarkdownDocument } from './document.ts';
-import { cellsOf } from './lines.ts';
+import type { MarkdownDocument } from '../shared/outline/document.ts';
+import { cellsOf } from '../shared/outline/lines.ts';
+import { readStepLine, withoutEmphasis } from '../shared/outline/step-line.ts';
+import {
+  applySafeguardCells,
+  cellUnder,
+  statesDependencies,
+  type Table,
+  tableOf,
+} from '../shared/outline/task-table.ts';
+import { labelOf } from '../shared/text/labels.ts';
+import { parseStatus } from '../shared/text/words.ts';
 import type { Reading } from './step-bodies.ts';
-import { readStepLine, withoutEmphasis } from './step-line.ts';
 
 export interface MarkdownTable extends Table {
   at: number;
@@ -50,7 +56,7 @@ export function taskTables(tables: readonly MarkdownTable[], ordered: boolean): 
 }
 
 /** A table that repeats the steps gives their dependencies and statuses. */
-export function readTablesAboutSteps(tables: readonly MarkdownTable[], { steps, stated }: Reading): void {
+export function applyStepTables(tables: readonly MarkdownTable[], { steps, stated }: Reading): void {
   const { index } = stated;
   for (const table of tables) {
     const keys = (['id', 'title', 'group'] as const).filter((label) => table.labels.includes(label));
@@ -72,8 +78,8 @@ export function readTablesAboutSteps(tables: readonly MarkdownTable[], { steps, 
       // "# | Name | Status" may number anything, so a status needs the step's title or a column of tasks.
       const isSameStep =
         index.byTitle(cellUnder(table, row, 'title')) === position || /task|step|phase/i.test(table.header.join());
-      const status = isSameStep ? statusOf(cellUnder(table, row, 'status')) : undefined;
-      if (isSameStep) readSafeguardCells(table, row, step);
+      const status = isSameStep ? parseStatus(cellUnder(table, row, 'status')) : undefined;
+      if (isSameStep) applySafeguardCells(table, row, step);
       if (status && (step.status ?? 'pending') === 'pending') step.status = status;
     }
   }

@@ -1,11 +1,11 @@
 import { appendTo } from '../../plan/model/graph.ts';
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
-import { readPlanMembers } from '../json/plan-members.ts';
+import { applyPlanMembers } from '../json/plan-members.ts';
 import { readTaskList } from '../json/task-list.ts';
-import { isObject, type JsonObject, Members, textOf } from '../json/values.ts';
-import { takeMarks } from '../markdown/status-marks.ts';
-import { StepIndex } from '../references.ts';
-import { statusOf } from '../words.ts';
+import { takeMarks } from '../shared/outline/status-marks.ts';
+import { StepIndex } from '../shared/steps/references.ts';
+import { isObject, JsonFields, type JsonObject, textOf } from '../shared/text/json-values.ts';
+import { parseStatus } from '../shared/text/words.ts';
 import { type Flowchart, parseFlowchart } from './flowchart.ts';
 
 /** The writer keeps what a diagram cannot show in comments: "%% plan {…}" and "%% step NODE {…}". */
@@ -30,7 +30,7 @@ export function flowchartPlan(chart: Flowchart): ParsedPlan {
   const [stated, implied] = [new Map<string, string[]>(), new Map<string, string[]>()];
   const budget = new StepIndex([]);
   for (const { from, to, dotted } of chart.arrows) {
-    budget.spend(from.length * to.length);
+    budget.countDependencies(from.length * to.length);
     for (const later of to)
       for (const earlier of from) appendTo(dotted && data.has('') ? implied : stated, later, idOf(earlier));
   }
@@ -40,7 +40,7 @@ export function flowchartPlan(chart: Flowchart): ParsedPlan {
       id,
       title: marked.text,
       ...(className.toLowerCase() === 'irreversible' && { irreversible: true }),
-      status: marked.status ?? statusOf(className),
+      status: marked.status ?? parseStatus(className),
       dependsOn: stated.get(id) ?? [],
       impliedDependsOn: implied.get(id),
       parent: parent === undefined ? undefined : idOf(parent),
@@ -49,9 +49,9 @@ export function flowchartPlan(chart: Flowchart): ParsedPlan {
   });
   const steps = readTaskList(tasks);
   for (const [at, { line }] of nodes.entries()) Object.assign(steps[at] ?? {}, { line });
-  const draft: ParsedPlan = { format: 'mermaid', native: false, partial: false, steps };
-  readPlanMembers(new Members(data.get('') ?? {}), draft);
-  return draft;
+  const parsed: ParsedPlan = { format: 'mermaid', native: false, partial: false, steps };
+  applyPlanMembers(new JsonFields(data.get('') ?? {}), parsed);
+  return parsed;
 }
 
 export function readMermaid(text: string): ParsedPlan | undefined {

@@ -10,20 +10,20 @@ export function corpusFiles(folder) {
 }
 
 export function scoreFile({ label, text }) {
-  const draft = readPlan(text);
-  const plan = previewPlan(draft, { text });
-  const groups = new Set(draft.steps.map((step) => step.parent));
+  const parsed = readPlan(text);
+  const plan = previewPlan(parsed, { text });
+  const groups = new Set(parsed.steps.map((step) => step.parent));
   const parents = new Set((label.parents ?? []).map(String));
-  const steps = draft.steps.filter((step, at) => !groups.has(at) || parents.has(step.id));
+  const steps = parsed.steps.filter((step, at) => !groups.has(at) || parents.has(step.id));
   const [fewest, most] = label.stepCountRange ?? [label.stepCount, label.stepCount];
   const ids = steps.map((step) => step.id).join();
-  const idOf = (ref) => (typeof ref === 'number' ? draft.steps[ref]!.id : undefined);
+  const idOf = (ref) => (typeof ref === 'number' ? parsed.steps[ref]!.id : undefined);
   const membersOf = (ref) => {
     if (!groups.has(ref) || parents.has(idOf(ref))) return [idOf(ref)].filter(Boolean);
-    return draft.steps.flatMap((step, at) => (step.parent === ref ? membersOf(at) : []));
+    return parsed.steps.flatMap((step, at) => (step.parent === ref ? membersOf(at) : []));
   };
   const read = new Set<string>();
-  draft.steps.forEach((step, at) => {
+  parsed.steps.forEach((step, at) => {
     for (const from of (step.dependsOn ?? []).flatMap(membersOf))
       for (const to of membersOf(at)) read.add(`${from}>${to}`);
   });
@@ -38,12 +38,12 @@ export function scoreFile({ label, text }) {
         ? ids === label.steps.join()
         : steps.length === label.stepCount,
     doneRight: !!label.ambiguous || steps.filter((step) => step.status === 'completed').length === label.completed,
-    titleRight: (draft.title ?? null) === label.title,
-    groupsRight: !!label.ambiguous || draft.steps.length - steps.length === label.groups,
+    titleRight: (parsed.title ?? null) === label.title,
+    groupsRight: !!label.ambiguous || parsed.steps.length - steps.length === label.groups,
     stated: stated.length,
     read: read.size,
     missed: stated.filter((edge) => !read.has(edge)),
     invented: [...read].filter((edge) => !allowed.has(edge)),
-    gated: plan.steps.filter((step, at) => step.irreversible && !draft.steps[at]!.irreversible),
+    gated: plan.steps.filter((step, at) => step.irreversible && !parsed.steps[at]!.irreversible),
   };
 }

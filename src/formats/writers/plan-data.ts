@@ -3,9 +3,9 @@
 import { DEFAULT_MAX_ATTEMPTS } from '../../plan/model/limits.ts';
 import type { ParsedStep } from '../../plan/model/parsed-plan.ts';
 import type { Plan, Step } from '../../plan/model/schema.ts';
-import type { JsonObject } from '../json/values.ts';
-import { readSafeguardsBeside } from '../markdown/listed-safeguards.ts';
-import { stepStatesSafeguard } from '../safeguards.ts';
+import { markSafeguardsIn } from '../shared/outline/listed-safeguards.ts';
+import type { JsonObject } from '../shared/text/json-values.ts';
+import { stepStatesSafeguard } from '../shared/text/safeguards.ts';
 
 export function withoutEmpty(object: JsonObject): JsonObject {
   const isEmpty = (value: unknown): boolean =>
@@ -22,8 +22,8 @@ export function statedDependencies({ dependsOn, impliedDependsOn }: Step): strin
 export function irreversibleMarks(plan: Plan): (step: Step) => boolean | undefined {
   const { title, goal, doneWhen, assumptions, flags, notes, risks, steps } = plan;
   const named: ParsedStep[] = steps.map(({ id, title }) => ({ id, title }));
-  const draft = { format: 'json', native: true, partial: false, steps: named };
-  readSafeguardsBeside([title, goal, doneWhen, ...assumptions, ...risks.map(({ risk }) => risk), notes], draft);
+  const parsed = { format: 'json', native: true, partial: false, steps: named };
+  markSafeguardsIn([title, goal, doneWhen, ...assumptions, ...risks.map(({ risk }) => risk), notes], parsed);
   const flagged = new Set([
     ...flags.filter((flag) => flag.kind === 'irreversible').map((flag) => flag.step),
     ...named.filter((step) => step.irreversible).map((step) => step.id),

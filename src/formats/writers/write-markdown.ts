@@ -2,12 +2,12 @@
 // or in a ">" quotation if it has several lines.
 import { DEFAULT_MAX_ATTEMPTS } from '../../plan/model/limits.ts';
 import type { Flag, Plan, Step, StepStatus } from '../../plan/model/schema.ts';
-import { flagKindOf } from '../flags.ts';
-import { fieldOf } from '../labels.ts';
-import { takeMarks } from '../markdown/status-marks.ts';
-import { readStepLine, splitTitle, withoutEmphasis } from '../markdown/step-line.ts';
-import { StepIndex } from '../references.ts';
-import { isNone } from '../words.ts';
+import { takeMarks } from '../shared/outline/status-marks.ts';
+import { readStepLine, splitTitle, withoutEmphasis } from '../shared/outline/step-line.ts';
+import { flagKindOf } from '../shared/steps/flags.ts';
+import { StepIndex } from '../shared/steps/references.ts';
+import { fieldOf } from '../shared/text/labels.ts';
+import { isNone } from '../shared/text/words.ts';
 import { irreversibleMarks, statedDependencies } from './plan-data.ts';
 
 const LIST_NUMBER = /^[1-9]\d{0,5}[b-z]?$/;
@@ -107,15 +107,13 @@ function stepLines(step: Step, position: number, irreversible: boolean | undefin
 function flagLine({ kind, text, step }: Flag, index: StepIndex): string {
   const named = index.mentionedIn(text);
   const isFindable = kind !== 'irreversible' || named.length === 1;
-  const speaksForItself =
+  const needsNoTag =
     isPlain(text) &&
     isFindable &&
     flagKindOf(text) === kind &&
     named.length <= 1 &&
     named[0] === (step === undefined ? undefined : index.byId(step));
-  return speaksForItself
-    ? `- ${text}`
-    : `- ${value(text)} {${kind}${step === undefined ? '' : `, ${references([step])}`}}`;
+  return needsNoTag ? `- ${text}` : `- ${value(text)} {${kind}${step === undefined ? '' : `, ${references([step])}`}}`;
 }
 
 function headerLines(plan: Plan): string[] {

@@ -4,7 +4,7 @@ import type { Inventory } from '../model/parsed-plan.ts';
 import type { Depth, Finding } from '../model/schema.ts';
 import type { StepContent } from '../model/step-fields.ts';
 import { readStatements, type Statements, wordsIn } from './inventory.ts';
-import { excerpt, findingsFor, type StepFault } from './repeated.ts';
+import { excerpt, findingsFor, type StepFault } from './step-findings.ts';
 
 const MOST_GAPS = 50;
 const FILLER = new Set(

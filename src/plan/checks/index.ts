@@ -6,7 +6,7 @@ import type { StepContent } from '../model/step-fields.ts';
 import { checkDecomposeCounts, checkSize } from './decompose.ts';
 import { checkFeasibility } from './feasibility.ts';
 import { judgeIrreversibility } from './irreversible.ts';
-import { excerpt, findingsFor } from './repeated.ts';
+import { excerpt, findingsFor } from './step-findings.ts';
 import { checkStepNames } from './step-names.ts';
 
 export interface CheckInput {

@@ -2,7 +2,7 @@
 
 import type { Finding } from '../model/schema.ts';
 import type { StepContent } from '../model/step-fields.ts';
-import { excerpt, findingsFor } from './repeated.ts';
+import { excerpt, findingsFor } from './step-findings.ts';
 import { isVerb } from './verbs.ts';
 
 const TOO_COARSE =

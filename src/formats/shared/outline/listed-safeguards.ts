@@ -1,15 +1,14 @@
 // Steps that a file calls irreversible away from their own lines: in a section that lists them, or in a sentence.
-import type { ParsedPlan, ParsedStep } from '../../plan/model/parsed-plan.ts';
-import { markIrreversible } from '../flags.ts';
-import { StepIndex } from '../references.ts';
-import { captionsSafeguards, SAFEGUARD_HINT, statesSafeguard } from '../safeguards.ts';
-import { StepFinder } from '../step-finder.ts';
+import type { ParsedPlan, ParsedStep } from '../../../plan/model/parsed-plan.ts';
+import { setIrreversible } from '../steps/flags.ts';
+import { StepIndex } from '../steps/references.ts';
+import { StepFinder } from '../steps/step-finder.ts';
+import { captionsSafeguards, SAFEGUARD_HINT, statesSafeguard } from '../text/safeguards.ts';
 import { lineNumbers, type MarkdownDocument, parseDocument } from './document.ts';
 import { cellsOf, type Line } from './lines.ts';
-import type { Block } from './outline.ts';
+import type { TextBlock } from './outline.ts';
 import { headingKey } from './section-roles.ts';
 import { takeMarks } from './status-marks.ts';
-import type { Reading } from './step-bodies.ts';
 
 interface Scope {
   document: MarkdownDocument;
@@ -70,25 +69,25 @@ function markEntries(entries: readonly Entry[], scope: Scope): Entry[] {
     const kept = clauses.filter((clause) => statesSafeguard(clause) || !(NOTHING.test(clause) || CLEARS.test(clause)));
     const isCleared = kept.length === 0 || (NOTHING.test(entry.text) && !kept.some(statesSafeguard));
     const refs = isCleared ? [] : kept.flatMap((text) => scope.finder.listedAs(text, entry.number));
-    markIrreversible(scope.steps, refs);
+    setIrreversible(scope.steps, refs);
     isAnswered ||= isCleared || refs.length > 0 || !entry.isProse;
     return !isCleared && (refs.length === 0 || refs.some((ref) => typeof ref === 'string'));
   });
   return unmatched.filter((entry) => !entry.isProse || !isAnswered || scope.finder.mentionedIn(entry.text).length > 0);
 }
 
-function readSection(section: Block, scope: Scope): Entry[] {
+function readSection(section: TextBlock, scope: Scope): Entry[] {
   const { document, starts, steps } = scope;
   const { at, end } = section;
   const inside = lineNumbers(at + 1, end).flatMap((line) => starts.get(line) ?? []);
-  markIrreversible(steps, inside);
+  setIrreversible(steps, inside);
   if (inside.length > 0) return [];
   const unmatched = markEntries(entriesOf(document.lines, at + 1, end), scope);
   // Within a step, such a list tells what that step does.
-  let owner: Block | undefined = section;
+  let owner: TextBlock | undefined = section;
   while (owner && !starts.has(owner.at)) owner = owner.parent;
   if (!owner || unmatched.length === 0) return unmatched;
-  markIrreversible(steps, [starts.get(owner.at) ?? -1]);
+  setIrreversible(steps, [starts.get(owner.at) ?? -1]);
   return unmatched.filter(({ text }) => scope.finder.mentionedIn(text).length > 0);
 }
 
@@ -99,11 +98,11 @@ function readLine(line: Line, at: number, next: number, scope: Scope): Entry[] {
   if (list && (!isTaken || /(?:steps|tasks)\b/i.test(list.caption)))
     return /^\W*(?:yes|true)\b/i.test(list.value) ? [] : markEntries([{ text: list.value, at }], scope);
   const isStop = next > 0 && STOP.test(line.text) && statesSafeguard(line.text) && !(isTaken && line.kind === 'item');
-  if (isStop) markIrreversible(scope.steps, [next]);
+  if (isStop) setIrreversible(scope.steps, [next]);
   if (isTaken) return [];
   const clauses = line.text.slice(0, 2000).replaceAll('*', '').split(CLAUSE_END).filter(statesSafeguard);
   const refs = clauses.flatMap((clause) => scope.finder.mentionedIn(clause));
-  markIrreversible(scope.steps, refs);
+  setIrreversible(scope.steps, refs);
   return refs.some((ref) => typeof ref === 'string') ? [{ text: line.text, at }] : [];
 }
 
@@ -125,7 +124,7 @@ function markListed(scope: Scope): Entry[] {
   return unmatched;
 }
 
-function warnOf(unmatched: readonly Entry[], draft: ParsedPlan, withLines: boolean): void {
+function addWarnings(unmatched: readonly Entry[], parsed: ParsedPlan, withLines: boolean): void {
   if (unmatched.length === 0) return;
   const warnings = unmatched.slice(0, 20).map(({ text, at }) => ({
     code: 'unmatched_irreversible',
@@ -134,22 +133,28 @@ function warnOf(unmatched: readonly Entry[], draft: ParsedPlan, withLines: boole
     remedy: 'Name the step by its number or its exact title, or write "Irreversible: yes" under it.',
     ...(withLines && { line: at + 1 }),
   }));
-  draft.findings = [...(draft.findings ?? []), ...warnings];
+  parsed.findings = [...(parsed.findings ?? []), ...warnings];
 }
 
-export function readListedSafeguards({ document, blocks, steps, stated }: Reading, draft: ParsedPlan): void {
+export function markListedSafeguards(
+  document: MarkdownDocument,
+  blocks: TextBlock[],
+  index: StepIndex,
+  parsed: ParsedPlan,
+): void {
+  const { steps } = parsed;
   const starts = new Map(blocks.map((block, position) => [block.at, position]));
-  warnOf(markListed({ document, steps, starts, finder: new StepFinder(steps, stated.index) }), draft, true);
+  addWarnings(markListed({ document, steps, starts, finder: new StepFinder(steps, index) }), parsed, true);
 }
 
 /** The same for texts that stand beside the steps, such as a JSON plan's other members. */
-export function readSafeguardsBeside(texts: readonly (string | undefined)[], draft: ParsedPlan): void {
-  const { steps } = draft;
+export function markSafeguardsIn(texts: readonly (string | undefined)[], parsed: ParsedPlan): void {
+  const { steps } = parsed;
   let finder: StepFinder | undefined;
   const unmatched = texts.flatMap((text = '') => {
     if (!SAFEGUARD_HINT.test(text)) return [];
     finder ??= new StepFinder(steps, StepIndex.counting(steps));
     return markListed({ document: { ...parseDocument(text), title: undefined }, steps, finder, starts: new Map() });
   });
-  warnOf(unmatched, draft, false);
+  addWarnings(unmatched, parsed, false);
 }

@@ -1,15 +1,15 @@
 // A table of tasks, whether from a spreadsheet or from Markdown.
-import type { ParsedStep } from '../plan/model/parsed-plan.ts';
-import { StatedDependencies } from './dependencies.ts';
-import { paragraphs } from './json/values.ts';
-import { type Label, labelOf } from './labels.ts';
-import { readStepLine, withoutEmphasis } from './markdown/step-line.ts';
-import { StepIndex } from './references.ts';
-import { asksForPerson, marksIrreversible } from './safeguards.ts';
-import { applyField } from './step-fields.ts';
-import { isYes, statusOf } from './words.ts';
+import type { ParsedStep } from '../../../plan/model/parsed-plan.ts';
+import { StatedDependencies } from '../steps/dependencies.ts';
+import { StepIndex } from '../steps/references.ts';
+import { applyField } from '../steps/step-fields.ts';
+import { paragraphs } from '../text/json-values.ts';
+import { type Label, labelOf } from '../text/labels.ts';
+import { asksForPerson, marksIrreversible } from '../text/safeguards.ts';
+import { isYes, parseStatus } from '../text/words.ts';
+import { readStepLine, withoutEmphasis } from './step-line.ts';
 
-export interface Row {
+export interface TableRow {
   cells: string[];
   line: number;
 }
@@ -17,12 +17,12 @@ export interface Row {
 export interface Table {
   header: string[];
   labels: (Label | undefined)[];
-  rows: Row[];
+  rows: TableRow[];
 }
 
 const BARE_ID = /^[A-Za-z]{0,8}[-_]?\d[\w.-]{0,20}$/;
 
-export function tableOf(header: string[], rows: Row[]): Table {
+export function tableOf(header: string[], rows: TableRow[]): Table {
   const labels = header.map((name) => (name.length > 60 ? undefined : labelOf(name)));
   // "Task | Description" often holds the id under "Task".
   const named = labels.indexOf('title');
@@ -33,7 +33,7 @@ export function tableOf(header: string[], rows: Row[]): Table {
   return { header, rows, labels: labels.map((label, at) => (labels.indexOf(label) === at ? label : undefined)) };
 }
 
-export function cellUnder({ labels }: Table, { cells }: Row, label: Label): string {
+export function cellUnder({ labels }: Table, { cells }: TableRow, label: Label): string {
   return cells[labels.indexOf(label)] ?? '';
 }
 
@@ -47,18 +47,18 @@ export function statesSafeguards({ labels }: Table): boolean {
 
 /** A status column, or a "Done" column of ticks, TRUE or dates. */
 function statusIn(cell: string, header: string): ParsedStep['status'] {
-  if (!/^\W*(?:done|completed)/i.test(header)) return statusOf(cell);
-  return statusOf(cell) ?? (isYes(cell) ? 'completed' : 'pending');
+  if (!/^\W*(?:done|completed)/i.test(header)) return parseStatus(cell);
+  return parseStatus(cell) ?? (isYes(cell) ? 'completed' : 'pending');
 }
 
 /** Marks the step if a column such as "Reversible" or "Needs approval" says so. */
-export function readSafeguardCells({ labels }: Table, { cells }: Row, step: ParsedStep): void {
+export function applySafeguardCells({ labels }: Table, { cells }: TableRow, step: ParsedStep): void {
   const fields = labels.flatMap((label, at) => (label && label !== 'title' ? { label, value: cells[at] ?? '' } : []));
   if (fields.some(asksForPerson)) step.irreversible = true;
   else if (fields.some(marksIrreversible)) step.irreversible ??= true;
 }
 
-function readRow(table: Table, row: Row, step: ParsedStep, position: number, stated: StatedDependencies): void {
+function applyRow(table: Table, row: TableRow, step: ParsedStep, position: number, stated: StatedDependencies): void {
   const details = row.cells.map((value, column) => {
     const [label, header = ''] = [table.labels[column], table.header[column]];
     const status = label === 'status' ? statusIn(value, header) : undefined;
@@ -81,7 +81,7 @@ function readRow(table: Table, row: Row, step: ParsedStep, position: number, sta
   });
   const description = paragraphs(details);
   if (description) step.description = description;
-  readSafeguardCells(table, row, step);
+  applySafeguardCells(table, row, step);
 }
 
 /** One step a row, with a group for each value in a "Phase" column. */
@@ -114,6 +114,6 @@ export function readTableSteps(tables: readonly Table[]): StatedDependencies {
   const index = new StepIndex(steps);
   if (positionOfId.size === 0) for (const [at, { position }] of placed.entries()) index.alias(String(at + 1), position);
   const stated = new StatedDependencies(steps, index);
-  for (const { table, row, step, position } of placed) readRow(table, row, step, position, stated);
+  for (const { table, row, step, position } of placed) applyRow(table, row, step, position, stated);
   return stated;
 }

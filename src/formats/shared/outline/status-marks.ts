@@ -1,8 +1,8 @@
 // Progress is a report, not content: ticking a box must change a step's status and nothing else.
-import type { StepStatus } from '../../plan/model/schema.ts';
-import { fieldOf } from '../labels.ts';
-import { unquote } from '../references.ts';
-import { STATUS_SYMBOL, statusOf } from '../words.ts';
+import type { StepStatus } from '../../../plan/model/schema.ts';
+import { unquote } from '../steps/references.ts';
+import { fieldOf } from '../text/labels.ts';
+import { parseStatus, STATUS_SYMBOL } from '../text/words.ts';
 import { cellsOf, type Line } from './lines.ts';
 
 export interface Marked {
@@ -32,7 +32,7 @@ function takeTrailing(marked: Marked): boolean {
   const tail = marked.text.slice(-60);
   const match = MAY_TRAIL.test(tail.slice(-10)) ? TRAILING.exec(tail) : null;
   if (!match || match[0].length === marked.text.length) return false;
-  const status = statusOf(match.slice(2).find(Boolean) ?? match[1] ?? '');
+  const status = parseStatus(match.slice(2).find(Boolean) ?? match[1] ?? '');
   if (marked.status === undefined || marked.status === 'pending') marked.status = status;
   const before = marked.text.slice(0, -match[0].length).trimEnd();
   // "**Title ✅**" keeps its closing bold mark.
@@ -62,7 +62,7 @@ export function takeLeadingMarks(marked: Marked): void {
   }
   const symbol = LEADING.exec(marked.text);
   if (!symbol) return;
-  if (marked.status !== 'completed') marked.status = statusOf(symbol[1] ?? symbol[2] ?? '');
+  if (marked.status !== 'completed') marked.status = parseStatus(symbol[1] ?? symbol[2] ?? '');
   marked.checkbox ||= /[☐☑☒⬜○◉●]/u.test(symbol[0]);
   marked.text = marked.text.slice(symbol[0].length);
 }
@@ -95,12 +95,12 @@ export function takeMarks(text: string): Marked {
 export function withoutMarks(line: Line): string | undefined {
   const raw = line.raw.trimEnd();
   if (line.kind === 'row') {
-    const cells = cellsOf(line).map((cell) => (statusOf(cell) && !/[❌✗]/u.test(cell) ? '' : cell));
+    const cells = cellsOf(line).map((cell) => (parseStatus(cell) && !/[❌✗]/u.test(cell) ? '' : cell));
     return `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   }
   if (line.kind !== 'item' && line.kind !== 'heading' && line.kind !== 'text') return raw;
   const field = fieldOf(line.text);
-  if (field?.label === 'status' && statusOf(field.value)) return undefined;
+  if (field?.label === 'status' && parseStatus(field.value)) return undefined;
   if (!raw.endsWith(line.text)) return raw;
   const marked = takeMarks(line.text);
   const isReport = marked.status !== 'failed' && marked.status !== 'cancelled' && !marked.pivot;

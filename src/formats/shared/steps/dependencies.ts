@@ -1,5 +1,5 @@
-import type { ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
-import type { References, StepIndex } from './references.ts';
+import type { ParsedStep, StepRef } from '../../../plan/model/parsed-plan.ts';
+import type { ParsedRefs, StepIndex } from './references.ts';
 
 const OUTSIDE_WAIT =
   /\b(?:approv|sign-?off|wait|user|customer|client|vendor|legal|reply|response|input|confirm|access|credential|review|decision|deliver|available|ready|merged|team|window)|审批|确认|承認|確認/i;
@@ -20,7 +20,7 @@ export class StatedDependencies {
   }
 
   add(position: number, refs: readonly StepRef[]): void {
-    this.index.spend(refs.length);
+    this.index.countDependencies(refs.length);
     const known = this.stated.get(position) ?? new Set();
     for (const ref of refs) known.add(ref);
     this.stated.set(position, known);
@@ -37,7 +37,7 @@ export class StatedDependencies {
   }
 
   /** Reads a "Depends on" value. Under a `loose` label, such as "Dependencies", it may list packages instead. */
-  read(position: number, value: string, loose: boolean): References {
+  read(position: number, value: string, loose: boolean): ParsedRefs {
     const found = this.index.read(value, position);
     const outside: string[] = [];
     for (const name of found.rest) {

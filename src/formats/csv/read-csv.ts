@@ -1,38 +1,37 @@
-import type { ParsedPlan } from '../plan/model/parsed-plan.ts';
-import { implyListOrder } from './implied-order.ts';
-import { labelOf } from './labels.ts';
-import { type Row, readTableSteps, tableOf } from './table.ts';
-import { unreadable } from './unreadable.ts';
+import Papa from 'papaparse';
+import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
+import { readTableSteps, type TableRow, tableOf } from '../shared/outline/task-table.ts';
+import { implyListOrder } from '../shared/steps/implied-order.ts';
+import { lineAt, unreadable } from '../shared/text/errors.ts';
+import { labelOf } from '../shared/text/labels.ts';
 
 /** A sheet often has a title and a blank row above its header. */
 const MOST_ROWS_ABOVE = 8;
+const BAD_QUOTE = 'a quoted cell is never closed. End it with a quote, and double each quote inside it.';
+const MARKDOWN_LINE = /^\s*(?:[|*-] |#+ )/;
+const LIST_OR_FENCE = /^\s*(?:[-*] |\d+[.)] |```)/;
 
-function closingQuote(text: string, open: number): number {
-  let close = text.indexOf('"', open + 1);
-  while (close !== -1 && text[close + 1] === '"') close = text.indexOf('"', close + 2);
-  return close;
+/** People type 1, "Add a, b", but Papa Parse sees a quote only at the very start of a cell. Skips quoted cells. */
+function withoutSpaceBeforeQuotes(text: string, separator: string): string {
+  return text.replace(new RegExp(`(^|${separator}) *("[^"]*(?:""[^"]*)*"?)`, 'gm'), '$1$2');
 }
 
-function parseRows(text: string, separator: string, firstLine: number): Row[] {
-  const rows: Row[] = [{ cells: [], line: firstLine }];
-  const cellEnd = new RegExp(`[${separator}\\n]|$`, 'g');
-  for (let [at, line] = [0, firstLine]; at <= text.length; at++) {
-    while (text[at] === ' ') at++;
-    const close = text[at] === '"' ? closingQuote(text, at) : at - 1;
-    if (text[at] === '"' && close === -1)
-      throw unreadable(line, 'a quoted cell is never closed. Add the closing quote.');
-    const quoted = text.slice(at + 1, Math.max(close, 0)).replaceAll('""', '"');
-    cellEnd.lastIndex = close + 1;
-    at = cellEnd.exec(text)?.index ?? text.length;
-    rows.at(-1)?.cells.push((quoted + text.slice(close + 1, at)).trim());
-    line += quoted.split('\n').length - 1;
-    if (text[at] === '\n') rows.push({ cells: [], line: ++line });
-  }
+function parseRows(text: string, delimiter: string, firstLine: number): TableRow[] {
+  const csv = withoutSpaceBeforeQuotes(text, delimiter);
+  const { data, errors } = Papa.parse<string[]>(`${csv}\n`, { delimiter, newline: '\n' });
+  const [error] = errors;
+  if (error) throw unreadable(firstLine + lineAt(csv, error.index ?? 0) - 1, BAD_QUOTE);
+  let nextLine = firstLine;
+  const rows = data.map((cells) => {
+    const line = nextLine;
+    nextLine += cells.join().split('\n').length;
+    return { cells: cells.map((cell) => cell.trim()), line };
+  });
   return rows.filter(({ cells }) => cells.some(Boolean));
 }
 
 function separatorOf(header: string): string | undefined {
-  if (header.length > 20_000 || /^\s*(?:[|*-] |#+ )/.test(header)) return undefined;
+  if (header.length > 20_000 || MARKDOWN_LINE.test(header)) return undefined;
   return ['\t', ',', ';'].find((separator) => {
     const names = header.split(separator).map((name) => name.replaceAll('"', '').trim());
     const labels = names.map((name) => (name.length > 60 ? undefined : labelOf(name)));
@@ -48,7 +47,7 @@ export function readCsv(text: string): ParsedPlan | undefined {
   const headerAt = top.findIndex(separatorOf);
   const separator = separatorOf(top[headerAt] ?? '');
   const above = top.slice(0, headerAt);
-  if (!separator || above.some((line) => /^\s*(?:[-*] |\d+[.)] |```)/.test(line))) return undefined;
+  if (!separator || above.some((line) => LIST_OR_FENCE.test(line))) return undefined;
   const start = above.reduce((length, line) => length + line.length + 1, 0);
   const [header, ...rows] = parseRows(text.slice(start), separator, headerAt + 1);
   if (!header || !rows.some(({ cells }) => cells.length > 1)) return undefined;

@@ -1,4 +1,4 @@
-import { unquote } from '../references.ts';
+import { unquote } from '../steps/references.ts';
 import { type Fence, type Line, scanLines } from './lines.ts';
 import { type Outline, outlineOf } from './outline.ts';
 import { withoutMarks } from './status-marks.ts';

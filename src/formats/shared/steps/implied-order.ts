@@ -1,5 +1,5 @@
-import { appendTo } from '../plan/model/graph.ts';
-import type { ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
+import { appendTo } from '../../../plan/model/graph.ts';
+import type { ParsedStep, StepRef } from '../../../plan/model/parsed-plan.ts';
 
 /** Two runs of side-by-side steps are joined pair by pair up to this many edges, and one by one beyond it. */
 const MOST_PAIRS = 2500;

@@ -1,12 +1,13 @@
 // The headings and list items of a file as a tree, each with the kind of section that it lies in.
-import { type Field, fieldOf } from '../labels.ts';
-import { titleKey } from '../references.ts';
-import { captionsSafeguards, SAFEGUARD_HINT } from '../safeguards.ts';
+
+import { titleKey } from '../steps/references.ts';
+import { type Field, fieldOf } from '../text/labels.ts';
+import { captionsSafeguards, SAFEGUARD_HINT } from '../text/safeguards.ts';
 import { cellsOf, type Line } from './lines.ts';
 import { headingKey, roleOfHeading, type SectionRole } from './section-roles.ts';
 import { readStepLine, type StepLine, splitTitle } from './step-line.ts';
 
-export interface Block {
+export interface TextBlock {
   /** A label is a line of text that acts as a heading: "**Step 2: Build**", "Acceptance criteria:". */
   kind: 'heading' | 'label' | 'item';
   /** Its first line, and the line after its last. */
@@ -14,7 +15,7 @@ export interface Block {
   end: number;
   /** The level of a heading, or the indentation of an item. */
   level: number;
-  parent: Block | undefined;
+  parent: TextBlock | undefined;
   head: StepLine;
   numbered: boolean;
   role: SectionRole;
@@ -27,10 +28,10 @@ export interface Block {
 }
 
 export interface Outline {
-  blocks: Block[];
+  blocks: TextBlock[];
   /** By line. */
   fields: (Field | undefined)[];
-  title: Block | undefined;
+  title: TextBlock | undefined;
 }
 
 const LABEL_LEVEL = { phase: 7, keyword: 8, coded: 8, other: 9 };
@@ -44,7 +45,7 @@ function labelLevel(line: Line, head: StepLine): number | undefined {
   return alone.test(head.text) ? LABEL_LEVEL.other : undefined;
 }
 
-function holdsItem(open: Block, line: Line, head: StepLine | undefined): boolean {
+function holdsItem(open: TextBlock, line: Line, head: StepLine | undefined): boolean {
   // A formatter indents "3b." under "3.", since it is no list number in CommonMark.
   if (open.kind === 'item' && open.numbered && line.number?.replace(/(?<=\d)[b-z]$/, '') === open.head.id) {
     if (line.number !== open.head.id) return false;
@@ -69,20 +70,20 @@ function fieldOn(line: Line, next: Line | undefined): Field | undefined {
 }
 
 export function outlineOf(lines: readonly Line[]): Outline {
-  const blocks: Block[] = [];
+  const blocks: TextBlock[] = [];
   const fields: Outline['fields'] = new Array(lines.length);
-  const open: Block[] = [];
-  const closeWhile = (at: number, closes: (block: Block) => boolean): void => {
+  const open: TextBlock[] = [];
+  const closeWhile = (at: number, closes: (block: TextBlock) => boolean): void => {
     for (let top = open.at(-1); top && closes(top); top = open.at(-1)) {
       top.end = at;
       open.pop();
     }
   };
-  const add = (kind: Block['kind'], at: number, level: number, head: StepLine): void => {
+  const add = (kind: TextBlock['kind'], at: number, level: number, head: StepLine): void => {
     const [parent, numbered, end] = [open.at(-1), !!lines[at]?.number, lines.length];
     const isCaption = kind !== 'item' || (!head.id && !head.checkbox && /[:：]\**$/.test(head.text));
     const guards = isCaption && SAFEGUARD_HINT.test(head.text) && captionsSafeguards(headingKey(head.text));
-    const block: Block = {
+    const block: TextBlock = {
       kind,
       at,
       end,
@@ -140,7 +141,7 @@ export function outlineOf(lines: readonly Line[]): Outline {
 }
 
 /** A sibling bullet such as "- Files: a.ts" does not hold the "- Depends on" line that follows it. */
-function isUnindentedDetail(block: Block, line: Line): boolean {
+function isUnindentedDetail(block: TextBlock, line: Line): boolean {
   return (
     block.kind === 'item' &&
     block.level >= line.indent &&
@@ -150,7 +151,7 @@ function isUnindentedDetail(block: Block, line: Line): boolean {
   );
 }
 
-function titleOf(blocks: readonly Block[]): Block | undefined {
+function titleOf(blocks: readonly TextBlock[]): TextBlock | undefined {
   const headings = blocks.filter((block) => block.kind === 'heading');
   const [first] = headings;
   if (!first || (first.guards && (first.level > 1 || first !== blocks[0]))) return undefined;
@@ -161,25 +162,25 @@ function titleOf(blocks: readonly Block[]): Block | undefined {
 }
 
 /** "- [ ] 4.1" under "4. Verification", or a T-number that is new, carries on the plan's numbering. */
-function continuesNumbering({ head, parent }: Block, seen: ReadonlySet<string | undefined>): boolean {
+function continuesNumbering({ head, parent }: TextBlock, seen: ReadonlySet<string | undefined>): boolean {
   if (!head.checkbox || !head.id || seen.has(head.id)) return false;
   return /^T\d{3}/.test(head.id) || head.id.startsWith(`${parent?.head.id}.`);
 }
 
 /** "Irreversible steps" may head steps of its own, or name steps that stand elsewhere and must not be read twice. */
-function markRepeats(lines: readonly Line[], blocks: readonly Block[], title: Block | undefined): void {
-  const isCaption = (block: Block | undefined): boolean => !!block?.guards && block !== title;
+function markRepeats(lines: readonly Line[], blocks: readonly TextBlock[], title: TextBlock | undefined): void {
+  const isCaption = (block: TextBlock | undefined): boolean => !!block?.guards && block !== title;
   if (!blocks.some(isCaption)) return;
-  const nameOf = ({ head }: Block): string => titleKey(splitTitle(head.text).title);
+  const nameOf = ({ head }: TextBlock): string => titleKey(splitTitle(head.text).title);
   const others = blocks.filter((block) => !isCaption(block.parent));
   const [ids, names] = [new Set(others.map(({ head }) => head.id)), new Set(others.map(nameOf))];
   for (const line of lines) if (line.kind === 'row') ids.add(cellsOf(line)[0]);
-  const isNew = (block: Block): boolean => {
+  const isNew = (block: TextBlock): boolean => {
     const { id, checkbox, text } = block.head;
     if (!text || names.has(nameOf(block)) || /^\W*(?:steps?|tasks?) \d/i.test(text)) return false;
     return id === undefined ? checkbox || block.kind === 'heading' : !ids.has(id) || (block.numbered && id === '1');
   };
-  const withOwnSteps = new Map<Block | undefined, boolean>();
+  const withOwnSteps = new Map<TextBlock | undefined, boolean>();
   for (const block of blocks) {
     if (isCaption(block.parent) && !withOwnSteps.has(block.parent)) withOwnSteps.set(block.parent, isNew(block));
   }
@@ -188,7 +189,7 @@ function markRepeats(lines: readonly Line[], blocks: readonly Block[], title: Bl
   }
 }
 
-function assignRoles(blocks: readonly Block[], title: Block | undefined): void {
+function assignRoles(blocks: readonly TextBlock[], title: TextBlock | undefined): void {
   const boxIds = new Set<string | undefined>();
   for (const block of blocks) {
     const inherited = block.parent?.role ?? 'plain';

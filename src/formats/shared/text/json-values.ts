@@ -28,7 +28,7 @@ function spelling(key: string): string {
 }
 
 /** An object's members, each taken once, so that those left over can be kept as text. */
-export class Members {
+export class JsonFields {
   private readonly left = new Map<string, [key: string, value: unknown]>();
 
   constructor(object: JsonObject) {

@@ -1,10 +1,11 @@
 // The tools whose Markdown has conventions of its own about order: spec-kit and Kiro.
-import { implyBatches, implyListOrder, leavesOrderUnstated } from '../implied-order.ts';
-import { isObject, listOf, textOf } from '../json/values.ts';
-import { fenceText } from './lines.ts';
+
+import { fenceText } from '../shared/outline/lines.ts';
+import { implyBatches, implyListOrder, leavesOrderUnstated } from '../shared/steps/implied-order.ts';
+import { isObject, listOf, textOf } from '../shared/text/json-values.ts';
 import type { Reading } from './step-bodies.ts';
 
-export type Family = 'markdown' | 'spec-kit' | 'kiro' | 'checklist' | 'free-form';
+export type MarkdownDialect = 'markdown' | 'spec-kit' | 'kiro' | 'checklist' | 'free-form';
 
 const STORY = /\b(?:user story |US ?)(\d+)/i;
 
@@ -22,7 +23,7 @@ function wavesOf({ document, stated }: Reading): number[][] {
   }
 }
 
-export function familyOf(reading: Reading): Family {
+export function dialectOf(reading: Reading): MarkdownDialect {
   const { blocks, document, native } = reading;
   if (native) return 'markdown';
   const most = (count: number): boolean => count * 2 > blocks.filter(({ head }) => head.style !== 'phase').length;
@@ -54,14 +55,14 @@ function implyWaves({ steps }: Reading, waves: number[][]): void {
   });
 }
 
-export function implyOrder(reading: Reading, family: Family): void {
+export function implyOrder(reading: Reading, dialect: MarkdownDialect): void {
   const { steps, blocks } = reading;
-  const waves = family === 'kiro' ? wavesOf(reading) : [];
+  const waves = dialect === 'kiro' ? wavesOf(reading) : [];
   if (waves.length > 0) implyWaves(reading, waves);
-  if (waves.length > 0 || (family !== 'spec-kit' && !leavesOrderUnstated(steps))) return;
-  const dependent = family === 'spec-kit' ? dependentStories(reading) : new Set();
+  if (waves.length > 0 || (dialect !== 'spec-kit' && !leavesOrderUnstated(steps))) return;
+  const dependent = dialect === 'spec-kit' ? dependentStories(reading) : new Set();
   const storyOf = (position: number): string | undefined =>
-    family === 'spec-kit' && blocks[position]?.kind === 'heading'
+    dialect === 'spec-kit' && blocks[position]?.kind === 'heading'
       ? STORY.exec(steps[position]?.title ?? '')?.[1]
       : undefined;
   const isParallel = (position: number): boolean =>

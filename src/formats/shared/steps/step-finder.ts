@@ -1,5 +1,5 @@
 // Finds the steps that loose prose means. It reads more freely than a dependency line may be read.
-import type { ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep, StepRef } from '../../../plan/model/parsed-plan.ts';
 import { type StepIndex, titleKey } from './references.ts';
 
 const EVERY_STEP =

@@ -1,7 +1,7 @@
 // The words in which an author says that a step must wait for a person. Inference is in plan/checks.
-import type { ParsedStep } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep } from '../../../plan/model/parsed-plan.ts';
 import { type Field, fieldOf, SEVERAL_FIELDS } from './labels.ts';
-import { isYes } from './words.ts';
+import { isYes, parseDepth } from './words.ts';
 
 const IRREVERSIBLE =
   "irreversibl[ey]|irrevocabl[ey]|(?:not |non-?|un)reversible|(?:can ?not|can['’]t) be (?:undone|reversed|reverted|recalled|rolled back|taken back)|no (?:undo|way back|going back)\\b|no rollback(?= (?:is )?(?:possible|after|once|from)|\\W*$)|point of no return|one-way door|不可逆|无法撤销|元に戻せない|取り消せない";
@@ -51,6 +51,11 @@ export function asksForPerson({ label, value }: Field): boolean {
   return label === 'confirmation' && (YES.test(value) || statesSafeguard(value));
 }
 
+/** Said of a whole plan, "Depth: deep" and "Requires approval: yes" both ask for a review. */
+export function asksForReview(field: Field): boolean {
+  return field.label === 'depth' ? parseDepth(field.value) === 'deep' : asksForPerson(field) && !/\d/.test(field.value);
+}
+
 /** A clause that is about the step itself, unlike "add a dialog that requires confirmation". */
 const ABOUT_ITSELF = new RegExp(
   `^[^\\p{L}\\d]{0,8}(?:(?:this|it)(?: (?:step|task|action|operation|change|one))?(?: .{1,80} and)?(?: is|['’]s)? |there(?: is|['’]s) )?(?:(?:an?|the|completely|permanent and|destructive and) )?(?:(?:${IRREVERSIBLE})(?= ?(?:$|[^\\p{L} ]|(?:step|action|operation|change|once|after|and|from|so|as)\\b))|${CONFIRMATION})`,
@@ -62,7 +67,7 @@ const IN_SHORT =
 const ABOUT_THE_WORK =
   /^\W{0,6}(?:\w+ )?(?:tests?|verify|acceptance|expected|done when|example|scenario|text|copy)\b.{0,20}:/i;
 
-function speaksOfItself(text: string): boolean {
+function describesOwnStep(text: string): boolean {
   return text
     .replace(/[*_]|"[^"]*"|“[^”]*”/g, '')
     .split(/[.;,!|] |[([⚠]| [-–—] |—|: (?!no\b|none|false|n\/a)/i)
@@ -73,10 +78,10 @@ function speaksOfItself(text: string): boolean {
 export function marksIrreversible(field: Field): boolean {
   const { label, value } = field;
   if (label === 'reversible') return NO.test(value) || declaresIrreversible(value);
-  if (label === 'rollback') return NO_ROLLBACK.test(value) || speaksOfItself(value);
+  if (label === 'rollback') return NO_ROLLBACK.test(value) || describesOwnStep(value);
   if (label === 'irreversible') return isYes(value);
   if (label === 'risk' || label === 'warning') return statesSafeguard(value);
-  return asksForPerson(field) || (label !== 'doneWhen' && speaksOfItself(value));
+  return asksForPerson(field) || (label !== 'doneWhen' && describesOwnStep(value));
 }
 
 /** A row of two cells, or a JSON object, as "Label: value | Label: value". */
@@ -93,7 +98,7 @@ function lineStatesSafeguard(line: string): boolean {
     .split(SEVERAL_FIELDS)
     .some((part) => {
       const field = fieldOf(part.trim());
-      return field?.value ? marksIrreversible(field) : speaksOfItself(part);
+      return field?.value ? marksIrreversible(field) : describesOwnStep(part);
     });
 }
 

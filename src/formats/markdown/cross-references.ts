@@ -1,11 +1,11 @@
 // What a file says about its steps outside their own lines: an index, sentences, a flowchart.
 import type { StepRef } from '../../plan/model/parsed-plan.ts';
 import { parseFlowchart } from '../mermaid/flowchart.ts';
-import type { StepIndex } from '../references.ts';
-import { enclosing } from './choose-steps.ts';
-import { fenceText } from './lines.ts';
+import { fenceText } from '../shared/outline/lines.ts';
+import { readStepLine, splitTitle } from '../shared/outline/step-line.ts';
+import type { StepIndex } from '../shared/steps/references.ts';
+import { nearestAncestors } from './choose-steps.ts';
 import type { Reading } from './step-bodies.ts';
-import { readStepLine, splitTitle } from './step-line.ts';
 
 const ORDER_HEADING = /depend|order|parallel|sequenc|critical path|依赖|依存|顺序|順序|의존/i;
 const FORWARD =
@@ -17,7 +17,7 @@ const NO_ORDER = /\b(?:parallel|independent|concurrent|simultaneous|alongside|no
 const LONGEST_SENTENCE = 2000;
 
 /** A checklist that indexes the steps gives their statuses. */
-export function readRepeats({ document, blocks, steps, stated }: Reading): void {
+export function applyChecklistStatuses({ document, blocks, steps, stated }: Reading): void {
   const own = new Set(blocks);
   for (const block of document.blocks) {
     const { id, style, status, checkbox, text } = block.head;
@@ -60,10 +60,10 @@ function readSentence(sentence: string, { stated }: Reading, keeps: (ref: StepRe
 }
 
 /** "T001 → T002-T004", "T004 depends on T003" and the like, in a section about order. */
-export function readOrderSentences(reading: Reading, keeps: (ref: StepRef) => boolean): void {
+export function applyOrderSentences(reading: Reading, keeps: (ref: StepRef) => boolean): void {
   const { document, blocks } = reading;
   const own = new Set(blocks);
-  const inStep = enclosing(document.blocks, (block) => own.has(block) && block.head.style !== 'phase');
+  const inStep = nearestAncestors(document.blocks, (block) => own.has(block) && block.head.style !== 'phase');
   const stepLines = new Set(blocks.map((block) => block.at));
   let readTo = 0;
   for (const section of document.blocks) {
@@ -79,7 +79,7 @@ export function readOrderSentences(reading: Reading, keeps: (ref: StepRef) => bo
 }
 
 /** Takes a flowchart's arrows only if most of its nodes are steps, since many diagrams show architecture. */
-export function readFlowcharts({ document, stated }: Reading): void {
+export function applyFlowcharts({ document, stated }: Reading): void {
   const { index } = stated;
   for (const fence of document.fences) {
     const chart = fence.language === 'mermaid' && parseFlowchart(fenceText(document.lines, fence), fence.open + 2);

@@ -1,5 +1,5 @@
 // Reads the line that names a step: "- [x] T004 [P] Add the model", "### Task 3: Wire it up".
-import { PHASE_WORD, STEP_WORD } from '../references.ts';
+import { PHASE_WORD, STEP_WORD } from '../steps/references.ts';
 import type { Line } from './lines.ts';
 import { type Marked, takeLeadingMarks, takeMarks } from './status-marks.ts';
 

@@ -1,5 +1,5 @@
 import { parseDocument } from 'yaml';
-import { isObject, type JsonObject } from './json/values.ts';
+import { isObject, type JsonObject } from '../shared/text/json-values.ts';
 
 export interface FrontMatter {
   data: JsonObject;

@@ -1,5 +1,5 @@
 // Words that mean the same in every format.
-import type { Depth, StepStatus } from '../plan/model/schema.ts';
+import type { Depth, StepStatus } from '../../../plan/model/schema.ts';
 
 const STATUS_WORDS: Record<StepStatus, string> = {
   pending:
@@ -24,7 +24,7 @@ const STATUS_SYMBOLS: [RegExp, StepStatus][] = [
 export const STATUS_SYMBOL = '[✅✔✓☑☒●🔄🚧◉❌✗✕🚫⬜☐○⏳🔲]\\ufe0f?';
 
 /** Reads "done", "In-Progress", "✅" or "[x]". A word outranks the symbol beside it. */
-export function statusOf(text: string): StepStatus | undefined {
+export function parseStatus(text: string): StepStatus | undefined {
   if (text.length > 60) return undefined;
   if (/^\[[ xX]?\]$/.test(text)) return /x/i.test(text) ? 'completed' : 'pending';
   const word = text
@@ -36,7 +36,7 @@ export function statusOf(text: string): StepStatus | undefined {
   return word ? STATUS_OF_WORD.get(word) : STATUS_SYMBOLS.find(([symbol]) => symbol.test(text))?.[1];
 }
 
-export function depthOf(text: string): Depth | undefined {
+export function parseDepth(text: string): Depth | undefined {
   const named = /^[\W_]{0,8}(light|standard|deep)(?![a-z])(.{0,40})/i.exec(text);
   if (!named) return undefined;
   // The template's "light | standard | deep", left as it is, and "standard → deep" get the safest reading.

@@ -1,8 +1,8 @@
 // What a file itself says about flags and irreversible steps. Inference is in plan/checks.
-import type { ParsedPlan, ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
-import type { Flag } from '../plan/model/schema.ts';
+import type { ParsedPlan, ParsedStep, StepRef } from '../../../plan/model/parsed-plan.ts';
+import type { Flag } from '../../../plan/model/schema.ts';
+import { declaresIrreversible, statesSafeguard } from '../text/safeguards.ts';
 import type { StepIndex } from './references.ts';
-import { declaresIrreversible, statesSafeguard } from './safeguards.ts';
 
 export type ParsedFlag = NonNullable<ParsedPlan['flags']>[number];
 
@@ -26,7 +26,7 @@ function listedIn(clause: string, index: StepIndex): StepRef[] {
 }
 
 /** Marks these steps, except any that the file has itself cleared. */
-export function markIrreversible(steps: ParsedStep[], refs: StepRef[]): void {
+export function setIrreversible(steps: ParsedStep[], refs: StepRef[]): void {
   for (const ref of refs) {
     const step = typeof ref === 'number' ? steps[ref] : undefined;
     if (step) step.irreversible ??= true;
@@ -40,6 +40,6 @@ export function readFlag(text: string, steps: ParsedStep[], index: StepIndex): P
   const inClauses = clauses.flatMap((clause) => index.mentionedIn(clause));
   const mentioned = inClauses.length > 0 ? inClauses : index.mentionedIn(text);
   const named = mentioned.length > 0 ? mentioned : clauses.flatMap((clause) => listedIn(clause, index));
-  if (kind === 'irreversible') markIrreversible(steps, named);
+  if (kind === 'irreversible') setIrreversible(steps, named);
   return named[0] === undefined ? { kind, text } : { kind, text, step: named[0] };
 }

@@ -1,8 +1,8 @@
-import type { ParsedStep } from '../plan/model/parsed-plan.ts';
+import type { ParsedStep } from '../../../plan/model/parsed-plan.ts';
+import type { Field } from '../text/labels.ts';
+import { isNone, isYes, parseStatus } from '../text/words.ts';
 import type { StatedDependencies } from './dependencies.ts';
-import type { Field } from './labels.ts';
 import { unquote } from './references.ts';
-import { isNone, isYes, statusOf } from './words.ts';
 
 /** Applies a field to its step. False where the line says more than the field holds, and so stays in the description. */
 export function applyField(
@@ -45,7 +45,7 @@ export function applyField(
       step.failure = unquote(value);
       return true;
     case 'status': {
-      const status = statusOf(value) ?? statusOf(value.split(/[(,;—–]| - /)[0] ?? '');
+      const status = parseStatus(value) ?? parseStatus(value.split(/[(,;—–]| - /)[0] ?? '');
       if (status && step.status !== 'completed') step.status = status;
       return status !== undefined;
     }

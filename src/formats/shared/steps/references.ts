@@ -1,10 +1,10 @@
 // Turns the ways people name steps ("Tasks 1-3", a title, "all of the above") into positions.
 
-import { LIMITS } from '../plan/model/limits.ts';
-import type { ParsedStep, StepRef } from '../plan/model/parsed-plan.ts';
-import { Problem } from '../plan/model/problem.ts';
-import { numeral } from '../plan/text/wording.ts';
-import { isNone } from './words.ts';
+import { LIMITS } from '../../../plan/model/limits.ts';
+import type { ParsedStep, StepRef } from '../../../plan/model/parsed-plan.ts';
+import { Problem } from '../../../plan/model/problem.ts';
+import { numeral } from '../../../plan/text/wording.ts';
+import { isNone } from '../text/words.ts';
 
 export const STEP_WORD = 'sub-?task|task|step|item|任务|任務|步骤|タスク|ステップ|手順|작업';
 export const PHASE_WORD = 'phase|stage|milestone|chunk|part|wave|sprint|epic|week|day|batch|阶段|階段|フェーズ|단계';
@@ -33,7 +33,7 @@ const AFTER_NUMBER = /^(?:$|[:.)]|(?:is |are |must |being |to be )|complet|done|
 const NONE_FIRST = /^(?:(?:none|nothing|n\/a)(?:$|[.,;:]| [-–—])|no (?:dependenc|prereq|blocker)|无依赖|なし)/i;
 const BRACKETS = /[(（][^()（）]*[)）]/g;
 
-export interface References {
+export interface ParsedRefs {
   /** Positions, and the ids of steps that the file does not hold. */
   refs: StepRef[];
   /** The parts that name no step. */
@@ -94,7 +94,7 @@ export class StepIndex {
   }
 
   /** Counts dependencies as they are spelled out, since a few ranges can stand for millions. */
-  spend(count: number): void {
+  countDependencies(count: number): void {
     this.expanded += count;
     if (this.expanded <= LIMITS.dependencies * 4) return;
     const limit = numeral(LIMITS.dependencies);
@@ -109,8 +109,8 @@ export class StepIndex {
   }
 
   /** Reads the value of a dependency line that belongs to the step at `from`. */
-  read(value: string, from?: number): References {
-    const found: References = { refs: [], rest: [], saysMore: false, byTitle: false };
+  read(value: string, from?: number): ParsedRefs {
+    const found: ParsedRefs = { refs: [], rest: [], saysMore: false, byTitle: false };
     const plain = /^step (\w+)(?:, step (\w+))?(?:, step (\w+))?$/.exec(value)?.slice(1).filter(Boolean);
     if (plain?.every((id) => this.ids.has(id))) return { ...found, refs: plain.map((id) => this.ids.get(id) ?? id) };
 
@@ -148,7 +148,7 @@ export class StepIndex {
     );
   }
 
-  private readTitle(text: string, found: References): boolean {
+  private readTitle(text: string, found: ParsedRefs): boolean {
     const own = /^\d+$/.test(text) ? undefined : this.ids.get(text);
     const position = own ?? (this.ids.has(text) ? undefined : this.byTitle(text));
     if (position === undefined) return false;
@@ -157,7 +157,7 @@ export class StepIndex {
     return true;
   }
 
-  private readName(text: string, context: Context, found: References): boolean {
+  private readName(text: string, context: Context, found: ParsedRefs): boolean {
     const named = text.replace(LEAD_IN, '');
     const keyword = LEADING_KEYWORD.exec(named);
     if (keyword) Object.assign(context, { phase: keyword[2] ?? '', keyed: true });
@@ -218,7 +218,7 @@ export class StepIndex {
   }
 
   private between(start: number, end: number): number[] {
-    this.spend(end - start);
+    this.countDependencies(end - start);
     return Array.from({ length: end - start }, (_, offset) => start + offset);
   }
 }
