@@ -4,6 +4,7 @@
 import { LIMITS } from '../../plan/model/limits.ts';
 import type { ParsedPlan, ParsedStep, StepRef } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
+import { STEP_DETAILS, type StepDetail } from '../../plan/model/step-fields.ts';
 import { StepIndex } from '../shared/steps/references.ts';
 import { isObject, JsonFields, listOf, paragraphs, textOf } from '../shared/text/json-values.ts';
 import { fieldsOn } from '../shared/text/labels.ts';
@@ -30,6 +31,8 @@ interface Links {
   replaces: unknown;
 }
 
+const DETAIL_ALIASES: Partial<Record<StepDetail, string[]>> = { tool: ['skill'], doneWhen: ['donecondition'] };
+
 function readStep(members: JsonFields): ParsedStep {
   const title = members.text('title', 'content', 'name', 'action', 'step', 'task', 'subject', 'text', 'summary');
   const description = members.text('description');
@@ -39,14 +42,8 @@ function readStep(members: JsonFields): ParsedStep {
   if (id) step.id = id;
   const uid = members.text('uid');
   if (uid) step.uid = uid;
-  const texts = {
-    tool: ['tool', 'skill'],
-    risk: ['risk'],
-    doneWhen: ['donewhen', 'donecondition'],
-    waitsFor: ['waitsfor'],
-  };
-  for (const [field, names] of Object.entries(texts) as [keyof typeof texts, string[]][]) {
-    const text = members.text(...names);
+  for (const field of STEP_DETAILS) {
+    const text = members.text(field.toLowerCase(), ...(DETAIL_ALIASES[field] ?? []));
     if (text !== undefined) step[field] = text || null;
   }
   const irreversible = members.text('irreversible');

@@ -3,6 +3,7 @@
 import { DEFAULT_MAX_ATTEMPTS } from '../../plan/model/limits.ts';
 import type { ParsedStep } from '../../plan/model/parsed-plan.ts';
 import type { Plan, Step } from '../../plan/model/schema.ts';
+import { mapDetails } from '../../plan/model/step-fields.ts';
 import { markSafeguardsIn } from '../shared/outline/listed-safeguards.ts';
 import type { JsonObject } from '../shared/text/json-values.ts';
 import { stepStatesSafeguard } from '../shared/text/safeguards.ts';
@@ -32,9 +33,8 @@ export function irreversibleMarks(plan: Plan): (step: Step) => boolean | undefin
 }
 
 export function stepDetails(step: Step, irreversible: boolean | undefined): JsonObject {
-  const { tool, risk, doneWhen, waitsFor, failure } = step;
   const status = step.status === 'pending' || step.isGroup ? null : step.status;
-  return withoutEmpty({ tool, risk, doneWhen, waitsFor, irreversible, status, failure });
+  return withoutEmpty({ ...mapDetails((field) => step[field]), irreversible, status, failure: step.failure });
 }
 
 export function planDetails(plan: Plan): JsonObject {
