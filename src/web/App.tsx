@@ -22,8 +22,8 @@ const InboxPage = lazyComponent(
   async () => (await import('./pages/inbox/InboxPage.tsx')).InboxPage,
   loading('Loading the inbox'),
 );
-const PlanPage = lazyComponent(
-  async () => (await import('./pages/plan/PlanPage.tsx')).PlanPage,
+const ReviewPage = lazyComponent(
+  async () => (await import('./pages/plan/ReviewPage.tsx')).ReviewPage,
   loading('Loading the plan'),
 );
 const RecordPage = lazyComponent(async () => (await import('./pages/record/RecordPage.tsx')).RecordPage);
@@ -60,7 +60,7 @@ function SignedInRoutes(): ReactNode {
       <Route path="/">
         <InboxPage />
       </Route>
-      <Route path="/plans/:id">{({ id }) => <PlanPage key={id} id={id} />}</Route>
+      <Route path="/plans/:id">{({ id }) => <ReviewPage key={id} id={id} />}</Route>
       <Route path="/plans/:id/record">{({ id }) => <RecordPage key={id} id={id} />}</Route>
       <Route path={/^\/(?:history|insights)$/}>
         <HistoryPage path={path} />

@@ -7,16 +7,16 @@ import { KeyCaps } from './KeyCaps.tsx';
 import { openPalette } from './overlay.ts';
 import {
   COMMAND_GROUPS,
-  type Command,
   commandsMadeFor,
   declaredCommands,
   isRunnable,
   shortcutsOf,
+  type UiCommand,
 } from './registry.ts';
 
-function commandsFor(typed: string): Command[] {
+function commandsFor(typed: string): UiCommand[] {
   const words = typed.toLowerCase().split(/\s+/);
-  const fits = ({ label, keywords = '' }: Command): boolean =>
+  const fits = ({ label, keywords = '' }: UiCommand): boolean =>
     words.every((word) => `${label} ${keywords}`.toLowerCase().includes(word));
   const declared = declaredCommands().filter((command) => command.run !== openPalette && fits(command));
   return [...declared, ...commandsMadeFor(typed.trim())].filter(isRunnable);
@@ -25,7 +25,7 @@ function commandsFor(typed: string): Command[] {
 export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [typed, setTyped] = useState('');
   const [opener] = useState(document.activeElement);
-  const chosen = useRef<Command>(null);
+  const chosen = useRef<UiCommand>(null);
   const commands = commandsFor(typed);
 
   return (
@@ -88,7 +88,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   );
 }
 
-function Row({ command, onChoose }: { command: Command; onChoose: () => void }): ReactNode {
+function Row({ command, onChoose }: { command: UiCommand; onChoose: () => void }): ReactNode {
   const { label, group, icon: Icon } = command;
   const [shortcut] = shortcutsOf(command);
   return (

@@ -4,7 +4,7 @@ import { type RefObject, useEffect, useLayoutEffect, useRef } from 'react';
 
 export const COMMAND_GROUPS = ['Decide', 'Step', 'Edit', 'Find', 'View', 'Steps', 'General'] as const;
 
-export interface Command {
+export interface UiCommand {
   label: string;
   group: (typeof COMMAND_GROUPS)[number];
   icon?: LucideIcon;
@@ -23,7 +23,7 @@ export interface Command {
 }
 
 /** A function makes its commands from what is typed in the palette, and has no shortcuts. */
-type CommandSource = readonly Command[] | ((typed: string) => readonly Command[]);
+type CommandSource = readonly UiCommand[] | ((typed: string) => readonly UiCommand[]);
 
 const sources = new Set<RefObject<CommandSource>>();
 
@@ -39,18 +39,18 @@ export function useCommands(source: CommandSource): void {
   }, []);
 }
 
-export function declaredCommands(): Command[] {
+export function declaredCommands(): UiCommand[] {
   return [...sources].flatMap(({ current }) => (typeof current === 'function' ? [] : current));
 }
 
-export function commandsMadeFor(typed: string): Command[] {
+export function commandsMadeFor(typed: string): UiCommand[] {
   return [...sources].flatMap(({ current }) => (typeof current === 'function' ? current(typed) : []));
 }
 
-export function isRunnable({ run, available = true }: Command): boolean {
+export function isRunnable({ run, available = true }: UiCommand): boolean {
   return available && run !== undefined;
 }
 
-export function shortcutsOf({ shortcut = [] }: Command): readonly string[] {
+export function shortcutsOf({ shortcut = [] }: UiCommand): readonly string[] {
   return typeof shortcut === 'string' ? [shortcut] : shortcut;
 }

@@ -4,21 +4,21 @@ import { useLocation } from 'wouter';
 import { create } from 'zustand';
 import type { PlanSummary } from '../../plan/model/schema.ts';
 import { stream } from '../live/stream.ts';
-import { planPath } from '../session/address.ts';
+import { planPagePath } from '../session/address.ts';
 import { useMayDecide } from '../session/session.ts';
-import { recall, remember } from '../session/storage.ts';
+import { readStored, writeStored } from '../session/storage.ts';
 
 type Setting = 'on' | 'off' | 'blocked';
 
 function currentSetting(): Setting {
   if (!('Notification' in window) || Notification.permission === 'denied') return 'blocked';
-  return Notification.permission === 'granted' && recall('notify') ? 'on' : 'off';
+  return Notification.permission === 'granted' && readStored('notify') ? 'on' : 'off';
 }
 
 export const useNotificationSetting = create<Setting>(currentSetting);
 
 export async function toggleNotifications(): Promise<void> {
-  remember('notify', currentSetting() === 'off' && (await Notification.requestPermission()) === 'granted');
+  writeStored('notify', currentSetting() === 'off' && (await Notification.requestPermission()) === 'granted');
   useNotificationSetting.setState(currentSetting());
 }
 
@@ -58,7 +58,7 @@ export function useNotifications(): void {
       if (message.type !== 'summary') return;
       notify(message.plan, () => {
         focus();
-        navigate(planPath(message.plan.id));
+        navigate(planPagePath(message.plan.id));
       });
     });
   }, [mayDecide, navigate]);

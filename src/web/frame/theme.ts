@@ -1,7 +1,7 @@
 import { create } from 'zustand';
-import { recall, remember } from '../session/storage.ts';
+import { readStored, writeStored } from '../session/storage.ts';
 
-export const useTheme = create<string>(() => recall('theme') ?? 'system');
+export const useTheme = create<string>(() => readStored('theme') ?? 'system');
 
 function apply(theme: string): void {
   document.documentElement.dataset.theme = theme;
@@ -9,7 +9,7 @@ function apply(theme: string): void {
 
 export function chooseTheme(theme: string): void {
   useTheme.setState(theme);
-  remember('theme', theme);
+  writeStored('theme', theme);
   apply(theme);
 }
 

@@ -6,11 +6,11 @@ import { createStore } from 'zustand';
 import type { PlanState } from '../../plan/model/state.ts';
 import { counted } from '../../plan/text/wording.ts';
 import type { Direction, LayoutInput } from './layout/types.ts';
-import { Stage } from './render/Viewport.tsx';
+import { Viewport } from './render/Viewport.tsx';
 import { type Frame, opening, stepOfInterest } from './scene/camera.ts';
 import type { Decorations } from './scene/decorations.ts';
 import { faultsOf, irreversibleCounts, relativesOf } from './scene/emphasis.ts';
-import { faceOf, type Scene } from './scene/scene.ts';
+import { type Scene, visibleNodeOf } from './scene/scene.ts';
 import { foldedAtFirst, unfoldedAround } from './scene/scene-job.ts';
 import { useScene } from './scene/useScene.ts';
 import { type View, ViewContext } from './scene/view-store.ts';
@@ -21,11 +21,11 @@ export interface GraphViewProps {
   selected: string | null;
   onSelect(uid: string | null): void;
   decorations?: Decorations;
-  /** Drawn inside the stage, where `useStage` and `useView` work. Keep its identity. */
+  /** Drawn inside the stage, where `useOverlayHost` and `useView` work. Keep its identity. */
   overlay?: ReactElement;
 }
 
-const SteadyStage = memo(Stage);
+const MemoViewport = memo(Viewport);
 
 function useFrame(root: HTMLElement | null): Frame | null {
   const [frame, setFrame] = useState<Frame | null>(null);
@@ -69,14 +69,14 @@ function SceneView(props: SceneViewProps): ReactElement {
 
   const lastChosen = useRef<string | undefined>(undefined);
   lastChosen.current = selected ?? lastChosen.current ?? decorations?.opensOn ?? stepOfInterest(state);
-  const tabStop = faceOf(scene, lastChosen.current ?? '')?.id ?? scene.layout.nodes[0]?.id;
+  const tabStop = visibleNodeOf(scene, lastChosen.current ?? '')?.id ?? scene.layout.nodes[0]?.id;
   const toggleFold = (uid: string): void =>
     onFold((folded) => new Set(folded.has(uid) ? [...folded].filter((other) => other !== uid) : [...folded, uid]));
 
   const view: View = { state, scene, emphasis, selected, tabStop, select: onSelect, toggleFold };
   const [store] = useState(() => createStore<View>(() => view));
   useLayoutEffect(() => store.setState(view));
-  const [firstCamera] = useState(() => opening(scene.layout.bounds, faceOf(scene, tabStop ?? ''), frame));
+  const [firstCamera] = useState(() => opening(scene.layout.bounds, visibleNodeOf(scene, tabStop ?? ''), frame));
   const onFoldAll = useCallback(
     (fold: boolean) => onFold(() => new Set(fold ? scene.graph.children.keys() : [])),
     [onFold, scene],
@@ -85,7 +85,7 @@ function SceneView(props: SceneViewProps): ReactElement {
   return (
     <ViewContext value={store}>
       <ReactFlowProvider>
-        <SteadyStage {...{ root, frame, firstCamera, overlay, onTurn, onFoldAll }} />
+        <MemoViewport {...{ root, frame, firstCamera, overlay, onTurn, onFoldAll }} />
       </ReactFlowProvider>
     </ViewContext>
   );

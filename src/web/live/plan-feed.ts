@@ -7,7 +7,7 @@ import type { PlanEvent } from '../../plan/events/events.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { BASE_PATH } from '../session/address.ts';
 import { callServer, useSession } from '../session/session.ts';
-import { type LogIndex, PlanLog } from './plan-log.ts';
+import { FoldedLog, type LogIndex } from './plan-log.ts';
 import { stream } from './stream.ts';
 
 export interface LivePlan {
@@ -23,12 +23,12 @@ interface Feed {
 
 const NOBODY: Presence = { seenSeq: 0, waiting: 0, heartbeats: {} };
 
-function feedOf(log: PlanLog, presence: Presence): Feed {
+function feedOf(log: FoldedLog, presence: Presence): Feed {
   return log.state ? { plan: { state: log.state, presence, log: log.index, events: log.events } } : {};
 }
 
 /** Adds the events that `log` lacks, a page at a time. */
-async function readLog(id: string, log: PlanLog, signal?: AbortSignal): Promise<PlanLog> {
+async function readLog(id: string, log: FoldedLog, signal?: AbortSignal): Promise<FoldedLog> {
   for (let hasMore = true; hasMore; ) {
     const page = await callServer((client) => client.events(id, { after: log.seq, signal }));
     log.add(page.events);
@@ -40,12 +40,13 @@ async function readLog(id: string, log: PlanLog, signal?: AbortSignal): Promise<
 /** Matches "/plans/pl_123". */
 const PLAN_PATH = /^\/plans\/(\w+)$/;
 
-let prefetched: { id: string; log: Promise<PlanLog | undefined> } | undefined;
+let prefetched: { id: string; log: Promise<FoldedLog | undefined> } | undefined;
 
 /** On a link to a plan, reads its log while the page's script loads. If that fails, the page reads it again. */
 export function prefetchLinkedPlan(): void {
   const id = location.pathname.slice(BASE_PATH.length).match(PLAN_PATH)?.[1];
-  if (id && useSession.getState().session) prefetched = { id, log: readLog(id, new PlanLog()).catch(() => undefined) };
+  if (id && useSession.getState().session)
+    prefetched = { id, log: readLog(id, new FoldedLog()).catch(() => undefined) };
 }
 
 // The next person to sign in must not get the log.
@@ -54,7 +55,7 @@ useSession.subscribe(() => {
 });
 
 /** Gives the prefetched log only once, because it is out of date on a later visit. */
-function takePrefetched(id: string): Promise<PlanLog | undefined> | undefined {
+function takePrefetched(id: string): Promise<FoldedLog | undefined> | undefined {
   const log = prefetched?.id === id ? prefetched.log : undefined;
   prefetched = undefined;
   return log;
@@ -63,7 +64,7 @@ function takePrefetched(id: string): Promise<PlanLog | undefined> | undefined {
 function follow(id: string, publish: (feed: Feed) => void): () => void {
   const stopped = new AbortController();
   const { signal } = stopped;
-  let log = new PlanLog();
+  let log = new FoldedLog();
   let presence = NOBODY;
   let phase: 'loading' | 'watching' | 'failed' = 'loading';
 

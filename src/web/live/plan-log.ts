@@ -33,7 +33,7 @@ export function addToIndex(log: LogIndex, event: PlanEvent): void {
   }
 }
 
-export class PlanLog {
+export class FoldedLog {
   readonly index: LogIndex = { eventsOfStep: new Map(), troubled: new Set(), contents: new Map() };
   readonly events: PlanEvent[] = [];
   state: PlanState | null = null;

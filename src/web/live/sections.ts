@@ -9,7 +9,7 @@ import { stream } from './stream.ts';
 
 export type SectionName = PlanSummary['section'];
 
-export interface Section {
+export interface InboxSection {
   name: SectionName;
   /** Undefined until the first page has come. */
   plans: PlanSummary[] | undefined;
@@ -53,7 +53,7 @@ function sortKey(plan: PlanSummary): string {
   return plan.section === 'running' ? plan.createdAt : (plan.asks[0]?.since ?? plan.updatedAt);
 }
 
-export function useSection(name: SectionName, search = ''): Section {
+export function useSection(name: SectionName, search = ''): InboxSection {
   const announced = useAnnounced();
   const query = useInfiniteQuery({
     queryKey: ['plans', name, search],

@@ -5,7 +5,7 @@ export const BASE_PATH = base.pathname.replace(/\/+$/, '');
 
 export const SERVER_URL = base.origin + BASE_PATH;
 
-export function planPath(plan: string): string {
+export function planPagePath(plan: string): string {
   return `/plans/${encodeURIComponent(plan)}`;
 }
 

@@ -4,7 +4,7 @@ import { create } from 'zustand';
 import { PlanholdClient, PlanholdError } from '../../client/index.ts';
 import type { Actor } from '../../plan/model/schema.ts';
 import { SERVER_URL } from './address.ts';
-import { recall, remember, storageKey } from './storage.ts';
+import { readStored, storageKey, writeStored } from './storage.ts';
 
 export interface Session {
   token: string;
@@ -20,14 +20,14 @@ interface SessionState {
 /** Long enough to ride out a restart, short enough that a decision never lands long after its click. */
 const RETRY_MS = 2000;
 
-export const useSession = create<SessionState>(() => ({ session: recall('session'), expired: false }));
+export const useSession = create<SessionState>(() => ({ session: readStored('session'), expired: false }));
 
 addEventListener('storage', ({ key }) => {
-  if (key === null || key === storageKey('session')) useSession.setState({ session: recall('session') });
+  if (key === null || key === storageKey('session')) useSession.setState({ session: readStored('session') });
 });
 
 export function setSession(session: Session | null, expired = false): void {
-  remember('session', session);
+  writeStored('session', session);
   useSession.setState({ session, expired });
 }
 

@@ -5,7 +5,7 @@ export function storageKey(name: string): string {
   return `planhold${BASE_PATH}:${name}`;
 }
 
-export function recall<Value>(name: string): Value | null {
+export function readStored<Value>(name: string): Value | null {
   try {
     return JSON.parse(localStorage.getItem(storageKey(name)) ?? 'null');
   } catch {
@@ -13,7 +13,7 @@ export function recall<Value>(name: string): Value | null {
   }
 }
 
-export function remember(name: string, value: unknown): void {
+export function writeStored(name: string, value: unknown): void {
   try {
     if (value === null) localStorage.removeItem(storageKey(name));
     else localStorage.setItem(storageKey(name), JSON.stringify(value));

@@ -1,7 +1,7 @@
 import { CircleAlert } from 'lucide-react';
 import { Component, type ReactNode } from 'react';
 import { Button } from './Button.tsx';
-import { explain } from './Notice.tsx';
+import { explain } from './Callout.tsx';
 import { Screen } from './Screen.tsx';
 
 export function FailureScreen({ title, error }: { title: string; error: unknown }): ReactNode {

@@ -8,7 +8,7 @@ interface DialogProps {
   title: string;
   description: string;
   /** Stands at the side, over a clear page, because the page shows what it is about. */
-  aside?: boolean;
+  atSide?: boolean;
   onClose: () => void;
   children: ReactNode;
 }
@@ -17,18 +17,18 @@ interface DialogProps {
  * Hangs from the top, so that what is added below never moves a button. The focus starts on the element
  * with `data-autofocus`, else on the dialog itself: never on a button that one key would press.
  */
-export function Dialog({ title, description, aside, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, atSide, onClose, children }: DialogProps): ReactNode {
   const content = useRef<HTMLDivElement>(null);
   const [opener] = useState(document.activeElement);
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
         <Primitive.Overlay
-          className={`fixed inset-0 z-40 overflow-y-auto bg-black/45 p-3 ${aside ? 'md:bg-black/5 md:pt-32' : 'md:pt-[10vh]'}`}
+          className={`fixed inset-0 z-40 overflow-y-auto bg-black/45 p-3 ${atSide ? 'md:bg-black/5 md:pt-32' : 'md:pt-[10vh]'}`}
         >
           <Primitive.Content
             ref={content}
-            className={`relative mx-auto w-full max-w-xl rounded-xl border bg-raised p-5 shadow-overlay outline-none motion-safe:animate-appear ${aside ? 'md:mr-0 md:max-w-[clamp(22rem,27vw,28rem)]' : ''}`}
+            className={`relative mx-auto w-full max-w-xl rounded-xl border bg-raised p-5 shadow-overlay outline-none motion-safe:animate-appear ${atSide ? 'md:mr-0 md:max-w-[clamp(22rem,27vw,28rem)]' : ''}`}
             onOpenAutoFocus={(event) => {
               event.preventDefault();
               (content.current?.querySelector<HTMLElement>('[data-autofocus]') ?? content.current)?.focus();

@@ -21,7 +21,7 @@ export interface Band {
 }
 
 /** A layer's place. */
-export interface Row {
+export interface LayerRow {
   start: number;
   end: number;
   near: number;
@@ -142,11 +142,11 @@ function linksAfter({ vertices }: Extent, { downs, links, v }: Layers): number[]
 }
 
 /** `margin` is the room that each side of a band needs for arcs that go round the outside. */
-export function placeAlong(layers: Layers, spacing: Spacing, within: 'plan' | 'group', margin: number): Row[] {
+export function placeAlong(layers: Layers, spacing: Spacing, within: 'plan' | 'group', margin: number): LayerRow[] {
   const extents = layers.rows.map((row) => extentOf(row, layers, spacing));
   const best = chooseBands(extents, spacing, within, margin > 0);
   const bands = isAnchored(layers) ? keepingOldCuts(extents, best, spacing) : best;
-  const rows: Row[] = [];
+  const rows: LayerRow[] = [];
   let near = 0;
   for (const members of bands) {
     const sides = sidesOf(members);

@@ -1,6 +1,6 @@
 // Gathers items that move as one: a failed step with its replacements, and wide fans, which become grids.
 import { appendTo } from '../../../plan/model/graph.ts';
-import { type Arc, type Block, type Item, present, type Scope, type Wire } from './model.ts';
+import { type Arc, type Item, type LayoutBlock, present, type Scope, type Wire } from './model.ts';
 import { LANE_GAP, REPLACEMENT_GAP, type Spacing } from './spacing.ts';
 
 const GRID_COLUMN_GAP = 4 * LANE_GAP;
@@ -10,8 +10,8 @@ const GRID_TURN = { in: 22, out: 14 };
 const LEAST_IN_GRID = 7;
 const SMALL_INTEGER = 2 ** 30 - 1;
 
-function newBlock(kind: Block['kind'], items: Item[]): Block {
-  const block: Block = {
+function newBlock(kind: LayoutBlock['kind'], items: Item[]): LayoutBlock {
+  const block: LayoutBlock = {
     kind,
     items,
     u: 0,
@@ -32,7 +32,7 @@ function newBlock(kind: Block['kind'], items: Item[]): Block {
   return block;
 }
 
-function stackOf(first: Item): Block {
+function stackOf(first: Item): LayoutBlock {
   const items = [first];
   for (const item of items) {
     if (!item.beside) break;
@@ -42,7 +42,7 @@ function stackOf(first: Item): Block {
   return newBlock(items.length > 1 ? 'stack' : 'single', items);
 }
 
-function gridOf(items: Item[], spacing: Spacing): Block {
+function gridOf(items: Item[], spacing: Spacing): LayoutBlock {
   const { along, across } = present(items[0]);
   const [rowPitch, columnPitch] = [along + GRID_ROW_GAP, across + GRID_COLUMN_GAP];
   const shape = (spacing.screenAcross / spacing.screenAlong) * (rowPitch / columnPitch);
@@ -96,9 +96,9 @@ function meetingPoint(item: Item, inner: Wire | null, end: 1 | -1): number {
 }
 
 /** Makes the scope's blocks, in the file's order, and joins them. Items are placed within their block. */
-export function blocksOf(scope: Scope, spacing: Spacing): Block[] {
+export function blocksOf(scope: Scope, spacing: Spacing): LayoutBlock[] {
   for (const twins of twinsIn(scope)) gridOf(twins, spacing);
-  const blocks: Block[] = [];
+  const blocks: LayoutBlock[] = [];
   for (const item of scope.items) {
     if (item.isBeside) continue;
     const block = item.block ?? stackOf(item);

@@ -1,8 +1,8 @@
 // Lays out one connected part of a scope.
-import { placeAlong, type Row } from './bands.ts';
+import { type LayerRow, placeAlong } from './bands.ts';
 import { fillLayers, laneOf } from './lanes.ts';
 import type { Layers } from './layers.ts';
-import { type Arc, type Block, type Point, present, type Size } from './model.ts';
+import { type Arc, type LayoutBlock, type Point, present, type Size } from './model.ts';
 import { orderLayers } from './order.ts';
 import { placeAcross } from './place.ts';
 import { assignLayers } from './ranks.ts';
@@ -11,7 +11,7 @@ import type { Spacing } from './spacing.ts';
 
 /** Its point is the corner of everything in it, routes included. */
 export interface Component extends Point, Size {
-  blocks: Block[];
+  blocks: LayoutBlock[];
   touchesBorder: boolean;
 }
 
@@ -23,12 +23,12 @@ export interface Setting {
 }
 
 /** Connected sets of blocks, in the file's order. Everything that touches the border is one set, and the first. */
-export function connectedSets(blocks: Block[]): Block[][] {
-  const sets: Block[][] = [];
-  const grow = (seeds: Block[]): void => {
+export function connectedSets(blocks: LayoutBlock[]): LayoutBlock[][] {
+  const sets: LayoutBlock[][] = [];
+  const grow = (seeds: LayoutBlock[]): void => {
     const id = sets.push([]);
     for (const seed of seeds) seed.mark = id;
-    const visit = (block: Block): void => {
+    const visit = (block: LayoutBlock): void => {
       if (block.mark !== 0) return;
       block.mark = id;
       seeds.push(block);
@@ -55,7 +55,7 @@ function cover(points: number[], least: Point, most: Point): void {
   }
 }
 
-function measure(blocks: Block[], arcs: Arc[]): Component {
+function measure(blocks: LayoutBlock[], arcs: Arc[]): Component {
   const { u, v } = present(blocks[0]);
   const least = { u, v };
   const most = { u, v };
@@ -69,7 +69,7 @@ function measure(blocks: Block[], arcs: Arc[]): Component {
   return { blocks, ...least, along: most.u - least.u, across: most.v - least.v, touchesBorder };
 }
 
-function placeBlock(block: Block, layers: Layers, rows: Row[]): void {
+function placeBlock(block: LayoutBlock, layers: Layers, rows: LayerRow[]): void {
   const { start, band } = present(rows[block.layer]);
   const v = layers.v[block.vertex]!;
   block.u = start;
@@ -78,7 +78,7 @@ function placeBlock(block: Block, layers: Layers, rows: Row[]): void {
   for (const item of block.items) item.remembered = { across: v + item.v, startsBand };
 }
 
-export function layOutComponent(blocks: Block[], { spacing, effort, within }: Setting): Component {
+export function layOutComponent(blocks: LayoutBlock[], { spacing, effort, within }: Setting): Component {
   const arcs = blocks.flatMap((block) => block.outs);
   if (arcs.length === 0) return measure(blocks, arcs);
 

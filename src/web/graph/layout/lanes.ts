@@ -2,7 +2,7 @@
 // A lane costs a vertex a layer, which is what makes other layered layouts quadratic. So arcs that share an
 // end share a lane, lanes have a budget in proportion to the plan, and the longest arcs go round the outside.
 import { addLink, emptyLayers, indexLinks, type Layers } from './layers.ts';
-import { type Arc, type Block, present } from './model.ts';
+import { type Arc, type LayoutBlock, present } from './model.ts';
 
 const LONGEST_LANE = 64;
 const LANE_BUDGET = { base: 2500, perArc: 1 };
@@ -100,7 +100,7 @@ function affordable(trunks: Trunk[], arcCount: number): Trunk[] {
     });
 }
 
-export function fillLayers(blocks: Block[], arcs: Arc[], layerCount: number): Layers {
+export function fillLayers(blocks: LayoutBlock[], arcs: Arc[], layerCount: number): Layers {
   const inside = arcs.filter((arc) => !arc.backward && layersBetween(arc) <= LONGEST_LANE);
   const long = inside.filter((arc) => layersBetween(arc) > 0);
   const trunks = affordable(trunksOf(long, blocks.length), arcs.length);

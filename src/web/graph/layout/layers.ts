@@ -1,7 +1,7 @@
 // What the ordering and placing work on. A vertex is a place in a layer: a block, or a lane through which edges pass.
 // A link joins vertices of neighbouring layers. Both are numbers, and their properties are columns: a page lays a
 // plan out once, before its code is optimised, and making tens of thousands of objects would take most of that time.
-import type { Block } from './model.ts';
+import type { LayoutBlock } from './model.ts';
 
 export interface Links {
   count: number;
@@ -31,7 +31,7 @@ export interface Layers {
   /** Each layer's vertices, in order. */
   rows: number[][];
   /** The first vertices. All later ones are lanes. */
-  blocks: Block[];
+  blocks: LayoutBlock[];
   layer: Int32Array;
   across: Float64Array;
   /** Its position in its row. */
@@ -49,7 +49,7 @@ export interface Layers {
   downs: Side;
 }
 
-export function emptyLayers(blocks: Block[], layerCount: number, laneCount: number, mostLinks: number): Layers {
+export function emptyLayers(blocks: LayoutBlock[], layerCount: number, laneCount: number, mostLinks: number): Layers {
   const size = blocks.length + laneCount;
   const [upper, lower] = [new Int32Array(mostLinks), new Int32Array(mostLinks)];
   const [upperOffset, lowerOffset] = [new Float64Array(mostLinks), new Float64Array(mostLinks)];

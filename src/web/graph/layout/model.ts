@@ -1,6 +1,6 @@
 // The engine's working parts. It knows no x and y: `u` runs along the flow and `v` across it.
 // Each group is laid out by itself, innermost first, and is then one node of the scope around it.
-import type { Remembered } from './types.ts';
+import type { PreviousPlace } from './types.ts';
 
 export interface Point {
   u: number;
@@ -21,9 +21,9 @@ export interface Item extends Point, Size {
   /** The replacement that sits beside it, and whether it is itself one. */
   beside: Item | null;
   isBeside: boolean;
-  previous: Remembered | undefined;
-  remembered: Remembered;
-  block: Block | null;
+  previous: PreviousPlace | undefined;
+  remembered: PreviousPlace;
+  block: LayoutBlock | null;
 }
 
 /** The inside of a group, or the whole plan. Its point is where its contents begin within the group's box. */
@@ -52,7 +52,7 @@ export interface Wire {
 }
 
 /** What the layers hold: one item, several that move together, or a wire's end on the border. */
-export interface Block extends Point, Size {
+export interface LayoutBlock extends Point, Size {
   kind: 'single' | 'stack' | 'grid' | 'entry' | 'exit';
   items: Item[];
   ins: Arc[];
@@ -67,8 +67,8 @@ export interface Block extends Point, Size {
 /** A wire between blocks. The offsets say where it meets them, from their near side. */
 export interface Arc {
   wire: Wire;
-  from: Block;
-  to: Block;
+  from: LayoutBlock;
+  to: LayoutBlock;
   fromOffset: number;
   toOffset: number;
   /** It closes a cycle, so it runs against the flow. */

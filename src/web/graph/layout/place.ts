@@ -67,7 +67,7 @@ function settle(row: number[], layers: Layers, spacing: Spacing, pools: Pools, b
 }
 
 /** Moves a vertex to `to` if only lanes are in the way, and pushes those ahead of it. */
-function shove(vertex: number, to: number, layers: Layers, spacing: Spacing): boolean {
+function pushTo(vertex: number, to: number, layers: Layers, spacing: Spacing): boolean {
   const { v, key, blocks } = layers;
   const row = layers.rows[layers.layer[vertex]!]!;
   const side = Math.sign(to - v[vertex]!);
@@ -104,7 +104,7 @@ function alignBlock(vertex: number, layers: Layers, spacing: Spacing): void {
     if (upper >= blocks.length) continue;
     const under = v[upper]! + links.upperOffset[link]! - links.lowerOffset[link]!;
     const chained = hasOneBefore && linksToBlocks(upper, downs, layers, vertex) === 0;
-    if ((chained || Math.abs(under - v[vertex]!) < SNAP) && shove(vertex, under, layers, spacing)) return;
+    if ((chained || Math.abs(under - v[vertex]!) < SNAP) && pushTo(vertex, under, layers, spacing)) return;
   }
 }
 

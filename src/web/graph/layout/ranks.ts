@@ -1,20 +1,20 @@
 // Gives each block a layer, so that arcs run forward and are short.
-import type { Arc, Block } from './model.ts';
+import type { Arc, LayoutBlock } from './model.ts';
 
 const [UNSEEN, OPEN, CLOSED] = [0, 1, 2];
 const TIGHTENING_ROUNDS = 3;
 
 /** The blocks in an order that every arc follows, but for those that it marks as backward. */
-function breakCycles(blocks: Block[]): Block[] {
-  const finished: Block[] = [];
+function breakCycles(blocks: LayoutBlock[]): LayoutBlock[] {
+  const finished: LayoutBlock[] = [];
   const marks = new Uint8Array(blocks.length);
   const followed = new Int32Array(blocks.length);
-  const path: Block[] = [];
-  const open = (block: Block): void => {
+  const path: LayoutBlock[] = [];
+  const open = (block: LayoutBlock): void => {
     marks[block.vertex] = OPEN;
     path.push(block);
   };
-  const advance = (top: Block): void => {
+  const advance = (top: LayoutBlock): void => {
     if (followed[top.vertex] === top.outs.length) {
       marks[top.vertex] = CLOSED;
       finished.push(top);
@@ -60,7 +60,7 @@ function moveAll(blocks: Ranked[], ranks: Int32Array, to: typeof earliest): void
 }
 
 /** Returns the number of layers. The border's entries have the first to themselves, and its exits the last. */
-export function assignLayers(blocks: Block[]): number {
+export function assignLayers(blocks: LayoutBlock[]): number {
   const inner = breakCycles(blocks).filter((block) => block.items.length > 0);
   const forward = inner.map(({ vertex, ins, outs }) => ({
     vertex,

@@ -1,9 +1,9 @@
 // Leads each arc from its source to its target. Arcs change sides only in the gaps between layers and
 // outside the bands, where there are no nodes.
-import type { Row } from './bands.ts';
+import type { LayerRow } from './bands.ts';
 import { arrive, departure } from './blocks.ts';
 import type { Layers } from './layers.ts';
-import { type Arc, type Block, present } from './model.ts';
+import { type Arc, type LayoutBlock, present } from './model.ts';
 import { LANE_GAP, type Spacing } from './spacing.ts';
 
 /** How far an arc runs straight before it turns at a right angle. */
@@ -21,7 +21,7 @@ export interface Detour {
 /** Gives each arc that has no lane inside a lane outside, on its nearer side. Past a limit, arcs share lanes. */
 export function planDetours(arcs: Arc[], { rows, v, across }: Layers): { detours: Detour[]; margin: number } {
   const firstLayer = (arc: Arc): number => Math.min(arc.from.layer, arc.to.layer);
-  const offCentre = ({ layer, vertex }: Block): number => {
+  const offCentre = ({ layer, vertex }: LayoutBlock): number => {
     const [first, last] = [present(rows[layer]?.[0]), present(rows[layer]?.at(-1))];
     return 2 * v[vertex]! + across[vertex]! - (v[first]! + v[last]! + across[last]!);
   };
@@ -38,14 +38,14 @@ export function planDetours(arcs: Arc[], { rows, v, across }: Layers): { detours
   return { detours, margin: Math.max(busyUntil.near.length, busyUntil.far.length) * OUTER_LANE_GAP };
 }
 
-export function routeDetour({ arc, side, lane }: Detour, rows: Row[]): number[] {
+export function routeDetour({ arc, side, lane }: Detour, rows: LayerRow[]): number[] {
   const [from, to] = [present(rows[arc.from.layer]), present(rows[arc.to.layer])];
   const away = STUB + lane * OUTER_LANE_GAP;
   const first = Math.min(arc.from.layer, arc.to.layer);
   const last = Math.max(arc.from.layer, arc.to.layer);
   // A short loop hugs the layers that it passes; a long one keeps to the side of its band.
   const passed = from.band === to.band && last - first < LONGEST_LOOP ? rows.slice(first, last + 1) : null;
-  const laneBy = ({ band }: Row): number => {
+  const laneBy = ({ band }: LayerRow): number => {
     const sides = (passed ?? [band]).map((place) => place[side]);
     return side === 'near' ? Math.min(...sides) - away : Math.max(...sides) + away;
   };
@@ -69,7 +69,13 @@ function placeInCut(cut: number[], arc: Arc, upper: number, lower: number, { lin
   );
 }
 
-export function routeThroughLayers(arc: Arc, layers: Layers, rows: Row[], spacing: Spacing, margin: number): number[] {
+export function routeThroughLayers(
+  arc: Arc,
+  layers: Layers,
+  rows: LayerRow[],
+  spacing: Spacing,
+  margin: number,
+): number[] {
   const { from, to } = arc;
   const points = departure(arc);
   let upper = from.vertex;

@@ -32,13 +32,13 @@ export interface LayoutInput {
 }
 
 /** What the next layout needs in order to leave a node where it is. */
-export interface Remembered {
+export interface PreviousPlace {
   /** Its place across the flow before long runs were wrapped; null for a node without edges. */
   across: number | null;
   startsBand: boolean;
 }
 
-export interface PlacedNode extends Box, Remembered {
+export interface PlacedNode extends Box, PreviousPlace {
   id: string;
 }
 

@@ -7,7 +7,7 @@ import { groupAround, type Scene } from '../scene/scene.ts';
 import { useViewStore } from '../scene/view-store.ts';
 
 /** Names the group that the view is inside of, while the group's own name is out of sight. */
-export function Whereabouts({ scene, frame }: { scene: Scene; frame: Frame }): ReactElement | null {
+export function GroupLabel({ scene, frame }: { scene: Scene; frame: Frame }): ReactElement | null {
   const store = useViewStore();
   const { viewportStore } = useReactFlowStoreApi();
   const group = useSyncExternalStore(viewportStore.subscribe, () =>
@@ -16,7 +16,7 @@ export function Whereabouts({ scene, frame }: { scene: Scene; frame: Frame }): R
   if (group === undefined) return null;
   const groups = [group, ...ancestorsOf(scene.graph, group)].reverse();
   return (
-    <nav aria-label="Group in view" className="graph-whereabouts">
+    <nav aria-label="Group in view" className="graph-group-label">
       <Folder aria-hidden />
       {groups.map((uid) => (
         <button key={uid} type="button" className="graph-crumb" dir="auto" onClick={() => store.getState().select(uid)}>

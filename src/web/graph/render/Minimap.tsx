@@ -3,7 +3,7 @@ import { type PointerEvent, type ReactElement, useLayoutEffect, useMemo, useRef,
 import { useIsPainted } from '../../ui/useIsPainted.ts';
 import type { Box } from '../layout/types.ts';
 import { areaSeen, cameraOf, type Frame } from '../scene/camera.ts';
-import { covers, grown, overlapOf } from '../scene/scene.ts';
+import { containsBox, grown, overlapOf } from '../scene/scene.ts';
 import { SceneCanvas } from './SceneCanvas.tsx';
 
 const SIZE = { width: 152, height: 112, least: 56, padding: 6 };
@@ -17,7 +17,7 @@ interface MinimapProps {
 /** The whole plan, small, while part of it is out of view. The keyboard has the arrow keys instead. */
 export function Minimap({ bounds, frame, onPoint }: MinimapProps): ReactElement {
   const { viewportStore } = useReactFlowStoreApi();
-  const lens = useRef<HTMLDivElement>(null);
+  const viewbox = useRef<HTMLDivElement>(null);
   const [needed, setNeeded] = useState(false);
   // The plan itself is painted first.
   const opened = useIsPainted();
@@ -30,9 +30,9 @@ export function Minimap({ bounds, frame, onPoint }: MinimapProps): ReactElement 
   useLayoutEffect(() => {
     const follow = (): void => {
       const seen = areaSeen(cameraOf(viewportStore.getState().transform), frame);
-      setNeeded(!covers(seen, bounds));
+      setNeeded(!containsBox(seen, bounds));
       const { x, y, width, height } = overlapOf(seen, area);
-      Object.assign(lens.current?.style ?? {}, {
+      Object.assign(viewbox.current?.style ?? {}, {
         transform: `translate(${(x - area.x) * zoom}px, ${(y - area.y) * zoom}px)`,
         width: `${Math.round(width * zoom)}px`,
         height: `${Math.round(height * zoom)}px`,
@@ -53,7 +53,7 @@ export function Minimap({ bounds, frame, onPoint }: MinimapProps): ReactElement 
       {opened && (
         <SceneCanvas area={area} zoom={zoom} sketch style={{ width: area.width * zoom, height: area.height * zoom }} />
       )}
-      <div ref={lens} className="graph-lens" />
+      <div ref={viewbox} className="graph-viewbox" />
     </div>
   );
 }

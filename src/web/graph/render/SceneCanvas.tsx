@@ -1,9 +1,9 @@
 import { type CSSProperties, type ReactElement, useLayoutEffect, useRef } from 'react';
 import type { PlanState } from '../../../plan/model/state.ts';
 import type { Box } from '../layout/types.ts';
-import { faceOf, grown, touches } from '../scene/scene.ts';
+import { grown, touches, visibleNodeOf } from '../scene/scene.ts';
 import { useViewStore, type View } from '../scene/view-store.ts';
-import { readPalette, watchTheme } from './colours.ts';
+import { readColours, watchTheme } from './colours.ts';
 import { paint, SPILL, type Surface } from './paint.ts';
 
 /** Past this many, one pass over everything is quicker than a pass for each. */
@@ -50,7 +50,7 @@ export function SceneCanvas({ area, zoom, sketch = false, style }: SceneCanvasPr
     element.width = Math.max(1, Math.round(area.width * density));
     element.height = Math.max(1, Math.round(area.height * density));
     const [scaleX, scaleY] = [element.width / area.width, element.height / area.height];
-    const surface: Surface = { context, palette: readPalette(element), pixel: 1 / zoom, sketch };
+    const surface: Surface = { context, colours: readColours(element), pixel: 1 / zoom, sketch };
 
     const repaint = (view: View, part: Box): void => {
       // Whole pixels, or the patch would leave a seam.
@@ -73,7 +73,7 @@ export function SceneCanvas({ area, zoom, sketch = false, style }: SceneCanvasPr
     repaint(store.getState(), area);
 
     const stopWatching = watchTheme(() => {
-      surface.palette = readPalette(element);
+      surface.colours = readColours(element);
       repaint(store.getState(), area);
     });
     let lag: ReturnType<typeof setTimeout> | undefined;
@@ -88,7 +88,7 @@ export function SceneCanvas({ area, zoom, sketch = false, style }: SceneCanvasPr
       if (lag !== undefined && moved) return;
       if (!moved || moved.length > MOST_PATCHED) return repaint(view, area);
       for (const uid of moved) {
-        const face = faceOf(view.scene, uid);
+        const face = visibleNodeOf(view.scene, uid);
         const part = face && grown(face, SPILL / zoom);
         if (part && touches(part, area)) repaint(view, part);
       }

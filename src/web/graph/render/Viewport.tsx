@@ -10,13 +10,13 @@ import { cardNear, indexesIn, type Scene } from '../scene/scene.ts';
 import { useView, useViewStore } from '../scene/view-store.ts';
 import { Controls, ZOOM_STEP } from './Controls.tsx';
 import { EdgeLayer } from './EdgeLayer.tsx';
-import { Whereabouts } from './GroupLabel.tsx';
+import { GroupLabel } from './GroupLabel.tsx';
 import { Minimap } from './Minimap.tsx';
-import { StageContext } from './overlay.ts';
+import { OverlayContext } from './overlay.ts';
 import { SceneCanvas } from './SceneCanvas.tsx';
 import { StepNode } from './StepNode.tsx';
 import { useCamera } from './useCamera.ts';
-import { useSight } from './useDrawnArea.ts';
+import { useDrawnArea } from './useDrawnArea.ts';
 
 const NODE_TYPES = { card: StepNode, header: StepNode };
 /** In screen pixels: how near a click on the overview must come to a card. */
@@ -46,7 +46,7 @@ function nodeMaker({ layout, openGroups }: Scene): (index: number) => Node | [] 
   };
 }
 
-interface StageProps {
+interface ViewportProps {
   root: HTMLElement;
   frame: Frame;
   firstCamera: Camera;
@@ -55,7 +55,7 @@ interface StageProps {
   onFoldAll(folded: boolean): void;
 }
 
-export function Stage({ root, frame, firstCamera, overlay, onTurn, onFoldAll }: StageProps): ReactElement {
+export function Viewport({ root, frame, firstCamera, overlay, onTurn, onFoldAll }: ViewportProps): ReactElement {
   const store = useViewStore();
   const flow = useReactFlow();
   const scene = useView((view) => view.scene);
@@ -63,15 +63,15 @@ export function Stage({ root, frame, firstCamera, overlay, onTurn, onFoldAll }: 
   const selected = useView((view) => view.selected);
   const tabStop = useView((view) => view.tabStop);
   const camera = useCamera(scene, frame, selected);
-  const { detail, area, zoom } = useSight(scene, frame, firstCamera, root);
-  const stage = useMemo(() => ({ root, camera }), [root, camera]);
+  const { detail, area, zoom } = useDrawnArea(scene, frame, firstCamera, root);
+  const host = useMemo(() => ({ root, camera }), [root, camera]);
   const painted = scene.isLarge && detail === 'overview';
 
   const nodeAt = useMemo(() => nodeMaker(scene), [scene]);
   const nodes = useMemo(() => {
-    const inSight = scene.isLarge ? (painted ? [] : indexesIn(scene.layout.nodes, area)) : scene.layout.nodes.keys();
+    const visible = scene.isLarge ? (painted ? [] : indexesIn(scene.layout.nodes, area)) : scene.layout.nodes.keys();
     // The tab stop is there even out of sight, so that the keyboard never loses its place.
-    const shown = new Set([...inSight, scene.diagram.nodeOf.get(tabStop ?? '') ?? -1]);
+    const shown = new Set([...visible, scene.diagram.nodeOf.get(tabStop ?? '') ?? -1]);
     return [...shown].sort((a, b) => a - b).flatMap(nodeAt);
   }, [scene, painted, area, tabStop, nodeAt]);
 
@@ -135,7 +135,7 @@ export function Stage({ root, frame, firstCamera, overlay, onTurn, onFoldAll }: 
         multiSelectionKeyCode={null}
         panActivationKeyCode={null}
         attributionPosition="top-right"
-        onMove={(event) => event && camera.handOver()}
+        onMove={(event) => event && camera.stopAutoFit()}
         onPaneClick={onPaneClick}
         onKeyDown={onKeyDown}
         onFocus={({ target }) => target.matches('[data-uid]:focus-visible') && camera.reveal(uidAt(target) ?? '')}
@@ -158,8 +158,8 @@ export function Stage({ root, frame, firstCamera, overlay, onTurn, onFoldAll }: 
           )}
         </ViewportPortal>
       </ReactFlow>
-      <StageContext value={stage}>{overlay}</StageContext>
-      <Whereabouts scene={scene} frame={frame} />
+      <OverlayContext value={host}>{overlay}</OverlayContext>
+      <GroupLabel scene={scene} frame={frame} />
       <Controls scene={scene} camera={camera} onTurn={onTurn} onFoldAll={onFoldAll} />
       <Minimap bounds={scene.layout.bounds} frame={frame} onPoint={camera.centreOn} />
     </>

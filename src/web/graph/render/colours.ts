@@ -18,10 +18,10 @@ const ROLES = [
   'on-hazard',
 ] as const;
 
-export type Role = (typeof ROLES)[number];
-export type Palette = Record<Role | 'font', string>;
+export type ColourRole = (typeof ROLES)[number];
+export type Colours = Record<ColourRole | 'font', string>;
 
-export function readPalette(element: HTMLElement): Palette {
+export function readColours(element: HTMLElement): Colours {
   const style = getComputedStyle(element);
   const colours = ROLES.map((role) => {
     element.style.color = `var(--color-${role})`;

@@ -3,12 +3,12 @@ import { createContext, use } from 'react';
 import { create } from 'zustand';
 import type { CameraControls } from './useCamera.ts';
 
-export const StageContext = createContext<{ root: HTMLElement; camera: CameraControls } | null>(null);
+export const OverlayContext = createContext<{ root: HTMLElement; camera: CameraControls } | null>(null);
 
-export function useStage(): { root: HTMLElement; camera: CameraControls } {
-  const stage = use(StageContext);
-  if (!stage) throw new Error("This belongs in a GraphView's overlay");
-  return stage;
+export function useOverlayHost(): { root: HTMLElement; camera: CameraControls } {
+  const host = use(OverlayContext);
+  if (!host) throw new Error("This belongs in a GraphView's overlay");
+  return host;
 }
 
 /** A title as it is being typed. Its card shows it at once, without a new scene. */

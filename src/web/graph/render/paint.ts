@@ -7,16 +7,16 @@ import type { Box } from '../layout/types.ts';
 import { type EdgeLook, edgeLookOf } from '../scene/emphasis.ts';
 import { goesFar, grown, indexesIn } from '../scene/scene.ts';
 import type { View } from '../scene/view-store.ts';
-import type { Palette, Role } from './colours.ts';
+import type { ColourRole, Colours } from './colours.ts';
 import { isFlagged, type StepLook, stepLookOf, titleOf } from './step-look.ts';
 
 export interface Surface {
   /** Set up to take the scene's coordinates. */
   context: CanvasRenderingContext2D;
-  palette: Palette;
+  colours: Colours;
   /** The length in the scene of one pixel on the screen. */
   pixel: number;
-  /** The minimap has no edges, no text and smaller beacons. */
+  /** The minimap has no edges, no text and smaller markers. */
   sketch: boolean;
 }
 
@@ -25,7 +25,7 @@ export const SPILL = 9;
 /** Card widths on screen from which there is room for more. */
 const WIDTH_FOR = { outline: 22, id: 44, title: 84 };
 
-const EDGE_COLOURS: Record<EdgeLook['tone'], Role> = {
+const EDGE_COLOURS: Record<EdgeLook['tone'], ColourRole> = {
   faded: 'line',
   plain: 'line-strong',
   lit: 'accent',
@@ -37,7 +37,7 @@ const EDGE_COLOURS: Record<EdgeLook['tone'], Role> = {
   cycle: 'danger',
 };
 
-function paintEdges({ context, palette, pixel }: Surface, { scene, emphasis }: View, area: Box): void {
+function paintEdges({ context, colours, pixel }: Surface, { scene, emphasis }: View, area: Box): void {
   const { routes, direction } = scene.layout;
   const tiny = CARD.width / pixel < WIDTH_FOR.outline;
   const edges = routesIn(scene.routeBounds, area).map((index) => {
@@ -47,7 +47,7 @@ function paintEdges({ context, palette, pixel }: Surface, { scene, emphasis }: V
   // Just under a device pixel, where the canvas has a far quicker way to draw a line.
   context.lineWidth = 0.99 / context.getTransform().a;
   for (const [tone, role] of Object.entries(EDGE_COLOURS)) {
-    context.strokeStyle = palette[role];
+    context.strokeStyle = colours[role];
     context.globalAlpha = tone === 'lit' || (tiny && (tone === 'plain' || tone === 'faded')) ? 0.4 : 1;
     for (const dashed of [false, true]) {
       context.setLineDash(dashed ? [3 * pixel, 3 * pixel] : []);
@@ -74,29 +74,29 @@ function colourOf({ run, irreversible, replaced }: StepLook): 'running' | 'done'
   return irreversible > 0 && run.status === 'pending' ? 'caution' : null;
 }
 
-function paintLabel({ context, palette, pixel }: Surface, { x, y, width, height }: Box, text: string): void {
+function paintLabel({ context, colours, pixel }: Surface, { x, y, width, height }: Box, text: string): void {
   const room = width - 10 * pixel;
   let shown = [...text.slice(0, Math.ceil(room / pixel / 4))];
   const whole = shown.join('') === text && context.measureText(text).width <= room;
   if (!whole) shown = shown.slice(0, Math.floor((shown.length * room) / context.measureText(shown.join('')).width) - 1);
-  context.fillStyle = palette.ink;
+  context.fillStyle = colours.ink;
   context.fillText(whole ? text : `${shown.join('')}…`, x + 5 * pixel, y + height / 2, room);
 }
 
 function paintCard(surface: Surface, box: Box, look: StepLook): void {
-  const { context, palette, pixel, sketch } = surface;
+  const { context, colours, pixel, sketch } = surface;
   const { x, y, width, height } = box;
   const colour = look.decoration?.tone ?? colourOf(look);
   const lit = look.relation !== undefined && look.relation !== 'unrelated';
   context.globalAlpha = look.decoration?.dimmed ? 0.3 : 1;
   if (sketch || width / pixel < WIDTH_FOR.outline) {
     if (!colour || colour === 'done') context.globalAlpha *= lit || colour ? 0.6 : 0.4;
-    context.fillStyle = palette[colour ?? (lit ? 'accent' : 'muted')];
+    context.fillStyle = colours[colour ?? (lit ? 'accent' : 'muted')];
     context.fillRect(x, y, width, height);
     return;
   }
-  context.fillStyle = palette[colour && colour !== 'accent' ? (`${colour}-soft` as const) : 'surface'];
-  context.strokeStyle = palette[colour ?? (lit ? 'accent' : 'line-strong')];
+  context.fillStyle = colours[colour && colour !== 'accent' ? (`${colour}-soft` as const) : 'surface'];
+  context.strokeStyle = colours[colour ?? (lit ? 'accent' : 'line-strong')];
   context.beginPath();
   context.roundRect(x, y, width, height, 10);
   context.fill();
@@ -111,18 +111,19 @@ function hasFailed({ run, replaced }: StepLook): boolean {
 }
 
 /** Marks that keep their size at any zoom, and differ in shape as well as colour: ▲ irreversible, ✕ failed, ◉ running. */
-function paintBeacons({ context, palette, pixel, sketch }: Surface, box: Box, look: StepLook): void {
+function paintMarkers({ context, colours, pixel, sketch }: Surface, box: Box, look: StepLook): void {
   const { run, irreversible, relation, findings } = look;
   const radius = (sketch ? 2.5 : 6.5) * pixel;
   const roomy = !sketch && box.width / pixel >= WIDTH_FOR.outline;
   const [x, y] = roomy ? [box.x + box.width - radius, box.y] : [box.x + box.width / 2, box.y + box.height / 2];
-  const shape = (role: Role, trace: () => void): void => {
+  const shape = (role: ColourRole, trace: () => void): void => {
     context.beginPath();
     trace();
-    context.fillStyle = palette[role];
+    context.fillStyle = colours[role];
     context.fill();
   };
-  const disc = (role: Role, size: number): void => shape(role, () => context.arc(x, y, size * radius, 0, 2 * Math.PI));
+  const disc = (role: ColourRole, size: number): void =>
+    shape(role, () => context.arc(x, y, size * radius, 0, 2 * Math.PI));
   const failed = hasFailed(look);
   const running = run.progress ? run.progress.running > 0 : run.status === 'in_progress';
 
@@ -135,7 +136,7 @@ function paintBeacons({ context, palette, pixel, sketch }: Surface, box: Box, lo
       context.lineTo(left - size, y + 0.8 * size);
       context.closePath();
     });
-    context.strokeStyle = palette['on-hazard'];
+    context.strokeStyle = colours['on-hazard'];
     if (!sketch) context.stroke();
   }
   if (failed || isFlagged(look) || findings?.[0]?.severity === 'error') {
@@ -146,7 +147,7 @@ function paintBeacons({ context, palette, pixel, sketch }: Surface, box: Box, lo
       context.moveTo(x - side, y - arm);
       context.lineTo(x + side, y + arm);
     }
-    context.strokeStyle = palette.surface;
+    context.strokeStyle = colours.surface;
     if (!sketch) context.stroke();
   } else if (running) {
     disc('running', 1);
@@ -157,12 +158,12 @@ function paintBeacons({ context, palette, pixel, sketch }: Surface, box: Box, lo
     const ring = grown(box, (sketch ? 1.5 : 4) * pixel);
     context.beginPath();
     context.roundRect(ring.x, ring.y, ring.width, ring.height, 4 * pixel);
-    context.strokeStyle = palette[relation === 'chosen' ? 'accent' : 'caution'];
+    context.strokeStyle = colours[relation === 'chosen' ? 'accent' : 'caution'];
     context.stroke();
   }
 }
 
-function needsBeacon(look: StepLook): boolean {
+function needsMarker(look: StepLook): boolean {
   const { status } = look.run;
   if (status === 'failed' || status === 'in_progress' || look.relation === 'chosen') return true;
   return look.irreversible > 0 || look.findings !== undefined || isFlagged(look);
@@ -170,7 +171,7 @@ function needsBeacon(look: StepLook): boolean {
 
 /** Paints whatever shows within `area`. */
 export function paint(surface: Surface, view: View, area: Box): void {
-  const { context, palette, pixel, sketch } = surface;
+  const { context, colours, pixel, sketch } = surface;
   const { layout, openGroups } = view.scene;
   const cards: { box: Box; look: StepLook }[] = [];
   const frames: typeof cards = [];
@@ -181,11 +182,11 @@ export function paint(surface: Surface, view: View, area: Box): void {
   }
   if (!sketch) paintEdges(surface, view, grown(area, pixel));
 
-  context.font = `500 ${10.5 * pixel}px ${palette.font}`;
+  context.font = `500 ${10.5 * pixel}px ${colours.font}`;
   context.textBaseline = 'middle';
   context.lineWidth = pixel;
   for (const { box, look } of frames) {
-    context.strokeStyle = palette[look.relation === 'chosen' ? 'accent' : sketch ? 'line' : 'line-strong'];
+    context.strokeStyle = colours[look.relation === 'chosen' ? 'accent' : sketch ? 'line' : 'line-strong'];
     context.strokeRect(box.x, box.y, box.width, box.height);
     const header = { ...box, height: Math.max(GROUP_HEADER, 14 * pixel) };
     if (!sketch && box.width / pixel >= WIDTH_FOR.id)
@@ -196,7 +197,7 @@ export function paint(surface: Surface, view: View, area: Box): void {
   context.lineWidth = 1.5 * pixel;
   context.lineJoin = 'round';
   // Where they crowd, a failure stays on top.
-  const beacons = cards.filter(({ look }) => needsBeacon(look));
-  beacons.sort((a, b) => Number(hasFailed(a.look)) - Number(hasFailed(b.look)));
-  for (const { box, look } of beacons) paintBeacons(surface, box, look);
+  const markers = cards.filter(({ look }) => needsMarker(look));
+  markers.sort((a, b) => Number(hasFailed(a.look)) - Number(hasFailed(b.look)));
+  for (const { box, look } of markers) paintMarkers(surface, box, look);
 }

@@ -15,7 +15,7 @@ import {
   reading,
   stepOfInterest,
 } from '../scene/camera.ts';
-import { covers, faceOf, overlapOf, type Scene } from '../scene/scene.ts';
+import { containsBox, overlapOf, type Scene, visibleNodeOf } from '../scene/scene.ts';
 import { useViewStore } from '../scene/view-store.ts';
 
 const GLIDE_MS = 220;
@@ -30,14 +30,14 @@ export interface CameraControls {
   /** Holds a node at its place on screen through the next change of layout. */
   pin(uid: string): void;
   /** From now on the camera stays where the person put it. */
-  handOver(): void;
+  stopAutoFit(): void;
 }
 
 /** Whether a revision puts a step out of view that was in view, or new: a large one is laid out after it is chosen. */
-function losesSightOf(uid: string, before: Scene, scene: Scene, seen: Box): boolean {
+function movesOutOfView(uid: string, before: Scene, scene: Scene, seen: Box): boolean {
   if (before.graph === scene.graph) return false;
-  const [was, is] = [before, scene].map((each) => faceOf(each, uid));
-  return is !== undefined && !covers(seen, is) && (!was || covers(seen, was));
+  const [was, is] = [before, scene].map((each) => visibleNodeOf(each, uid));
+  return is !== undefined && !containsBox(seen, is) && (!was || containsBox(seen, was));
 }
 
 /** Moves the camera for the controls, and when the scene, the frame or the chosen step changes. */
@@ -80,17 +80,18 @@ export function useCamera(scene: Scene, frame: Frame, selected: string | null): 
       centreOn: (x: number, y: number): void =>
         steer(centredOn({ x, y, width: 0, height: 0 }, current().zoom, frame), false),
       reveal(uid: string): void {
-        const [face, camera] = [faceOf(scene, uid), current()];
+        const [face, camera] = [visibleNodeOf(scene, uid), current()];
         if (!face) return;
         const target = { ...face, width: Math.min(face.width, (0.8 * frame.width) / camera.zoom) };
         const tooSmall = scene.isLarge && camera.zoom < READABLE_ZOOM;
         if (tooSmall) steer(reading(target, bounds, READING_ZOOM, frame), false);
-        else if (!covers(areaSeen(camera, frame), target)) steer(reading(target, bounds, camera.zoom, frame), true);
+        else if (!containsBox(areaSeen(camera, frame), target))
+          steer(reading(target, bounds, camera.zoom, frame), true);
       },
       pin(uid: string): void {
         memory.pinned = uid;
       },
-      handOver(): void {
+      stopAutoFit(): void {
         memory.byHand = true;
         memory.heading = null;
       },
@@ -104,8 +105,8 @@ export function useCamera(scene: Scene, frame: Frame, selected: string | null): 
     const { bounds, direction } = scene.layout;
     const camera = controls.current();
     const afresh = (): Camera =>
-      opening(bounds, faceOf(scene, selected ?? stepOfInterest(store.getState().state) ?? ''), frame);
-    const [was, is] = [before.scene, scene].map((each) => faceOf(each, before.pinned ?? ''));
+      opening(bounds, visibleNodeOf(scene, selected ?? stepOfInterest(store.getState().state) ?? ''), frame);
+    const [was, is] = [before.scene, scene].map((each) => visibleNodeOf(each, before.pinned ?? ''));
     const seen = areaSeen(camera, frame);
 
     if (direction !== before.scene.layout.direction) controls.move(afresh(), false);
@@ -116,18 +117,18 @@ export function useCamera(scene: Scene, frame: Frame, selected: string | null): 
         false,
       );
     } else if (moved) {
-      const outgrown = covers(seen, before.scene.layout.bounds) && !covers(seen, bounds);
+      const outgrown = containsBox(seen, before.scene.layout.bounds) && !containsBox(seen, bounds);
       const { width, height } = overlapOf(seen, bounds);
       const refolded = before.scene.graph === scene.graph;
       if (refolded || (outgrown && !memory.byHand) || width * height === 0) controls.move(afresh(), !refolded);
     } else if (frame !== before.frame && !memory.byHand) {
       // A banner that comes or goes changes only the height, and should leave the cards where they are.
-      const cutOff = covers(areaSeen(camera, before.frame), bounds) && !covers(seen, bounds);
+      const cutOff = containsBox(areaSeen(camera, before.frame), bounds) && !containsBox(seen, bounds);
       if (cutOff || frame.width !== before.frame.width) controls.move(afresh(), false);
     }
 
     if (!selected) return;
-    if (selected !== before.selected || frame !== before.frame || losesSightOf(selected, before.scene, scene, seen)) {
+    if (selected !== before.selected || frame !== before.frame || movesOutOfView(selected, before.scene, scene, seen)) {
       controls.reveal(selected);
     }
   }, [controls, memory, store, scene, frame, selected]);

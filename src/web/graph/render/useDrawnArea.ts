@@ -2,10 +2,10 @@ import { useReactFlowStoreApi } from '@xyflow/react';
 import { useLayoutEffect, useState } from 'react';
 import type { Box } from '../layout/types.ts';
 import { areaSeen, type Camera, cameraOf, type Frame, READABLE_ZOOM } from '../scene/camera.ts';
-import { covers, grown, overlapOf, type Scene } from '../scene/scene.ts';
+import { containsBox, grown, overlapOf, type Scene } from '../scene/scene.ts';
 
 /** What is drawn. It changes seldom: between changes, panning and zooming only move pixels that are already there. */
-export interface Sight {
+export interface DrawnArea {
   scene: Scene;
   detail: 'full' | 'brief' | 'overview';
   area: Box;
@@ -22,7 +22,7 @@ const FIRST_MARGIN = { ...MARGIN, cards: 0 };
 const MOST_STRETCH = 3;
 const AT_REST_MS = 140;
 
-function detailAt(scene: Scene, zoom: number): Sight['detail'] {
+function detailAt(scene: Scene, zoom: number): DrawnArea['detail'] {
   if (zoom >= READABLE_ZOOM) return 'full';
   return scene.isLarge || zoom < BRIEF_ZOOM ? 'overview' : 'brief';
 }
@@ -39,7 +39,7 @@ function onWholePixels({ x, y, width, height }: Box, camera: Camera): Box {
   return { x: (left - camera.x) / zoom, y: (top - camera.y) / zoom, width: across / zoom, height: down / zoom };
 }
 
-function sightOf(scene: Scene, camera: Camera, frame: Frame, margins = MARGIN): Sight {
+function drawnAreaOf(scene: Scene, camera: Camera, frame: Frame, margins = MARGIN): DrawnArea {
   const { zoom } = camera;
   const detail = detailAt(scene, zoom);
   const seen = areaSeen(camera, frame);
@@ -49,25 +49,25 @@ function sightOf(scene: Scene, camera: Camera, frame: Frame, margins = MARGIN): 
   return { scene, detail, zoom, area };
 }
 
-function stillServes(sight: Sight, camera: Camera, frame: Frame, stretch: number): boolean {
-  const { scene, detail, area, zoom } = sight;
+function stillServes(drawn: DrawnArea, camera: Camera, frame: Frame, stretch: number): boolean {
+  const { scene, detail, area, zoom } = drawn;
   if (detail !== detailAt(scene, camera.zoom)) return false;
   if (!scene.isLarge) return true;
   if (detail === 'overview' && Math.max(zoom / camera.zoom, camera.zoom / zoom) > stretch) return false;
   const needed = overlapOf(areaSeen(camera, frame), scene.layout.bounds);
-  return needed.width * needed.height === 0 || covers(grown(area, 1), needed);
+  return needed.width * needed.height === 0 || containsBox(grown(area, 1), needed);
 }
 
-export function useSight(scene: Scene, frame: Frame, first: Camera, root: HTMLElement): Sight {
+export function useDrawnArea(scene: Scene, frame: Frame, first: Camera, root: HTMLElement): DrawnArea {
   const { viewportStore } = useReactFlowStoreApi();
-  const [sight, setSight] = useState(() => sightOf(scene, first, frame, FIRST_MARGIN));
+  const [drawn, setDrawn] = useState(() => drawnAreaOf(scene, first, frame, FIRST_MARGIN));
 
   useLayoutEffect(() => {
     let resting: number | undefined;
     const review = (stretch: number): void => {
       const camera = cameraOf(viewportStore.getState().transform);
-      setSight((old) =>
-        old.scene === scene && stillServes(old, camera, frame, stretch) ? old : sightOf(scene, camera, frame),
+      setDrawn((old) =>
+        old.scene === scene && stillServes(old, camera, frame, stretch) ? old : drawnAreaOf(scene, camera, frame),
       );
     };
     // Before React Flow has taken the first camera, its store holds a default.
@@ -89,5 +89,5 @@ export function useSight(scene: Scene, frame: Frame, first: Camera, root: HTMLEl
     };
   }, [viewportStore, scene, frame, root]);
 
-  return sight;
+  return drawn;
 }

@@ -1,7 +1,7 @@
-export type Tone = 'accent' | 'done' | 'danger' | 'caution';
+export type DecorationTone = 'accent' | 'done' | 'danger' | 'caution';
 
 export interface Decoration {
-  tone?: Tone;
+  tone?: DecorationTone;
   dimmed?: boolean;
 }
 

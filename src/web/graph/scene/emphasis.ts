@@ -1,7 +1,7 @@
 // What stands out in a scene, apart from status: the chosen step's relatives, findings and decorations.
 import { ancestorsOf, descendantsOf, downstreamOf, isGroup, upstreamOf } from '../../../plan/model/graph.ts';
 import type { Finding } from '../../../plan/model/schema.ts';
-import { type Decorations, edgeKey, type Tone } from './decorations.ts';
+import { type Decorations, type DecorationTone, edgeKey } from './decorations.ts';
 import type { Scene } from './scene.ts';
 
 export type Relation = 'chosen' | 'needed' | 'waiting' | 'unrelated';
@@ -80,7 +80,7 @@ export interface Emphasis {
 
 export interface EdgeLook {
   kind: 'stated' | 'implied' | 'replaces';
-  tone: Tone | 'cycle' | 'direct' | 'lit' | 'faded' | 'plain';
+  tone: DecorationTone | 'cycle' | 'direct' | 'lit' | 'faded' | 'plain';
 }
 
 export function edgeLookOf({ diagram }: Scene, { relatives, faults, decorations }: Emphasis, index: number): EdgeLook {

@@ -39,8 +39,8 @@ export function neighbourOf(scene: Scene, uid: string, key: string): string | un
     linked.length > 0
       ? linked.flatMap((index) => nodes[index] ?? [])
       : nodes.filter((node) => (node[axis] - from[axis]) * sign > 30);
-  const asideCosts = linked.length > 0 ? 0.25 : 8;
+  const sidewaysCost = linked.length > 0 ? 0.25 : 8;
   const distance = (node: Box): number =>
-    Math.abs(node[axis] - from[axis]) + asideCosts * Math.abs(node[other] - from[other]);
+    Math.abs(node[axis] - from[axis]) + sidewaysCost * Math.abs(node[other] - from[other]);
   return candidates.toSorted((a, b) => distance(a) - distance(b))[0]?.id;
 }

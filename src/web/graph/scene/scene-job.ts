@@ -20,7 +20,7 @@ interface Showing {
 /** What was last on show. It outlives the view, so a look at the list and back finds the same picture. */
 let shown: Showing | null = null;
 
-export function noteShown(showing: Showing): void {
+export function rememberShown(showing: Showing): void {
   shown = showing;
 }
 
@@ -69,7 +69,7 @@ export function sceneJob(
   direction: LayoutInput['direction'],
 ): SceneJob {
   const diagram = diagramOf(graph, folded);
-  const staged = (layout: Layout): Scene => sceneOf(graph, diagram, layout);
+  const toScene = (layout: Layout): Scene => sceneOf(graph, diagram, layout);
   const last = lastShown(plan)?.scene;
   // Folding never turns the picture, but it does close the gaps, so it starts from nothing.
   const input = {
@@ -79,11 +79,11 @@ export function sceneJob(
   };
   const previous = lastShown(plan)?.folded === folded ? last?.layout : undefined;
   if (last?.layout.direction === input.direction && sameShape(last.diagram, diagram)) {
-    return finishedJob(staged(last.layout));
+    return finishedJob(toScene(last.layout));
   }
   // A page opened from disk cannot load a worker.
   if (input.nodes.length + input.edges.length <= MOST_LAID_OUT_AT_ONCE || location.protocol === 'file:') {
-    return finishedJob(staged(layOut(input, previous)));
+    return finishedJob(toScene(layOut(input, previous)));
   }
-  return workerJob(input, previous, staged);
+  return workerJob(input, previous, toScene);
 }

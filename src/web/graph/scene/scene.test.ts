@@ -8,7 +8,7 @@ import { areaSeen, opening, stepOfInterest } from './camera.ts';
 import { edgeKey } from './decorations.ts';
 import { edgeLookOf, faultsOf, irreversibleCounts, relativesOf } from './emphasis.ts';
 import { neighbourOf } from './navigate.ts';
-import { covers, sceneOf } from './scene.ts';
+import { containsBox, sceneOf } from './scene.ts';
 
 const steps = [
   { id: 'a', dependsOn: [] },
@@ -79,5 +79,5 @@ test('the graph opens on a failure before running work, and never too small to r
   ];
   const camera = opening({ x: 0, y: 0, width: 5000, height: 20_000 }, target, frame);
   expect(camera.zoom).toBeGreaterThan(0.8);
-  expect(covers(areaSeen(camera, frame), target)).toBe(true);
+  expect(containsBox(areaSeen(camera, frame), target)).toBe(true);
 });

@@ -31,7 +31,7 @@ export function touches(a: Box, b: Box): boolean {
   return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height && b.y <= a.y + a.height;
 }
 
-export function covers(outer: Box, inner: Box): boolean {
+export function containsBox(outer: Box, inner: Box): boolean {
   const coversWidth = outer.x <= inner.x && inner.x + inner.width <= outer.x + outer.width;
   return coversWidth && outer.y <= inner.y && inner.y + inner.height <= outer.y + outer.height;
 }
@@ -54,7 +54,7 @@ export function indexesIn(boxes: readonly Box[], area: Box): number[] {
 }
 
 /** Where a step shows: its card, its header if it is an open group, or the folded group that hides it. */
-export function faceOf(scene: Scene, uid: string): PlacedNode | undefined {
+export function visibleNodeOf(scene: Scene, uid: string): PlacedNode | undefined {
   const index = scene.diagram.nodeOf.get(uid) ?? -1;
   const node = scene.layout.nodes[index];
   return node && scene.openGroups.has(index) ? { ...node, height: GROUP_HEADER } : node;
@@ -66,9 +66,9 @@ export function groupAround({ layout, openGroups }: Scene, seen: Box): string | 
   let innermost: PlacedNode | undefined;
   for (const index of openGroups) {
     const group = layout.nodes[index];
-    if (group && covers(group, middle) && (!innermost || covers(innermost, group))) innermost = group;
+    if (group && containsBox(group, middle) && (!innermost || containsBox(innermost, group))) innermost = group;
   }
-  return innermost && !covers(seen, { ...innermost, width: 0, height: GROUP_HEADER }) ? innermost.id : undefined;
+  return innermost && !containsBox(seen, { ...innermost, width: 0, height: GROUP_HEADER }) ? innermost.id : undefined;
 }
 
 /** In a large plan such an edge mostly passes by, so it is drawn lighter. */

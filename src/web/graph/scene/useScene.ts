@@ -7,10 +7,10 @@ import { layOut } from '../layout/index.ts';
 import type { LayoutInput } from '../layout/types.ts';
 import { layoutWithin } from '../layout/within.ts';
 import { type Scene, sceneOf } from './scene.ts';
-import { finishedJob, noteShown, sceneJob } from './scene-job.ts';
+import { finishedJob, rememberShown, sceneJob } from './scene-job.ts';
 
 /** A graph that holds every revision to be shown. Each is then drawn as its part of one layout, so no node moves. */
-export const WholeRun = createContext<PlanGraph | null>(null);
+export const AllRevisionsGraph = createContext<PlanGraph | null>(null);
 
 /** The laid-out plan. While a large one is in the worker, this is the scene before it, or at first null. */
 export function useScene(
@@ -19,7 +19,7 @@ export function useScene(
   direction: LayoutInput['direction'],
 ): Scene | null {
   const { id: plan, graph } = state;
-  const wholeRun = use(WholeRun);
+  const wholeRun = use(AllRevisionsGraph);
   const whole = useMemo(() => {
     const diagram = wholeRun && diagramOf(wholeRun, folded);
     return diagram && { diagram, layout: layOut({ ...diagram, direction }) };
@@ -44,7 +44,7 @@ export function useScene(
   useLayoutEffect(() => {
     if (!current) return;
     inThisView.current = current;
-    noteShown({ plan, scene: current, folded });
+    rememberShown({ plan, scene: current, folded });
   }, [plan, current, folded]);
   return current ?? inThisView.current ?? null;
 }

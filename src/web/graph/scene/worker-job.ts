@@ -14,7 +14,7 @@ export interface SceneJob {
 export function workerJob(
   input: LayoutInput,
   previous: Layout | undefined,
-  stage: (layout: Layout) => Scene,
+  toScene: (layout: Layout) => Scene,
 ): SceneJob {
   const waiting = new Set<(scene: Scene) => void>();
   let worker: Worker | undefined;
@@ -24,7 +24,7 @@ export function workerJob(
   };
   const finish = (layout: Layout): void => {
     stop();
-    job.scene = stage(layout);
+    job.scene = toScene(layout);
     for (const done of waiting) done(job.scene);
   };
   const start = (): void => {

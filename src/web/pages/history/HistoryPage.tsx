@@ -7,8 +7,8 @@ import type { PlanFilters } from '../../../client/api.ts';
 import { Page } from '../../frame/Page.tsx';
 import { callServer } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { SelectField, TextField } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { PLAN_STATUS } from '../../ui/PlanStatus.tsx';
 import { Loading, Screen } from '../../ui/Screen.tsx';
 import { InboxRow } from '../inbox/InboxRow.tsx';
@@ -42,7 +42,7 @@ function Runs({ filters }: { filters: PlanFilters }): ReactNode {
     gcTime: 0,
   });
   const plans = data?.pages.flatMap((page) => page.plans);
-  if (error) return <Notice tone="danger">{explain(error)}</Notice>;
+  if (error) return <Callout tone="danger">{explain(error)}</Callout>;
   if (!plans) return <Loading label="Searching" />;
   if (plans.length === 0) {
     return (

@@ -6,8 +6,8 @@ import { WAIT_BOUNDS_MS, type WaitStatistics } from '../../../plan/record/statis
 import { lengthText } from '../../../plan/record/timeline.ts';
 import { counted } from '../../../plan/text/wording.ts';
 import { callServer } from '../../session/session.ts';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Capped } from '../../ui/Capped.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { Loading } from '../../ui/Screen.tsx';
 
 function Card({ title, children }: { title: string; children: ReactNode }): ReactNode {
@@ -65,7 +65,7 @@ export function Insights({ filters }: { filters: PlanFilters }): ReactNode {
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  if (error) return <Notice tone="danger">{explain(error)}</Notice>;
+  if (error) return <Callout tone="danger">{explain(error)}</Callout>;
   if (!data) return <Loading label="Reading the runs" />;
   const failing = data.tools.filter(({ failures }) => failures > 0);
   const most = failing[0]?.failures ?? 1;

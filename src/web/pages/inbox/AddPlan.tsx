@@ -3,13 +3,13 @@ import { FileUp } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useLocation } from 'wouter';
 import { LIMITS } from '../../../plan/model/limits.ts';
-import { planPath } from '../../session/address.ts';
+import { planPagePath } from '../../session/address.ts';
 import { callServer } from '../../session/session.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextArea } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 
 const EXAMPLE = '# Rotate the API keys\n\n1. Make the new keys\n2. Deploy them\n3. Revoke the old keys';
 
@@ -39,7 +39,7 @@ export function AddPlan({ open, onOpenChange }: { open: boolean; onOpenChange: (
     },
     onSuccess: ({ id }, source) => {
       if (typeof source === 'string') setText('');
-      navigate(planPath(id));
+      navigate(planPagePath(id));
     },
   });
 
@@ -140,10 +140,10 @@ export function AddPlan({ open, onOpenChange }: { open: boolean; onOpenChange: (
               </Button>
             </div>
             {add.error && (
-              <Notice tone="danger">
+              <Callout tone="danger">
                 <p className="font-medium">{fileName ?? 'The plan'} was not added.</p>
                 <p>{explain(add.error)}</p>
-              </Notice>
+              </Callout>
             )}
           </form>
         </Dialog>

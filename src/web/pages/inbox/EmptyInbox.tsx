@@ -2,11 +2,11 @@ import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation } from 'wouter';
-import { planPath } from '../../session/address.ts';
+import { planPagePath } from '../../session/address.ts';
 import { callServer, useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Logo } from '../../ui/Logo.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 
 const HOW_IT_WORKS = [
   ['An agent sends its plan', 'It waits while you read the plan as a graph, a list or a document.'],
@@ -19,7 +19,7 @@ export function EmptyInbox({ onAdd }: { onAdd: () => void }): ReactNode {
   const [, navigate] = useLocation();
   const demo = useMutation({
     mutationFn: () => callServer((client) => client.startDemo()),
-    onSuccess: ({ id }) => navigate(planPath(id)),
+    onSuccess: ({ id }) => navigate(planPagePath(id)),
   });
   return (
     <section className="overflow-hidden rounded-xl border bg-surface shadow-control">
@@ -44,7 +44,7 @@ export function EmptyInbox({ onAdd }: { onAdd: () => void }): ReactNode {
             </Button>
           </div>
         )}
-        {demo.error && <Notice tone="danger">{explain(demo.error)}</Notice>}
+        {demo.error && <Callout tone="danger">{explain(demo.error)}</Callout>}
       </div>
       <ol className="grid border-t bg-canvas/50 max-md:divide-y md:grid-cols-3 md:divide-x">
         {HOW_IT_WORKS.map(([title, text], position) => (

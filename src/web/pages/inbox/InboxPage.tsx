@@ -5,8 +5,8 @@ import { Page } from '../../frame/Page.tsx';
 import { reloadSections, useSection } from '../../live/sections.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { CONTROL_CLASS } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { Loading, Screen } from '../../ui/Screen.tsx';
 import { AddPlan } from './AddPlan.tsx';
 import { EmptyInbox } from './EmptyInbox.tsx';
@@ -88,7 +88,7 @@ function InboxContent({ search, onAdd }: { search: string; onAdd: () => void }):
   return (
     <div className="space-y-4">
       <InboxSections sections={sections} searching={search !== ''} />
-      {error && <Notice tone="danger">{explain(error)}</Notice>}
+      {error && <Callout tone="danger">{explain(error)}</Callout>}
     </div>
   );
 }

@@ -3,7 +3,7 @@ import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { PlanSummary } from '../../../plan/model/schema.ts';
 import { counted } from '../../../plan/text/wording.ts';
-import { planPath } from '../../session/address.ts';
+import { planPagePath } from '../../session/address.ts';
 import { doneText, PLAN_STATUS, ProgressBar } from '../../ui/PlanStatus.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { TONE_FILL, TONE_TEXT } from '../../ui/tone.ts';
@@ -16,7 +16,7 @@ const ASK_LOOKS = {
   flagged: { tone: 'caution', icon: Flag },
 } as const;
 
-function standingOf({ asks, status, progress, imported }: PlanSummary): string {
+function statusLineOf({ asks, status, progress, imported }: PlanSummary): string {
   if (imported) return `Imported record · ${PLAN_STATUS[status].label}`;
   const [ask] = asks;
   if (ask) {
@@ -37,7 +37,7 @@ function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNo
   return (
     <li className="border-t first:border-t-0">
       <Link
-        href={planPath(plan.id) + page}
+        href={planPagePath(plan.id) + page}
         className="flex h-16 items-center gap-3 px-4 -outline-offset-2 hover:bg-sunken/50 max-md:h-20 max-md:px-3"
       >
         <span className={`grid size-8 shrink-0 place-items-center rounded-lg ${TONE_FILL[tone]} ${TONE_TEXT[tone]}`}>
@@ -48,7 +48,7 @@ function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNo
             <span dir="auto" className="block truncate text-left text-[0.875rem] font-medium">
               {plan.title}
             </span>
-            <span className={`block truncate ${ask ? TONE_TEXT[tone] : 'text-muted'}`}>{standingOf(plan)}</span>
+            <span className={`block truncate ${ask ? TONE_TEXT[tone] : 'text-muted'}`}>{statusLineOf(plan)}</span>
           </span>
           <span className="flex gap-x-2 text-muted max-md:text-xs/5 md:w-36 md:flex-col">
             <span className="truncate md:text-ink">{plan.agent}</span>

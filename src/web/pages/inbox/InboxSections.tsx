@@ -1,22 +1,22 @@
 import { ArrowUp, CircleCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Section, SectionName } from '../../live/sections.ts';
+import type { InboxSection, SectionName } from '../../live/sections.ts';
 import { Button } from '../../ui/Button.tsx';
 import { InboxRow } from './InboxRow.tsx';
 
 const HEADINGS: Record<SectionName, string> = { waiting: 'Waiting for you', running: 'Running', finished: 'Finished' };
 
-function requestOf(sections: Section[]): string {
+function requestOf(sections: InboxSection[]): string {
   return sections.map(({ request }) => request).join();
 }
 
-function orderOf(sections: Section[]): string {
+function orderOf(sections: InboxSection[]): string {
   return sections.map(({ plans = [] }) => plans.map(({ id }) => id).join()).join(';');
 }
 
 /** While the pointer is over the rows they keep their places, and only what they say is brought up to date. */
-export function InboxSections({ sections, searching }: { sections: Section[]; searching: boolean }): ReactNode {
-  const [held, setHeld] = useState<Section[] | null>(null);
+export function InboxSections({ sections, searching }: { sections: InboxSection[]; searching: boolean }): ReactNode {
+  const [held, setHeld] = useState<InboxSection[] | null>(null);
   if (held && requestOf(held) !== requestOf(sections)) setHeld(sections);
   const newest = new Map(sections.flatMap(({ plans = [] }) => plans).map((plan) => [plan.id, plan]));
   const placed = held ?? sections;

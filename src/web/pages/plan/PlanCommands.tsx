@@ -1,7 +1,7 @@
 import { Check, CircleX, Compass, Link, PencilLine, TriangleAlert } from 'lucide-react';
 import { findContent } from '../../../plan/model/graph.ts';
 import { isUnansweredFailure } from '../../../plan/model/status.ts';
-import { type Command, useCommands } from '../../commands/registry.ts';
+import { type UiCommand, useCommands } from '../../commands/registry.ts';
 import { copyLinkTo } from '../../plan/common/CopyLink.tsx';
 import { type PlanAct, planActs, type StepAct, stepActs } from '../../plan/context/decision.ts';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
@@ -9,7 +9,7 @@ import { stepInBar } from '../../plan/decisions/DecisionBar.tsx';
 import { NO_FILTER, stepsMatching } from '../../plan/highlight/filter.ts';
 import { useMayDecide } from '../../session/session.ts';
 
-type Naming = Omit<Command, 'group'>;
+type Naming = Omit<UiCommand, 'group'>;
 
 const MOST_STEPS_OFFERED = 12;
 
@@ -45,20 +45,20 @@ export function PlanCommands({
   views: readonly string[];
   showView: (view: string) => void;
 }): null {
-  const { state, selected, select, decide, lens } = usePlanPage();
+  const { state, selected, select, decide, highlights } = usePlanPage();
   const mayDecide = useMayDecide();
   const { graph } = state;
 
   function move(by: 1 | -1): void {
-    const marks = lens.comparison?.marks;
+    const marks = highlights.comparison?.marks;
     const all = graph.steps.map(({ uid }) => uid);
     const changed = all.filter((uid) => marks?.has(uid));
-    const order = lens.found ?? (changed.length > 0 ? changed : all);
+    const order = highlights.found ?? (changed.length > 0 ? changed : all);
     const at = order.indexOf(selected ?? '');
     select(order.at(at === -1 ? Math.min(by, 0) : (at + by) % order.length) ?? null);
   }
 
-  function stepCommand(act: StepAct, naming: Naming): Command {
+  function stepCommand(act: StepAct, naming: Naming): UiCommand {
     const step = (act === 'confirm' || act === 'decline' ? (selected ?? stepInBar(state, null)) : selected) ?? '';
     const offered = mayDecide && stepActs(state, step).includes(act);
     const available = offered && !(act === 'skip' && isUnansweredFailure(state, step));
@@ -69,7 +69,7 @@ export function PlanCommands({
   const chosen = findContent(graph, selected ?? '');
   useCommands([
     ...(Object.entries(PLAN_ACTS) as [PlanAct, Naming][]).map(
-      ([act, naming]): Command => ({
+      ([act, naming]): UiCommand => ({
         ...naming,
         group: 'Decide',
         available: acts.includes(act),
@@ -88,7 +88,7 @@ export function PlanCommands({
     { label: 'Previous one', group: 'Find', shortcut: 'k', keywords: 'step', repeats: true, run: () => move(-1) },
     { label: 'Close the step', group: 'Step', shortcut: 'Escape', available: !!chosen, run: () => select(null) },
     ...views.map(
-      (view, at): Command => ({
+      (view, at): UiCommand => ({
         label: `Show the ${view}`,
         group: 'View',
         shortcut: `${at + 1}`,

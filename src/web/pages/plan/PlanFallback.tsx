@@ -6,7 +6,7 @@ import { FailureScreen } from '../../ui/CrashGuard.tsx';
 import { Loading } from '../../ui/Screen.tsx';
 
 /** In place of a plan that is on its way, or will not come. */
-export function PlanPending({ error }: { error: unknown }): ReactNode {
+export function PlanFallback({ error }: { error: unknown }): ReactNode {
   if (error instanceof PlanholdError && error.status === 404) return <NotFoundPage what="plan" />;
   if (error instanceof PlanholdError && error.status === 410) return <DeletedPlanPage detail={error.message} />;
   return (

@@ -5,9 +5,9 @@ import { maskedRecord } from '../../../plan/record/masking.ts';
 import { Recording } from '../../../plan/record/recording.ts';
 import { reportMarkdown } from '../../../plan/record/report-markdown.ts';
 import { Button } from '../../ui/Button.tsx';
+import { explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
-import { explain } from '../../ui/Notice.tsx';
 import { graphPng, graphSvg } from './graph-picture.ts';
 
 export interface Export {

@@ -1,8 +1,8 @@
 import { useReactFlow } from '@xyflow/react';
 import { useEffect } from 'react';
-import { useStage } from '../../graph/render/overlay.ts';
+import { useOverlayHost } from '../../graph/render/overlay.ts';
 import { fitting, READABLE_ZOOM, reading } from '../../graph/scene/camera.ts';
-import { faceOf } from '../../graph/scene/scene.ts';
+import { visibleNodeOf } from '../../graph/scene/scene.ts';
 import { useView } from '../../graph/scene/view-store.ts';
 
 const CLOSE_ZOOM = 1.5;
@@ -11,8 +11,8 @@ const GLIDE_MS = 600;
 const REST_MS = 200;
 
 /** An overlay that keeps a step in view. `closely` fills the screen with it, or with the plan if there is no step. */
-export function Follow({ step, closely }: { step: string | undefined; closely?: boolean }): null {
-  const { root, camera } = useStage();
+export function FollowStep({ step, closely }: { step: string | undefined; closely?: boolean }): null {
+  const { root, camera } = useOverlayHost();
   const flow = useReactFlow();
   const scene = useView((view) => view.scene);
   useEffect(() => {
@@ -25,10 +25,10 @@ export function Follow({ step, closely }: { step: string | undefined; closely?: 
     }
     const frame = { width: root.clientWidth, height: root.clientHeight };
     const { bounds } = scene.layout;
-    const face = faceOf(scene, step ?? '');
+    const face = visibleNodeOf(scene, step ?? '');
     const zoom = Math.min(CLOSE_ZOOM, frame.width / 320);
     const duration = matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : GLIDE_MS;
-    camera.handOver();
+    camera.stopAutoFit();
     void flow.setViewport(face ? reading(face, bounds, zoom, frame) : fitting(bounds, frame), {
       duration,
       interpolate: 'linear',

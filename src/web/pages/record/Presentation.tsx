@@ -7,7 +7,7 @@ import { GraphView } from '../../graph/GraphView.tsx';
 import type { Decorations } from '../../graph/scene/decorations.ts';
 import { Button } from '../../ui/Button.tsx';
 import { doneText, PlanStatusBadge } from '../../ui/PlanStatus.tsx';
-import { Follow } from './FollowStep.tsx';
+import { FollowStep } from './FollowStep.tsx';
 import { Scrubber } from './Scrubber.tsx';
 import { type Player, usePlayerKeys } from './usePlayer.ts';
 
@@ -32,7 +32,7 @@ export function Presentation({
   const event = recording.event(at);
   const state = useMemo(() => recording.at(at), [recording, at]);
   const [step, mark, action] = [stepIn(event), markOf(event), actionIn(event, state)];
-  const follow = useMemo(() => <Follow step={step} closely />, [step]);
+  const follow = useMemo(() => <FollowStep step={step} closely />, [step]);
   const decorations = useMemo(
     (): Decorations => ({ steps: new Map(step ? [[step, { tone: mark === 'failure' ? 'danger' : 'accent' }]] : []) }),
     [step, mark],

@@ -5,13 +5,13 @@ import { Link } from 'wouter';
 import { Recording } from '../../../plan/record/recording.ts';
 import { Page } from '../../frame/Page.tsx';
 import { useLivePlan } from '../../live/plan-feed.ts';
-import { planPath } from '../../session/address.ts';
+import { planPagePath } from '../../session/address.ts';
 import { callServer, useMayDecide } from '../../session/session.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button, buttonClass } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { TextArea } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
-import { PlanPending } from '../plan/PlanFallback.tsx';
+import { PlanFallback } from '../plan/PlanFallback.tsx';
 import type { Export } from './ExportMenu.tsx';
 import { RecordView } from './RecordView.tsx';
 import { callRecords, ShareDialog } from './ShareDialog.tsx';
@@ -30,7 +30,7 @@ function NoteForm({ plan }: { plan: string }): ReactNode {
         value={text}
         onChange={(event) => setText(event.target.value)}
       />
-      {add.error && <Notice tone="danger">{explain(add.error)}</Notice>}
+      {add.error && <Callout tone="danger">{explain(add.error)}</Callout>}
       <Button disabled={text.trim() === ''} busy={add.isPending} onClick={() => add.mutate()}>
         Add note
       </Button>
@@ -43,7 +43,7 @@ export function RecordPage({ id }: { id: string }): ReactNode {
   const [recording] = useState(() => new Recording());
   const [sharing, setSharing] = useState(false);
   const mayDecide = useMayDecide();
-  if (!plan) return <PlanPending error={error} />;
+  if (!plan) return <PlanFallback error={error} />;
   recording.add(plan.events.slice(recording.events.length));
 
   const { project, agent, content, imported } = plan.state;
@@ -64,7 +64,7 @@ export function RecordPage({ id }: { id: string }): ReactNode {
         </Button>
       )}
       {!imported && (
-        <Link href={planPath(id)} className={buttonClass()}>
+        <Link href={planPagePath(id)} className={buttonClass()}>
           <ArrowLeft />
           Plan
         </Link>

@@ -7,10 +7,11 @@ import { flushSync } from 'react-dom';
 import { statusOf } from '../../../plan/model/status.ts';
 import type { Recording } from '../../../plan/record/recording.ts';
 import { auditSections, reportOf } from '../../../plan/record/report.ts';
-import { WholeRun } from '../../graph/scene/useScene.ts';
+import { AllRevisionsGraph } from '../../graph/scene/useScene.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { PlanStatusBadge } from '../../ui/PlanStatus.tsx';
+import { allRevisionsGraphOf } from './all-revisions.ts';
 import { type Export, ExportMenu } from './ExportMenu.tsx';
 import { enterFullScreen, Presentation } from './Presentation.tsx';
 import { Replay } from './Replay.tsx';
@@ -18,7 +19,6 @@ import { Sections } from './Sections.tsx';
 import { TimelineView } from './TimelineView.tsx';
 import { useNewest, usePlayer } from './usePlayer.ts';
 import { useRecordAddress } from './useRecordAddress.ts';
-import { wholeRunOf } from './whole-run.ts';
 
 const VIEWS = { replay: 'Replay', timeline: 'Timeline', audit: 'Approved vs actual', report: 'Report' };
 
@@ -43,7 +43,7 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
   // At the end of a run that goes on, the page follows it.
   const move = (seq: number): void => go({ at: seq === last.seq && !last.outcome ? undefined : String(seq) });
   const player = usePlayer(recording, at, presenting ? 'present' : 'replay', move);
-  const wholeRun = useMemo(() => wholeRunOf(recording), [recording, last.revision]);
+  const wholeRun = useMemo(() => allRevisionsGraphOf(recording), [recording, last.revision]);
   const sections = useMemo(
     () => (view === 'report' ? reportOf(recording) : view === 'audit' ? auditSections(recording) : null),
     [recording, last, view],
@@ -64,9 +64,9 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
 
   if (presenting) {
     return (
-      <WholeRun value={wholeRun}>
+      <AllRevisionsGraph value={wholeRun}>
         <Presentation recording={recording} player={player} onClose={() => go({ view: undefined })} />
-      </WholeRun>
+      </AllRevisionsGraph>
     );
   }
   const state = view === 'replay' ? recording.at(at) : last;
@@ -116,14 +116,14 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
         className={`relative flex min-h-0 flex-1 flex-col -outline-offset-2 print:block print:overflow-visible ${view === 'replay' ? '' : 'overflow-y-auto'}`}
       >
         {view === 'replay' && (
-          <WholeRun value={wholeRun}>
+          <AllRevisionsGraph value={wholeRun}>
             <Replay
               recording={recording}
               player={player}
               step={address.step}
               select={(uid) => go({ step: uid ?? undefined })}
             />
-          </WholeRun>
+          </AllRevisionsGraph>
         )}
         {view === 'timeline' && <TimelineView recording={recording} onSeek={show} />}
         {sections && (

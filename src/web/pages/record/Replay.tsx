@@ -13,12 +13,12 @@ import { GraphView } from '../../graph/GraphView.tsx';
 import type { LivePlan } from '../../live/plan-feed.ts';
 import { addToIndex } from '../../live/plan-log.ts';
 import { PlanPageContext } from '../../plan/context/plan-page.ts';
-import { useLens } from '../../plan/highlight/useHighlights.ts';
+import { useHighlights } from '../../plan/highlight/useHighlights.ts';
 import { Overview } from '../../plan/panel/Overview.tsx';
 import { StepPanel } from '../../plan/panel/StepPanel.tsx';
 import { ReadOnly } from '../../session/session.ts';
 import { ExactText } from '../../ui/ExactText.tsx';
-import { Follow } from './FollowStep.tsx';
+import { FollowStep } from './FollowStep.tsx';
 import { Scrubber } from './Scrubber.tsx';
 import { gapBefore, type Player, usePlayerKeys } from './usePlayer.ts';
 
@@ -83,22 +83,30 @@ export function Replay({ recording, player, step = '', select }: ReplayProps): R
   const state = useMemo(() => recording.at(shown), [recording, shown]);
   const selected = state.graph.positionOf.has(step) ? step : (state.graph.uidOf.get(step) ?? null);
   const plan = { state, presence: NO_PRESENCE, log: useLogAt(recording, shown, selected) };
-  const lens = useLens(plan, selected, undefined);
+  const highlights = useHighlights(plan, selected, undefined);
   const about = stepIn(event);
-  const follow = useMemo(() => <Follow step={about} />, [about]);
+  const follow = useMemo(() => <FollowStep step={about} />, [about]);
   const gap = gapBefore(recording, at);
   usePlayerKeys(player, false);
 
   return (
     <ReadOnly value>
       <PlanPageContext
-        value={{ ...plan, selected, select, lens, now: Date.parse(event.at), noteSaved: doNothing, decide: doNothing }}
+        value={{
+          ...plan,
+          selected,
+          select,
+          highlights,
+          now: Date.parse(event.at),
+          noteSaved: doNothing,
+          decide: doNothing,
+        }}
       >
         <div className="flex min-h-0 flex-1 max-md:flex-col">
           <div className="relative flex min-h-0 min-w-0 flex-1 flex-col">
             <GraphView
-              state={lens.picture}
-              decorations={lens.decorations}
+              state={highlights.drawnPlan}
+              decorations={highlights.decorations}
               selected={selected}
               onSelect={select}
               overlay={follow}

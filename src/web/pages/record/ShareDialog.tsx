@@ -4,10 +4,10 @@ import { RecordsClient } from '../../../client/index.ts';
 import { callServer } from '../../session/session.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { CopyField } from '../../ui/CopyField.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { SelectField } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 
 const LIFETIMES = { 'An hour': 1, 'A day': 24, 'A week': 168, '30 days': 720 };
 
@@ -60,7 +60,7 @@ export function ShareDialog({ plan, onClose }: { plan: string; onClose: () => vo
             <p className="text-xs text-muted">Copy it now: it is shown only once.</p>
           </div>
         )}
-        {error && <Notice tone="danger">{explain(error)}</Notice>}
+        {error && <Callout tone="danger">{explain(error)}</Callout>}
         {!!shares.data?.length && (
           <section className="space-y-1.5">
             <h3 className="font-medium">Working links</h3>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Button, type ButtonVariant } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 
 interface AskDialogProps {
   title: string;
@@ -33,7 +33,7 @@ export function AskDialog({
         }}
       >
         {children}
-        {change.error && <Notice tone="danger">{explain(change.error)}</Notice>}
+        {change.error && <Callout tone="danger">{explain(change.error)}</Callout>}
         <div className="flex justify-end gap-2">
           <Button onClick={dialog.onClose}>Cancel</Button>
           <Button type="submit" variant={variant} busy={change.isPending}>

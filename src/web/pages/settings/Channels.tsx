@@ -2,12 +2,12 @@ import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ChannelSettings, ChannelStatus } from '../../../plan/model/channel.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { SelectField, TextField } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { AskDialog } from './AskDialog.tsx';
 import { SecretDialog } from './SecretDialog.tsx';
-import { Loaded, Section } from './Section.tsx';
+import { Loaded, SettingsSection } from './Section.tsx';
 import { useTeamChange, useTeamQuery } from './team.ts';
 
 type Kind = ChannelSettings['kind'];
@@ -30,7 +30,11 @@ export function Channels(): ReactNode {
     </Button>
   );
   return (
-    <Section title="Channels" summary="A live card for each plan, and a message when something waits." action={action}>
+    <SettingsSection
+      title="Channels"
+      summary="A live card for each plan, and a message when something waits."
+      action={action}
+    >
       <Loaded query={query}>
         {(channels) =>
           channels.length === 0 ? (
@@ -51,7 +55,7 @@ export function Channels(): ReactNode {
           onClose={() => setEditing(null)}
         />
       )}
-    </Section>
+    </SettingsSection>
   );
 }
 
@@ -94,13 +98,13 @@ function ChannelRow({ channel, onEdit }: { channel: ChannelStatus; onEdit: () =>
           </Button>
         </div>
       </div>
-      {test.error && <Notice tone="danger">{explain(test.error)}</Notice>}
+      {test.error && <Callout tone="danger">{explain(test.error)}</Callout>}
       {lastFailure && (
-        <Notice tone={lastFailure.at > (lastSentAt ?? '') ? 'danger' : 'neutral'} still={test.isIdle}>
+        <Callout tone={lastFailure.at > (lastSentAt ?? '') ? 'danger' : 'neutral'} still={test.isIdle}>
           <p>
             Last failure, <Ago at={lastFailure.at} />: {lastFailure.text}
           </p>
-        </Notice>
+        </Callout>
       )}
       {asking && (
         <AskDialog

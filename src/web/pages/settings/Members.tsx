@@ -4,12 +4,12 @@ import type { Role } from '../../../plan/model/schema.ts';
 import type { Member } from '../../../plan/model/team.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { SelectField, TextField } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { AskDialog } from './AskDialog.tsx';
 import { SecretDialog } from './SecretDialog.tsx';
-import { Loaded, Section } from './Section.tsx';
+import { Loaded, SettingsSection } from './Section.tsx';
 import { useTeamChange, useTeamQuery } from './team.ts';
 
 const LINK_TERMS =
@@ -24,10 +24,14 @@ export function People(): ReactNode {
     </Button>
   );
   return (
-    <Section title="People" summary="Every decision is recorded under the name of whoever made it." action={action}>
+    <SettingsSection
+      title="People"
+      summary="Every decision is recorded under the name of whoever made it."
+      action={action}
+    >
       <MemberList isListed={({ kind }) => kind !== 'token'} empty="Nobody has been invited yet." />
       {open && <InviteDialog onClose={() => setOpen(false)} />}
-    </Section>
+    </SettingsSection>
   );
 }
 
@@ -40,7 +44,7 @@ export function Tokens(): ReactNode {
     </Button>
   );
   return (
-    <Section
+    <SettingsSection
       title="Tokens"
       summary="An agent's token submits plans and reports work. It can never decide."
       action={action}
@@ -50,7 +54,7 @@ export function Tokens(): ReactNode {
         empty="No named tokens yet. Agents on the server's own machine need none."
       />
       {open && <TokenDialog onClose={() => setOpen(false)} />}
-    </Section>
+    </SettingsSection>
   );
 }
 
@@ -107,7 +111,7 @@ function MemberRow({ member }: { member: Member }): ReactNode {
           </Button>
         )}
       </div>
-      {link.error && <Notice tone="danger">{explain(link.error)}</Notice>}
+      {link.error && <Callout tone="danger">{explain(link.error)}</Callout>}
       {link.data && (
         <SecretDialog
           title={`Link for ${name}`}

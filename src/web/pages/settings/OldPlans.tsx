@@ -4,7 +4,7 @@ import { reloadSections } from '../../live/sections.ts';
 import { Button } from '../../ui/Button.tsx';
 import { TextField } from '../../ui/Field.tsx';
 import { AskDialog } from './AskDialog.tsx';
-import { Section } from './Section.tsx';
+import { SettingsSection } from './Section.tsx';
 import { useTeamChange } from './team.ts';
 
 const WAYS = {
@@ -24,12 +24,12 @@ const WAYS = {
 
 export function OldPlans(): ReactNode {
   return (
-    <Section title="Old plans" summary="Only finished plans are touched.">
+    <SettingsSection title="Old plans" summary="Only finished plans are touched.">
       <ul className="divide-y">
         <Way way="archive" />
         <Way way="purge" />
       </ul>
-    </Section>
+    </SettingsSection>
   );
 }
 

@@ -6,7 +6,7 @@ import { counted, listed } from '../../../plan/text/wording.ts';
 import { Button } from '../../ui/Button.tsx';
 import { SelectField, TextArea, TextField } from '../../ui/Field.tsx';
 import { AskDialog } from './AskDialog.tsx';
-import { Loaded, Section } from './Section.tsx';
+import { Loaded, SettingsSection } from './Section.tsx';
 import { useTeamChange, useTeamQuery } from './team.ts';
 
 /** `project` is undefined for the server, and empty for one that has yet to be named. */
@@ -46,7 +46,7 @@ function policyIn(form: FormData): Policy {
   };
 }
 
-export function Policies(): ReactNode {
+export function PolicySettings(): ReactNode {
   const query = useTeamQuery('policies', (team) => team.policies());
   const [editing, setEditing] = useState<Scoped | null>(null);
   const action = (
@@ -56,7 +56,7 @@ export function Policies(): ReactNode {
     </Button>
   );
   return (
-    <Section
+    <SettingsSection
       title="Policies"
       summary="A project's policy adds to the server's. No policy ever says yes."
       action={action}
@@ -81,7 +81,7 @@ export function Policies(): ReactNode {
         )}
       </Loaded>
       {editing && <PolicyDialog {...editing} taken={query.data?.projects ?? []} onClose={() => setEditing(null)} />}
-    </Section>
+    </SettingsSection>
   );
 }
 

@@ -1,6 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useId } from 'react';
-import { explain, Notice } from '../../ui/Notice.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Loading } from '../../ui/Screen.tsx';
 
 interface SectionProps {
@@ -10,7 +10,7 @@ interface SectionProps {
   children: ReactNode;
 }
 
-export function Section({ title, summary, action, children }: SectionProps): ReactNode {
+export function SettingsSection({ title, summary, action, children }: SectionProps): ReactNode {
   const id = useId();
   return (
     <section aria-labelledby={id}>
@@ -36,5 +36,5 @@ export function Loaded<Data>({
   children: (data: Data) => ReactNode;
 }): ReactNode {
   if (query.data !== undefined) return children(query.data);
-  return query.error ? <Notice tone="danger">{explain(query.error)}</Notice> : <Loading label="Loading" />;
+  return query.error ? <Callout tone="danger">{explain(query.error)}</Callout> : <Loading label="Loading" />;
 }

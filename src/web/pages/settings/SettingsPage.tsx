@@ -6,7 +6,7 @@ import { Screen } from '../../ui/Screen.tsx';
 import { Channels } from './Channels.tsx';
 import { People, Tokens } from './Members.tsx';
 import { OldPlans } from './OldPlans.tsx';
-import { Policies } from './Policies.tsx';
+import { PolicySettings } from './Policies.tsx';
 
 export function SettingsPage(): ReactNode {
   const isAdmin = useSession(({ session }) => session?.actor.role === 'admin');
@@ -19,7 +19,7 @@ export function SettingsPage(): ReactNode {
             <>
               <People />
               <Tokens />
-              <Policies />
+              <PolicySettings />
               <Channels />
               <OldPlans />
             </>

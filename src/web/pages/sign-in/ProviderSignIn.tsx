@@ -7,7 +7,7 @@ import { pathWithinApp, SERVER_URL } from '../../session/address.ts';
 import { type Session, setSession } from '../../session/session.ts';
 import { storageKey } from '../../session/storage.ts';
 import { Button } from '../../ui/Button.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 
 const FLOW_KEY = storageKey('sign-in-flow');
 const server = new Connection({ url: SERVER_URL });
@@ -49,7 +49,7 @@ export function ProviderSignIn({ next }: { next: string }): ReactNode {
   const error = leave.error ?? finishing.error;
   return (
     <>
-      {error && <Notice tone="danger">{explain(error)}</Notice>}
+      {error && <Callout tone="danger">{explain(error)}</Callout>}
       <Button size="large" busy={leave.isPending || finishing.isPending} onClick={() => leave.mutate(next)}>
         Continue with {data.provider}
       </Button>

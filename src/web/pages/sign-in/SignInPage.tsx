@@ -6,9 +6,9 @@ import { PlanholdError } from '../../../client/index.ts';
 import { BASE_PATH, pathWithinApp, signInPath } from '../../session/address.ts';
 import { signIn, useSession } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { TextField } from '../../ui/Field.tsx';
 import { Logo } from '../../ui/Logo.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { Loading } from '../../ui/Screen.tsx';
 import { ProviderSignIn } from './ProviderSignIn.tsx';
 
@@ -68,8 +68,8 @@ export function SignInPage(): ReactNode {
             }}
           >
             <ProviderSignIn next={next} />
-            {attempt.error && <Notice tone="danger">{refusalOf(attempt.error, byLink)}</Notice>}
-            {expired && !attempt.error && <Notice tone="caution">Your session has ended. Sign in again.</Notice>}
+            {attempt.error && <Callout tone="danger">{refusalOf(attempt.error, byLink)}</Callout>}
+            {expired && !attempt.error && <Callout tone="caution">Your session has ended. Sign in again.</Callout>}
             <TextField
               label="Access token"
               type="password"

@@ -6,13 +6,13 @@ import { useCommands } from '../../commands/registry.ts';
 import { useMayDecide, useSession } from '../../session/session.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Capped } from '../../ui/Capped.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { PanelSection } from '../common/PanelSection.tsx';
 import { StepLink } from '../common/StepLink.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
-import { useAct } from '../context/useServerCall.ts';
+import { useServerCall } from '../context/useServerCall.ts';
 import { ProposalButton } from '../planner/ProposalButton.tsx';
 import { Composer } from './Composer.tsx';
 
@@ -99,16 +99,16 @@ function CommentCard({ comment, linked }: { comment: Comment; linked: boolean })
       {stepTitle && !graph.positionOf.has(step ?? '') && (
         <p className="text-muted">On the removed step “{stepTitle}”</p>
       )}
-      {state && <Standing {...comment} state={state} />}
+      {state && <CommentState {...comment} state={state} />}
     </article>
   );
 }
 
-function Standing({ seq, author, state, settledIn }: Comment & { state: keyof typeof STATES }): ReactNode {
+function CommentState({ seq, author, state, settledIn }: Comment & { state: keyof typeof STATES }): ReactNode {
   const { id } = usePlanPage().state;
   const mayComment = useMayComment();
   const isMine = useSession(({ session }) => session?.actor.id === author.id);
-  const { mutate, error } = useAct();
+  const { mutate, error } = useServerCall();
   const settle = (as: 'open' | 'addressed' | 'withdrawn') => (): void =>
     mutate((client) => client.settleComment(id, seq, as));
   return (
@@ -131,7 +131,7 @@ function Standing({ seq, author, state, settledIn }: Comment & { state: keyof ty
           </Button>
         )}
       </div>
-      {error && <Notice tone="danger">{explain(error)}</Notice>}
+      {error && <Callout tone="danger">{explain(error)}</Callout>}
     </>
   );
 }

@@ -2,11 +2,11 @@ import type { KeyboardEvent, ReactNode, Ref } from 'react';
 import type { PlanholdClient } from '../../../client/index.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { CONTROL_CLASS } from '../../ui/Field.tsx';
 import { isComposing, isSendKey } from '../../ui/keys.ts';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
-import { useAct } from '../context/useServerCall.ts';
+import { useServerCall } from '../context/useServerCall.ts';
 
 interface ComposerProps {
   label: string;
@@ -19,7 +19,7 @@ interface ComposerProps {
 export function Composer({ label, about, ref, onSent }: ComposerProps): ReactNode {
   const { id } = usePlanPage().state;
   const [text, setText] = useDraft(`${id}:${about.kind ?? 'comment'}:${about.step ?? ''}:${about.quote ?? ''}`);
-  const sending = useAct(() => {
+  const sending = useServerCall(() => {
     setText('');
     onSent?.();
   });
@@ -58,7 +58,7 @@ export function Composer({ label, about, ref, onSent }: ComposerProps): ReactNod
           </Button>
         </div>
       )}
-      {sending.error && <Notice tone="danger">{explain(sending.error)}</Notice>}
+      {sending.error && <Callout tone="danger">{explain(sending.error)}</Callout>}
     </div>
   );
 }

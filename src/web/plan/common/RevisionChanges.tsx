@@ -9,7 +9,7 @@ export function unapprovedRevisions({ revisions, approvedRevision }: PlanState):
 }
 
 /** What each revision changed, the newest first. */
-export function Changes({ revisions }: { revisions: readonly RevisionRecord[] }): ReactNode {
+export function RevisionChanges({ revisions }: { revisions: readonly RevisionRecord[] }): ReactNode {
   if (revisions.length === 0) return null;
   return (
     <Capped items={revisions.toReversed()} most={3} className="space-y-3">

@@ -12,18 +12,18 @@ import { firstConfirmer, isAskedFor } from '../context/decision.ts';
 
 const SILENCE_MS = 5 * 60_000;
 
-export interface Standing {
+export interface StatusLine {
   text: string;
   tone: Tone;
 }
 
 /** The word for a status, where its usual one would mislead. */
-export function statusWordOf(run: StepRun): string | undefined {
+export function specialStatusWord(run: StepRun): string | undefined {
   if (run.skippedBy) return 'Skipped';
   return run.status === 'failed' && run.failure?.declined ? 'Declined' : undefined;
 }
 
-function whileRunning(run: StepRun, beat: Presence['heartbeats'][string] | undefined, now: number): Standing {
+function whileRunning(run: StepRun, beat: Presence['heartbeats'][string] | undefined, now: number): StatusLine {
   const started = run.startedAt ?? '';
   const heard = beat && beat.at >= started ? beat : undefined;
   const quietFor = now - Date.parse(heard?.at ?? started);
@@ -34,7 +34,7 @@ function whileRunning(run: StepRun, beat: Presence['heartbeats'][string] | undef
 }
 
 /** What there is to say of a step beyond its status, in a line. */
-export function standingOf(state: PlanState, presence: Presence, uid: string, now: number): Standing | null {
+export function statusLineOf(state: PlanState, presence: Presence, uid: string, now: number): StatusLine | null {
   const run = runOf(state, uid);
   const named = (uids: readonly string[]): string => stepsNamed(uids.map((other) => idOf(state, other)));
   const replacements = state.graph.replacedBy.get(uid);

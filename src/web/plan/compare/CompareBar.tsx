@@ -9,7 +9,7 @@ import type { Comparison } from '../highlight/comparison.ts';
 const KINDS = { Added: 'done', Removed: 'danger', Changed: 'accent', Rewired: 'accent' } as const;
 
 export function CompareBar({ comparison }: { comparison: Comparison }): ReactNode {
-  const { state, lens } = usePlanPage();
+  const { state, highlights } = usePlanPage();
   const { from, to, marks } = comparison;
   const isNarrow = useIsNarrow();
   const badges = [...marks.values()].map(({ badge }) => badge);
@@ -18,7 +18,7 @@ export function CompareBar({ comparison }: { comparison: Comparison }): ReactNod
       aria-label={label}
       className="h-7 min-w-0 rounded-md border border-line-strong/70 bg-raised px-1 max-md:h-9"
       value={comparison[end]}
-      onChange={({ target }) => lens.setRange({ from, to, [end]: Number(target.value) })}
+      onChange={({ target }) => highlights.setRange({ from, to, [end]: Number(target.value) })}
     >
       {state.revisions.map(({ revision }) => (
         <option key={revision} value={revision}>
@@ -48,7 +48,7 @@ export function CompareBar({ comparison }: { comparison: Comparison }): ReactNod
         size="icon"
         aria-label="Stop comparing"
         className="ml-auto"
-        onClick={() => lens.setRange(null)}
+        onClick={() => highlights.setRange(null)}
       >
         <X />
       </Button>

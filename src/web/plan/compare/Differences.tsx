@@ -116,7 +116,7 @@ export function Differences({ comparison, unlinked }: { comparison: Comparison; 
 }
 
 export function StepDifferences({ uid }: { uid: string }): ReactNode {
-  const { comparison } = usePlanPage().lens;
+  const { comparison } = usePlanPage().highlights;
   const change = comparison?.diff.changed.find(({ after }) => after.uid === uid);
   if (!comparison || !change) return null;
   return (

@@ -13,8 +13,8 @@ export type StepAct =
   'confirm' | 'decline' | 'revoke' | 'fail' | 'skip' | 'keep' | 'mark' | 'clear' | 'pivot' | 'unexpected';
 
 /** About an unplanned call or a question, by its id. */
-export type AsideDecision = { act: 'confirm' | 'decline' | 'answer'; aside: number; step?: undefined };
-export type Decision = AsideDecision | { act: PlanAct; step?: undefined } | { act: StepAct; step: string };
+export type HeldCallDecision = { act: 'confirm' | 'decline' | 'answer'; itemId: number; step?: undefined };
+export type Decision = HeldCallDecision | { act: PlanAct; step?: undefined } | { act: StepAct; step: string };
 
 function offered<Act extends string>(conditions: Record<Act, boolean>): Act[] {
   return (Object.keys(conditions) as Act[]).filter((act) => conditions[act]);

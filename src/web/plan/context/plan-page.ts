@@ -1,13 +1,13 @@
 import { createContext, use } from 'react';
 import type { LivePlan } from '../../live/plan-feed.ts';
-import type { Lens } from '../highlight/useHighlights.ts';
+import type { Highlights } from '../highlight/useHighlights.ts';
 import type { Decision } from './decision.ts';
 
 export interface PlanPageState extends LivePlan {
   /** The chosen step's uid. Graph, list, document and panel all follow it. */
   selected: string | null;
   select: (uid: string | null) => void;
-  lens: Lens;
+  highlights: Highlights;
   /** In a replay, the time of the moment on show. */
   now?: number;
   /** Has the bar say "Saved" of a follow-up that was sent when the plan stood at `seq`. */

@@ -5,6 +5,6 @@ import { callServer } from '../../session/session.ts';
 export type Act = (client: PlanholdClient) => Promise<unknown>;
 
 /** For a call that needs no dialog. What it did comes back by the live stream. */
-export function useAct(onDone?: () => void): UseMutationResult<unknown, Error, Act> {
+export function useServerCall(onDone?: () => void): UseMutationResult<unknown, Error, Act> {
   return useMutation({ mutationFn: (act: Act) => callServer(act), onSuccess: onDone });
 }

@@ -4,13 +4,13 @@ import { UnreachableError } from '../../../client/index.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { callServer } from '../../session/session.ts';
 import { useDraft } from '../../session/useDraft.ts';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextArea, TextField } from '../../ui/Field.tsx';
 import { submitOnSendKey } from '../../ui/keys.ts';
-import { explain, Notice } from '../../ui/Notice.tsx';
-import { Changes } from '../common/RevisionChanges.tsx';
+import { RevisionChanges } from '../common/RevisionChanges.tsx';
 import type { Decision } from '../context/decision.ts';
-import { asideForm } from './held-call-forms.tsx';
+import { heldCallForm } from './held-call-forms.tsx';
 import { whyOutdated } from './outdated.ts';
 import { planForm } from './plan-forms.tsx';
 import { SendButtons } from './SendButtons.tsx';
@@ -34,11 +34,11 @@ const NO_ANSWER = 'The server did not answer, so this may not have been saved. Y
 
 export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onClose }: DecisionDialogProps): ReactNode {
   const form = useMemo(() => {
-    if ('aside' in decision) return asideForm(decision, seen);
+    if ('itemId' in decision) return heldCallForm(decision, seen);
     return decision.step === undefined ? planForm(decision.act, seen) : stepForm(decision.act, seen, decision.step);
   }, [decision, seen]);
   const [text, setText] = useDraft(
-    `${seen.id}:${decision.act}:${'aside' in decision ? decision.aside : (decision.step ?? '')}`,
+    `${seen.id}:${decision.act}:${'itemId' in decision ? decision.itemId : (decision.step ?? '')}`,
   );
   const [name, setName] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}:name`);
   const [limit, setLimit] = useState(String(form.limit?.suggested ?? ''));
@@ -61,7 +61,7 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
   const isConfirmation = decision.act === 'confirm';
 
   return (
-    <Dialog title={form.title} description={form.description} aside={decision.act === 'fail'} onClose={onClose}>
+    <Dialog title={form.title} description={form.description} atSide={decision.act === 'fail'} onClose={onClose}>
       <form
         className="space-y-4"
         onKeyDown={isConfirmation ? undefined : submitOnSendKey}
@@ -70,7 +70,7 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
           if (!blocked && !underWay) sending.mutate();
         }}
       >
-        {justChanged && <Notice tone="caution">{justChanged}</Notice>}
+        {justChanged && <Callout tone="caution">{justChanged}</Callout>}
         {form.body}
         {form.name && (
           <TextField
@@ -106,16 +106,16 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
         )}
         <SendButtons label={form.button} variant={form.variant} busy={underWay} blocked={blocked} onBack={onClose} />
         {outdated && (
-          <Notice tone="caution">
+          <Callout tone="caution">
             <p className="font-medium">{outdated}</p>
-            <Changes revisions={now.revisions.slice(seen.revisions.length)} />
+            <RevisionChanges revisions={now.revisions.slice(seen.revisions.length)} />
             <p>Go back to see the plan as it now stands. Your text is kept.</p>
-          </Notice>
+          </Callout>
         )}
         {sending.error && !outdated && (
-          <Notice tone="danger">
+          <Callout tone="danger">
             {sending.error instanceof UnreachableError ? NO_ANSWER : explain(sending.error)}
-          </Notice>
+          </Callout>
         )}
       </form>
     </Dialog>

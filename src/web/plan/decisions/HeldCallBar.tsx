@@ -7,14 +7,14 @@ import { TONE_FILL, TONE_TEXT } from '../../ui/tone.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 
 /** The unplanned call, or else the question, that has waited longest. */
-export function AsideBar(): ReactNode {
+export function HeldCallBar(): ReactNode {
   const { state, decide } = usePlanPage();
   const mayDecide = useMayDecide();
   const calls = state.heldCalls.filter((call) => call.state === 'waiting');
   const questions = state.questions.filter(({ answer }) => answer === null);
   const [call] = calls;
-  const aside = (call ?? questions[0])?.id;
-  if (state.outcome || aside === undefined) return null;
+  const itemId = (call ?? questions[0])?.id;
+  if (state.outcome || itemId === undefined) return null;
   const more = calls.length + questions.length - 1;
   const tone = call ? 'caution' : 'accent';
   const label = call ? 'Unplanned call' : 'Question';
@@ -34,10 +34,10 @@ export function AsideBar(): ReactNode {
       </span>
       {mayDecide && (
         <div className="flex shrink-0 gap-2 max-md:w-full max-md:*:grow">
-          {call && <Button onClick={() => decide({ act: 'decline', aside })}>Decline</Button>}
+          {call && <Button onClick={() => decide({ act: 'decline', itemId })}>Decline</Button>}
           <Button
             variant={call ? 'caution' : 'primary'}
-            onClick={() => decide({ act: call ? 'confirm' : 'answer', aside })}
+            onClick={() => decide({ act: call ? 'confirm' : 'answer', itemId })}
           >
             {call ? 'Confirm' : 'Answer'}
           </Button>

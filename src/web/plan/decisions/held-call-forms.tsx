@@ -2,19 +2,22 @@ import type { PlanState } from '../../../plan/model/state.ts';
 import { ExactText } from '../../ui/ExactText.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { Ago } from '../../ui/time.tsx';
-import type { AsideDecision } from '../context/decision.ts';
+import type { HeldCallDecision } from '../context/decision.ts';
 import { type DecisionForm, NOTE } from './form.ts';
 
-export function isAsideOpen({ act, aside }: AsideDecision, { heldCalls, questions, outcome }: PlanState): boolean {
+export function isStillWaiting(
+  { act, itemId }: HeldCallDecision,
+  { heldCalls, questions, outcome }: PlanState,
+): boolean {
   if (outcome) return false;
-  if (act === 'answer') return questions.some(({ id, answer }) => id === aside && answer === null);
-  return heldCalls.some(({ id, state }) => id === aside && state === 'waiting');
+  if (act === 'answer') return questions.some(({ id, answer }) => id === itemId && answer === null);
+  return heldCalls.some(({ id, state }) => id === itemId && state === 'waiting');
 }
 
-export function asideForm({ act, aside }: AsideDecision, state: PlanState): DecisionForm {
-  const call = state.heldCalls.find(({ id }) => id === aside);
+export function heldCallForm({ act, itemId }: HeldCallDecision, state: PlanState): DecisionForm {
+  const call = state.heldCalls.find(({ id }) => id === itemId);
   if (act === 'answer' || !call) {
-    const question = state.questions.find(({ id }) => id === aside);
+    const question = state.questions.find(({ id }) => id === itemId);
     return {
       title: `Answer ${state.agent}`,
       description: 'An answer approves and confirms nothing.',
@@ -26,7 +29,7 @@ export function asideForm({ act, aside }: AsideDecision, state: PlanState): Deci
       text: { label: 'Your answer', required: true },
       button: 'Send answer',
       variant: 'primary',
-      send: (client, { text = '' }) => client.answer(state.id, aside, text),
+      send: (client, { text = '' }) => client.answer(state.id, itemId, text),
     };
   }
   const body = (
@@ -43,7 +46,7 @@ export function asideForm({ act, aside }: AsideDecision, state: PlanState): Deci
     </>
   );
   const send: DecisionForm['send'] = (client, { text }) =>
-    client.confirmCall(state.id, aside, { decision: act, comment: text });
+    client.confirmCall(state.id, itemId, { decision: act, comment: text });
   if (act === 'decline') {
     const description = 'The call is refused, and the plan goes on without it.';
     const text = { label: 'Reason', required: true };

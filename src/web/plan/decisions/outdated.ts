@@ -2,16 +2,16 @@ import { fingerprintOf } from '../../../plan/model/confirmation.ts';
 import { stepOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { type Decision, planActs, stepActs } from '../context/decision.ts';
-import { isAsideOpen } from './held-call-forms.tsx';
+import { isStillWaiting } from './held-call-forms.tsx';
 
 /** These only ever stop things, so they hold whatever has arrived since. */
-const BRAKES: Decision['act'][] = ['pause', 'cancel', 'revoke'];
+const STOPPING_ACTS: Decision['act'][] = ['pause', 'cancel', 'revoke'];
 
 /** Why a decision taken on the plan as it was `seen` must not be sent, or null if it still stands. */
 export function whyOutdated(decision: Decision, seen: PlanState, now: PlanState): string | null {
-  if ('aside' in decision) return isAsideOpen(decision, now) ? null : 'This no longer waits for an answer.';
+  if ('itemId' in decision) return isStillWaiting(decision, now) ? null : 'This no longer waits for an answer.';
   const { act, step } = decision;
-  const isBrake = BRAKES.includes(act);
+  const isBrake = STOPPING_ACTS.includes(act);
   if (!isBrake && now.revision !== seen.revision) return `Revision ${now.revision} arrived while this was open.`;
   if (step === undefined) {
     if (!planActs(now).includes(act)) return 'The plan has moved on, and this no longer applies.';

@@ -5,9 +5,9 @@ import { openCount, runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { counted, stepsNamed } from '../../../plan/text/wording.ts';
 import { blockView } from '../../../plan/views/plan-view.ts';
+import { Callout } from '../../ui/Callout.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
-import { Notice } from '../../ui/Notice.tsx';
-import { Changes, unapprovedRevisions } from '../common/RevisionChanges.tsx';
+import { RevisionChanges, unapprovedRevisions } from '../common/RevisionChanges.tsx';
 import type { PlanAct } from '../context/decision.ts';
 import { type DecisionForm, NOTE } from './form.ts';
 
@@ -37,7 +37,7 @@ function changesIn(state: PlanState): ReactNode {
   if (revisions.length === 0) return null;
   return (
     <div className="rounded-lg border bg-canvas px-3 py-2.5">
-      <Changes revisions={revisions} />
+      <RevisionChanges revisions={revisions} />
     </div>
   );
 }
@@ -50,9 +50,9 @@ function unblockForm(state: PlanState): DecisionForm {
     title: 'Lift the block',
     description: 'The agent has reached a limit and handed the plan to you. It goes on only if you let it.',
     body: block && (
-      <Notice tone="danger" still>
+      <Callout tone="danger" still>
         {block.reason}
-      </Notice>
+      </Callout>
     ),
     limit: byAttempts
       ? { label: 'Attempts allowed for a step', least: state.maxAttempts, suggested: state.maxAttempts + 1 }

@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { type MouseEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { callServer } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout } from '../../ui/Callout.tsx';
 import { FailureScreen } from '../../ui/CrashGuard.tsx';
-import { Notice } from '../../ui/Notice.tsx';
 import { Loading } from '../../ui/Screen.tsx';
 import { PassageComments } from '../comments/PassageComments.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
@@ -73,12 +73,12 @@ export function DocumentView(): ReactNode {
           </label>
         )}
         {!writtenOut && shown && (shown.partial || shown.revision !== state.revision) && (
-          <Notice tone="neutral" still>
+          <Callout tone="neutral" still>
             {shown.revision === state.revision
               ? 'This text holds only the steps that changed.'
               : 'The plan has changed since this text was submitted.'}{' '}
             The graph and the list show the whole plan as it now stands.
-          </Notice>
+          </Callout>
         )}
         {data ? (
           <MarkedText text={data.text} verbatim={isData && wantsFile} />

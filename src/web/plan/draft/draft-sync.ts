@@ -1,27 +1,27 @@
 // Keeps a draft on the server, and in this browser for as long as the server has not got it.
 import { callServer, useSession } from '../../session/session.ts';
-import { recall, remember } from '../../session/storage.ts';
+import { readStored, writeStored } from '../../session/storage.ts';
 
 const PAUSE_MS = 400;
 const RETRY_MS = 3000;
 
 const unsentKey = (plan: string): string => `edits:${plan}`;
 
-export interface Stored {
+export interface StoredDraft {
   version: number;
   draft: unknown;
 }
 
-interface KeeperTerms {
+interface SyncOptions {
   read(): unknown;
   /** Another tab or device has kept a draft since this one last did. */
   onOther(draft: unknown): void;
   onReach(reached: boolean): void;
 }
 
-export class DraftKeeper {
+export class DraftSync {
   private readonly plan: string;
-  private readonly terms: KeeperTerms;
+  private readonly terms: SyncOptions;
   private readonly actor = useSession.getState().session?.actor.id;
   private version: number;
   private isUnsent = false;
@@ -31,17 +31,17 @@ export class DraftKeeper {
   /** The draft to begin with. */
   readonly first: unknown;
 
-  constructor(plan: string, stored: Stored, terms: KeeperTerms) {
+  constructor(plan: string, stored: StoredDraft, terms: SyncOptions) {
     this.plan = plan;
     this.terms = terms;
-    const local = recall<Stored & { actor: string }>(unsentKey(plan));
+    const local = readStored<StoredDraft & { actor: string }>(unsentKey(plan));
     const isOwn = local !== null && local.actor === this.actor;
     ({ version: this.version, draft: this.first } = isOwn ? local : stored);
-    if (isOwn) this.touch();
-    addEventListener('pagehide', this.keepHere);
+    if (isOwn) this.markChanged();
+    addEventListener('pagehide', this.saveLocally);
   }
 
-  touch(): void {
+  markChanged(): void {
     this.isUnsent = true;
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.flush(), PAUSE_MS);
@@ -49,20 +49,20 @@ export class DraftKeeper {
 
   flush(): Promise<void> {
     clearTimeout(this.timer);
-    this.keepHere();
+    this.saveLocally();
     this.sending = this.sending.then(() => this.send());
     return this.sending;
   }
 
   close(): void {
     this.isClosed = true;
-    removeEventListener('pagehide', this.keepHere);
+    removeEventListener('pagehide', this.saveLocally);
     void this.flush();
   }
 
-  private readonly keepHere = (): void => {
+  private readonly saveLocally = (): void => {
     if (this.isUnsent)
-      remember(unsentKey(this.plan), { actor: this.actor, version: this.version, draft: this.terms.read() });
+      writeStored(unsentKey(this.plan), { actor: this.actor, version: this.version, draft: this.terms.read() });
   };
 
   private async send(): Promise<void> {
@@ -73,7 +73,7 @@ export class DraftKeeper {
         this.version = answer.version;
         this.isUnsent ||= !answer.saved;
         if (answer.draft) this.terms.onOther(answer.draft);
-        if (!this.isUnsent) remember(unsentKey(this.plan), null);
+        if (!this.isUnsent) writeStored(unsentKey(this.plan), null);
         this.terms.onReach(true);
       } catch {
         this.isUnsent = true;

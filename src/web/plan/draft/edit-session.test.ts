@@ -19,8 +19,8 @@ import { EditSession, newUid } from './edit-session.ts';
 
 // Keeping a draft needs a browser and a server, and the browser tests cover it.
 vi.mock('./draft-sync.ts', () => ({
-  DraftKeeper: class {
-    touch() {}
+  DraftSync: class {
+    markChanged() {}
   },
 }));
 vi.mock('../../session/session.ts', () => ({}));
@@ -59,7 +59,7 @@ const OPERATIONS = [
 ];
 
 /** The order of a step's dependencies means nothing. */
-const pictureOf = ({ shown: { content } }) => ({
+const withGraph = ({ shown: { content } }) => ({
   ...content,
   steps: content.steps.map((each) => ({
     ...each,
@@ -73,21 +73,21 @@ test('any sequence of edits, undone, gives the plan it began with; redone, it sa
   fc.assert(
     fc.property(moves, (sequence) => {
       const { scene, session } = running();
-      const pictures = [pictureOf(session)];
+      const pictures = [withGraph(session)];
       for (const [operation, ...picks] of sequence) {
         const { steps } = session.plan;
         const [a, b] = picks.map((pick) => steps[pick % steps.length].uid);
         session.change((plan) => operation(plan, a, b));
-        pictures[session.now.past.length] = pictureOf(session);
+        pictures[session.now.past.length] = withGraph(session);
       }
       for (const picture of pictures.slice(0, -1).reverse()) {
         session.undo();
-        expect(pictureOf(session)).toEqual(picture);
+        expect(withGraph(session)).toEqual(picture);
       }
       expect(session.shown).toBe(scene.state);
       for (const picture of pictures.slice(1)) {
         session.redo();
-        expect(pictureOf(session)).toEqual(picture);
+        expect(withGraph(session)).toEqual(picture);
       }
       const shown = session.shown.content.steps.map(({ uid, title, dependsOn, irreversible }) => ({
         uid,

@@ -23,7 +23,7 @@ import type { Finding } from '../../../plan/model/schema.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { isClosed } from '../../../plan/model/status.ts';
 import type { Decision } from '../context/decision.ts';
-import { DraftKeeper, type Stored } from './draft-sync.ts';
+import { DraftSync, type StoredDraft } from './draft-sync.ts';
 import { withPreview } from './preview.ts';
 import { type Typing, withTyped } from './typing.ts';
 
@@ -66,7 +66,7 @@ export interface EditorState {
   isKept: boolean;
 }
 
-interface ChangeTerms {
+interface ChangeOptions {
   /** Changes in a row with the same key are undone together. */
   key?: string;
   /** What to tell the reviewer. */
@@ -107,15 +107,15 @@ export class EditSession {
   saved: PlanState;
   /** Set by the source view: takes in what was typed there a moment ago. */
   readSource: (() => void) | undefined;
-  private readonly keeper: DraftKeeper;
+  private readonly sync: DraftSync;
   private lastKey: string | undefined;
   private pause: number | undefined;
-  private readonly standing: RunFacts = {
+  private readonly runFacts: RunFacts = {
     isFrozen: (uid) => isFrozen(this.saved, uid),
     hasRun: (uid) => hasRun(this.saved, uid),
   };
 
-  constructor(saved: PlanState, stored: Stored) {
+  constructor(saved: PlanState, stored: StoredDraft) {
     this.saved = saved;
     this.store = createStore<EditorState>(() => ({
       draft: emptyDraft(saved.revision),
@@ -135,12 +135,12 @@ export class EditSession {
       showsSource: false,
       isKept: true,
     }));
-    this.keeper = new DraftKeeper(saved.id, stored, {
+    this.sync = new DraftSync(saved.id, stored, {
       read: () => (this.now.hasEdits ? { ...this.now.draft, typing: this.now.typing } : null),
       onOther: (draft) => this.mergeIn(draft as Draft, { said: 'Your edits from another tab were merged in.' }),
       onReach: (isKept) => this.set({ isKept }),
     });
-    const { typing, ...first } = (this.keeper.first ?? {}) as Draft & { typing?: Typing | null };
+    const { typing, ...first } = (this.sync.first ?? {}) as Draft & { typing?: Typing | null };
     if (!first.edit) return;
     this.show(first, { past: [emptyDraft(saved.revision)] });
     if (typing) this.change((plan) => withTyped(plan, typing));
@@ -169,7 +169,7 @@ export class EditSession {
   follow(saved: PlanState): void {
     const isNew = saved.revision !== this.saved.revision || isClosed(saved) !== isClosed(this.saved);
     const { typing } = this.now;
-    if (isNew || (typing?.uid && isFrozen(saved, typing.uid))) this.rest();
+    if (isNew || (typing?.uid && isFrozen(saved, typing.uid))) this.commitTyping();
     this.saved = saved;
     const { draft } = this.now;
     const isOvertaken =
@@ -180,7 +180,7 @@ export class EditSession {
     this.lastKey = undefined;
     this.show(draft);
     if (isEmpty(draft)) return;
-    this.keeper.touch();
+    this.sync.markChanged();
     const { draft: merged } = this.now;
     if (merged.conflicts.length === 0 && !this.now.saving && !isEmpty(merged) && !isClosed(saved)) {
       this.say(`Revision ${saved.revision} arrived. Your edits were merged into it.`);
@@ -188,8 +188,8 @@ export class EditSession {
   }
 
   /** False where the rules refuse it; the reviewer is then told why. */
-  change(operation: (plan: Editable) => Editable, { key, said, conflicts, mayLoop }: ChangeTerms = {}): boolean {
-    this.rest();
+  change(operation: (plan: Editable) => Editable, { key, said, conflicts, mayLoop }: ChangeOptions = {}): boolean {
+    this.commitTyping();
     const { draft: before, past, preview: shown, refusal } = this.now;
     try {
       if (refusal ?? isClosed(this.saved)) throw new Problem('plan_closed', refusal ?? 'This plan has ended.');
@@ -213,7 +213,7 @@ export class EditSession {
         future: [],
         message: said ? { text: said, isRefusal: false } : null,
       });
-      this.keeper.touch();
+      this.sync.markChanged();
       return true;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
@@ -224,9 +224,9 @@ export class EditSession {
   }
 
   /** Takes changes that were made on another version of the plan, as one edit. */
-  mergeIn(changes: Changes & { conflicts?: Conflict[] }, terms: ChangeTerms = {}): boolean {
-    this.rest();
-    const { plan, conflicts } = merge(changes, this.plan, this.standing);
+  mergeIn(changes: Changes & { conflicts?: Conflict[] }, terms: ChangeOptions = {}): boolean {
+    this.commitTyping();
+    const { plan, conflicts } = merge(changes, this.plan, this.runFacts);
     const all = joined(this.now.draft.conflicts, changes.conflicts ?? [], conflicts);
     return this.change(() => plan, { ...terms, conflicts: all, mayLoop: true });
   }
@@ -241,16 +241,16 @@ export class EditSession {
 
   type(typing: Typing): void {
     const { typing: before } = this.now;
-    if (before && (before.uid !== typing.uid || before.field !== typing.field)) this.rest();
+    if (before && (before.uid !== typing.uid || before.field !== typing.field)) this.commitTyping();
     this.set({ typing, hasEdits: true });
-    this.keeper.touch();
+    this.sync.markChanged();
     clearTimeout(this.pause);
     if (this.saved.content.steps.length > MOST_CHECKED_WHILE_TYPING) return;
-    this.pause = window.setTimeout(() => this.rest(), TYPING_PAUSE_MS);
+    this.pause = window.setTimeout(() => this.commitTyping(), TYPING_PAUSE_MS);
   }
 
   /** Puts what was typed into the plan. */
-  rest(): void {
+  commitTyping(): void {
     const { typing } = this.now;
     clearTimeout(this.pause);
     if (!typing) return;
@@ -260,7 +260,7 @@ export class EditSession {
 
   leaveField(): void {
     this.readSource?.();
-    this.rest();
+    this.commitTyping();
     this.lastKey = undefined;
   }
 
@@ -268,14 +268,14 @@ export class EditSession {
     this.leaveField();
     const { past, future, draft } = this.now;
     const earlier = past.at(-1);
-    if (earlier) this.travel(earlier, { past: past.slice(0, -1), future: [...future, draft] });
+    if (earlier) this.restore(earlier, { past: past.slice(0, -1), future: [...future, draft] });
   }
 
   redo(): void {
     this.leaveField();
     const { past, future, draft } = this.now;
     const later = future.at(-1);
-    if (later) this.travel(later, { past: [...past, draft], future: future.slice(0, -1) });
+    if (later) this.restore(later, { past: [...past, draft], future: future.slice(0, -1) });
   }
 
   /** Takes back the last edit as if it had never been made. */
@@ -298,7 +298,7 @@ export class EditSession {
 
   discard(): void {
     this.leaveField();
-    this.travel(emptyDraft(this.saved.revision), { past: [...this.now.past, this.now.draft], future: [] });
+    this.restore(emptyDraft(this.saved.revision), { past: [...this.now.past, this.now.draft], future: [] });
     this.say('Your edits were discarded. Undo brings them back.');
   }
 
@@ -316,7 +316,7 @@ export class EditSession {
     else this.change((plan) => updateStep(plan, uid, { mark }));
   }
 
-  takes({ act, step }: Decision): boolean {
+  intercept({ act, step }: Decision): boolean {
     this.leaveField();
     const { hasEdits, draft } = this.now;
     if (!hasEdits) return false;
@@ -334,18 +334,18 @@ export class EditSession {
     // The answer may be ahead of the live stream, and until that has caught up the edits would seem to be gone.
     const giveUpAt = Date.now() + LONGEST_LAG_MS;
     while (this.saved.revision < revision && Date.now() < giveUpAt) await new Promise((done) => setTimeout(done, 20));
-    this.travel(emptyDraft(this.saved.revision), { past: [], future: [] });
-    await this.keeper.flush();
+    this.restore(emptyDraft(this.saved.revision), { past: [], future: [] });
+    await this.sync.flush();
   }
 
   close(): void {
-    this.rest();
-    this.keeper.close();
+    this.commitTyping();
+    this.sync.close();
   }
 
-  private travel(draft: Draft, history: Pick<EditorState, 'past' | 'future'>): void {
+  private restore(draft: Draft, history: Pick<EditorState, 'past' | 'future'>): void {
     this.show(draft, { ...history, message: null, edge: null, naming: null });
-    this.keeper.touch();
+    this.sync.markChanged();
   }
 
   private show(from: Draft, rest: Partial<EditorState> = {}): void {
@@ -353,7 +353,7 @@ export class EditSession {
     let draft = emptyDraft(saved.revision);
     if (!isEmpty(from)) {
       const onto = editableOf(saved);
-      const { plan, conflicts } = merge(from, onto, this.standing);
+      const { plan, conflicts } = merge(from, onto, this.runFacts);
       draft = { ...draft, ...changesBetween(onto, plan), conflicts: joined(from.conflicts, conflicts) };
     }
     const shown = { ...rest, draft, hasEdits: !isEmpty(draft), preview: null, refusal: null };

@@ -4,8 +4,8 @@ import { type ReactNode, useEffect } from 'react';
 import { useLocation } from 'wouter';
 import { useCommands } from '../../commands/registry.ts';
 import { useTypedTitle } from '../../graph/render/overlay.ts';
-import { planPath } from '../../session/address.ts';
-import { explain } from '../../ui/Notice.tsx';
+import { planPagePath } from '../../session/address.ts';
+import { explain } from '../../ui/Callout.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 import { copyAsDraft } from '../draft/create-draft.ts';
 import type { EditSession } from '../draft/edit-session.ts';
@@ -23,7 +23,7 @@ export function useCopyAsDraft(session: EditSession): () => void {
   const [, navigate] = useLocation();
   const copying = useMutation({
     mutationFn: () => copyAsDraft(session.withEdits()),
-    onSuccess: ({ id }) => navigate(planPath(id)),
+    onSuccess: ({ id }) => navigate(planPagePath(id)),
     onError: (error) => session.say(explain(error), true),
   });
   return () => copying.isPending || copying.mutate();

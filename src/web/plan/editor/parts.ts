@@ -4,7 +4,7 @@ import type { Parts } from '../draft/slots.tsx';
 import { Canvas } from './canvas/Canvas.tsx';
 import { EditorPage } from './EditorPage.tsx';
 import { Fix } from './fields/Fix.tsx';
-import { PlanSection } from './fields/PlanSection.tsx';
+import { PlanSectionEditor } from './fields/PlanSection.tsx';
 import { StepFields, StepMenu, StepNeeds, StepTitle } from './fields/StepFields.tsx';
 import { EditsBar } from './save/EditsBar.tsx';
 import { Pending } from './save/UnsavedEdits.tsx';
@@ -20,7 +20,7 @@ export const parts: Parts = {
   Source: SourcePane,
   Bar: EditsBar,
   Pending,
-  PlanSection,
+  PlanSection: PlanSectionEditor,
   StepMenu,
   StepTitle,
   StepFields,

@@ -31,7 +31,7 @@ interface Editor {
   /** What the page shows: the plan with the reviewer's unsaved edits. Decisions are about the saved one. */
   shown: PlanState;
   /** True where the editor takes a decision over, because unsaved edits bear on it. */
-  takes: (decision: Decision) => boolean;
+  intercept: (decision: Decision) => boolean;
 }
 
 export function useEditor(saved: PlanState): Editor {
@@ -40,5 +40,5 @@ export function useEditor(saved: PlanState): Editor {
   useLayoutEffect(() => session?.follow(saved), [session, saved]);
   const preview = useSessionValue(session, (state) => state.preview) ?? null;
   const shown = useMemo(() => withPreview(saved, preview), [saved, preview]);
-  return { shown, takes: (decision) => session?.takes(decision) === true };
+  return { shown, intercept: (decision) => session?.intercept(decision) === true };
 }

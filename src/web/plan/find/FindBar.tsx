@@ -21,8 +21,8 @@ const SPOTLIGHTS: { name: SpotlightName; label: string; icon: LucideIcon; shortc
 
 /** Above the graph and the list: the ways of narrowing them, and of comparing revisions. */
 export function FindBar(): ReactNode {
-  const { state, selected, select, lens } = usePlanPage();
-  const { filter, setFilter, spotlight, setSpotlight, found, comparison } = lens;
+  const { state, selected, select, highlights } = usePlanPage();
+  const { filter, setFilter, spotlight, setSpotlight, found, comparison } = highlights;
   const field = useRef<HTMLInputElement>(null);
   const { revision, approvedRevision } = state;
   const from = approvedRevision && approvedRevision < revision ? approvedRevision : revision - 1;
@@ -39,7 +39,7 @@ export function FindBar(): ReactNode {
       shortcut: 'Shift+D',
       on: comparison !== null,
       available: revision > 1,
-      run: () => lens.setRange(comparison ? null : { from, to: revision }),
+      run: () => highlights.setRange(comparison ? null : { from, to: revision }),
     },
   ];
   const clear = (): void => {
@@ -91,7 +91,7 @@ export function FindBar(): ReactNode {
       />
       <div className="flex min-w-0 items-center justify-between gap-1 max-md:order-last max-md:w-full">
         <p aria-live="polite" className="truncate text-muted tabular-nums">
-          {found && (lens.caption ?? `${numeral(found.length)} of ${numeral(state.content.steps.length)}`)}
+          {found && (highlights.caption ?? `${numeral(found.length)} of ${numeral(state.content.steps.length)}`)}
         </p>
         {found && (
           <Button variant="quiet" size="small" onClick={clear}>
@@ -130,8 +130,8 @@ export function FindBar(): ReactNode {
 }
 
 function Facets(): ReactNode {
-  const { state, lens } = usePlanPage();
-  const { filter, setFilter } = lens;
+  const { state, highlights } = usePlanPage();
+  const { filter, setFilter } = highlights;
   const tools = [...new Set(state.content.steps.flatMap(({ tool }) => tool ?? []))].slice(0, MOST_TOOLS).sort();
   const facets = [
     { facet: 'status', title: 'Status', choices: Object.entries(STATUS_WORDS) },

@@ -16,7 +16,7 @@ export function partOf({ steps }: PlanGraph, kept: ReadonlyMap<string, unknown>)
   return indexSteps(steps.filter(({ uid }) => isKept(uid)).map(cut));
 }
 
-export function pictureOf(state: PlanState, graph: PlanGraph): PlanState {
+export function withGraph(state: PlanState, graph: PlanGraph): PlanState {
   return {
     ...state,
     ...carryRuns(graph, (uid) =>

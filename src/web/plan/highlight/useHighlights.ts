@@ -8,11 +8,11 @@ import { counted } from '../../../plan/text/wording.ts';
 import type { Decorations, StepDecoration } from '../../graph/scene/decorations.ts';
 import type { LivePlan } from '../../live/plan-feed.ts';
 import { type Comparison, compare, type Range, stepsOfBoth } from './comparison.ts';
-import { partOf, pictureOf } from './drawn-plan.ts';
+import { partOf, withGraph } from './drawn-plan.ts';
 import { countChoices, type Filter, NO_FILTER, stepsMatching } from './filter.ts';
-import { foresightMarks, type SpotlightName, spotlightOf } from './spotlight.ts';
+import { failureMarksOf, type SpotlightName, spotlightOf } from './spotlight.ts';
 
-export interface Lens {
+export interface Highlights {
   filter: Filter;
   setFilter: (filter: Filter) => void;
   spotlight: SpotlightName | null;
@@ -22,11 +22,11 @@ export interface Lens {
   comparison: Comparison | null;
   setRange: (range: Range | null) => void;
   /** Shows what failing this step would do. */
-  foresee: (uid: string | null) => void;
+  previewFailure: (uid: string | null) => void;
   /** The steps that filter and spotlight leave, in the plan's order. Null where neither is on. */
   found: string[] | null;
   /** What the graph draws. */
-  picture: PlanState;
+  drawnPlan: PlanState;
   decorations: Decorations | undefined;
 }
 
@@ -46,7 +46,7 @@ function commentMarks(comments: readonly Comment[]): Map<string, StepDecoration>
   return new Map([...counts].map(([uid, count]) => [uid, { badge: counted(count, 'comment') }]));
 }
 
-function useComparison(plan: LivePlan): Pick<Lens, 'comparison' | 'setRange'> {
+function useComparison(plan: LivePlan): Pick<Highlights, 'comparison' | 'setRange'> {
   const { state, log } = plan;
   // A choice lasts until the next revision or decision, so that an old one is never taken for what is being approved.
   const moment = `${state.revision}:${state.lastReviewSeq}`;
@@ -60,12 +60,12 @@ function useComparison(plan: LivePlan): Pick<Lens, 'comparison' | 'setRange'> {
 }
 
 /** `failing` is the step whose "Mark failed" dialog is open. */
-export function useLens(plan: LivePlan, selected: string | null, failing: string | undefined): Lens {
+export function useHighlights(plan: LivePlan, selected: string | null, failing: string | undefined): Highlights {
   const { state, log } = plan;
   const { graph, comments } = state;
   const [filter, setFilter] = useState(NO_FILTER);
   const [spotlight, setSpotlight] = useState<SpotlightName | null>(null);
-  const [hovered, foresee] = useState<string | null>(null);
+  const [hovered, previewFailure] = useState<string | null>(null);
   const { comparison, setRange } = useComparison(plan);
 
   const centre = spotlight === 'chain' ? null : selected;
@@ -77,10 +77,10 @@ export function useLens(plan: LivePlan, selected: string | null, failing: string
     return steps.map(({ uid }) => uid).filter((uid) => !lit || lit.marks.has(uid));
   }, [graph, filter, lit, filter.status.length > 0 && state.runs]);
 
-  const foreseen = failing ?? (hovered === selected ? hovered : null);
-  const foresight = useMemo(
-    () => (foreseen && graph.positionOf.has(foreseen) ? foresightMarks(state, foreseen) : null),
-    [foreseen, foreseen && state],
+  const assumedFailed = failing ?? (hovered === selected ? hovered : null);
+  const failureMarks = useMemo(
+    () => (assumedFailed && graph.positionOf.has(assumedFailed) ? failureMarksOf(state, assumedFailed) : null),
+    [assumedFailed, assumedFailed && state],
   );
 
   // Unsaved edits are drawn as they are: a revision's picture would hide them.
@@ -90,20 +90,22 @@ export function useLens(plan: LivePlan, selected: string | null, failing: string
     if (near) return partOf(graph, near.marks);
     return comparison && !isEdited ? indexSteps(stepsOfBoth(comparison)) : null;
   }, [graph, near, comparison, isEdited]);
-  const picture = useMemo(() => (drawn ? pictureOf(state, drawn) : state), [state, drawn]);
+  const drawnPlan = useMemo(() => (drawn ? withGraph(state, drawn) : state), [state, drawn]);
 
   const decorations = useMemo((): Decorations | undefined => {
-    const steps = foresight ? new Map(foresight) : new Map([...commentMarks(comments), ...(comparison?.marks ?? [])]);
-    if (found && !foresight) {
+    const steps = failureMarks
+      ? new Map(failureMarks)
+      : new Map([...commentMarks(comments), ...(comparison?.marks ?? [])]);
+    if (found && !failureMarks) {
       const kept = new Set(found);
       for (const { uid } of (drawn ?? graph).steps) {
         const mark = lit?.marks.get(uid) ?? { tone: 'accent' };
         steps.set(uid, kept.has(uid) ? { ...steps.get(uid), ...mark } : DIMMED);
       }
     }
-    const edges = foresight ? undefined : (lit?.edges ?? comparison?.edges);
+    const edges = failureMarks ? undefined : (lit?.edges ?? comparison?.edges);
     return steps.size > 0 ? { steps, edges, opensOn: comparison?.marks.keys().next().value } : undefined;
-  }, [graph, drawn, comments, comparison, found, lit, foresight]);
+  }, [graph, drawn, comments, comparison, found, lit, failureMarks]);
 
   const caption = lit?.caption;
   return {
@@ -114,9 +116,9 @@ export function useLens(plan: LivePlan, selected: string | null, failing: string
     caption,
     comparison,
     setRange,
-    foresee,
+    previewFailure,
     found,
-    picture,
+    drawnPlan,
     decorations,
   };
 }

@@ -8,9 +8,9 @@ import { ROW_HEIGHT, StepRow } from './StepRow.tsx';
 
 /** The steps in the file's order. Only those in view are drawn. */
 export function StepList(): ReactNode {
-  const { state, selected, select, lens } = usePlanPage();
+  const { state, selected, select, highlights } = usePlanPage();
   const { graph } = state;
-  const { found } = lens;
+  const { found } = highlights;
   const steps = useMemo(() => found?.map((uid) => contentOf(graph, uid)) ?? graph.steps, [graph, found]);
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
@@ -20,7 +20,7 @@ export function StepList(): ReactNode {
     overscan: 8,
   });
   const chosen = found ? found.indexOf(selected ?? '') : (graph.positionOf.get(selected ?? '') ?? -1);
-  const [first] = useState(selected ? -1 : (graph.positionOf.get(lens.decorations?.opensOn ?? '') ?? -1));
+  const [first] = useState(selected ? -1 : (graph.positionOf.get(highlights.decorations?.opensOn ?? '') ?? -1));
 
   useEffect(() => {
     if (first >= 0) rows.scrollToIndex(first, { align: 'center' });

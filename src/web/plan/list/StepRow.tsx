@@ -8,7 +8,7 @@ import { StatusMark } from '../../graph/render/StatusMark.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { useNow } from '../../ui/time.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
-import { standingOf, statusWordOf } from '../common/status-line.ts';
+import { specialStatusWord, statusLineOf } from '../common/status-line.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 
 export const ROW_HEIGHT = 56;
@@ -16,11 +16,11 @@ const INDENT = 18;
 const DEEPEST_INDENT = 4;
 
 export function StepRow({ step }: { step: StepContent }): ReactNode {
-  const { state, presence, selected, select, lens } = usePlanPage();
+  const { state, presence, selected, select, highlights } = usePlanPage();
   const { uid } = step;
   const run = runOf(state, uid);
-  const standing = standingOf(state, presence, uid, useNow());
-  const mark = lens.decorations?.steps?.get(uid);
+  const statusLine = statusLineOf(state, presence, uid, useNow());
+  const mark = highlights.decorations?.steps?.get(uid);
   const indent = Math.min(ancestorsOf(state.graph, uid).length, DEEPEST_INDENT) * INDENT;
 
   return (
@@ -40,8 +40,8 @@ export function StepRow({ step }: { step: StepContent }): ReactNode {
         <span dir="auto" className={`block truncate text-left ${run.progress ? 'font-semibold' : 'font-medium'}`}>
           {step.title}
         </span>
-        <span className={`block truncate text-xs/5 ${TONE_TEXT[standing?.tone ?? 'neutral']}`}>
-          {standing?.text ?? clipped(step.description, 200)}
+        <span className={`block truncate text-xs/5 ${TONE_TEXT[statusLine?.tone ?? 'neutral']}`}>
+          {statusLine?.text ?? clipped(step.description, 200)}
         </span>
       </span>
       {mark?.badge && <Badge tone={mark.tone}>{mark.badge}</Badge>}
@@ -52,7 +52,7 @@ export function StepRow({ step }: { step: StepContent }): ReactNode {
         </Badge>
       )}
       <span className="w-24 shrink-0 truncate font-mono text-xs text-muted max-lg:hidden">{step.tool}</span>
-      <StatusMark status={run.status} word={statusWordOf(run)} className="w-18 text-xs font-medium md:w-20" />
+      <StatusMark status={run.status} word={specialStatusWord(run)} className="w-18 text-xs font-medium md:w-20" />
     </button>
   );
 }

@@ -2,8 +2,8 @@
 import { Flag as FlagIcon, MessageCircleQuestion, MonitorCog, TriangleAlert, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding, Flag } from '../../../plan/model/schema.ts';
+import { Callout } from '../../ui/Callout.tsx';
 import { Capped } from '../../ui/Capped.tsx';
-import { Notice } from '../../ui/Notice.tsx';
 import { StepLink } from '../common/StepLink.tsx';
 import { EditorSlot } from '../draft/slots.tsx';
 
@@ -27,7 +27,7 @@ export function Findings({ findings, linked }: { findings: readonly Finding[]; l
       {(finding) => {
         const { severity, message, remedy, step, line } = finding;
         return (
-          <Notice tone={SEVERITIES[severity].tone} still>
+          <Callout tone={SEVERITIES[severity].tone} still>
             <p>
               <span className="sr-only">{SEVERITIES[severity].word}: </span>
               {message} {line && <span className="whitespace-nowrap text-muted">Line {line}.</span>}
@@ -35,7 +35,7 @@ export function Findings({ findings, linked }: { findings: readonly Finding[]; l
             {remedy && <p className="text-muted">{remedy}</p>}
             {linked && <StepLink uid={step} />}
             <EditorSlot name="Fix" finding={finding} />
-          </Notice>
+          </Callout>
         );
       }}
     </Capped>

@@ -4,16 +4,16 @@ import type { Step } from '../../../plan/model/schema.ts';
 import { useCommands } from '../../commands/registry.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { CONTROL_CLASS } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
-import { type Act, useAct } from '../context/useServerCall.ts';
+import { type Act, useServerCall } from '../context/useServerCall.ts';
 
 /** The four ways on from a failed step. */
 export function FollowUps({ step: { uid, id, irreversible } }: { step: Step }): ReactNode {
   const { state, decide, noteSaved } = usePlanPage();
   const [note, setNote] = useDraft(`${state.id}:follow-up:${uid}`);
-  const sending = useAct(() => setNote(''));
+  const sending = useServerCall(() => setNote(''));
   const send = (act: Act) => (): void => {
     if (!sending.isPending) sending.mutate((client) => act(client).then(() => noteSaved(state.seq)));
   };
@@ -68,7 +68,7 @@ export function FollowUps({ step: { uid, id, irreversible } }: { step: Step }): 
         value={note}
         onChange={({ target }) => setNote(target.value)}
       />
-      {sending.error && <Notice tone="danger">{explain(sending.error)}</Notice>}
+      {sending.error && <Callout tone="danger">{explain(sending.error)}</Callout>}
     </fieldset>
   );
 }

@@ -13,7 +13,7 @@ const CALL_STATES: Record<HeldCall['state'], string> = {
   used: 'Confirmed and made',
 };
 
-export function AsideSections({ state: { heldCalls: calls, questions } }: { state: PlanState }): ReactNode {
+export function HeldCallSections({ state: { heldCalls: calls, questions } }: { state: PlanState }): ReactNode {
   return (
     <>
       <PanelSection title="Unplanned calls">

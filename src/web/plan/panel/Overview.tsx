@@ -4,22 +4,22 @@ import { gravestFirst } from '../../../plan/model/severity.ts';
 import { clipped, numeral } from '../../../plan/text/wording.ts';
 import { REVIEW_REASONS } from '../../../plan/views/summary.ts';
 import { Badge } from '../../ui/Badge.tsx';
+import { Callout } from '../../ui/Callout.tsx';
 import { Capped } from '../../ui/Capped.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
-import { Notice } from '../../ui/Notice.tsx';
 import { Prose } from '../../ui/Prose.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { Comments } from '../comments/Comments.tsx';
 import { Questions } from '../comments/Questions.tsx';
 import { PanelBody, PanelSection, PlanSection } from '../common/PanelSection.tsx';
-import { Changes, unapprovedRevisions } from '../common/RevisionChanges.tsx';
+import { RevisionChanges, unapprovedRevisions } from '../common/RevisionChanges.tsx';
 import { StepLink } from '../common/StepLink.tsx';
 import { ChangedWords } from '../compare/ChangedWords.tsx';
 import { Differences } from '../compare/Differences.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 import { EditorSlot } from '../draft/slots.tsx';
 import { Findings, Flags } from './Findings.tsx';
-import { AsideSections } from './HeldCallSections.tsx';
+import { HeldCallSections } from './HeldCallSections.tsx';
 
 const LONGEST_NOTES = 40_000;
 /** The rest of the page says these already. */
@@ -27,9 +27,9 @@ const PLAIN_REASONS = ['deep', 'changes_requested', 'errors'];
 
 /** The plan apart from its steps: first what bears on the decision, then its own account of itself. */
 export function Overview({ besideDocument = false }: { besideDocument?: boolean }): ReactNode {
-  const { state, lens } = usePlanPage();
+  const { state, highlights } = usePlanPage();
   const { content, graph, originalGoal } = state;
-  const { comparison } = lens;
+  const { comparison } = highlights;
   const { goal, doneWhen, assumptions, depth, estimatedLoc } = content.fields;
   const flags = content.fields.flags.filter(({ kind }) => kind !== 'input');
   const [findings, hints] = useMemo(() => {
@@ -51,26 +51,26 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
       <EditorSlot name="Pending" />
       <PanelSection title="Why it is blocked">
         {state.block && !state.outcome && (
-          <Notice tone="danger" still>
+          <Callout tone="danger" still>
             <p>{state.block.reason}</p>
             <StepLink uid={state.block.step} />
-          </Notice>
+          </Callout>
         )}
       </PanelSection>
       <PanelSection title="Why it is in review">
         {unusualReasons.length > 0 && (
-          <Notice tone="caution" still>
+          <Callout tone="caution" still>
             {unusualReasons.map((reason) => REVIEW_REASONS[reason]).join(' ')}
-          </Notice>
+          </Callout>
         )}
       </PanelSection>
-      <AsideSections state={state} />
+      <HeldCallSections state={state} />
       <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
       <PanelSection title="What changed">
         {comparison ? (
           <Differences comparison={comparison} />
         ) : (
-          revisions.length > 0 && <Changes revisions={revisions} />
+          revisions.length > 0 && <RevisionChanges revisions={revisions} />
         )}
       </PanelSection>
       <PlanSection field="goal" title="Goal">

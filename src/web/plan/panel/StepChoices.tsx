@@ -29,13 +29,13 @@ interface ButtonsProps {
 }
 
 function Buttons({ uid, labels, children }: ButtonsProps): ReactNode {
-  const { state, decide, lens } = usePlanPage();
+  const { state, decide, highlights } = usePlanPage();
   const acts = useMayDecide() ? stepActs(state, uid).filter((act) => labels[act]) : [];
-  const foresight = {
-    onPointerEnter: () => lens.foresee(uid),
-    onPointerLeave: () => lens.foresee(null),
-    onFocus: ({ target }: FocusEvent) => target.matches(':focus-visible') && lens.foresee(uid),
-    onBlur: () => lens.foresee(null),
+  const failureMarks = {
+    onPointerEnter: () => highlights.previewFailure(uid),
+    onPointerLeave: () => highlights.previewFailure(null),
+    onFocus: ({ target }: FocusEvent) => target.matches(':focus-visible') && highlights.previewFailure(uid),
+    onBlur: () => highlights.previewFailure(null),
   };
   return (
     <div className="flex flex-wrap gap-1.5 empty:hidden">
@@ -44,9 +44,9 @@ function Buttons({ uid, labels, children }: ButtonsProps): ReactNode {
           key={act}
           size="small"
           className="max-md:h-10"
-          {...(act === 'fail' && foresight)}
+          {...(act === 'fail' && failureMarks)}
           onClick={() => {
-            lens.foresee(null);
+            highlights.previewFailure(null);
             decide({ act, step: uid });
           }}
         >

@@ -16,7 +16,7 @@ import { Questions } from '../comments/Questions.tsx';
 import { CopyLink } from '../common/CopyLink.tsx';
 import { PanelBody, PanelSection } from '../common/PanelSection.tsx';
 import { StepLink } from '../common/StepLink.tsx';
-import { standingOf, statusWordOf } from '../common/status-line.ts';
+import { specialStatusWord, statusLineOf } from '../common/status-line.ts';
 import { StepDifferences } from '../compare/Differences.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 import { EditorSlot } from '../draft/slots.tsx';
@@ -47,7 +47,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
   const { content, run } = stepOf(state, uid);
   const step = stepView(state, uid);
   const clock = useNow();
-  const standing = standingOf(state, presence, uid, now ?? clock);
+  const statusLine = statusLineOf(state, presence, uid, now ?? clock);
   const events = log.eventsOfStep.get(uid);
   const flags = state.content.fields.flags.filter((flag) => flag.step === uid && flag.kind !== 'input');
   const findings = useMemo(
@@ -69,7 +69,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
         <span className="truncate font-medium">
           {step.isGroup ? 'Group' : 'Step'} {step.id}
         </span>
-        <StatusMark status={step.status} word={statusWordOf(run)} className="mr-auto text-xs font-medium" />
+        <StatusMark status={step.status} word={specialStatusWord(run)} className="mr-auto text-xs font-medium" />
         {now === undefined && <CopyLink uid={uid} />}
         <EditorSlot name="StepMenu" uid={uid} />
         <Button variant="quiet" size="icon" aria-label="Close step" onClick={() => select(null)}>
@@ -84,7 +84,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
                 {step.title}
               </EditorSlot>
             </h2>
-            {standing && <p className={`mt-1 ${TONE_TEXT[standing.tone]}`}>{standing.text}</p>}
+            {statusLine && <p className={`mt-1 ${TONE_TEXT[statusLine.tone]}`}>{statusLine.text}</p>}
           </div>
           <StepButtons step={step} />
           {step.irreversible && <IrreversibleBox step={step} />}
@@ -98,7 +98,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
             </Facts>
           </EditorSlot>
           <Facts>
-            <Fact name="Failure">{step.failure !== standing?.text && step.failure}</Fact>
+            <Fact name="Failure">{step.failure !== statusLine?.text && step.failure}</Fact>
             <Fact name="Worker">{step.worker}</Fact>
             <Fact name="Attempts">{step.attempts > 0 && String(step.attempts)}</Fact>
             <Fact name="Took">

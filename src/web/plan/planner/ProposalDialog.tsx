@@ -9,9 +9,9 @@ import type { ParsedPlan } from '../../../plan/model/parsed-plan.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextField } from '../../ui/Field.tsx';
-import { explain, Notice } from '../../ui/Notice.tsx';
 import { Differences } from '../compare/Differences.tsx';
 import { type EditSession, newUid } from '../draft/edit-session.ts';
 import { type Comparison, compare } from '../highlight/comparison.ts';
@@ -95,7 +95,7 @@ export function ProposalDialog({ kind, step, title, session, onClose }: Proposal
           </Button>
         </AskRow>
         <WorkStatus work={planning} status={status} />
-        {refusal && <Notice tone="danger">{refusal}</Notice>}
+        {refusal && <Callout tone="danger">{refusal}</Callout>}
         <p role="status" className="sr-only">
           {comparison && 'The proposal has arrived.'}
         </p>

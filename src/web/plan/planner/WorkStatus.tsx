@@ -1,14 +1,14 @@
 import { Dot, LoaderCircle } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { type PlannerStatus, PlanningError } from '../../../plan/api/planning.ts';
-import { explain, Notice } from '../../ui/Notice.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import type { Work } from './usePlanning.ts';
 
 function Failure({ error }: { error: unknown }): ReactNode {
   const { faults = [], raw = '' } = error instanceof PlanningError ? error : {};
   return (
     <>
-      <Notice tone="danger">
+      <Callout tone="danger">
         <p className="font-medium">{explain(error)}</p>
         {faults.length > 0 && (
           <ul className="list-disc space-y-1 pl-4">
@@ -17,7 +17,7 @@ function Failure({ error }: { error: unknown }): ReactNode {
             ))}
           </ul>
         )}
-      </Notice>
+      </Callout>
       {raw && (
         <label className="block font-medium">
           The model’s last answer
@@ -39,10 +39,10 @@ export function WorkStatus({ work, status }: { work: Work<unknown>; status: Plan
   return (
     <>
       {status?.isSet === false && (
-        <Notice tone="neutral">
+        <Callout tone="neutral">
           <p>{status.detail}</p>
           <p>These belong in the server’s environment, so restart it afterwards.</p>
-        </Notice>
+        </Callout>
       )}
       {work.isRunning && (
         <div role="log" aria-label="Progress" className="space-y-1.5 rounded-lg border bg-canvas px-3 py-2.5">

@@ -4,13 +4,13 @@ import { useLocation } from 'wouter';
 import { foldAll } from '../../../../plan/events/fold.ts';
 import type { PlanState } from '../../../../plan/model/state.ts';
 import { copyAsDraft, createDraft } from '../../../plan/draft/create-draft.ts';
-import { planPath } from '../../../session/address.ts';
+import { planPagePath } from '../../../session/address.ts';
 import { callServer } from '../../../session/session.ts';
 import { useDraft } from '../../../session/useDraft.ts';
 import { Button } from '../../../ui/Button.tsx';
+import { Callout, explain } from '../../../ui/Callout.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { TextField } from '../../../ui/Field.tsx';
-import { explain, Notice } from '../../../ui/Notice.tsx';
 import { TEMPLATES } from './templates.ts';
 
 const RUNS_OFFERED = 4;
@@ -80,7 +80,7 @@ export function NewPlanDialog({ onClose }: { onClose: () => void }): ReactNode {
     },
     onSuccess: ({ id }) => {
       setTitle('');
-      navigate(planPath(id));
+      navigate(planPagePath(id));
     },
   });
   const copies = (runs.data?.plans ?? []).map(({ id, title: name, status, agent }) => ({
@@ -121,7 +121,7 @@ export function NewPlanDialog({ onClose }: { onClose: () => void }): ReactNode {
             Create draft
           </Button>
         </div>
-        {creating.error && <Notice tone="danger">{explain(creating.error)}</Notice>}
+        {creating.error && <Callout tone="danger">{explain(creating.error)}</Callout>}
       </form>
     </Dialog>
   );

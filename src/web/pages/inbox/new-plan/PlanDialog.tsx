@@ -5,14 +5,14 @@ import type { PlannedTask } from '../../../../plan/api/planning.ts';
 import { AskRow } from '../../../plan/planner/AskRow.tsx';
 import { usePlannerStatus, usePlanning } from '../../../plan/planner/usePlanning.ts';
 import { WorkStatus } from '../../../plan/planner/WorkStatus.tsx';
-import { planPath } from '../../../session/address.ts';
+import { planPagePath } from '../../../session/address.ts';
 import { callServer } from '../../../session/session.ts';
 import { useDraft } from '../../../session/useDraft.ts';
 import { Button } from '../../../ui/Button.tsx';
+import { Callout, explain } from '../../../ui/Callout.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { SelectField, TextArea } from '../../../ui/Field.tsx';
 import { submitOnSendKey } from '../../../ui/keys.ts';
-import { explain, Notice } from '../../../ui/Notice.tsx';
 
 export function PlanDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [, navigate] = useLocation();
@@ -26,7 +26,7 @@ export function PlanDialog({ onClose }: { onClose: () => void }): ReactNode {
       callServer((client) => client.submit(text ?? '', { draft: true, agent: 'Any agent', inventory })),
     onSuccess: ({ id }) => {
       setTask('');
-      navigate(planPath(id));
+      navigate(planPagePath(id));
     },
   });
   const { result } = planning;
@@ -83,9 +83,9 @@ export function PlanDialog({ onClose }: { onClose: () => void }): ReactNode {
             {skipped ? 'Plan it anyway' : 'Write the plan'}
           </Button>
         </AskRow>
-        {skipped && <Notice tone="neutral">This needs no plan. {skipped.reasons.join(' ')}</Notice>}
+        {skipped && <Callout tone="neutral">This needs no plan. {skipped.reasons.join(' ')}</Callout>}
         <WorkStatus work={planning} status={status} />
-        {storing.error && result && <Notice tone="danger">{explain(storing.error)}</Notice>}
+        {storing.error && result && <Callout tone="danger">{explain(storing.error)}</Callout>}
       </form>
     </Dialog>
   );

@@ -17,20 +17,19 @@ import {
 import { hasRun, isFrozen } from '../../../../plan/edit/revision.ts';
 import { isGroup } from '../../../../plan/model/graph.ts';
 import { isClosed } from '../../../../plan/model/status.ts';
-import type { Command } from '../../../commands/registry.ts';
 import { usePlanPage } from '../../context/plan-page.ts';
 import type { EditSession } from '../../draft/edit-session.ts';
 import { chosenOf, useEditing } from '../../draft/editing.ts';
 import { useActions } from './actions.ts';
 
-type Declared = Omit<Command, 'group'>;
+type Declared = Omit<UiCommand, 'group'>;
 
-function inGroup(commands: Declared[], isOpen: boolean): Command[] {
+function inGroup(commands: Declared[], isOpen: boolean): UiCommand[] {
   return commands.map((command) => ({ ...command, group: 'Edit', available: isOpen && command.available !== false }));
 }
 
 /** What can be done to the chosen steps. The step's menu shows these too. */
-export function useStepCommands(session: EditSession): Command[] {
+export function useStepCommands(session: EditSession): UiCommand[] {
   const { state, selected } = usePlanPage();
   const chosen = chosenOf(
     useEditing(session, ({ picked }) => picked),
@@ -122,7 +121,7 @@ const OWN_KEYS: Declared[] = [
   { label: 'Name it and add the next', shortcut: 'Mod+Enter' },
 ];
 
-export function usePlanCommands(session: EditSession): Command[] {
+export function usePlanCommands(session: EditSession): UiCommand[] {
   const { state } = usePlanPage();
   const hasEdits = useEditing(session, (now) => now.hasEdits);
   const mayUndo = useEditing(session, ({ past }) => past.length > 0);

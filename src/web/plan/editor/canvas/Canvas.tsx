@@ -8,8 +8,8 @@ import { findContent } from '../../../../plan/model/graph.ts';
 import { isClosed } from '../../../../plan/model/status.ts';
 import { CARD } from '../../../graph/layout/spacing.ts';
 import { svgPath, traceRoute } from '../../../graph/layout/trace.ts';
-import { useStage } from '../../../graph/render/overlay.ts';
-import { faceOf, grown, type Scene } from '../../../graph/scene/scene.ts';
+import { useOverlayHost } from '../../../graph/render/overlay.ts';
+import { grown, type Scene, visibleNodeOf } from '../../../graph/scene/scene.ts';
 import { useView } from '../../../graph/scene/view-store.ts';
 import { useIsNarrow } from '../../../ui/useIsNarrow.ts';
 import { usePlanPage } from '../../context/plan-page.ts';
@@ -17,21 +17,30 @@ import type { EditSession } from '../../draft/edit-session.ts';
 import { chosenOf, loopText, useEditing } from '../../draft/editing.ts';
 import type { PartProps } from '../../draft/slots.tsx';
 import { useActions } from '../actions/actions.ts';
-import { boxBetween, edgeOf, type Link, middleOf, type Point, pointsOf, portOf, stepsIn } from './geometry.ts';
+import {
+  boxBetween,
+  type Dependency,
+  edgeOf,
+  middleOf,
+  pointsOf,
+  portOf,
+  type ScenePoint,
+  stepsIn,
+} from './geometry.ts';
 import { NameBox } from './NameBox.tsx';
 import { type Linking, linkOf, useGestures } from './useGestures.ts';
 
 /** Further out, a handle would cover its card. */
 const LEAST_ZOOM_WITH_HANDLES = 0.35;
 
-const placed = ({ x, y }: Point): CSSProperties => ({ left: x, top: y });
+const placed = ({ x, y }: ScenePoint): CSSProperties => ({ left: x, top: y });
 
 function Outline({ scene, uid, look }: { scene: Scene; uid: string; look: string }): ReactNode {
-  const face = faceOf(scene, uid);
+  const face = visibleNodeOf(scene, uid);
   return face && <rect data-look={look} rx={10} {...grown(face, 1)} />;
 }
 
-function Line({ scene, link, look }: { scene: Scene; link: Link; look: string }): ReactNode {
+function Line({ scene, link, look }: { scene: Scene; link: Dependency; look: string }): ReactNode {
   const route = scene.layout.routes[edgeOf(scene, link)];
   return route && <path data-look={look} d={svgPath((pen) => traceRoute(route, scene.layout.direction, pen))} />;
 }
@@ -45,9 +54,9 @@ function DrawnEdge({ scene, drag }: { scene: Scene; drag: Linking }): ReactNode 
       [to, 'in'],
     ] as const
   ).map(([uid, side]) => {
-    const face = faceOf(scene, uid);
+    const face = visibleNodeOf(scene, uid);
     return face ? portOf(face, direction, side) : drag.at;
-  }) as [Point, Point];
+  }) as [ScenePoint, ScenePoint];
   const bend = Math.min(80, Math.hypot(end.x - start.x, end.y - start.y) / 2);
   const [dx, dy] = direction === 'down' ? [0, bend] : [bend, 0];
   const loop = drag.loop ?? [];
@@ -98,7 +107,7 @@ function Handles({ scene, uid, mayWait }: { scene: Scene; uid: string; mayWait: 
   );
 }
 
-function EdgeTools({ session, scene, link }: { session: EditSession; scene: Scene; link: Link }): ReactNode {
+function EdgeTools({ session, scene, link }: { session: EditSession; scene: Scene; link: Dependency }): ReactNode {
   const actions = useActions(session);
   const { from, to } = link;
   const line = pointsOf(scene, edgeOf(scene, link));
@@ -151,7 +160,7 @@ function EdgeTools({ session, scene, link }: { session: EditSession; scene: Scen
 
 /** Through an edit, the first card in view keeps its place on screen. */
 function useSteadyPicture(session: EditSession, scene: Scene): void {
-  const { root, camera } = useStage();
+  const { root, camera } = useOverlayHost();
   const flow = useReactFlow();
   useEffect(
     () =>
@@ -163,7 +172,7 @@ function useSteadyPicture(session: EditSession, scene: Scene): void {
           flow.screenToFlowPosition({ x: right, y: bottom }),
         );
         const { graph } = preview ?? session.saved;
-        camera.handOver();
+        camera.stopAutoFit();
         camera.pin(stepsIn(scene, seen).find((uid) => graph.positionOf.has(uid)) ?? '');
       }),
     [session, scene, root, camera, flow],
@@ -191,7 +200,8 @@ function Layer({ session }: { session: EditSession }): ReactNode {
   const named = naming && !narrow ? findContent(state.graph, naming.uid) : undefined;
   // In a large plan the new step has no place until the layout is done, and the typing must not wait for that.
   const nameAt =
-    named && (faceOf(scene, named.uid) ?? faceOf(scene, named.dependsOn[0] ?? '') ?? { x: 0, y: 0, ...CARD });
+    named &&
+    (visibleNodeOf(scene, named.uid) ?? visibleNodeOf(scene, named.dependsOn[0] ?? '') ?? { x: 0, y: 0, ...CARD });
   const marked = [
     ...added.map(({ uid }) => [uid, 'New'] as const),
     ...changed.map(({ uid }) => [uid, 'Edited'] as const),
@@ -208,7 +218,7 @@ function Layer({ session }: { session: EditSession }): ReactNode {
           {drag?.kind === 'marquee' && <rect data-look="picked" {...boxBetween(drag.from, drag.at)} />}
         </svg>
         {marked.map(([uid, word]) => {
-          const face = faceOf(scene, uid);
+          const face = visibleNodeOf(scene, uid);
           return (
             face?.id === uid && (
               <span key={uid} className="editor-mark" style={placed(face)}>

@@ -4,40 +4,40 @@ import { findContent } from '../../../../plan/model/graph.ts';
 import { routesIn } from '../../../graph/layout/route-bounds.ts';
 import { traceRoute } from '../../../graph/layout/trace.ts';
 import type { Box, Direction } from '../../../graph/layout/types.ts';
-import { faceOf, grown, indexesIn, type Scene, touches } from '../../../graph/scene/scene.ts';
+import { grown, indexesIn, type Scene, touches, visibleNodeOf } from '../../../graph/scene/scene.ts';
 
-export interface Point {
+export interface ScenePoint {
   x: number;
   y: number;
 }
 
-export interface Link {
+export interface Dependency {
   from: string;
   to: string;
 }
 
 const CURVE_PIECES = 8;
 
-const around = (point: Point, reach: number): Box => grown({ ...point, width: 0, height: 0 }, reach);
+const around = (point: ScenePoint, reach: number): Box => grown({ ...point, width: 0, height: 0 }, reach);
 
-export function boxBetween(a: Point, b: Point): Box {
+export function boxBetween(a: ScenePoint, b: ScenePoint): Box {
   return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), width: Math.abs(a.x - b.x), height: Math.abs(a.y - b.y) };
 }
 
 /** The cards and group headers that touch an area. */
 export function stepsIn(scene: Scene, area: Box): string[] {
   return indexesIn(scene.layout.nodes, area).flatMap((index) => {
-    const face = faceOf(scene, scene.layout.nodes[index]?.id ?? '');
+    const face = visibleNodeOf(scene, scene.layout.nodes[index]?.id ?? '');
     return face && touches(face, area) ? face.id : [];
   });
 }
 
-export function stepAt(scene: Scene, point: Point, reach = 0): string | undefined {
+export function stepAt(scene: Scene, point: ScenePoint, reach = 0): string | undefined {
   return stepsIn(scene, around(point, reach)).at(-1);
 }
 
 /** The innermost open group round a point. */
-export function groupAt(scene: Scene, point: Point): string | undefined {
+export function groupAt(scene: Scene, point: ScenePoint): string | undefined {
   const frames = indexesIn(scene.layout.nodes, around(point, 0)).flatMap(
     (index) => (scene.openGroups.has(index) && scene.layout.nodes[index]) || [],
   );
@@ -45,14 +45,14 @@ export function groupAt(scene: Scene, point: Point): string | undefined {
 }
 
 /** Where edges leave a step (`out`), or reach it. */
-export function portOf({ x, y, width, height }: Box, direction: Direction, side: 'in' | 'out'): Point {
+export function portOf({ x, y, width, height }: Box, direction: Direction, side: 'in' | 'out'): ScenePoint {
   const far = side === 'out' ? 1 : 0;
   return direction === 'down' ? { x: x + width / 2, y: y + height * far } : { x: x + width * far, y: y + height / 2 };
 }
 
 /** An edge's curve as short straight pieces. */
-export function pointsOf({ layout }: Scene, edge: number): Point[] {
-  const points: Point[] = [];
+export function pointsOf({ layout }: Scene, edge: number): ScenePoint[] {
+  const points: ScenePoint[] = [];
   const add = (x: number, y: number): void => void points.push({ x, y });
   traceRoute(layout.routes[edge] ?? [], layout.direction, {
     moveTo: add,
@@ -71,7 +71,7 @@ export function pointsOf({ layout }: Scene, edge: number): Point[] {
   return points;
 }
 
-function distanceTo(point: Point, line: readonly Point[]): number {
+function distanceTo(point: ScenePoint, line: readonly ScenePoint[]): number {
   return line.reduce((least, b, at) => {
     const a = line[at - 1] ?? b;
     const [dx, dy] = [b.x - a.x, b.y - a.y];
@@ -80,7 +80,7 @@ function distanceTo(point: Point, line: readonly Point[]): number {
   }, Infinity);
 }
 
-export function middleOf(line: readonly Point[]): Point {
+export function middleOf(line: readonly ScenePoint[]): ScenePoint {
   const lengths = line.map((b, at) => Math.hypot(b.x - (line[at - 1] ?? b).x, b.y - (line[at - 1] ?? b).y));
   let left = lengths.reduce((sum, length) => sum + length, 0) / 2;
   for (const [at, b] of line.entries()) {
@@ -92,15 +92,15 @@ export function middleOf(line: readonly Point[]): Point {
   return line[0] ?? { x: 0, y: 0 };
 }
 
-export function edgeOf({ diagram }: Scene, { from, to }: Link): number {
+export function edgeOf({ diagram }: Scene, { from, to }: Dependency): number {
   const [source, target] = [diagram.nodeOf.get(from), diagram.nodeOf.get(to)];
   return diagram.edges.findIndex((edge) => edge.from === source && edge.to === target && !edge.replaces);
 }
 
 /** The nearest dependency within reach. An edge that stands for those of a folded group's steps is none. */
-export function linkAt(scene: Scene, point: Point, reach: number): Link | undefined {
+export function linkAt(scene: Scene, point: ScenePoint, reach: number): Dependency | undefined {
   const { diagram, graph } = scene;
-  let nearest: Link | undefined;
+  let nearest: Dependency | undefined;
   let least = reach;
   for (const index of routesIn(scene.routeBounds, around(point, reach))) {
     const distance = distanceTo(point, pointsOf(scene, index));

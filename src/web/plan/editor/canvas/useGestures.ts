@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import { loopFinder } from '../../../../plan/edit/loops.ts';
 import { connect, disconnect } from '../../../../plan/edit/operations.ts';
 import { isFrozen } from '../../../../plan/edit/revision.ts';
-import { useStage } from '../../../graph/render/overlay.ts';
+import { useOverlayHost } from '../../../graph/render/overlay.ts';
 import { isArrowKey, neighbourOf } from '../../../graph/scene/navigate.ts';
 import type { Scene } from '../../../graph/scene/scene.ts';
 import { isComposing, isTypingIn } from '../../../ui/keys.ts';
@@ -12,7 +12,7 @@ import { usePlanPage } from '../../context/plan-page.ts';
 import type { EditSession } from '../../draft/edit-session.ts';
 import { chosenOf, focusCard, loopText } from '../../draft/editing.ts';
 import { useActions } from '../actions/actions.ts';
-import { boxBetween, groupAt, type Link, linkAt, type Point, stepAt, stepsIn } from './geometry.ts';
+import { boxBetween, type Dependency, groupAt, linkAt, type ScenePoint, stepAt, stepsIn } from './geometry.ts';
 
 export interface Linking {
   kind: 'link';
@@ -20,33 +20,33 @@ export interface Linking {
   fixed: string;
   role: 'awaited' | 'waiter';
   /** The edge whose other end is being moved. */
-  moved?: Link;
-  at: Point;
+  moved?: Dependency;
+  at: ScenePoint;
   target?: string;
   loop?: string[] | null;
   loopWith(other: string): string[] | null;
 }
 
-export type Drag = Linking | { kind: 'marquee'; from: Point; at: Point };
-export type Hover = string | Link | undefined;
+export type Drag = Linking | { kind: 'marquee'; from: ScenePoint; at: ScenePoint };
+export type Hover = string | Dependency | undefined;
 
 /** In screen pixels. */
 const REACH = { edge: 8, handle: 14 };
 
-export function linkOf({ fixed, role }: Linking, other: string): Link {
+export function linkOf({ fixed, role }: Linking, other: string): Dependency {
   return role === 'awaited' ? { from: fixed, to: other } : { from: other, to: fixed };
 }
 
 export function useGestures(session: EditSession, scene: Scene): { hover: Hover; drag: Drag | null } {
-  const { root } = useStage();
+  const { root } = useOverlayHost();
   const { state, selected } = usePlanPage();
   const flow = useReactFlow();
   const actions = useActions(session);
   const [hover, setHover] = useState<Hover>();
   const [drag, setDrag] = useState<Drag | null>(null);
   const chosen = (): readonly string[] => chosenOf(session.now.picked, selected);
-  const pointOf = ({ clientX: x, clientY: y }: MouseEvent): Point => flow.screenToFlowPosition({ x, y });
-  const linkNear = (point: Point): Link | undefined => linkAt(scene, point, REACH.edge / flow.getZoom());
+  const pointOf = ({ clientX: x, clientY: y }: MouseEvent): ScenePoint => flow.screenToFlowPosition({ x, y });
+  const linkNear = (point: ScenePoint): Dependency | undefined => linkAt(scene, point, REACH.edge / flow.getZoom());
   const within = ({ target }: Event, selector: string): HTMLElement | null => (target as Element).closest(selector);
   const isOnScene = (event: Event): boolean =>
     Boolean(within(event, '.react-flow') && !within(event, 'a, button, textarea'));
@@ -67,7 +67,7 @@ export function useGestures(session: EditSession, scene: Scene): { hover: Hover;
     root.focus({ preventScroll: true });
   }
 
-  function moved(current: Drag, at: Point): Drag {
+  function moved(current: Drag, at: ScenePoint): Drag {
     if (current.kind === 'marquee') return { ...current, at };
     const under = stepAt(scene, at, REACH.handle / flow.getZoom());
     const target = under === current.fixed ? undefined : under;

@@ -96,6 +96,6 @@ export function focusAtEnd(area: HTMLTextAreaElement | null): void {
 }
 
 /** A click on text edits it, unless it was on a link or a button, or ended a selection. */
-export function asksToEdit({ target }: { target: EventTarget }): boolean {
+export function isEditClick({ target }: { target: EventTarget }): boolean {
   return !(target as Element).closest('a, button, input, textarea, summary') && !getSelection()?.toString();
 }

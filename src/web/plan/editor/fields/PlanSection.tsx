@@ -8,7 +8,7 @@ import { usePlanPage } from '../../context/plan-page.ts';
 import type { EditSession, PlanSectionName } from '../../draft/edit-session.ts';
 import { useEditing } from '../../draft/editing.ts';
 import type { PartProps } from '../../draft/slots.tsx';
-import { asksToEdit, focusAtEnd, InPlace, TypedText, useTyped } from './InPlace.tsx';
+import { focusAtEnd, InPlace, isEditClick, TypedText, useTyped } from './InPlace.tsx';
 import { isList, Rows } from './Rows.tsx';
 
 const ADDABLE = {
@@ -125,7 +125,7 @@ function Additions({ session }: { session: EditSession }): ReactNode {
   );
 }
 
-export function PlanSection({ session, field, title, isEmpty, children }: PartProps<'PlanSection'>): ReactNode {
+export function PlanSectionEditor({ session, field, title, isEmpty, children }: PartProps<'PlanSection'>): ReactNode {
   const { state } = usePlanPage();
   const isOpen = useEditing(session, ({ section }) => section === field);
   if (isClosed(state)) return children;
@@ -153,7 +153,7 @@ export function PlanSection({ session, field, title, isEmpty, children }: PartPr
           </PanelSection>
         ) : (
           // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the button above does the same
-          <div className={isText ? 'cursor-text' : ''} onClick={(event) => isText && asksToEdit(event) && toggle()}>
+          <div className={isText ? 'cursor-text' : ''} onClick={(event) => isText && isEditClick(event) && toggle()}>
             {children}
           </div>
         )}

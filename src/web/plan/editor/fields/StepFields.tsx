@@ -17,7 +17,7 @@ import { usePlanPage } from '../../context/plan-page.ts';
 import { useEditing } from '../../draft/editing.ts';
 import type { PartProps } from '../../draft/slots.tsx';
 import { useStepCommands } from '../actions/commands.ts';
-import { asksToEdit, focusAtEnd, InPlace, TypedText } from './InPlace.tsx';
+import { focusAtEnd, InPlace, isEditClick, TypedText } from './InPlace.tsx';
 
 const FACTS = { tool: 'Tool', risk: 'Risk', doneWhen: 'Done when', waitsFor: 'Waits for' } as const;
 
@@ -78,7 +78,7 @@ function Description({ session, uid, text }: PartProps<'StepFields'> & { text: s
       // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the button inside does the same
       <div
         className="editor-readable group flex items-start gap-1"
-        onClick={(event) => asksToEdit(event) && setOpen(true)}
+        onClick={(event) => isEditClick(event) && setOpen(true)}
       >
         <div className="min-w-0 flex-1">
           <Prose text={text} />

@@ -6,11 +6,11 @@ import { errorsOf } from '../../../../plan/model/status.ts';
 import { stepsNamed } from '../../../../plan/text/wording.ts';
 import { callServer } from '../../../session/session.ts';
 import { useDraft } from '../../../session/useDraft.ts';
+import { Callout, explain } from '../../../ui/Callout.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { TextArea } from '../../../ui/Field.tsx';
 import { submitOnSendKey } from '../../../ui/keys.ts';
-import { explain, Notice } from '../../../ui/Notice.tsx';
-import { Changes, unapprovedRevisions } from '../../common/RevisionChanges.tsx';
+import { RevisionChanges, unapprovedRevisions } from '../../common/RevisionChanges.tsx';
 import { usePlanPage } from '../../context/plan-page.ts';
 import { whyOutdated } from '../../decisions/outdated.ts';
 import { SendButtons } from '../../decisions/SendButtons.tsx';
@@ -96,16 +96,16 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
         }}
       >
         {others.length > 0 && (
-          <Notice tone="caution" still>
+          <Callout tone="caution" still>
             <p className="font-medium">This also approves these earlier changes.</p>
-            <Changes revisions={others} />
-          </Notice>
+            <RevisionChanges revisions={others} />
+          </Callout>
         )}
         <Conflicts session={session} />
         <div className="rounded-lg border bg-canvas px-3 py-2.5 empty:hidden">
           <EditList session={session} />
         </div>
-        {(refusal ?? error) && <Notice tone="danger">{refusal ?? error}</Notice>}
+        {(refusal ?? error) && <Callout tone="danger">{refusal ?? error}</Callout>}
         {label && (
           <TextArea
             label={label}
@@ -117,13 +117,13 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
         )}
         <SendButtons label={button} variant="primary" busy={sending.isPending} blocked={isBlocked} onBack={close} />
         {outdated && (
-          <Notice tone="caution">
+          <Callout tone="caution">
             <p className="font-medium">{outdated}</p>
-            <Changes revisions={now.revisions.slice(seen.revisions.length)} />
+            <RevisionChanges revisions={now.revisions.slice(seen.revisions.length)} />
             <p>Go back to see the plan as it now stands. Your edits and your text are kept.</p>
-          </Notice>
+          </Callout>
         )}
-        {sending.error && !outdated && <Notice tone="danger">{explain(sending.error)}</Notice>}
+        {sending.error && !outdated && <Callout tone="danger">{explain(sending.error)}</Callout>}
       </form>
     </Dialog>
   );

@@ -6,8 +6,8 @@ import { EditorView, highlightActiveLine, keymap, lineNumbers } from '@codemirro
 import { tags } from '@lezer/highlight';
 import { parser } from '@lezer/markdown';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { recall, remember } from '../../../session/storage.ts';
-import { Notice } from '../../../ui/Notice.tsx';
+import { readStored, writeStored } from '../../../session/storage.ts';
+import { Callout } from '../../../ui/Callout.tsx';
 import { usePlanPage } from '../../context/plan-page.ts';
 import { type EditSession, MOST_CHECKED_WHILE_TYPING } from '../../draft/edit-session.ts';
 import { type Remark, SourceText } from './source-text.ts';
@@ -91,7 +91,7 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
       isReading = true;
       source.read(text, cursorLine(view));
       isReading = false;
-      remember(keptAs, source.refusals.length > 0 ? { text, from: source.written } : null);
+      writeStored(keptAs, source.refusals.length > 0 ? { text, from: source.written } : null);
       annotate();
       if (view.hasFocus && source.refusals.length === 0) choose(source.stepOn(cursorLine(view)));
     };
@@ -112,7 +112,7 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
         }),
       ],
     });
-    const kept = recall<{ text: string; from: string }>(keptAs);
+    const kept = readStored<{ text: string; from: string }>(keptAs);
     if (kept?.from === source.written) {
       rewrite(view, kept.text);
       readSoon();
@@ -158,7 +158,7 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
       <div ref={host} className="min-h-0 flex-1" />
       {first && (
         <div className="border-t p-2">
-          <Notice tone="danger">
+          <Callout tone="danger">
             <p>
               <button
                 type="button"
@@ -173,7 +173,7 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
               : {first.message.replace(/^Line \d+: /, '')}
             </p>
             {errors.isRefused && <p className="text-muted">The graph shows the last text that could be read.</p>}
-          </Notice>
+          </Callout>
         </div>
       )}
     </>

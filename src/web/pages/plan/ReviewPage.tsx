@@ -10,16 +10,16 @@ import type { Decision } from '../../plan/context/decision.ts';
 import { PlanPageContext } from '../../plan/context/plan-page.ts';
 import { DecisionBar } from '../../plan/decisions/DecisionBar.tsx';
 import { DecisionDialog } from '../../plan/decisions/DecisionDialog.tsx';
-import { AsideBar } from '../../plan/decisions/HeldCallBar.tsx';
+import { HeldCallBar } from '../../plan/decisions/HeldCallBar.tsx';
 import { useDecisions } from '../../plan/decisions/useDecisions.ts';
 import { EditorSlot } from '../../plan/draft/slots.tsx';
 import { useEditor } from '../../plan/editor/useEditor.ts';
 import { FindBar } from '../../plan/find/FindBar.tsx';
-import { useLens } from '../../plan/highlight/useHighlights.ts';
+import { useHighlights } from '../../plan/highlight/useHighlights.ts';
 import { StepList } from '../../plan/list/StepList.tsx';
 import { Overview } from '../../plan/panel/Overview.tsx';
 import { StepPanel } from '../../plan/panel/StepPanel.tsx';
-import { planPath } from '../../session/address.ts';
+import { planPagePath } from '../../session/address.ts';
 import { buttonClass } from '../../ui/Button.tsx';
 import { CrashGuard } from '../../ui/CrashGuard.tsx';
 import { isComposing } from '../../ui/keys.ts';
@@ -27,7 +27,7 @@ import { lazyComponent } from '../../ui/lazy-component.tsx';
 import { Loading } from '../../ui/Screen.tsx';
 import { useIsNarrow } from '../../ui/useIsNarrow.ts';
 import { PlanCommands } from './PlanCommands.tsx';
-import { PlanPending } from './PlanFallback.tsx';
+import { PlanFallback } from './PlanFallback.tsx';
 import { PlanHeader } from './PlanHeader.tsx';
 import { usePlanAddress } from './usePlanAddress.ts';
 
@@ -45,10 +45,10 @@ const VIEWS = {
   overview: { label: 'Overview', icon: Info },
 };
 
-export function PlanPage({ id }: { id: string }): ReactNode {
+export function ReviewPage({ id }: { id: string }): ReactNode {
   const { plan, error } = useLivePlan(id);
-  if (!plan) return <PlanPending error={error} />;
-  if (plan.state.imported) return <Redirect to={`${planPath(id)}/record`} replace />;
+  if (!plan) return <PlanFallback error={error} />;
+  if (plan.state.imported) return <Redirect to={`${planPagePath(id)}/record`} replace />;
   const { project, agent, revision, content } = plan.state;
   return (
     <Page title={content.fields.title} trail={[project, agent, `Revision ${revision}`].filter(Boolean).join(' · ')}>
@@ -58,13 +58,13 @@ export function PlanPage({ id }: { id: string }): ReactNode {
 }
 
 function Workspace({ plan }: { plan: LivePlan }): ReactNode {
-  const { shown: state, takes } = useEditor(plan.state);
+  const { shown: state, intercept } = useEditor(plan.state);
   const narrow = useIsNarrow();
   const { views, view, showView, selected, select } = usePlanAddress(state.graph, narrow);
   const decisions = useDecisions(plan.state);
-  const decide = (decision: Decision): void => (takes(decision) ? undefined : decisions.begin(decision));
+  const decide = (decision: Decision): void => (intercept(decision) ? undefined : decisions.begin(decision));
   const pending = decisions.open?.decision;
-  const lens = useLens({ ...plan, state }, selected, pending?.act === 'fail' ? pending.step : undefined);
+  const highlights = useHighlights({ ...plan, state }, selected, pending?.act === 'fail' ? pending.step : undefined);
   const covered = narrow && selected !== null;
   const showsSteps = view === 'graph' || view === 'list';
 
@@ -73,7 +73,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
   }
 
   return (
-    <PlanPageContext value={{ ...plan, state, selected, select, lens, noteSaved: decisions.noteSaved, decide }}>
+    <PlanPageContext value={{ ...plan, state, selected, select, highlights, noteSaved: decisions.noteSaved, decide }}>
       <Tabs.Root
         value={view}
         onValueChange={showView}
@@ -98,7 +98,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
                 );
               })}
             </Tabs.List>
-            <Link href={`${planPath(state.id)}/record`} title="Replay, report and share" className={buttonClass()}>
+            <Link href={`${planPagePath(state.id)}/record`} title="Replay, report and share" className={buttonClass()}>
               <History />
               <span className="max-lg:sr-only">Replay</span>
             </Link>
@@ -114,14 +114,14 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
             className="flex min-w-0 flex-1 flex-col outline-none"
           >
             {showsSteps && <FindBar />}
-            {showsSteps && lens.comparison && <CompareBar comparison={lens.comparison} />}
+            {showsSteps && highlights.comparison && <CompareBar comparison={highlights.comparison} />}
             <div className="relative flex min-h-0 flex-1 flex-col">
               <CrashGuard>
                 {view === 'graph' && <EditorSlot name="Toolbar" />}
                 {view === 'graph' && (
                   <GraphView
-                    state={lens.picture}
-                    decorations={lens.decorations}
+                    state={highlights.drawnPlan}
+                    decorations={highlights.decorations}
                     selected={selected}
                     onSelect={select}
                     overlay={EDITOR_CANVAS}
@@ -146,7 +146,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
       </Tabs.Root>
       <EditorSlot name="Page" />
       <PlanCommands views={views} showView={showView} />
-      <AsideBar />
+      <HeldCallBar />
       <DecisionBar savedAfter={decisions.savedAfter} />
       {decisions.open && (
         <DecisionDialog {...decisions.open} now={plan.state} onSaved={decisions.finish} onClose={decisions.close} />

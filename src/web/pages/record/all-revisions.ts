@@ -3,7 +3,7 @@ import type { StepContent } from '../../../plan/model/step-fields.ts';
 import type { Recording } from '../../../plan/record/recording.ts';
 
 /** Every step and edge that the plan ever had, so that one layout serves each moment. Null where it had one shape. */
-export function wholeRunOf({ events, last }: Recording): PlanGraph | null {
+export function allRevisionsGraphOf({ events, last }: Recording): PlanGraph | null {
   if (last.revision === 1) return null;
   const steps = new Map<string, StepContent>();
   for (const { type, data } of events) {

@@ -13,7 +13,7 @@ interface NoticeProps {
   children: ReactNode;
 }
 
-export function Notice({ tone, still, children }: NoticeProps): ReactNode {
+export function Callout({ tone, still, children }: NoticeProps): ReactNode {
   const Icon = ICONS[tone];
   return (
     <div role={still ? undefined : 'alert'} className={`flex gap-2 rounded-lg px-3 py-2.5 ${TONE_FILL[tone]}`}>
