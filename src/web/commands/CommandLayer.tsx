@@ -10,7 +10,7 @@ const ShortcutSheet = lazyComponent(async () => (await import('./ShortcutSheet.t
 
 function runShortcut(event: KeyboardEvent): void {
   if (event.defaultPrevented || isComposing(event) || !event.key) return;
-  // The palette is fetched as its chord begins, so that what is typed next is not lost.
+  // Fetch the palette when the modifier goes down, so that text typed right after Mod+K is not lost.
   if (event.key === 'Control' || event.key === 'Meta') Palette.preload();
   if (useOverlay.getState() || document.querySelector('[role=dialog], [role=menu]')) return;
   const typing = isTypingIn(event.target);

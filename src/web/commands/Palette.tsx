@@ -38,7 +38,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
             onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
             onCloseAutoFocus={(event) => {
               event.preventDefault();
-              // The command runs from where the focus was, and may move it on.
+              // Restore the focus first, because the command may move it.
               if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
               chosen.current?.run?.();
             }}

@@ -10,7 +10,7 @@ export interface UiCommand {
   icon?: LucideIcon;
   /** As `c`, `?`, `Delete`, `Shift+A` or `Mod+Z`, where Mod is ⌘ or Ctrl. Of several, the palette shows the first. */
   shortcut?: string | readonly string[];
-  /** Otherwise it is left out of the palette, and its keys do what they would without it. True unless given. */
+  /** When false, the palette hides the command and its shortcut is ignored. True by default. */
   available?: boolean;
   /** The shortcut also works in a text field. Only for a chord that means nothing there. */
   whileTyping?: boolean;

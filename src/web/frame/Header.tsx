@@ -12,7 +12,7 @@ import { AccountMenu } from './AccountMenu.tsx';
 import { useNotifications } from './notifications.ts';
 import { chooseTheme } from './theme.ts';
 
-/** Counts what waits: before `title` in the tab, and on the page if `asBadge`. */
+/** Shows the number of waiting plans in the tab's title and, if `asBadge`, on the page. */
 export function WaitingCount({ title, asBadge }: { title: string | undefined; asBadge: boolean }): ReactNode {
   const { plans = [], hasMore } = useSection('waiting');
   const waiting = plans.length > 0 ? `${plans.length}${hasMore ? '+' : ''}` : '';

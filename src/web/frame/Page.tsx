@@ -5,7 +5,7 @@ import { Logo } from '../ui/Logo.tsx';
 import { HeaderTools, WaitingCount } from './Header.tsx';
 
 interface PageProps {
-  /** For the tab. */
+  /** The browser tab's title. */
   title?: string;
   /** Where this page is, after the link to the inbox. */
   trail?: ReactNode;

@@ -1,4 +1,4 @@
-// Tells a reviewer who is looking elsewhere that something waits. Off until they ask for it.
+// Browser notifications for a reviewer who is in another tab. Off by default.
 import { useEffect } from 'react';
 import { useLocation } from 'wouter';
 import { create } from 'zustand';
@@ -22,7 +22,7 @@ export async function toggleNotifications(): Promise<void> {
   useNotificationSetting.setState(currentSetting());
 }
 
-/** What the plan's latest event has begun to ask, or has reminded of. */
+/** The request or reminder that the plan's latest event added. */
 function newsIn({ asks, updatedAt, remindedAt }: PlanSummary): string | undefined {
   if (remindedAt === updatedAt) return asks[0] && `Still waiting: ${asks[0].text}`;
   return asks.find(({ since }) => since === updatedAt)?.text;

@@ -21,7 +21,7 @@ export interface GraphViewProps {
   selected: string | null;
   onSelect(uid: string | null): void;
   decorations?: Decorations;
-  /** Drawn inside the stage, where `useOverlayHost` and `useView` work. Keep its identity. */
+  /** Drawn over the graph, where `useOverlayHost` and `useView` work. Pass the same element on each render. */
   overlay?: ReactElement;
 }
 
@@ -33,7 +33,7 @@ function useFrame(root: HTMLElement | null): Frame | null {
     if (!root) return;
     const measure = (): void => {
       const { clientWidth: width, clientHeight: height } = root;
-      // Hidden, it has no size; it keeps the one it had.
+      // A hidden element measures zero, so keep the last size.
       if (width * height > 0)
         setFrame((old) => (old?.width === width && old.height === height ? old : { width, height }));
     };
@@ -103,7 +103,7 @@ function PlanGraph(props: GraphViewProps): ReactElement {
     setFolded(unfoldedAround(state, folded, selected));
   }
   const scene = useScene(state, folded, direction);
-  // While a large revision is being laid out, the picture stays at the last moment of the one before.
+  // While a large revision is being laid out, keep drawing the last state of the previous revision.
   const lastInScene = useRef(state);
   if (state.graph === scene?.graph) lastInScene.current = state;
   const { length } = state.content.steps;

@@ -92,7 +92,7 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
       else if (phase === 'failed') load().catch(fail);
       return;
     }
-    // A deletion is no event, so a quiet plan is asked after now and then.
+    // Deleting a plan adds no event, so each pong checks that the plan still exists.
     if (message.type === 'pong' && phase === 'watching') watch();
     if (message.type === 'pong' || message.plan !== id || phase !== 'watching') return;
     if (message.type === 'problem' && message.code === 'plan_deleted') {
@@ -108,7 +108,7 @@ function follow(id: string, publish: (feed: Feed) => void): () => void {
     try {
       receive(message);
     } catch (error) {
-      // A page that has lost track must not go on looking current.
+      // Show the error, so that an outdated page does not look current.
       fail(error);
     }
   });

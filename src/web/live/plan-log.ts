@@ -1,4 +1,4 @@
-// A plan's events as a page holds them: folded, and indexed. No React, so that it can load ahead of the app.
+// A plan's events, folded into a state and indexed.
 
 import type { PlanEvent } from '../../plan/events/events.ts';
 import { fold } from '../../plan/events/fold.ts';
@@ -6,7 +6,7 @@ import type { PlanContent } from '../../plan/model/content.ts';
 import { appendTo } from '../../plan/model/graph.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 
-/** Look-ups into the log, so that no view searches the plan. They only grow, and in place. */
+/** Indexes into the log, so that views need not search it. `addToIndex` mutates them. */
 export interface LogIndex {
   eventsOfStep: Map<string, PlanEvent[]>;
   /** Every step that has ever failed or been flagged. */
@@ -42,7 +42,7 @@ export class FoldedLog {
     return this.state?.seq ?? 0;
   }
 
-  /** Those that it has already are passed over. */
+  /** Folds in new events and skips those that it already has. */
   add(events: PlanEvent[]): void {
     for (const event of events) {
       if (event.seq <= this.seq) continue;

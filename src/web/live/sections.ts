@@ -35,7 +35,7 @@ function announceBatch(): void {
 }
 
 export async function reloadSections(): Promise<void> {
-  // A list already on its way may be older than the stream's start, and would leave a gap.
+  // A request in flight may predate the stream's start and miss changes, so cancel it.
   await queries.cancelQueries({ queryKey: ['plans'] });
   await queries.invalidateQueries({ queryKey: ['plans'] });
 }
@@ -43,12 +43,12 @@ export async function reloadSections(): Promise<void> {
 stream.listen((message) => {
   if (message.type === 'summary' && batch.push(message.plan) === 1) setTimeout(announceBatch, BATCH_MS);
   if (message.type !== 'ready') return;
-  // What was announced before the break may have changed during it.
+  // Updates from before the disconnection may be outdated.
   useAnnounced.setState(new Map(), true);
   reloadSections();
 });
 
-/** A running plan keeps its place however busy it is. */
+/** The key ignores a running plan's activity, so that its row does not move. */
 function sortKey(plan: PlanSummary): string {
   return plan.section === 'running' ? plan.createdAt : (plan.asks[0]?.since ?? plan.updatedAt);
 }

@@ -7,7 +7,7 @@ import { expireSession } from '../session/session.ts';
 
 const FIRST_PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 4000;
-/** A line that has been quiet this long is tested, and given up if no answer comes. */
+/** After this long without a message, send a ping, and reconnect if no answer comes. */
 const QUIET_MS = 10_000;
 const ANSWER_MS = 5000;
 
@@ -59,7 +59,7 @@ function open(token: string): () => void {
     for (const listener of listeners) listener(message);
   }
 
-  /** Does not wait for `close`, which a dead line takes minutes to report. */
+  /** Does not wait for `close`, which can take minutes on a dead connection. */
   function hangUp(): void {
     clearTimeout(watchdog);
     line.abort();

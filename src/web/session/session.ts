@@ -61,7 +61,7 @@ export function signOut(): void {
   setSession(null);
 }
 
-/** Inside it nobody decides, as in a replay. */
+/** Set to true to hide all decisions, as in a replay. */
 export const ReadOnly = createContext(false);
 
 export function useMayDecide(): boolean {

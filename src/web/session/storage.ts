@@ -1,4 +1,4 @@
-// Browser storage may be full or switched off. The app then works on, and forgets on a reload.
+// Browser storage may be full or disabled. The app still works, but loses these values on a reload.
 import { BASE_PATH } from './address.ts';
 
 export function storageKey(name: string): string {

@@ -21,7 +21,7 @@ export type ButtonVariant = keyof typeof VARIANTS;
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: ButtonVariant;
   size?: keyof typeof SIZES;
-  /** Takes no clicks, yet keeps the focus, which `disabled` would drop. */
+  /** Ignores clicks but keeps the focus, which `disabled` would drop. */
   busy?: boolean;
 }
 

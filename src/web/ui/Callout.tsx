@@ -23,7 +23,7 @@ export function Callout({ tone, still, children }: NoticeProps): ReactNode {
   );
 }
 
-/** A failure, in words for a person. */
+/** Turns an error into a message for the user. */
 export function explain(error: unknown): string {
   if (error instanceof UnreachableError) return 'The server did not answer. Check that it is running, then try again.';
   return messageOf(error);

@@ -3,12 +3,12 @@ import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
 import { Button } from './Button.tsx';
 import { CONTROL_CLASS } from './Field.tsx';
 
-/** A text to be taken elsewhere, such as a link or a token. */
+/** A read-only field with a Copy button, for a link or a token. */
 export function CopyField(input: ComponentProps<'input'> & { value: string }): ReactNode {
   const field = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);
   const copy = (): void => {
-    // Over plain HTTP there is no clipboard, and the selection is what is left.
+    // Plain HTTP has no clipboard, so select the text for the person to copy.
     field.current?.select();
     navigator.clipboard?.writeText(input.value).then(
       () => setCopied(true),

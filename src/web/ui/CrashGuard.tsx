@@ -12,7 +12,7 @@ export function FailureScreen({ title, error }: { title: string; error: unknown 
   );
 }
 
-/** Keeps a fault in drawing, or a script that could not be loaded, from blanking what is around it. */
+/** An error boundary. A render error or a failed script does not blank the rest of the page. */
 export class CrashGuard extends Component<{ children: ReactNode }, { error: unknown }> {
   override state = { error: null };
 

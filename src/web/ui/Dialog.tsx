@@ -7,7 +7,7 @@ import { isComposing } from './keys.ts';
 interface DialogProps {
   title: string;
   description: string;
-  /** Stands at the side, over a clear page, because the page shows what it is about. */
+  /** Places the dialog at the side and barely dims the page, so that the page stays readable. */
   atSide?: boolean;
   onClose: () => void;
   children: ReactNode;
@@ -38,7 +38,7 @@ export function Dialog({ title, description, atSide, onClose, children }: Dialog
               if (opener instanceof HTMLElement) opener.focus();
             }}
             onEscapeKeyDown={(event) => isComposing(event) && event.preventDefault()}
-            // The second half of a double click on the button that opened it.
+            // Ignore outside clicks: a double click on the opening button would close the dialog.
             onPointerDownOutside={(event) => event.preventDefault()}
           >
             <Primitive.Title className="pr-9 text-base font-semibold tracking-tight wrap-anywhere">

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { counted } from '../../plan/text/wording.ts';
 import { revealHidden } from './hidden-characters.ts';
 
-/** A command as it will run: whole, in the order of its characters, with nothing left unseen. */
+/** Shows a command with invisible and direction-changing characters escaped. */
 export function ExactText({ text }: { text: string }): ReactNode {
   const parts = revealHidden(text);
   const hiddenCount = parts.filter((part) => part.hidden).length;

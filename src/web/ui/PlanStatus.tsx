@@ -44,7 +44,7 @@ export function doneText({ total, pending, completed, replaced, cancelled }: Pro
   return `${numeral(completed)} of ${numeral(total - replaced - cancelled)} done`;
 }
 
-/** Decoration: the same counts always stand beside it in words. */
+/** Decorative: the same counts are always shown beside it as text. */
 export function ProgressBar({ progress, className }: { progress: Progress; className: string }): ReactNode {
   if (progress.pending === progress.total) return null;
   const parts = {

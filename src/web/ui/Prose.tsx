@@ -1,14 +1,14 @@
 import { memo, type ReactNode, useEffect } from 'react';
 import { create } from 'zustand';
 
-/** The renderer is a sixth of a plan page's script, so the graph is drawn before it is loaded. */
+/** The Markdown renderer is large, so it is loaded on first use. */
 const useRenderer = create<{ render?: (text: string) => string }>(() => ({}));
 
 function loadRenderer(): void {
   if (useRenderer.getState().render) return;
   import('./markdown.ts').then(
     ({ markdown }) => useRenderer.setState({ render: (text) => markdown.render(text) }),
-    // The text is on the page already, as it was written.
+    // If loading fails, the text stays visible as plain text.
     () => undefined,
   );
 }

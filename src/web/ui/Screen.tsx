@@ -8,7 +8,7 @@ interface ScreenProps {
   children: ReactNode;
 }
 
-/** Stands in for content that is missing: nothing found, nothing there, no answer. */
+/** A placeholder for an empty, missing or failed view. */
 export function Screen({ icon: Icon, title, action, children }: ScreenProps): ReactNode {
   return (
     <div className="m-auto flex max-w-md flex-col items-center px-6 py-16 text-center">

@@ -28,7 +28,7 @@ export function partsOf(shortcut: string): string[] {
 export function matchesShortcut(stroke: Keystroke, shortcut: string): boolean {
   const modifiers = partsOf(shortcut.toLowerCase());
   const wanted = modifiers.pop() ?? '';
-  // On a Cyrillic or Greek layout, a letter's key goes by its place.
+  // On a Cyrillic or Greek layout, letters are matched by their position on the keyboard.
   const byPlace = /^(?![a-z])\p{L}$/iu.test(stroke.key) && stroke.code.startsWith('Key');
   const pressed = (byPlace ? stroke.code.slice(3) : stroke.key).toLowerCase();
   // Whether a sign takes Shift depends on the layout.

@@ -19,7 +19,7 @@ export function Ago({ at }: { at: string }): ReactNode {
   return (
     <time
       dateTime={at}
-      // Not before: loading the locale would hold up the page.
+      // Formatted on hover, because loading the locale would delay the page.
       onPointerEnter={({ currentTarget }) => currentTarget.setAttribute('title', new Date(at).toLocaleString())}
       className="whitespace-nowrap tabular-nums"
     >

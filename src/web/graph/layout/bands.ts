@@ -3,19 +3,19 @@ import { isAnchored, type Layers, linksOf } from './layers.ts';
 import { clamp, present } from './model.ts';
 import { LANE_GAP, type Spacing } from './spacing.ts';
 
-/** Wrapping is for thin places only: each link at a cut has to be led back to the start of the next band. */
+/** Wrap only where few links cross, because each must be routed back to the start of the next band. */
 const MOST_LINKS_AT_CUT = 3;
 /** In screens. A run shorter than this is wrapped only where a single link crosses the cut. */
 const VERY_LONG = 4;
-/** How much larger wrapping must let the plan be drawn, to be worth the turns. */
+/** Wrap only if the plan can then be drawn this many times larger. */
 const LEAST_GAIN = 1.25;
 /** In screens. A group wraps later than the plan, which can set its groups side by side. */
 const LONGEST_UNWRAPPED = { plan: 1.3, group: 2.2 };
 
 export interface Band {
-  /** What moves a vertex from its unwrapped `v` to its real one. */
+  /** The offset from a vertex's unwrapped `v` to its final one. */
   shift: number;
-  /** Real extents. */
+  /** The extent after wrapping. */
   near: number;
   far: number;
 }
@@ -127,7 +127,7 @@ function chooseBands(extents: Extent[], spacing: Spacing, within: 'plan' | 'grou
   return best;
 }
 
-/** The previous cuts stand until the plan has outgrown them. */
+/** Keeps the previous layout's cuts unless the plan has outgrown them. */
 function keepingOldCuts(extents: Extent[], best: Extent[][], spacing: Spacing): Extent[][] {
   const kept = cutWhere(extents, MOST_LINKS_AT_CUT, (next) => next.startedBand);
   return scaleToFit(kept, spacing) * LEAST_GAIN ** 2 >= scaleToFit(best, spacing) ? kept : best;

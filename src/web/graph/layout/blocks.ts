@@ -57,7 +57,7 @@ function gridOf(items: Item[], spacing: Spacing): LayoutBlock {
   return block;
 }
 
-/** The items whose neighbours add up as several others' do. Twins are among them, and most plans have none. */
+/** A quick first pass for `twinsIn`: items whose neighbours' checksum equals that of several others. */
 function likelyTwins({ items, wires }: Scope): Item[] {
   const sums = new Map<Item, number>();
   const add = (item: Item | null, neighbour: number): void => {
@@ -79,7 +79,7 @@ function twinsIn(scope: Scope): Item[][] {
   if (candidates.length < LEAST_IN_GRID) return [];
   const neighbours = new Map(candidates.map((item): [Item | null, number[]] => [item, []]));
   scope.wires.forEach(({ from, to }, index) => {
-    // An end on the border is like no other.
+    // An end on the border gets a unique key, so it matches nothing.
     neighbours.get(from)?.push(to ? to.index * 2 : -1 - index);
     neighbours.get(to)?.push(from ? from.index * 2 + 1 : -1 - index);
   });

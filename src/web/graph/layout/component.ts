@@ -17,7 +17,7 @@ export interface Component extends Point, Size {
 
 export interface Setting {
   spacing: Spacing;
-  /** How many sweeps over its layers a plan of this size can afford. */
+  /** The number of ordering sweeps. Larger plans get fewer. */
   effort: number;
   within: 'plan' | 'group';
 }

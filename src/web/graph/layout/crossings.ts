@@ -53,7 +53,7 @@ function gainOn({ start, link, other, otherOffset }: Side, first: number, second
   return gain;
 }
 
-/** How many crossings go if two neighbours in a layer change places. */
+/** How many crossings are removed by swapping two neighbours in a layer. */
 export function gainOfSwap(first: number, second: number, layers: Layers): number {
   const { ups, downs } = layers;
   if (pairsOn(ups, first, second) + pairsOn(downs, first, second) > MOST_PAIRS) return -1;

@@ -11,7 +11,7 @@ import type { Direction, Layout, LayoutInput, PlacedNode, Route } from './types.
 /** Sweeps times nodes and edges: what a layout may spend on fewer crossings and straighter lines. */
 const EFFORT_BUDGET = 12_000;
 const MOST_NODES_TRIED_BOTH_WAYS = 80;
-/** Downward reads like the plan's text and scrolls like a page, so sideways has to fit clearly better. */
+/** Prefer a downward layout, which reads and scrolls like text, unless sideways fits this many times better. */
 const SIDEWAYS_HANDICAP = 1.15;
 
 function layOutScope(scope: Scope, setting: Setting): Size {
@@ -28,7 +28,7 @@ function enclose(group: Item, contents: Size, direction: Direction): void {
   scope.v = header.v + GROUP_PADDING;
 }
 
-/** From here on, items and scopes hold their place in the whole picture. */
+/** Changes the positions of items and scopes from relative to absolute. */
 function makeAbsolute({ root, groups }: Nesting): void {
   const placeItems = (scope: Scope): void => {
     for (const item of scope.items) {
@@ -77,7 +77,7 @@ function bridge(failed: Item, replacement: Item, direction: Direction): Route {
   return direction === 'down' ? [start, u, end, u] : [u, start, u, end];
 }
 
-/** The move that puts the most nodes back where they were. */
+/** The translation that puts the most nodes back at their previous position. */
 function driftFrom(previous: Layout, nodes: PlacedNode[]): { x: number; y: number } {
   const before = new Map(previous.nodes.map((node) => [node.id, node]));
   const votes = new Map<string, number>();

@@ -6,7 +6,7 @@ import { type Arc, type LayoutBlock, present } from './model.ts';
 
 const LONGEST_LANE = 64;
 const LANE_BUDGET = { base: 2500, perArc: 1 };
-/** Fewer arcs than this read better apart. */
+/** The fewest arcs that share a lane. Fewer are easier to read when drawn apart. */
 const LEAST_SHARED = 3;
 
 interface Trunk {
@@ -89,7 +89,7 @@ function linkArc({ links }: Layers, arc: Arc, via: number, firstUp: Int32Array, 
   }
 }
 
-/** The shortest first, as far as the budget goes. */
+/** Picks trunks, shortest first, until the lane budget is spent. */
 function affordable(trunks: Trunk[], arcCount: number): Trunk[] {
   let budget = LANE_BUDGET.base + LANE_BUDGET.perArc * arcCount;
   return trunks

@@ -92,7 +92,7 @@ export function addLink(links: Links, upper: number, upperOffset: number, lower:
   return link;
 }
 
-/** A view of them, which is too dear to make in a loop over all vertices. */
+/** A vertex's links. This allocates a view, so avoid it in loops over all vertices. */
 export function linksOf({ start, link }: Side, vertex: number): Int32Array {
   return link.subarray(start[vertex], start[vertex + 1]);
 }

@@ -1,4 +1,4 @@
-// The engine's working parts. It knows no x and y: `u` runs along the flow and `v` across it.
+// The layout's internal types. Coordinates are `u` along the flow and `v` across it.
 // Each group is laid out by itself, innermost first, and is then one node of the scope around it.
 import type { PreviousPlace } from './types.ts';
 
@@ -77,7 +77,7 @@ export interface Arc {
   via: number | null;
 }
 
-/** For look-ups that the algorithm guarantees. */
+/** Asserts a look-up that the algorithm guarantees to succeed. */
 export function present<Value>(value: Value | null | undefined): Value {
   if (value === undefined || value === null) throw new RangeError('The layout lost track of one of its parts');
   return value;

@@ -11,7 +11,7 @@ function renumber(row: number[], { order }: Layers): void {
   for (let index = 0; index < row.length; index++) order[row[index]!] = index;
 }
 
-/** Vertices of the previous layout take the places that they hold between them in their old order. */
+/** Puts the vertices that were in the previous layout back in their old relative order. */
 function keepOldOrder(row: number[], layers: Layers): void {
   const { anchor } = layers;
   const old = row.filter((vertex) => hasAnchor(layers, vertex)).sort((a, b) => anchor[b]! - anchor[a]!);
@@ -99,7 +99,7 @@ export function orderLayers(layers: Layers, effort: number): void {
         keyByNeighbours(row, downward ? layers.ups : layers.downs, layers);
         sortByKey(row);
       }
-      // A short run spends its swaps where they last: after the final sweep.
+      // With few sweeps, swap only after the last one, because the next sweep would undo the swaps.
       const short = sweeps < SWEEPS_A_TRY;
       if (short && sweep < sweeps - 1) continue;
       for (const row of inTurn) swapNeighbours(row, layers, swapPasses, sweep % 4 >= 2 && sweep < sweeps - 1);

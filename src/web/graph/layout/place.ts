@@ -6,7 +6,7 @@ import { LANE_GAP, type Spacing } from './spacing.ts';
 /** How firmly each keeps its previous place. A failed step's stack is firmest: its replacement makes room beside it. */
 const ANCHOR_PULL = { lane: 1e4, step: 1e7, stack: 1e10 };
 const LANE_TO_NODE = 20;
-/** A jog smaller than this looks like a mistake. */
+/** Offsets smaller than this are straightened, because they look like mistakes. */
 const SNAP = 40;
 
 /** From the near side of one vertex to the near side of the next, when they are as close as they may be. */

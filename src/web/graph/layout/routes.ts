@@ -87,7 +87,7 @@ export function routeThroughLayers(
     const next = layer < to.layer ? (layers.v[lower]! + below.band.shift) | 0 : to.v + arc.toOffset;
     if (above.cut) {
       const place = placeInCut(above.cut, arc, upper, lower, layers);
-      // The links turn twice like a ribbon, so they keep their order and do not cross.
+      // The links turn twice, in nested order, so they do not cross.
       const outer = (above.cut.length - 1 - place) * LANE_GAP;
       const [bottom, top] = [above.end + STUB + outer, below.start - STUB - 4 - place * LANE_GAP];
       const back = above.band.far + margin + spacing.nodeGap + outer;

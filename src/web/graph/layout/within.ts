@@ -9,7 +9,7 @@ function groupsIn({ nodes }: Diagram): Set<string | undefined> {
   return new Set(nodes.map(({ parent }) => nodes[parent]?.id));
 }
 
-/** A part of a diagram, placed as it is in the whole. Null if it is no such part, as when a step changed its group. */
+/** Reuses the whole diagram's layout for a part of it. Null if the part does not fit, as when a step changed group. */
 export function layoutWithin(whole: Diagram, layout: Layout, part: Diagram): Layout | null {
   const [wholeGroups, partGroups] = [groupsIn(whole), groupsIn(part)];
   const nodes = part.nodes.flatMap(({ id, parent }) => {

@@ -42,7 +42,7 @@ const Edge = memo(function Edge({ route, ...rest }: Omit<EdgeProps, 'routes'> & 
   return <Lines routes={[route]} {...rest} />;
 });
 
-/** Edges share lanes, so those that matter are drawn last. */
+/** Edges share lanes, so highlighted ones are drawn last, on top. */
 function heightOf({ tone, kind }: EdgeLook): number {
   const stated = kind === 'implied' ? 0 : 1;
   if (tone === 'plain' || tone === 'faded') return stated;

@@ -6,7 +6,7 @@ import { areaSeen, cameraOf, type Frame } from '../scene/camera.ts';
 import { groupAround, type Scene } from '../scene/scene.ts';
 import { useViewStore } from '../scene/view-store.ts';
 
-/** Names the group that the view is inside of, while the group's own name is out of sight. */
+/** Names the group that fills the view, while the group's header is out of view. */
 export function GroupLabel({ scene, frame }: { scene: Scene; frame: Frame }): ReactElement | null {
   const store = useViewStore();
   const { viewportStore } = useReactFlowStoreApi();

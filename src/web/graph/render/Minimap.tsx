@@ -14,12 +14,12 @@ interface MinimapProps {
   onPoint(x: number, y: number): void;
 }
 
-/** The whole plan, small, while part of it is out of view. The keyboard has the arrow keys instead. */
+/** A small map of the whole plan, shown while part of the plan is out of view. */
 export function Minimap({ bounds, frame, onPoint }: MinimapProps): ReactElement {
   const { viewportStore } = useReactFlowStoreApi();
   const viewbox = useRef<HTMLDivElement>(null);
   const [needed, setNeeded] = useState(false);
-  // The plan itself is painted first.
+  // Paint the minimap after the graph's first frame.
   const opened = useIsPainted();
   const { zoom, area } = useMemo(() => {
     const fit = Math.min(SIZE.width / bounds.width, SIZE.height / bounds.height, 0.15);

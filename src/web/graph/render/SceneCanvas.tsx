@@ -8,11 +8,11 @@ import { paint, SPILL, type Surface } from './paint.ts';
 
 /** Past this many, one pass over everything is quicker than a pass for each. */
 const MOST_PATCHED = 24;
-/** When many steps move at once, as in scrubbing a replay, a sketch catches up this much later. */
+/** When many steps change at once, as in scrubbing a replay, the minimap repaints after this delay. */
 const SKETCH_LAG_MS = 400;
 const MOST_SKETCHED_AT_ONCE = 2;
 
-/** The steps that moved between two states of one revision. Runs are chunked, so this skips most of the plan. */
+/** The steps whose run changed between two states of one revision. Unchanged chunks of runs are skipped. */
 function movedSteps(before: PlanState, after: PlanState): string[] {
   const moved =
     before.requests === after.requests ? [] : [...before.requests, ...after.requests].map(({ step }) => step);
@@ -37,7 +37,7 @@ interface SceneCanvasProps {
   style: CSSProperties;
 }
 
-/** A picture of the scene that follows the plan by itself. A step's event repaints only the pixels round that step. */
+/** Paints the scene on a canvas and subscribes to the plan. A step's event repaints only the pixels around that step. */
 export function SceneCanvas({ area, zoom, sketch = false, style }: SceneCanvasProps): ReactElement {
   const store = useViewStore();
   const canvas = useRef<HTMLCanvasElement>(null);

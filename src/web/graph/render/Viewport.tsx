@@ -70,7 +70,7 @@ export function Viewport({ root, frame, firstCamera, overlay, onTurn, onFoldAll 
   const nodeAt = useMemo(() => nodeMaker(scene), [scene]);
   const nodes = useMemo(() => {
     const visible = scene.isLarge ? (painted ? [] : indexesIn(scene.layout.nodes, area)) : scene.layout.nodes.keys();
-    // The tab stop is there even out of sight, so that the keyboard never loses its place.
+    // The tab stop is rendered even when out of view, so that keyboard focus is not lost.
     const shown = new Set([...visible, scene.diagram.nodeOf.get(tabStop ?? '') ?? -1]);
     return [...shown].sort((a, b) => a - b).flatMap(nodeAt);
   }, [scene, painted, area, tabStop, nodeAt]);

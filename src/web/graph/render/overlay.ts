@@ -1,4 +1,4 @@
-// What a layer over the graph, such as the editor, has to work with.
+// What an overlay on the graph, such as the editor, can use.
 import { createContext, use } from 'react';
 import { create } from 'zustand';
 import type { CameraControls } from './useCamera.ts';

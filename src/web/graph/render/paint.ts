@@ -16,13 +16,13 @@ export interface Surface {
   colours: Colours;
   /** The length in the scene of one pixel on the screen. */
   pixel: number;
-  /** The minimap has no edges, no text and smaller markers. */
+  /** True for the minimap, which has no edges, no text and smaller markers. */
   sketch: boolean;
 }
 
 /** How far, in screen pixels, a node's paint may reach past its box. */
 export const SPILL = 9;
-/** Card widths on screen from which there is room for more. */
+/** The card width on screen from which each detail is drawn. */
 const WIDTH_FOR = { outline: 22, id: 44, title: 84 };
 
 const EDGE_COLOURS: Record<EdgeLook['tone'], ColourRole> = {
@@ -196,7 +196,7 @@ export function paint(surface: Surface, view: View, area: Box): void {
   context.globalAlpha = 1;
   context.lineWidth = 1.5 * pixel;
   context.lineJoin = 'round';
-  // Where they crowd, a failure stays on top.
+  // Paint failures last, so that they stay on top where markers overlap.
   const markers = cards.filter(({ look }) => needsMarker(look));
   markers.sort((a, b) => Number(hasFailed(a.look)) - Number(hasFailed(b.look)));
   for (const { box, look } of markers) paintMarkers(surface, box, look);

@@ -15,10 +15,10 @@ import { STATUS_WORDS } from './StatusMark.tsx';
 export interface StepLook {
   content: StepContent;
   run: StepRun;
-  /** It, or a step that it hides, waits for a reviewer's confirmation. */
+  /** The step, or one that it hides, waits for a reviewer's confirmation. */
   asks: boolean;
   replaced: boolean;
-  /** Itself, or for a group the steps inside. */
+  /** The number of irreversible steps: this one, or those inside a group. */
   irreversible: number;
   findings: readonly Finding[] | undefined;
   relation: Relation | undefined;

@@ -29,11 +29,11 @@ export interface CameraControls {
   reveal(uid: string): void;
   /** Holds a node at its place on screen through the next change of layout. */
   pin(uid: string): void;
-  /** From now on the camera stays where the person put it. */
+  /** Stops fitting the view automatically, once the person has moved the camera. */
   stopAutoFit(): void;
 }
 
-/** Whether a revision puts a step out of view that was in view, or new: a large one is laid out after it is chosen. */
+/** Whether a new scene puts a visible or newly added step out of view. Large plans are laid out after the selection. */
 function movesOutOfView(uid: string, before: Scene, scene: Scene, seen: Box): boolean {
   if (before.graph === scene.graph) return false;
   const [was, is] = [before, scene].map((each) => visibleNodeOf(each, uid));

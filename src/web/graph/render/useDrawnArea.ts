@@ -4,7 +4,7 @@ import type { Box } from '../layout/types.ts';
 import { areaSeen, type Camera, cameraOf, type Frame, READABLE_ZOOM } from '../scene/camera.ts';
 import { containsBox, grown, overlapOf, type Scene } from '../scene/scene.ts';
 
-/** What is drawn. It changes seldom: between changes, panning and zooming only move pixels that are already there. */
+/** The area and level of detail that are drawn. Panning and zooming within it redraw nothing. */
 export interface DrawnArea {
   scene: Scene;
   detail: 'full' | 'brief' | 'overview';

@@ -1,4 +1,4 @@
-// Where to look. Pure: a camera is React Flow's viewport, and `frame` is the size of the view on screen.
+// Pure camera calculations. A camera is React Flow's viewport; `frame` is the view's size on screen.
 import { itemAt } from '../../../plan/model/chunked-list.ts';
 import type { PlanState, StepRun } from '../../../plan/model/state.ts';
 import { clamp } from '../layout/model.ts';
@@ -22,7 +22,7 @@ export const READING_ZOOM = 0.85;
 const LEAST_OPENING_ZOOM = 0.68;
 const PADDING = 28;
 
-/** The step to open on: whatever waits for a person, else trouble, else the front of the work. */
+/** The step to open on: one that waits for a person, else a failed or flagged one, else the next work. */
 export function stepOfInterest(state: PlanState): string | undefined {
   const { steps } = state.content;
   const first = (wanted: (run: StepRun, uid: string) => boolean): string | undefined =>
@@ -43,7 +43,7 @@ export function stepOfInterest(state: PlanState): string | undefined {
   ].find((uid): uid is string => typeof uid === 'string' && state.graph.positionOf.has(uid));
 }
 
-/** From React Flow's own form of it. */
+/** Converts React Flow's transform. */
 export function cameraOf([x, y, zoom]: readonly [number, number, number]): Camera {
   return { x, y, zoom };
 }
@@ -62,7 +62,7 @@ export function fitting(bounds: Box, frame: Frame): Camera {
   return centredOn(bounds, Math.min(1, width / bounds.width, height / bounds.height), frame);
 }
 
-/** Centres on `target`, but no further than keeps the view full of plan. */
+/** Centres on `target`, but does not scroll past the plan's edges. */
 export function reading(target: Box, bounds: Box, zoom: number, frame: Frame): Camera {
   const [wanted, middle] = [centredOn(target, zoom, frame), centredOn(bounds, zoom, frame)];
   const spareX = Math.max(0, (bounds.width * zoom - frame.width) / 2 + PADDING);
@@ -74,7 +74,7 @@ export function reading(target: Box, bounds: Box, zoom: number, frame: Frame): C
   };
 }
 
-/** The whole plan if it is readable so, else the part round `target`. */
+/** The first camera: the whole plan if it is readable at that zoom, else the area around `target`. */
 export function opening(bounds: Box, target: Box | undefined, frame: Frame): Camera {
   const whole = fitting(bounds, frame);
   return whole.zoom >= LEAST_OPENING_ZOOM || !target ? whole : reading(target, bounds, READING_ZOOM, frame);

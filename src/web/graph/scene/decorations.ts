@@ -10,7 +10,7 @@ export interface StepDecoration extends Decoration {
   badge?: string;
 }
 
-/** A second reading laid over the graph, such as a diff or a filter. Keep its identity while it stays the same. */
+/** Marks drawn over the graph, such as a diff or a filter. Memoise it: a new object redraws the graph. */
 export interface Decorations {
   /** By uid. */
   steps?: ReadonlyMap<string, StepDecoration>;

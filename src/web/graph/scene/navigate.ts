@@ -1,4 +1,4 @@
-// Where an arrow key leads. With the flow or against it, that is along an edge; across it, to the nearest card.
+// Finds the step that an arrow key moves to: along an edge in the flow's direction, or to the nearest card across it.
 import type { Box } from '../layout/types.ts';
 import type { Scene } from './scene.ts';
 
@@ -19,7 +19,7 @@ function alongEdges({ diagram, openGroups }: Scene, start: number, forward: bool
   for (let node = start; node >= 0; node = diagram.nodes[node]?.parent ?? -1) {
     const ends = diagram.edges.filter((edge) => !edge.replaces && (forward ? edge.from : edge.to) === node);
     if (ends.length > 0) return ends.map((edge) => (forward ? edge.to : edge.from));
-    // The way back from a group's first step is its header; the way on from its last is the group's own edges.
+    // Backward from a group's first step goes to its header. Forward from its last step follows the group's edges.
     const parent = diagram.nodes[node]?.parent ?? -1;
     if (!forward && parent >= 0) return [parent];
   }

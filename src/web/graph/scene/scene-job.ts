@@ -1,4 +1,4 @@
-// From a revision to its scene: at once if it is small, else in a worker. No React, so that it can run ahead of the app.
+// Lays out a revision: synchronously if it is small, else in a worker.
 import { ancestorsOf } from '../../../plan/model/graph.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { type Diagram, diagramOf } from '../layout/diagram.ts';
@@ -17,7 +17,7 @@ interface Showing {
   folded: ReadonlySet<string>;
 }
 
-/** What was last on show. It outlives the view, so a look at the list and back finds the same picture. */
+/** The last scene shown. It outlives the component, so switching to the list and back keeps the layout. */
 let shown: Showing | null = null;
 
 export function rememberShown(showing: Showing): void {
@@ -39,7 +39,7 @@ export function unfoldedAround(
     : folded;
 }
 
-/** A large plan opens with its groups folded, but for those round the step that matters. */
+/** A large plan opens with its groups folded, except those around the step that it opens on. */
 export function foldedAtFirst(state: PlanState, selected: string | null): ReadonlySet<string> {
   const before = lastShown(state.id);
   if (before) return unfoldedAround(state, before.folded, selected);
@@ -71,7 +71,7 @@ export function sceneJob(
   const diagram = diagramOf(graph, folded);
   const toScene = (layout: Layout): Scene => sceneOf(graph, diagram, layout);
   const last = lastShown(plan)?.scene;
-  // Folding never turns the picture, but it does close the gaps, so it starts from nothing.
+  // Folding keeps the direction but ignores the previous positions, so that the gaps close.
   const input = {
     nodes: diagram.nodes,
     edges: diagram.edges,

@@ -1,11 +1,11 @@
-// A revision, laid out: everything about the picture that no change of status touches.
+// A laid-out revision. Nothing in it depends on step status.
 import type { PlanGraph } from '../../../plan/model/graph.ts';
 import type { Diagram } from '../layout/diagram.ts';
 import { boundsOfRoutes, spreadOf } from '../layout/route-bounds.ts';
 import { GROUP_HEADER } from '../layout/spacing.ts';
 import type { Box, Layout, PlacedNode } from '../layout/types.ts';
 
-/** Up to this many nodes, every one is an element at every zoom. Past it only those in view are, and only close up. */
+/** Up to this many nodes, all are DOM elements. In a larger plan only visible ones are, and only when zoomed in. */
 export const MOST_NODES_ALWAYS_SHOWN = 250;
 
 const FAR_ACROSS = 1200;
@@ -71,7 +71,7 @@ export function groupAround({ layout, openGroups }: Scene, seen: Box): string | 
   return innermost && !containsBox(seen, { ...innermost, width: 0, height: GROUP_HEADER }) ? innermost.id : undefined;
 }
 
-/** In a large plan such an edge mostly passes by, so it is drawn lighter. */
+/** Whether an edge runs far sideways in a large plan. Such edges are drawn lighter. */
 export function goesFar({ isLarge, layout, routeBounds }: Scene, edge: number): boolean {
   return isLarge && spreadOf(routeBounds, edge, layout.direction) > FAR_ACROSS;
 }

@@ -36,7 +36,7 @@ export function useScene(
   useLayoutEffect(() => {
     if (current) return;
     if (job.scene) return setFinished(job.scene);
-    // At once, or React Flow would paint a frame before it has taken its camera.
+    // Render synchronously, or React Flow would paint one frame with the wrong camera.
     return job.whenDone((scene) => flushSync(() => setFinished(scene)));
   }, [job, current]);
 

@@ -1,4 +1,4 @@
-// A layout that a worker makes, for as long as anyone waits for it.
+// Runs a layout in a worker, and stops the worker when nobody waits for the result.
 import { layOut } from '../layout/index.ts';
 import type { Layout, LayoutInput } from '../layout/types.ts';
 import type { Scene } from './scene.ts';
@@ -10,7 +10,7 @@ export interface SceneJob {
   whenDone(done: (scene: Scene) => void): () => void;
 }
 
-/** Where no worker can be loaded, the page does the work itself. */
+/** Falls back to the main thread if the worker cannot be loaded. */
 export function workerJob(
   input: LayoutInput,
   previous: Layout | undefined,

@@ -1,4 +1,4 @@
-// Across plans: one set of filters, over a list of runs or over their statistics.
+// The history and insights pages. Both use the same filters.
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
 import { SearchX } from 'lucide-react';
 import { type ChangeEvent, type ReactNode, useEffect, useState } from 'react';

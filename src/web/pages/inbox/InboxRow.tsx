@@ -28,7 +28,7 @@ function statusLineOf({ asks, status, progress, imported }: PlanSummary): string
   return progress.failed > 0 ? `${counted(progress.failed, 'step')} failed` : 'Waiting for the agent';
 }
 
-/** Of one height whatever it says, so that a change in one row moves no other. */
+/** Rows have a fixed height, so that a change in one does not move the others. */
 function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNode {
   const [ask] = plan.asks;
   const { tone, icon: Icon } = ask ? ASK_LOOKS[ask.kind] : PLAN_STATUS[plan.status];

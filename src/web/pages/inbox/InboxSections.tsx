@@ -14,7 +14,7 @@ function orderOf(sections: InboxSection[]): string {
   return sections.map(({ plans = [] }) => plans.map(({ id }) => id).join()).join(';');
 }
 
-/** While the pointer is over the rows they keep their places, and only what they say is brought up to date. */
+/** While the pointer is over the rows, their text updates but their order does not. */
 export function InboxSections({ sections, searching }: { sections: InboxSection[]; searching: boolean }): ReactNode {
   const [held, setHeld] = useState<InboxSection[] | null>(null);
   if (held && requestOf(held) !== requestOf(sections)) setHeld(sections);

@@ -5,7 +5,7 @@ import { Page } from '../../frame/Page.tsx';
 import { FailureScreen } from '../../ui/CrashGuard.tsx';
 import { Loading } from '../../ui/Screen.tsx';
 
-/** In place of a plan that is on its way, or will not come. */
+/** Shown while a plan loads, or when it cannot be loaded. */
 export function PlanFallback({ error }: { error: unknown }): ReactNode {
   if (error instanceof PlanholdError && error.status === 404) return <NotFoundPage what="plan" />;
   if (error instanceof PlanholdError && error.status === 410) return <DeletedPlanPage detail={error.message} />;

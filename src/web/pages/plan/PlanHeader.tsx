@@ -12,14 +12,14 @@ import { EnforcementBadge } from './EnforcementBadge.tsx';
 import { headlineOf } from './headline.ts';
 
 function useCountWaitingOn(state: PlanState, step: string | undefined): number {
-  // Behind a held step only a skip or a failure moves anything, so no other event costs a walk.
+  // Only a skip or a failure changes the steps behind a held one, so other events do not recompute this.
   return useMemo(() => {
     const later = step ? [...downstreamOf(state.graph, [step])].map((uid) => runOf(state, uid)) : [];
     return later.filter((run) => run.status === 'pending' && !run.progress).length;
   }, [step, state.graph, state.progress.cancelled, state.progress.failed]);
 }
 
-/** `children` stand at its far end. */
+/** `children` are shown at the right end. */
 export function PlanHeader({ children }: { children: ReactNode }): ReactNode {
   const { state, log, select } = usePlanPage();
   const { progress } = state;

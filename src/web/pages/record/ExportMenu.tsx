@@ -13,7 +13,7 @@ import { graphPng, graphSvg } from './graph-picture.ts';
 export interface Export {
   label: string;
   icon: LucideIcon;
-  /** The end of the file's name. */
+  /** The file name's suffix. */
   ending: string;
   make: () => string | Blob | Promise<string | Blob>;
 }
@@ -22,7 +22,7 @@ const DOWNLOAD_STARTS_WITHIN_MS = 60_000;
 
 interface ExportMenuProps {
   recording: Recording;
-  /** The moment that pictures show. */
+  /** The event number at which pictures are taken. */
   at: number;
   /** How many secrets the recording has had masked already. */
   masked: number;

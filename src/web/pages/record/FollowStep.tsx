@@ -7,7 +7,7 @@ import { useView } from '../../graph/scene/view-store.ts';
 
 const CLOSE_ZOOM = 1.5;
 const GLIDE_MS = 600;
-/** The camera waits for a drag to rest: chasing it would be a blur, and would draw new cards for every move. */
+/** Move the camera only when scrubbing pauses. Following each move would blur and redraw the cards. */
 const REST_MS = 200;
 
 /** An overlay that keeps a step in view. `closely` fills the screen with it, or with the plan if there is no step. */
@@ -17,7 +17,7 @@ export function FollowStep({ step, closely }: { step: string | undefined; closel
   const scene = useView((view) => view.scene);
   useEffect(() => {
     if (!closely) {
-      // Someone who zoomed out on a large plan wants the overview.
+      // Do not follow if the person has zoomed out on a large plan.
       const follow = (): void =>
         step && (!scene.isLarge || flow.getZoom() >= READABLE_ZOOM) ? camera.reveal(step) : undefined;
       const timer = setTimeout(follow, REST_MS);

@@ -11,7 +11,7 @@ interface GuestFrameProps {
   children: ReactNode;
 }
 
-/** Round a record for someone without an account. It leads nowhere else. */
+/** The frame around a record for someone without an account. It has no links into the app. */
 export function GuestFrame({ title, label, masked, children }: GuestFrameProps): ReactNode {
   useEffect(() => {
     document.title = title ? `${title} · Planhold` : 'Planhold';

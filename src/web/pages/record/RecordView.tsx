@@ -1,4 +1,4 @@
-// A run as a record. The app, a share link and the exported file all show this, and it asks no server for anything.
+// Shows a run's record in the app, on a share link and in an exported file. It makes no server calls.
 import './record.css';
 import { Presentation as PresentIcon } from 'lucide-react';
 import { Tabs } from 'radix-ui';
@@ -28,7 +28,7 @@ interface RecordViewProps {
   masked?: number;
   exports?: Export[];
   actions?: ReactNode;
-  /** Stands under the report's notes. */
+  /** Shown under the report's notes. */
   noteForm?: ReactNode;
 }
 
@@ -40,7 +40,7 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
   const asked = Math.floor(Number(address.at));
   const newest = useNewest(last.seq, presenting && !address.at);
   const at = asked >= 1 ? Math.min(asked, last.seq) : newest;
-  // At the end of a run that goes on, the page follows it.
+  // At the last event of a running plan, the page follows new events.
   const move = (seq: number): void => go({ at: seq === last.seq && !last.outcome ? undefined : String(seq) });
   const player = usePlayer(recording, at, presenting ? 'present' : 'replay', move);
   const wholeRun = useMemo(() => allRevisionsGraphOf(recording), [recording, last.revision]);

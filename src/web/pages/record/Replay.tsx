@@ -26,7 +26,7 @@ const NO_PRESENCE = { seenSeq: 0, waiting: 0, heartbeats: {} };
 const NOTABLE_GAP_MS = 5000;
 const doNothing = (): void => {};
 
-/** The log's look-ups, knowing nothing later than `seq`. Only the chosen step's history is ever read. */
+/** The log index as it was at `seq`. Only the selected step's history is filled in. */
 function useLogAt(recording: Recording, seq: number, selected: string | null): LivePlan['log'] {
   const { events, last } = recording;
   const whole = useMemo(() => {
@@ -78,7 +78,7 @@ interface ReplayProps {
 export function Replay({ recording, player, step = '', select }: ReplayProps): ReactNode {
   const { at, length } = player;
   const event = recording.event(at);
-  // A verdict moves no step, and just before it the page still marked what had changed since the last one.
+  // A review decision changes no step. Use the state before it, which still marks the changes under review.
   const shown = event.type === 'review_decided' ? at - 1 : at;
   const state = useMemo(() => recording.at(shown), [recording, shown]);
   const selected = state.graph.positionOf.has(step) ? step : (state.graph.uidOf.get(step) ?? null);

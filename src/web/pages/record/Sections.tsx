@@ -6,7 +6,7 @@ function content(cell: Cell): ReactNode {
   return typeof cell === 'string' ? cell : <ExactText text={cell.code} />;
 }
 
-/** A row that tells of an event leads to it in the replay. */
+/** Clicking a row about an event opens that event in the replay. */
 export function Sections({ sections, onSeek }: { sections: Section[]; onSeek: (seq: number) => void }): ReactNode {
   const row = (head: string[], { seq, cells }: Row, position: number): ReactNode => (
     <tr key={position} className="break-inside-avoid border-t align-baseline max-sm:block max-sm:py-1.5">

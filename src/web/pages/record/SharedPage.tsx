@@ -9,7 +9,7 @@ import { Loading, Screen } from '../../ui/Screen.tsx';
 import { GuestFrame } from './GuestFrame.tsx';
 import { RecordView } from './RecordView.tsx';
 
-/** The live stream tells of every plan, so a link waits on a call of its own. Each answer checks the link afresh. */
+/** The live stream covers all plans, so a share link uses long polling. The server checks the link on each answer. */
 const PAUSE_MS = { afterNews: 100, afterNothing: 1000 };
 
 interface Feed {
@@ -47,7 +47,7 @@ function follow(secret: string, publish: (feed: Feed) => void): () => void {
     if (!document.hidden) setTimeout(() => ask(signal), pause);
   }
 
-  // A browser has six connections to a server, so a tab out of sight takes one look and holds none.
+  // Browsers allow six connections to a server, so a hidden tab polls once and keeps none open.
   function askAfresh(): void {
     asking.abort();
     asking = new AbortController();

@@ -3,7 +3,7 @@ import type { Recording } from '../../../plan/record/recording.ts';
 
 export const SPEEDS = [0.5, 1, 2, 4, 16, 64];
 
-/** Each event stays long enough to be read, and an idle hour passes like a few seconds. */
+/** Each event is shown long enough to read. Long idle gaps are shortened. */
 const PACES = { replay: { least: 450, most: 1500 }, present: { least: 2200, most: 3500 } };
 
 export interface Player {
@@ -82,7 +82,7 @@ export function usePlayerKeys({ at, length, seek, toggle }: Player, everywhere: 
 /** With more events waiting than this, each gets less time. */
 const UNHURRIED_BACKLOG = 3;
 
-/** The newest event's number. With `oneByOne` it gets there by way of each event, so that none of a burst goes unsaid. */
+/** The newest event's number. With `oneByOne`, it steps through each event of a burst. */
 export function useNewest(newest: number, oneByOne: boolean): number {
   const [reached, setReached] = useState(newest);
   if (!oneByOne && reached !== newest) setReached(newest);

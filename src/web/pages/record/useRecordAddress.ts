@@ -16,7 +16,7 @@ export function useRecordAddress(): [Address, (change: Address) => void] {
       try {
         history.replaceState(history.state, '', url);
       } catch {
-        // A mail program's preview of the file has no address to keep.
+        // The address cannot be changed in a mail program's preview of the file.
       }
     }, SETTLE_MS);
     return () => clearTimeout(timer);

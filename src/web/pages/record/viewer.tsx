@@ -1,4 +1,4 @@
-// The entry of the exported HTML file, whose record stands in the page itself.
+// The entry point of the exported HTML file, which embeds its record.
 import '../../app.css';
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';

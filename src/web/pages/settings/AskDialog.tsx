@@ -6,7 +6,7 @@ import { Dialog } from '../../ui/Dialog.tsx';
 interface AskDialogProps {
   title: string;
   description: string;
-  /** The name of the button that goes ahead. */
+  /** The label of the confirming button. */
   verb: string;
   variant?: ButtonVariant;
   change: { isPending: boolean; error: Error | null };

@@ -45,7 +45,7 @@ export function SignInPage(): ReactNode {
   }, [code, next, mutate]);
 
   const byLink = attempt.variables?.byLink === true;
-  // A spent link is no obstacle to someone who is signed in already.
+  // A used link is not an error if the person is already signed in.
   if (session && (attempt.isSuccess || (attempt.isError && byLink))) return <Redirect to={next} replace />;
   if (session && !code && attempt.isIdle && next !== '/') return <Redirect to={next} replace />;
 

@@ -46,7 +46,7 @@ export function useMayComment(): boolean {
   return useMayDecide() && !isClosed(state);
 }
 
-/** A section of the panel: all that was said about the plan, or the comments on one step. */
+/** The panel's comments: all of the plan's, or those on one step. */
 export function Comments({ step }: { step?: string }): ReactNode {
   const { state, log } = usePlanPage();
   // A step that is only in unsaved edits is not yet known to the server.

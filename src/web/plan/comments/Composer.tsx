@@ -29,7 +29,7 @@ export function Composer({ label, about, ref, onSent }: ComposerProps): ReactNod
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
-    // Escape leaves the field, and not the step as well.
+    // Escape leaves the field without deselecting the step.
     if (event.key === 'Escape') event.stopPropagation();
     if (isComposing(event.nativeEvent)) return;
     if (isSendKey(event)) send();

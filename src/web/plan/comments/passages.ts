@@ -1,6 +1,6 @@
-// Between a passage's words and its place in the rendered document.
+// Maps quoted text to and from its position in the rendered document.
 
-/** The document's own text: not the buttons that were put into it. */
+/** The document's text nodes, without the step buttons inserted into it. */
 function textsIn(article: HTMLElement): Text[] {
   const walker = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
   const texts: Text[] = [];
@@ -20,7 +20,7 @@ export function quoteOf(article: HTMLElement, range: Range): string {
   return texts.map(part).join('').replace(/\s+/g, ' ').trim();
 }
 
-/** Where each quote first stands. */
+/** The first occurrence of each quote. */
 export function rangesOf(article: HTMLElement, quotes: readonly string[]): Range[] {
   const texts = textsIn(article);
   const whole = texts.map(({ data }) => data).join('');

@@ -15,7 +15,7 @@ export function PanelBody({ label, children }: { label: string; children: ReactN
   );
 }
 
-/** Left out where there is nothing to say. */
+/** Renders nothing when it has no content. */
 export function PanelSection({ title, children }: { title: string; children: ReactNode }): ReactNode {
   if (!children) return null;
   return (

@@ -5,7 +5,7 @@ import { runOf } from '../../../plan/model/runs.ts';
 import { StatusMark } from '../../graph/render/StatusMark.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 
-/** Names a step and chooses it. Nothing, if the step has left the plan. */
+/** A button that names a step and selects it. Renders nothing if the step was removed. */
 export function StepLink({ uid, note }: { uid: string | undefined; note?: string }): ReactNode {
   const { state, select } = usePlanPage();
   const step = findContent(state.graph, uid ?? '');

@@ -33,7 +33,7 @@ function whileRunning(run: StepRun, beat: Presence['heartbeats'][string] | undef
   return { text: heard ? `Heartbeat ${ago}${note}` : `Started ${ago}`, tone: 'neutral' };
 }
 
-/** What there is to say of a step beyond its status, in a line. */
+/** One line of detail on a step's status, such as "After step 2". */
 export function statusLineOf(state: PlanState, presence: Presence, uid: string, now: number): StatusLine | null {
   const run = runOf(state, uid);
   const named = (uids: readonly string[]): string => stepsNamed(uids.map((other) => idOf(state, other)));

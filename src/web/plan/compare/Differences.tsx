@@ -1,4 +1,4 @@
-// A comparison in words, for the side panel.
+// Lists the differences between two revisions in the side panel.
 import type { ReactNode } from 'react';
 import type { PlanContent, PlanFields } from '../../../plan/model/content.ts';
 import { type ComparedField, fieldName, type StepChange } from '../../../plan/model/diff.ts';

@@ -1,4 +1,4 @@
-// What a reviewer can do, and when it is worth offering. The server alone says what is allowed.
+// The reviewer's actions, and when the page offers each. The server enforces what is allowed.
 
 import { needsConfirmation, openConfirmation } from '../../../plan/model/confirmation.ts';
 import { findContent, isGroup } from '../../../plan/model/graph.ts';
@@ -12,7 +12,7 @@ export type PlanAct =
 export type StepAct =
   'confirm' | 'decline' | 'revoke' | 'fail' | 'skip' | 'keep' | 'mark' | 'clear' | 'pivot' | 'unexpected';
 
-/** About an unplanned call or a question, by its id. */
+/** A decision on a held call or a question. */
 export type HeldCallDecision = { act: 'confirm' | 'decline' | 'answer'; itemId: number; step?: undefined };
 export type Decision = HeldCallDecision | { act: PlanAct; step?: undefined } | { act: StepAct; step: string };
 
@@ -61,7 +61,7 @@ export function isAskedFor(state: PlanState, uid: string): boolean {
   return state.requests.some(({ step }) => step === uid);
 }
 
-/** Whose confirmation of the step waits for a second reviewer's. */
+/** The reviewer who gave the first of two required confirmations. */
 export function firstConfirmer(state: PlanState, uid: string): Actor | undefined {
   const open = openConfirmation(runOf(state, uid));
   return open?.state === 'awaiting_second' ? open.by : undefined;

@@ -10,7 +10,7 @@ export interface PlanPageState extends LivePlan {
   highlights: Highlights;
   /** In a replay, the time of the moment on show. */
   now?: number;
-  /** Has the bar say "Saved" of a follow-up that was sent when the plan stood at `seq`. */
+  /** Shows "Saved" in the bar for a follow-up that was sent at `seq`. */
   noteSaved: (seq: number) => void;
   /** Opens the decision's dialog. */
   decide: (decision: Decision) => void;

@@ -4,7 +4,7 @@ import { callServer } from '../../session/session.ts';
 
 export type Act = (client: PlanholdClient) => Promise<unknown>;
 
-/** For a call that needs no dialog. What it did comes back by the live stream. */
+/** Makes a server call that needs no dialog. Its result arrives through the live stream. */
 export function useServerCall(onDone?: () => void): UseMutationResult<unknown, Error, Act> {
   return useMutation({ mutationFn: (act: Act) => callServer(act), onSuccess: onDone });
 }

@@ -38,7 +38,7 @@ export function DecisionBar({ savedAfter }: { savedAfter: number | null }): Reac
 function Delivery({ savedAfter }: { savedAfter: number | null }): ReactNode {
   const { state, presence } = usePlanPage();
   const errors = errorsOf(state).length;
-  // Once something new is asked, the last answer's receipt would read as that one's.
+  // Hide "Saved" once the plan asks something new, or it would seem to answer the new request.
   const askedAgain = state.seq > state.lastDecisionSeq && (state.requests.length > 0 || isReviewOpen(state));
   const hasArrived = savedAfter !== null && state.lastDecisionSeq > savedAfter;
 

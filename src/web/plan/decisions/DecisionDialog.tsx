@@ -18,9 +18,9 @@ import { stepForm } from './step-forms.tsx';
 
 export interface OpenDecision {
   decision: Decision;
-  /** The plan at the click. The dialog shows this, and decides on this, whatever arrives later. */
+  /** The plan at the click. The dialog shows and decides on this state, even if a newer one arrives. */
   seen: PlanState;
-  /** Set where the plan changed too shortly before the click to have been read. */
+  /** A warning, set when the plan changed just before the click. */
   justChanged: string | null;
 }
 

@@ -6,7 +6,7 @@ import { Button } from '../../ui/Button.tsx';
 import { TONE_FILL, TONE_TEXT } from '../../ui/tone.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 
-/** The unplanned call, or else the question, that has waited longest. */
+/** A bar for the oldest held call or, if there is none, the oldest open question. */
 export function HeldCallBar(): ReactNode {
   const { state, decide } = usePlanPage();
   const mayDecide = useMayDecide();

@@ -9,7 +9,7 @@ interface SendButtonsProps {
   onBack: () => void;
 }
 
-/** The foot of a dialog that decides something. */
+/** The buttons at the bottom of a decision dialog. */
 export function SendButtons({ label, variant, busy, blocked, onBack }: SendButtonsProps): ReactNode {
   return (
     <div className="flex justify-end gap-2">

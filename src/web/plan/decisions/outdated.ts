@@ -4,7 +4,7 @@ import type { PlanState } from '../../../plan/model/state.ts';
 import { type Decision, planActs, stepActs } from '../context/decision.ts';
 import { isStillWaiting } from './held-call-forms.tsx';
 
-/** These only ever stop things, so they hold whatever has arrived since. */
+/** These acts only stop work, so they stay valid when the plan changes. */
 const STOPPING_ACTS: Decision['act'][] = ['pause', 'cancel', 'revoke'];
 
 /** Why a decision taken on the plan as it was `seen` must not be sent, or null if it still stands. */

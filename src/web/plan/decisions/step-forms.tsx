@@ -4,7 +4,7 @@ import { runOf } from '../../../plan/model/runs.ts';
 import type { Step, StepStatus } from '../../../plan/model/schema.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { openDependencies } from '../../../plan/model/status.ts';
-import { previewFailure } from '../../../plan/views/foresight.ts';
+import { foresee } from '../../../plan/views/foresight.ts';
 import { stepView } from '../../../plan/views/plan-view.ts';
 import { Capped } from '../../ui/Capped.tsx';
 import { ExactText } from '../../ui/ExactText.tsx';
@@ -77,7 +77,7 @@ function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
 }
 
 function whatFailingDoes(state: PlanState, uid: string): ReactNode {
-  const { heldUp, goesOn, builtOn, happened } = previewFailure(state, uid);
+  const { heldUp, goesOn, builtOn, happened } = foresee(state, uid);
   return (
     <Facts>
       <Fact name="Will wait">{listOf(state, heldUp) ?? NO_DEPENDENTS}</Fact>

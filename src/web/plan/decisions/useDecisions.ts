@@ -5,7 +5,7 @@ import type { PlanState } from '../../../plan/model/state.ts';
 import type { Decision } from '../context/decision.ts';
 import type { OpenDecision } from './DecisionDialog.tsx';
 
-/** Whatever came less than this before a click cannot have been read. */
+/** A change that arrived less than this long before a click counts as unread. */
 const READING_MS = 2500;
 
 interface Decisions {
@@ -32,7 +32,7 @@ export function useDecisions(state: PlanState): Decisions {
   const [savedAfter, setSavedAfter] = useState<number | null>(null);
   const read = useRef(state);
   useEffect(() => {
-    // Never cancelled: `read` trails the plan, and on a busy one would otherwise never move.
+    // The timer is never cancelled: on a busy plan `read` would otherwise never advance.
     setTimeout(() => {
       read.current = state;
     }, READING_MS);

@@ -26,7 +26,7 @@ export function DocumentView(): ReactNode {
   const { state } = usePlanPage();
   const texts = state.revisions.filter(({ source }) => source);
   const latest = texts.at(-1);
-  // A choice lasts until the next text comes, so that an old one is never taken for what is being approved.
+  // A new submission resets the choice, so that an old text is not mistaken for the one being approved.
   const [choice, setChoice] = useState({ among: 0, revision: 0 });
   const shown = (choice.among === texts.length && texts.find(({ revision }) => revision === choice.revision)) || latest;
   const { hash, format } = (shown !== latest && shown?.source) || state.source;

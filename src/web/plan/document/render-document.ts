@@ -46,7 +46,7 @@ function* linesIn(tokens: Token[]): Generator<Line> {
   }
 }
 
-/** Prose may repeat a title, so each step takes the line that is most like a step's own. */
+/** Prose may repeat a title, so each step takes the line that looks most like a step heading. */
 function findLines(tokens: Token[], steps: readonly NamedStep[]): Map<NamedStep, { line: Line; score: number }> {
   const byTitle = new Map<string, NamedStep[]>();
   const openings = new Set<string>();

@@ -1,4 +1,4 @@
-// Keeps a draft on the server, and in this browser for as long as the server has not got it.
+// Saves a draft to the server. Keeps a copy in browser storage until the server has it.
 import { callServer, useSession } from '../../session/session.ts';
 import { readStored, writeStored } from '../../session/storage.ts';
 
@@ -14,7 +14,7 @@ export interface StoredDraft {
 
 interface SyncOptions {
   read(): unknown;
-  /** Another tab or device has kept a draft since this one last did. */
+  /** Called when another tab or device has saved a draft since this tab's last save. */
   onOther(draft: unknown): void;
   onReach(reached: boolean): void;
 }

@@ -28,7 +28,7 @@ import { withPreview } from './preview.ts';
 import { type Typing, withTyped } from './typing.ts';
 
 export interface Draft extends Changes {
-  /** The revision that it was last laid on. */
+  /** The revision that the draft was last merged onto. */
   revision: number;
   conflicts: Conflict[];
 }
@@ -51,10 +51,10 @@ export interface EditorState {
   past: readonly Draft[];
   future: readonly Draft[];
   typing: Typing | null;
-  /** Steps that are chosen together. Empty where only the page's one step is. */
+  /** The multiple selection. Empty when at most one step is selected. */
   picked: readonly string[];
   edge: { from: string; to: string } | null;
-  /** A step that was only just added is taken back if it gets no name. */
+  /** The step being named. A new step is removed again if it gets no name. */
   naming: { uid: string; isNew: boolean } | null;
   message: { text: string; isRefusal: boolean } | null;
   saving: SaveAct | null;
@@ -72,12 +72,12 @@ interface ChangeOptions {
   /** What to tell the reviewer. */
   said?: string;
   conflicts?: Conflict[];
-  /** A file may hold a cycle, to be mended afterwards. A gesture may not make one. */
+  /** Allows the change to add a cycle. Files may contain one, to be fixed later; gestures may not. */
   mayLoop?: boolean;
 }
 
 const MOST_UNDONE = 200;
-/** Checking a larger plan between two words would be felt, so there it waits until the field is left. */
+/** Checking a larger plan would delay typing, so it is checked when the field loses focus. */
 export const MOST_CHECKED_WHILE_TYPING = 300;
 const LONGEST_LAG_MS = 1000;
 const TYPING_PAUSE_MS = 600;
@@ -97,7 +97,7 @@ const cyclesIn = (findings: readonly Finding[]): Finding[] => findings.filter(({
 const subjectOf = (conflict: Conflict): string =>
   JSON.stringify({ ...conflict, step: 'step' in conflict && conflict.step.uid, mine: 0, theirs: 0 });
 
-/** Of two conflicts about the same thing, the later stays. */
+/** Joins lists of conflicts. Of two about the same field, the later is kept. */
 function joined(...lists: Conflict[][]): Conflict[] {
   return [...new Map(lists.flat().map((conflict) => [subjectOf(conflict), conflict])).values()];
 }
@@ -105,7 +105,7 @@ function joined(...lists: Conflict[][]): Conflict[] {
 export class EditSession {
   readonly store;
   saved: PlanState;
-  /** Set by the source view: takes in what was typed there a moment ago. */
+  /** Set by the source view. Applies its text that is typed but not yet parsed. */
   readSource: (() => void) | undefined;
   private readonly sync: DraftSync;
   private lastKey: string | undefined;
@@ -187,7 +187,7 @@ export class EditSession {
     }
   }
 
-  /** False where the rules refuse it; the reviewer is then told why. */
+  /** Applies an edit. If the rules refuse it, shows the reason and returns false. */
   change(operation: (plan: Editable) => Editable, { key, said, conflicts, mayLoop }: ChangeOptions = {}): boolean {
     this.commitTyping();
     const { draft: before, past, preview: shown, refusal } = this.now;
@@ -278,13 +278,13 @@ export class EditSession {
     if (later) this.restore(later, { past: [...past, draft], future: future.slice(0, -1) });
   }
 
-  /** Takes back the last edit as if it had never been made. */
+  /** Undoes the last edit and clears the redo history. */
   retract(): void {
     this.undo();
     this.set({ future: [] });
   }
 
-  /** The plan with the edits, also where it has ended and so does not show them. */
+  /** The plan with the edits applied, even if it has ended and the page hides them. */
   withEdits(): PlanState {
     const { saved, now } = this;
     return withPreview(saved, now.preview ?? (now.hasEdits && !now.refusal ? previewOf(saved, now.draft.edit) : null));
@@ -329,9 +329,9 @@ export class EditSession {
     return true;
   }
 
-  /** The edits are a revision now. */
+  /** Clears the draft after the edits were saved as `revision`. */
   async finish(revision: number): Promise<void> {
-    // The answer may be ahead of the live stream, and until that has caught up the edits would seem to be gone.
+    // Wait for the live stream to deliver the revision, or the edits would briefly disappear.
     const giveUpAt = Date.now() + LONGEST_LAG_MS;
     while (this.saved.revision < revision && Date.now() < giveUpAt) await new Promise((done) => setTimeout(done, 20));
     this.restore(emptyDraft(this.saved.revision), { past: [], future: [] });

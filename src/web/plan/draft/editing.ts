@@ -6,13 +6,13 @@ export function useEditing<Value>({ store }: EditSession, read: (state: EditorSt
   return useStore(store, read);
 }
 
-/** The steps that an action is about: all that were picked together, as long as the page's chosen step is one of them. */
+/** The steps that an action applies to: the multiple selection if it includes `selected`, else `selected` alone. */
 export function chosenOf(picked: readonly string[], selected: string | null): readonly string[] {
   if (!selected) return [];
   return picked.includes(selected) ? picked : [selected];
 }
 
-/** Puts the keyboard on a step's card once that is drawn, unless it has gone into a field meanwhile. */
+/** Focuses a step's card once it is drawn, unless a text field or dialog has the focus. */
 export function focusCard(uid: string | null | undefined): void {
   const focus = (): void => {
     if (document.activeElement?.matches('input, textarea, .cm-content, [role=dialog]')) return;

@@ -1,4 +1,4 @@
-// The editor's places in the plan page. This file and useEditor.ts are all of it that a page loads at first.
+// Slots are the places in the plan's page that the editor fills once it has loaded.
 import { type ComponentType, type ReactNode, useSyncExternalStore } from 'react';
 import { create } from 'zustand';
 import type { Finding } from '../../../plan/model/schema.ts';
@@ -7,7 +7,7 @@ import type { EditorState, EditSession, PlanSectionName } from './edit-session.t
 export interface SlotProps {
   /** Commands, dialogs and messages. */
   Page: object;
-  /** Inside the graph's stage. */
+  /** Drawn over the graph. */
   Canvas: object;
   Toolbar: object;
   Source: object;

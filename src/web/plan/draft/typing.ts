@@ -1,4 +1,4 @@
-// Text on its way into the plan. A keystroke only replaces this; the rules run when the typing rests.
+// Text that is typed but not yet in the plan. The rules run when typing pauses, not on each keystroke.
 
 import type { Editable, EditableFields, EditableStep } from '../../../plan/edit/editable.ts';
 import { updateStep } from '../../../plan/edit/operations.ts';
@@ -12,7 +12,7 @@ export type Typing = { value: unknown } & (
 const NEVER_EMPTY: readonly string[] = ['title', 'maxAttempts'];
 const NULL_WHEN_EMPTY: readonly string[] = STEP_DETAILS;
 
-/** A row is there once its first column has text. */
+/** A row counts once its first column has text. */
 function isFilled(row: unknown): boolean {
   const { text, risk, name, path } =
     typeof row === 'string' ? { text: row } : (row as Record<string, string | undefined>);

@@ -11,7 +11,7 @@ function useLoading(saved: PlanState): void {
   useEffect(() => {
     if (!mayDecide) return;
     let hasLeft = false;
-    // Without an answer the first save meets the stored draft, and merges with it.
+    // If this request fails, the first save gets the stored draft back and merges with it.
     const stored = callServer((client) => client.draft(saved.id)).catch(() => ({ version: 0, draft: null }));
     Promise.all([import('./parts.ts'), stored])
       .then(([{ EditSession, parts }, draft]) => {
@@ -30,7 +30,7 @@ function useLoading(saved: PlanState): void {
 interface Editor {
   /** What the page shows: the plan with the reviewer's unsaved edits. Decisions are about the saved one. */
   shown: PlanState;
-  /** True where the editor takes a decision over, because unsaved edits bear on it. */
+  /** Lets the editor handle a decision that unsaved edits affect. Returns true if it did. */
   intercept: (decision: Decision) => boolean;
 }
 

@@ -19,7 +19,7 @@ const SPOTLIGHTS: { name: SpotlightName; label: string; icon: LucideIcon; shortc
   { name: 'parallel', label: 'What can run in parallel', icon: Rows3, shortcut: 'Shift+P' },
 ];
 
-/** Above the graph and the list: the ways of narrowing them, and of comparing revisions. */
+/** The bar above the graph and the list: search, filters, spotlights and the choice of revisions to compare. */
 export function FindBar(): ReactNode {
   const { state, selected, select, highlights } = usePlanPage();
   const { filter, setFilter, spotlight, setSpotlight, found, comparison } = highlights;

@@ -1,4 +1,4 @@
-// Two revisions of a plan, as marks on one picture.
+// Compares two revisions, and gives the marks that the graph draws for the differences.
 import type { PlanContent } from '../../../plan/model/content.ts';
 import { diffContent, type PlanDiff, type StepChange } from '../../../plan/model/diff.ts';
 import type { StepContent } from '../../../plan/model/step-fields.ts';

@@ -1,4 +1,4 @@
-// A plan with other steps than its own, only to be drawn: a part of it, or two revisions at once.
+// Builds plan states that are only for drawing: part of a plan, or two revisions together.
 
 import { indexSteps, type PlanGraph } from '../../../plan/model/graph.ts';
 import { carryRuns, runOf } from '../../../plan/model/runs.ts';

@@ -3,13 +3,13 @@ import { longestChain, neighbourhoodOf, parallelTo, wavesOf } from '../../../pla
 import { contentOf, type PlanGraph } from '../../../plan/model/graph.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { counted } from '../../../plan/text/wording.ts';
-import { previewFailure } from '../../../plan/views/foresight.ts';
+import { foresee } from '../../../plan/views/foresight.ts';
 import { type Decoration, edgeKey, type StepDecoration } from '../../graph/scene/decorations.ts';
 
 export type SpotlightName = 'neighbourhood' | 'chain' | 'parallel';
 
 export interface Spotlight {
-  /** The steps in it. The others recede. */
+  /** The highlighted steps. The others are dimmed. */
   marks: Map<string, StepDecoration>;
   edges?: Map<string, Decoration>;
   caption: string;
@@ -51,7 +51,7 @@ export function spotlightOf(name: SpotlightName, graph: PlanGraph, uid: string |
 }
 
 export function failureMarksOf(state: PlanState, uid: string): Map<string, StepDecoration> {
-  const { heldUp, goesOn, builtOn, happened } = previewFailure(state, uid);
+  const { heldUp, goesOn, builtOn, happened } = foresee(state, uid);
   return new Map([
     ...markAll(goesOn, { tone: 'done', badge: 'Goes on' }),
     ...markAll(heldUp, { tone: 'caution', badge: 'Held up' }),

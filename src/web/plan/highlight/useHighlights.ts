@@ -1,5 +1,5 @@
-// How the plan is being looked at: a search, a spotlight, a comparison, or a failure thought through.
-// With none of them on, a step's event costs nothing here.
+// What the graph and the list highlight: a search, a spotlight, a comparison, or the effects of a failure.
+// When none is active, a step's event causes no work here.
 import { useMemo, useState } from 'react';
 import { indexSteps } from '../../../plan/model/graph.ts';
 import type { Comment } from '../../../plan/model/schema.ts';
@@ -48,7 +48,7 @@ function commentMarks(comments: readonly Comment[]): Map<string, StepDecoration>
 
 function useComparison(plan: LivePlan): Pick<Highlights, 'comparison' | 'setRange'> {
   const { state, log } = plan;
-  // A choice lasts until the next revision or decision, so that an old one is never taken for what is being approved.
+  // A new revision or decision resets the choice, so that an old comparison is not mistaken for the current one.
   const moment = `${state.revision}:${state.lastReviewSeq}`;
   const [choice, setChoice] = useState<{ moment: string; range: Range | null }>();
   const { from = 0, to = 0 } = (choice?.moment === moment ? choice.range : rangeToReview(plan)) ?? {};
@@ -83,7 +83,7 @@ export function useHighlights(plan: LivePlan, selected: string | null, failing: 
     [assumedFailed, assumedFailed && state],
   );
 
-  // Unsaved edits are drawn as they are: a revision's picture would hide them.
+  // With unsaved edits, draw the edited plan. Drawing the compared revisions would hide the edits.
   const isEdited = state.content !== log.contents.get(state.revision);
   const near = spotlight === 'neighbourhood' ? lit : null;
   const drawn = useMemo(() => {

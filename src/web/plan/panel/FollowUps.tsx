@@ -9,7 +9,7 @@ import { CONTROL_CLASS } from '../../ui/Field.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 import { type Act, useServerCall } from '../context/useServerCall.ts';
 
-/** The four ways on from a failed step. */
+/** The four actions that are offered for a failed step. */
 export function FollowUps({ step: { uid, id, irreversible } }: { step: Step }): ReactNode {
   const { state, decide, noteSaved } = usePlanPage();
   const [note, setNote] = useDraft(`${state.id}:follow-up:${uid}`);

@@ -22,10 +22,10 @@ import { Findings, Flags } from './Findings.tsx';
 import { HeldCallSections } from './HeldCallSections.tsx';
 
 const LONGEST_NOTES = 40_000;
-/** The rest of the page says these already. */
+/** Hold reasons that the rest of the page already shows. */
 const PLAIN_REASONS = ['deep', 'changes_requested', 'errors'];
 
-/** The plan apart from its steps: first what bears on the decision, then its own account of itself. */
+/** The plan-level panel: first what affects the decision, then the goal, assumptions and other fields. */
 export function Overview({ besideDocument = false }: { besideDocument?: boolean }): ReactNode {
   const { state, highlights } = usePlanPage();
   const { content, graph, originalGoal } = state;

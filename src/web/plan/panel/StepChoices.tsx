@@ -81,7 +81,7 @@ export function IrreversibleBox({ step }: { step: Step }): ReactNode {
   const first = firstConfirmer(state, step.uid);
   const hasConfirmed = useHasConfirmed(state, step.uid);
   const inBar = stepInBar(state, selected);
-  // Told apart from the bar's buttons, where those are about another step.
+  // Name the step when the decision bar's buttons are about a different one.
   const which = inBar ? ` step ${clipped(step.id, 12)}` : '';
   const labels = {
     confirm: hasConfirmed ? undefined : `Confirm${which}`,

@@ -58,7 +58,7 @@ export function StepPanel({ uid }: { uid: string }): ReactNode {
 
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    // The link that led here may be gone, or covered; the keyboard then goes on from the step.
+    // The link that had the focus may be gone or covered. Focus the panel in that case.
     const focused = document.activeElement;
     if (focused === document.body || focused?.closest('[inert]')) heading.current?.focus();
   }, [run.status === 'failed']);

@@ -10,7 +10,7 @@ interface AskRowProps {
   children: ReactNode;
 }
 
-/** Says where the text will go, and offers to cancel while it is there. */
+/** Says which provider gets the text, and offers Cancel during the request. */
 export function AskRow({ planning, status, children }: AskRowProps): ReactNode {
   return (
     <div className="flex flex-wrap items-center justify-end gap-2">

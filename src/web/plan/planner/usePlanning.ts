@@ -1,4 +1,4 @@
-// One piece of work for the server's model: its progress, its end, and a way to cancel it.
+// Runs one request to the server's model, with progress and cancellation.
 import { type UseQueryResult, useQuery } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { PlanholdError, UnreachableError } from '../../../client/index.ts';

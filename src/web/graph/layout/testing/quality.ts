@@ -71,7 +71,7 @@ function boxAround(line: Polyline): Box {
 
 /** Pairs of edges that cross and share no end. Edges that run in one lane each count. */
 export function countCrossings({ edges }: LayoutInput, lines: Polyline[]): number {
-  // Lines that cross exactly at a bend would be missed, so each is nudged by a different hair.
+  // Crossings exactly at a bend would be missed, so each line is shifted by a different tiny amount.
   const nudged = lines.map((line, index) => line.map(({ x, y }) => ({ x: x + index * 1.3e-5, y: y + index * 2.9e-5 })));
   const boxes = lines.map(boxAround);
   let count = 0;

@@ -36,7 +36,7 @@ export function PlanDialog({ onClose }: { onClose: () => void }): ReactNode {
 
   const plan = async (): Promise<void> => {
     const request = { task, kind: kind || null, depth: depth || (skipped ? 'light' : null) };
-    // A plan that only failed to be stored is not paid for twice.
+    // If only storing the plan failed, reuse the model's answer to avoid a second paid request.
     const planned = result?.text ? result : await planning.start('/planner', request);
     if (planned?.text) storing.mutate(planned);
   };

@@ -23,7 +23,7 @@ export interface Actions {
   group(uids: readonly string[]): void;
   ungroup(uid: string): void;
   pick(uids: readonly string[]): void;
-  /** Makes a change, and chooses the steps that it adds. */
+  /** Applies a change and selects the steps that it adds. */
   bring(operation: (plan: Editable) => Editable, verb: string): void;
 }
 
@@ -37,7 +37,7 @@ export function useActions(session: EditSession): Actions {
     session.set({ picked: uids.length > 1 ? uids : [], edge: null });
     select(uids.at(-1) ?? null);
   };
-  /** The new step and its name are one edit. */
+  /** Adding the step and naming it are undone together. */
   const create = (operation: (plan: Editable, uid: string) => Editable, isNew: boolean): void => {
     const uid = newUid();
     if (!session.change((plan) => operation(plan, uid), { key: `${uid}.title` })) return;

@@ -1,4 +1,4 @@
-// Steps travel as Markdown, so they paste into another plan, a chat or an editor, and any list pastes in as steps.
+// Steps are copied as Markdown, so they paste into other plans and programs, and any list pastes in as steps.
 import { useEffect, useEffectEvent } from 'react';
 import { writeMarkdown } from '../../../../formats/writers/write-markdown.ts';
 import { freshCopyOf } from '../../../../plan/edit/copy.ts';

@@ -30,7 +30,7 @@ import {
 import { NameBox } from './NameBox.tsx';
 import { type Linking, linkOf, useGestures } from './useGestures.ts';
 
-/** Further out, a handle would cover its card. */
+/** Below this zoom, a handle would cover its card. */
 const LEAST_ZOOM_WITH_HANDLES = 0.35;
 
 const placed = ({ x, y }: ScenePoint): CSSProperties => ({ left: x, top: y });
@@ -158,7 +158,7 @@ function EdgeTools({ session, scene, link }: { session: EditSession; scene: Scen
   );
 }
 
-/** Through an edit, the first card in view keeps its place on screen. */
+/** Keeps the first visible card at its screen position during an edit. */
 function useSteadyPicture(session: EditSession, scene: Scene): void {
   const { root, camera } = useOverlayHost();
   const flow = useReactFlow();

@@ -25,7 +25,7 @@ export function NameBox({ session, uid, isNew, title, style }: NameBoxProps): Re
     field.current?.select();
   }, []);
 
-  /** Gives the step that is chosen afterwards. */
+  /** Returns the uid of the step to select next. */
   function end(name: string): string | undefined {
     if (isOver.current) return undefined;
     isOver.current = true;

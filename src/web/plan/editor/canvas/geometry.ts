@@ -97,7 +97,7 @@ export function edgeOf({ diagram }: Scene, { from, to }: Dependency): number {
   return diagram.edges.findIndex((edge) => edge.from === source && edge.to === target && !edge.replaces);
 }
 
-/** The nearest dependency within reach. An edge that stands for those of a folded group's steps is none. */
+/** The nearest dependency within `reach`. Ignores edges that stand for a folded group's steps. */
 export function linkAt(scene: Scene, point: ScenePoint, reach: number): Dependency | undefined {
   const { diagram, graph } = scene;
   let nearest: Dependency | undefined;

@@ -1,4 +1,4 @@
-// The pointer on the canvas. It listens ahead of React Flow, and leaves it whatever is no edit.
+// Handles editing gestures before React Flow sees them. Other pointer events pass through.
 import { useReactFlow } from '@xyflow/react';
 import { useEffect, useEffectEvent, useState } from 'react';
 import { loopFinder } from '../../../../plan/edit/loops.ts';
@@ -16,7 +16,7 @@ import { boxBetween, type Dependency, groupAt, linkAt, type ScenePoint, stepAt, 
 
 export interface Linking {
   kind: 'link';
-  /** The end that stays put, and whether that one is awaited or waits. */
+  /** The step at the fixed end of the edge, and which end that is. */
   fixed: string;
   role: 'awaited' | 'waiter';
   /** The edge whose other end is being moved. */

@@ -1,4 +1,4 @@
-// The edit that answers a finding, where one does.
+// A button that fixes a finding, for findings that have an automatic fix.
 import { Wand } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { disconnect, removeSteps, updateStep } from '../../../../plan/edit/operations.ts';

@@ -22,7 +22,7 @@ function afterClick(act: () => void): void {
   else act();
 }
 
-/** A field's value: what was typed, exactly, until `leave`; else the plan's. A keystroke redraws only the caller. */
+/** A field's value: the typed text until `leave` is called, else the plan's value. A keystroke redraws only the caller. */
 export function useTyped<Value>(
   session: EditSession,
   target: Target,
@@ -46,11 +46,11 @@ export function useTyped<Value>(
 interface InPlaceProps extends Omit<ComponentProps<'textarea'>, 'onChange'> {
   value: string;
   onText(text: string): void;
-  /** Enter then makes a new line, where it otherwise ends the typing. */
+  /** Enter adds a line. Otherwise Enter ends the editing. */
   multiline?: boolean;
 }
 
-/** Text that looks like text, grows with what is in it, and can be typed in. */
+/** A text area that is styled as plain text and grows with its content. */
 export function InPlace({ value, onText, multiline, className = '', ...area }: InPlaceProps): ReactNode {
   return (
     <span className={`editor-text ${className}`} data-text={value || area.placeholder} dir="auto">
@@ -89,7 +89,7 @@ export function TypedText({ session, target, text, onLeave, ...field }: TypedTex
   return <InPlace value={value} onText={type} onBlur={onBlur} {...field} />;
 }
 
-/** For a `ref`: the keyboard goes to the end of the text as the field appears. */
+/** A `ref` callback that focuses the field and puts the cursor at the end. */
 export function focusAtEnd(area: HTMLTextAreaElement | null): void {
   area?.focus();
   area?.setSelectionRange(area.value.length, area.value.length);

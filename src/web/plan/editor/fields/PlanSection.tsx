@@ -99,7 +99,7 @@ function Form({ session, field, title }: { session: EditSession; field: PlanSect
   );
 }
 
-/** Empty sections are left out of the overview, so this is the way to them. */
+/** Buttons that add the sections that the overview hides because they are empty. */
 function Additions({ session }: { session: EditSession }): ReactNode {
   const { fields } = usePlanPage().state.content;
   const empty = (Object.keys(ADDABLE) as (keyof typeof ADDABLE)[]).filter((field) => fields[field].length === 0);

@@ -38,7 +38,7 @@ export function StepMenu({ session }: PartProps<'StepMenu'>): ReactNode {
       }
     >
       {commands.map(({ label, icon = Pencil, run }) => (
-        // Once the menu has closed, or it would take the focus back from what the command opens.
+        // Run after the menu closes, or the menu would take the focus from what the command opens.
         <MenuItem key={label} icon={icon} onSelect={() => setTimeout(() => setTimeout(() => run?.()))}>
           {label}
         </MenuItem>
@@ -53,7 +53,7 @@ export function StepTitle({ session, uid, children }: PartProps<'StepTitle'>): R
   const isNaming = useEditing(session, ({ naming }) => naming?.uid === uid);
   const narrow = useIsNarrow();
   useEffect(() => {
-    // Where the graph is in view, its card takes the name.
+    // When the graph is visible, the name is typed on the card.
     if (!isNaming || (!narrow && document.querySelector('.graph'))) return;
     session.set({ naming: null });
     field.current?.focus();
@@ -108,7 +108,7 @@ function Description({ session, uid, text }: PartProps<'StepFields'> & { text: s
   );
 }
 
-/** An id is taken only when it is whole: on the way to "12" it would be another step's "1". */
+/** The id is applied only when typing ends: on the way to "12" it would clash with another step's "1". */
 function StepId({ session, uid, id }: PartProps<'StepFields'> & { id: string }): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
   const take = (): void => {

@@ -17,7 +17,7 @@ const QUESTIONS: Record<StepLinkName, string> = {
   replaces: 'Which failed step does it stand in for?',
 };
 
-/** What dragging does on the canvas, by keyboard or by touch. */
+/** Links two steps by keyboard or touch, as dragging does on the canvas. */
 export function StepPicker({
   session,
   uid,

@@ -8,7 +8,7 @@ import { useEditing } from '../../draft/editing.ts';
 import type { PartProps } from '../../draft/slots.tsx';
 import { Conflicts } from './Conflicts.tsx';
 
-/** The sentences that the agent will get, and the edits that make none. */
+/** Lists the unsaved edits: those that the agent will be told about, and the rest. */
 export function EditList({ session }: { session: EditSession }): ReactNode {
   const preview = useEditing(session, (now) => now.preview);
   const sentences = useMemo(() => {

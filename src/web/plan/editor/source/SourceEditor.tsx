@@ -66,7 +66,7 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
 
   useEffect(() => {
     const source = new SourceText(session);
-    // A text that the plan could not take is in no draft, so it is kept here.
+    // Text that does not parse is not in the draft, so it is stored separately.
     const keptAs = `draft:${session.saved.id}:source`;
     let timer: number | undefined;
     let isReading = false;

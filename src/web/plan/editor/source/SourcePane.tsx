@@ -21,7 +21,7 @@ export function SourcePane({ session }: PartProps<'Source'>): ReactNode {
     <section
       aria-label="Source"
       className="flex flex-col bg-surface max-md:absolute max-md:inset-0 max-md:z-20 md:w-[clamp(18rem,30vw,36rem)] md:shrink-0 md:border-r"
-      // Escape here belongs to the text, not to the page's chosen step.
+      // Escape in the text must not deselect the step.
       onKeyDown={(event) => event.key === 'Escape' && event.stopPropagation()}
     >
       <div className="flex h-11 shrink-0 items-center gap-2 border-b pr-1.5 pl-4">

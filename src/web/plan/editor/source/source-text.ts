@@ -17,10 +17,7 @@ export interface Remark {
 
 export class SourceText {
   private readonly session: EditSession;
-  /**
-   * The plan that the text was written from. Every reading is laid on this one, so a step that is cut and
-   * pasted back, or unreadable for a moment, is still the same step.
-   */
+  /** The plan that the text was written from. Each parse is matched to it, so a step that is cut and pasted keeps its uid. */
   private origin: PlanState;
   private lastRead: Editable;
   private salt = newUid();
@@ -52,7 +49,7 @@ export class SourceText {
     return text;
   }
 
-  /** Takes the text as an edit. A text with a fault changes nothing; `near` is the line to blame if none is known. */
+  /** Applies the text as an edit. Text with an error changes nothing; `near` is the line to report if the error has none. */
   read(text: string, near: number): void {
     const refuse = (message: string, line = near): Remark[] => [{ line, severity: 'error', message }];
     try {
@@ -99,7 +96,7 @@ export class SourceText {
   }
 }
 
-/** A fault names its step's first line. The name that it quotes stands on that line or on one of the step's own below. */
+/** An error gives its step's first line. This finds the line of that step that holds the name the error quotes. */
 function faultLine(text: string, line: number, message: string): number {
   const quoted = message.match(/"([^"]+)"/)?.[1] ?? '';
   const lines = text.split('\n').slice(line);
