@@ -95,7 +95,6 @@ async function typingCost(count) {
   const { id } = plan.steps[3];
   return inNewPage(async (page) => {
     await timeToGraph(page, `${addressOf(plan)}?step=${id}`);
-    await page.mouse.move(700, 20);
     await page.getByRole('textbox', { name: 'Title' }).click();
     await page.keyboard.press('ControlOrMeta+End');
     await page.waitForTimeout(SETTLE_MS);

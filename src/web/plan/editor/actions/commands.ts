@@ -17,6 +17,7 @@ import {
 import { hasRun, isFrozen } from '../../../../plan/edit/revision.ts';
 import { isGroup } from '../../../../plan/model/graph.ts';
 import { isClosed } from '../../../../plan/model/status.ts';
+import type { UiCommand } from '../../../commands/registry.ts';
 import { usePlanPage } from '../../context/plan-page.ts';
 import type { EditSession } from '../../draft/edit-session.ts';
 import { chosenOf, useEditing } from '../../draft/editing.ts';
