@@ -15,7 +15,7 @@ export interface Mission {
   say: (line: string) => void;
 }
 
-/** A failure that starts so is never retried or substituted. It is read from the record, so that outlasts a restart. */
+/** A failure with this prefix is never retried or substituted. The prefix is stored, so it survives a restart. */
 export const REFUSED = 'The executor refused:';
 
 const HEARTBEAT_MS = 5000;
@@ -69,7 +69,7 @@ async function actAndVerify({ client, plan, executor, signal }: Mission, step: S
 export async function carryOut(mission: Mission, step: Step, checkFirst: boolean): Promise<void> {
   const before = checkFirst ? await mission.executor.check(subtaskOf(step)) : undefined;
   if (before?.holds) return report(mission, step, { holds: true, text: `${before.text} No action was needed.` });
-  // Acting blind could do it twice.
+  // The check failed, so acting now might repeat an action that already worked.
   if (before?.holds === null) return report(mission, step, before);
   return report(mission, step, await actAndVerify(mission, step));
 }

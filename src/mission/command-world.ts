@@ -1,4 +1,4 @@
-// A world made of programs. None is run through a shell: a subtask reaches them on standard input and in variables.
+// Implements `World` with external programs. None is run through a shell: a subtask reaches them on standard input and in variables.
 import { spawn } from 'node:child_process';
 import { Problem } from '../plan/model/problem.ts';
 import { programCall } from '../process/program-call.ts';

@@ -49,7 +49,7 @@ export function stagesByRule(goal: string, objects: readonly SceneObject[]): Goa
     const earlier = /^(?:it|them|those|these)(?: all| both)?$/i.test(said.target) ? last : undefined;
     const order = { ...said, target: earlier?.target ?? said.target };
     const action = actionOf(order);
-    // "Them" is the very objects of the action before, wherever that took them from.
+    // "Them" means the objects of the previous action, even if that action moved them.
     const members = earlier?.members
       ? earlier.members.map(({ object = '' }) => pairFor(order, object))
       : expand({ action }, objects);
@@ -96,7 +96,7 @@ export async function stagesByModel(
   );
 }
 
-/** Stages run in turn. The members of one need nothing of each other. */
+/** Actions run in order. The members of one action can run in parallel. */
 export function missionFile(
   goal: string,
   stages: readonly GoalAction[],

@@ -1,4 +1,4 @@
-// Calls on the user's world, each with a time limit, and with its answer put in words for the record.
+// Calls the user's `World` functions with a time limit, and turns their results into text for the log.
 
 import { z } from 'zod';
 import { Problem } from '../plan/model/problem.ts';

@@ -1,4 +1,4 @@
-// Works through a plan. All that it knows is on the server, so a new runner goes on where a killed one stopped.
+// Works through a plan. Its state is on the server, so a new runner continues where a killed one stopped.
 import { hostname } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PlanholdError } from '../client/errors.ts';
@@ -51,7 +51,7 @@ export class Runner {
   private readonly jobs = new Map<string, Promise<void>>();
   private readonly told = new Set<string>();
   private readonly questions = new Map<string, string>();
-  /** What a person is needed for, as of the last look. */
+  /** What a person is needed for, as of the last poll. */
   private needs: string[] = [];
   private checkedRevision = 0;
   /** The plan's `seq` and the running jobs when it last acted. While both stay, there is nothing new to do. */
@@ -94,7 +94,7 @@ export class Runner {
         this.actedOn = standing;
         deadline = Date.now() + waitMs;
         await this.advance(next, busy).catch((error) => {
-          // The plan moved on since `next`. The next look shows how.
+          // The plan moved on since `next`. The next poll gets the new state.
           if (!(error instanceof PlanholdError) || error.status !== 409 || error.problem.seq === next.seq) throw error;
         });
         continue;
@@ -109,7 +109,7 @@ export class Runner {
     }
   }
 
-  /** Waits until the plan changes, a job ends or time runs out. The next look meets any error again. */
+  /** Waits until the plan changes, a job ends or time runs out. Errors are ignored: the next poll reports them. */
   private async waitForChange(after: number, seconds: number): Promise<void> {
     const { client, plan } = this.mission;
     const over = new AbortController();
@@ -192,7 +192,7 @@ export class Runner {
     if (answer !== null) await settleInterrupted(this.mission, step, `The reviewer answered: ${answer}`);
   }
 
-  /** Puts it in the inbox. The same words again are the same question. */
+  /** Puts a question in the inbox. Repeating the same text creates no second question. */
   private async ask(text: string, { url }: Next): Promise<string | null> {
     const { client, plan, signal } = this.mission;
     const { answer } = await client.ask(plan, text, { signal, retryMs: Infinity });

@@ -1,4 +1,4 @@
-// One action acts on one object, so an action on a set becomes one for each member of the live list.
+// Expands an action on a set ("all the cups") into one action for each matching object.
 import { Problem } from '../plan/model/problem.ts';
 import { listed } from '../plan/text/wording.ts';
 import { actionOf, atPlaces, conditionOf, type Order, orderOf } from './phrases.ts';
@@ -134,7 +134,7 @@ export function expand(
 
   const { source, rest } = sourceIn(order);
   const knowsPlaces = objects.some(({ location }) => location !== undefined);
-  // Where the list names no places, it is taken to be a view of the one that is to be cleared.
+  // Where the list names no places, all its objects count as being in the place to clear.
   const isView = !knowsPlaces && /^clear\b/i.test(action);
   const inSource =
     source === undefined

@@ -1,4 +1,4 @@
-// Gets one answer from a model: it waits out a busy endpoint, adapts to what that lacks, and names every failure.
+// Gets one answer from a model: retries a busy endpoint, drops unsupported options, and gives each failure a code.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PlanningError, type PlanningOptions } from '../plan/api/planning.ts';
 import { MASK, maskSecrets } from '../plan/text/secrets.ts';
@@ -18,7 +18,7 @@ interface HttpFailure {
   cause?: { cause?: { code?: string; message?: string } };
 }
 
-/** The request without whatever a 400 may be about, if anything is left to give up. */
+/** The next change to try after a 400 response, or `undefined` if none is left. */
 function simplifiedRequest(request: ModelRequest, complaint: string): Partial<ModelRequest> | undefined {
   if (!request.usesNewTokenLimit && complaint.includes('max_completion_tokens')) return { usesNewTokenLimit: true };
   if (request.temperature !== undefined && complaint.includes('temperature')) return { temperature: undefined };

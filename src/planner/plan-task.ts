@@ -37,7 +37,7 @@ const ADVICE = new Set([
   'collective_target',
 ]);
 
-/** A model neither reports progress, sets limits, nor talks a step out of being irreversible. */
+/** Removes what a model may not set: statuses, limits and `irreversible: false`. */
 function trusted({ maxAttempts: _, maxSteps: __, ...parsed }: ParsedPlan): ParsedPlan {
   const flagged = new Set(parsed.flags?.filter(({ kind }) => kind === 'irreversible').map(({ step }) => step));
   const stated = (text: string | null | undefined): string | null => (text && !isNone(text) ? text : null);

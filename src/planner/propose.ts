@@ -110,7 +110,7 @@ function promptFor(state: PlanState, { kind, note }: ProposalRequest, subject: S
   );
 }
 
-/** Nothing is saved. Steps that have run are as they were in whatever this returns. */
+/** Proposes a revision without saving it. It never changes a step that has started. */
 export async function proposeFor(state: PlanState, request: ProposalRequest, options: ModelOptions): Promise<Proposal> {
   const subject = subjectOf(state, request);
   const { content, inventory, revision } = state;

@@ -27,7 +27,7 @@ export interface Provider {
   firstModel(signal: AbortSignal): Promise<string | undefined>;
 }
 
-// The caller retries and keeps the time, so that it can say what happened. A redirect could take the key elsewhere.
+// The caller handles retries and timeouts, so that it can report them. A redirect could leak the key.
 const CLIENT_OPTIONS = {
   maxRetries: 0,
   timeout: 2 ** 31 - 1,

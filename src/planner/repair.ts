@@ -79,7 +79,7 @@ export async function askUntilValid<Value>(question: ModelQuestion<Value>, optio
       const { value, faults }: Judgement<Value> = isCutOff
         ? { faults: [`The answer was cut off at ${counted(maxTokens, 'token')}. Keep each text short.`] }
         : judged(question, answer);
-      // Advice goes back once. What remains of it is for the reviewer to weigh.
+      // A usable answer gets one repair for its warnings. The reviewer sees any that remain.
       const isAdvised = usable !== undefined;
       usable = value ?? usable;
       if (isAdvised || (value !== undefined && faults.length === 0)) return;

@@ -72,7 +72,7 @@ function partsOf(state: PlanState, whole: StepContent, { steps }: Changes): File
     uid: `new-${position}`,
     id: names.get(step.id),
     parent: whole.id,
-    // The group keeps the whole's dependencies. Its done-when would no longer be asked for.
+    // The split step keeps its dependencies. Its done-when moves to the last part, since a group gives no evidence.
     dependsOn: (step.depends_on ?? []).flatMap((name) => names.get(name) ?? []),
     doneWhen: position === steps.length - 1 ? whole.doneWhen : undefined,
   }));

@@ -21,7 +21,7 @@ const SMALL =
   /^(?:read|show|open|print|list|look up|check|find|get|count|translate|summari[sz]e|rename|convert|format|run|say|reply)\b|\b(?:typo|one-line[rd]?|single line)\b/i;
 const OUTWARD =
   /^(?:send|e-?mail|publish|post|tweet|delete|erase|shred|destroy|pay|purchase|buy|throw (?:away|out))\b/i;
-/** Version control brings these back. */
+/** Deleting code is reversible through version control. */
 const PIECE_OF_CODE = /^delete (?:\S+ ){0,3}(?:import|variable|function|method|class|typo|code)s?$/i;
 const HIGH_STAKES =
   /\b(?:production|prod|live (?:site|system|database)|customer data|payments?|billing|payroll|credentials|legal|medical|downtime)\b/i;

@@ -7,17 +7,19 @@ import { labelOf } from '../shared/text/labels.ts';
 
 /** A sheet often has a title and a blank row above its header. */
 const MOST_ROWS_ABOVE = 8;
-const BAD_QUOTE = 'a quoted cell is never closed. End it with a quote, and double each quote inside it.';
+const BAD_QUOTE = 'a quoted cell is never closed. Add the closing quote.';
+const HEADING_MARK_OR_QUOTE = /^#+ |"/g;
 const MARKDOWN_LINE = /^\s*(?:[|*-] |#+ )/;
 const LIST_OR_FENCE = /^\s*(?:[-*] |\d+[.)] |```)/;
 
-/** People type 1, "Add a, b", but Papa Parse sees a quote only at the very start of a cell. Skips quoted cells. */
-function withoutSpaceBeforeQuotes(text: string, separator: string): string {
-  return text.replace(new RegExp(`(^|${separator}) *("[^"]*(?:""[^"]*)*"?)`, 'gm'), '$1$2');
+/** People type `1, "Add a, b"` or `1,"Save" button`, which Papa Parse does not take. Moves the quotes to the cell's edges. */
+function withStrictQuotes(text: string, separator: string): string {
+  const quotedCell = new RegExp(`(^|${separator}) *"([^"]*(?:""[^"]*)*)"(?!")([^${separator}\\n]*)`, 'gm');
+  return text.replace(quotedCell, (_, start, quoted, rest) => `${start}"${quoted}${rest.replaceAll('"', '""')}"`);
 }
 
 function parseRows(text: string, delimiter: string, firstLine: number): TableRow[] {
-  const csv = withoutSpaceBeforeQuotes(text, delimiter);
+  const csv = withStrictQuotes(text, delimiter);
   const { data, errors } = Papa.parse<string[]>(`${csv}\n`, { delimiter, newline: '\n' });
   const [error] = errors;
   if (error) throw unreadable(firstLine + lineAt(csv, error.index ?? 0) - 1, BAD_QUOTE);
@@ -62,16 +64,9 @@ export function readCsv(text: string): ParsedPlan | undefined {
     for (const step of steps) delete step.dependsOn;
     implyListOrder(steps);
   }
-  const [title, ...notes] = above
-    .map((line) =>
-      line
-        .split(separator)
-        .filter(Boolean)
-        .join(' ')
-        .replace(/^#+ |"/g, '')
-        .trim(),
-    )
-    .filter((line) => line && !line.startsWith('sep='));
+  const textOf = (line: string): string =>
+    line.split(separator).filter(Boolean).join(' ').replace(HEADING_MARK_OR_QUOTE, '');
+  const [title, ...notes] = above.map((line) => textOf(line).trim()).filter((line) => line && !line.startsWith('sep='));
   return {
     format: 'csv',
     native: false,

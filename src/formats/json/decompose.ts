@@ -1,4 +1,5 @@
 import { checkDecomposeCounts, checkSize } from '../../plan/checks/decompose.ts';
+import { warning } from '../../plan/checks/step-findings.ts';
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { StepIndex } from '../shared/steps/references.ts';
@@ -12,13 +13,7 @@ const REQUIRED_KEYS = ['sub_problems', 'apis', 'risks', 'files_affected', 'order
 
 function orderFinding(message: string, step?: number): Findings[number] {
   const remedy = 'List every sub-problem once in "order", after those it depends on.';
-  return {
-    code: 'order_not_topological',
-    severity: 'warning',
-    message,
-    remedy,
-    ...(step === undefined ? {} : { step }),
-  };
+  return { ...warning('order_not_topological', message, remedy), ...(step === undefined ? {} : { step }) };
 }
 
 /** The sub-problems in the sequence that `order` gives. Any that it leaves out come last. */
@@ -44,17 +39,11 @@ export function readDecompose(members: JsonFields): ParsedPlan {
   const findings: Findings = [];
   if (missing.length > 0) {
     const message = `The JSON lacks ${missing.map((key) => `"${key}"`).join(', ')}.`;
-    findings.push({
-      code: 'missing_keys',
-      severity: 'warning',
-      message,
-      remedy: 'Give every key, with [] for an empty list.',
-    });
+    findings.push(warning('missing_keys', message, 'Give every key, with [] for an empty list.'));
   }
   const [tasks, order] = [listOf(members.take('subproblems')), members.take('order')];
-  const steps = readTaskList(order === undefined ? tasks : inOrder(tasks, listOf(order), findings), {
-    titlesFirst: true,
-  });
+  const ordered = order === undefined ? tasks : inOrder(tasks, listOf(order), findings);
+  const steps = readTaskList(ordered, { titlesFirst: true });
   const early = steps.findIndex((step, at) => step.dependsOn?.some((ref) => typeof ref === 'number' && ref > at));
   if (early !== -1 && order !== undefined) {
     findings.push(

@@ -48,11 +48,9 @@ export function findEmbeddedJson(text: string): EmbeddedJson | undefined {
   const openings = /\{\s{0,200}(?:["“”'‘][\w$ -]{1,40}["“”'’]|\w{1,40})\s?:/g;
   let last: Scanned | undefined;
   let unclosed = 0;
-  for (
-    let tried = 0, opening = openings.exec(text);
-    opening && tried < MOST_CANDIDATES;
-    tried++, opening = openings.exec(text)
-  ) {
+  for (let tried = 0; tried < MOST_CANDIDATES; tried++) {
+    const opening = openings.exec(text);
+    if (!opening) break;
     const scanned = scanJson(text, opening.index);
     const isPlan = PLAN_KEY.test(scanned.end === null ? scanned.json.slice(0, 2000) : scanned.json);
     if (isPlan && (SURE_KEY.test(scanned.json) || !SURE_KEY.test(last?.json ?? ''))) last = scanned;

@@ -29,7 +29,7 @@ export function readTasksUnder(
   const native = ['json', 'mission', 'openclaw'].includes(format);
   const parsed: ParsedPlan = { format, native, partial: false, steps: readTaskList(listOf(tasks), options) };
   applyPlanMembers(new JsonFields(others), parsed);
-  // In the plan's own shapes an empty list says "waits for nothing"; other tools write one by habit.
+  // In native formats an empty list means "no dependencies". Other tools write one by default.
   const statesOrder = parsed.steps.some(
     (step) => step.impliedDependsOn || (native ? step.dependsOn : step.dependsOn?.length),
   );
@@ -46,10 +46,8 @@ function readTaggedTasks(object: JsonObject): ParsedPlan | undefined {
   const parsed = readTasksUnder('tasks', object[tag] as JsonObject, 'taskmaster', { localIds: true });
   const others = tags.filter((other) => other !== tag);
   if (others.length === 0) return parsed;
-  const message = `Only the tag "${tag}" is read. The file also has ${others
-    .slice(0, 10)
-    .map((other) => `"${other}"`)
-    .join(', ')}.`;
+  const named = others.slice(0, 10).map((other) => `"${other}"`);
+  const message = `Only the tag "${tag}" is read. The file also has ${named.join(', ')}.`;
   const remedy = 'To review another tag, send a file that holds only that tag.';
   return { ...parsed, findings: [{ code: 'other_tags', severity: 'warning', message, remedy }] };
 }

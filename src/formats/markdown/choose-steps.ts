@@ -1,11 +1,21 @@
-// Most files hold several lists. These rules choose the one that is the plan, the surest sign first.
+// Most files hold several lists. These rules choose the one that is the plan, the most reliable rule first.
 import { appendTo } from '../../plan/model/graph.ts';
 import type { Line } from '../shared/outline/lines.ts';
 import type { Outline, TextBlock } from '../shared/outline/outline.ts';
 import { headingKey, roleOfHeading } from '../shared/outline/section-roles.ts';
 
+type Blocks = readonly TextBlock[];
 type Test = (block: TextBlock) => boolean;
 
+const CHECKPOINT = /^checkpoint/i;
+const CRITERIA = /criteria|accept|success|done|verif|validat|checklist|scope/i;
+const STEPS_HEADING = /steps|tasks|to-?do/;
+const TASK_HEADING = /to-?do|task/i;
+
+const isUnder = (heading: RegExp, block?: TextBlock): boolean => heading.test(block?.parent?.head.text ?? '');
+const isHeading: Test = (block) => block.kind === 'heading';
+const isNamed: Test = ({ head }) => head.style === 'keyword' || head.style === 'coded';
+const isPlanBox: Test = (block) => block.head.checkbox && inPlan(block);
 const isItem: Test = (block) => block.kind === 'item';
 const isPhase: Test = (block) => block.head.style === 'phase';
 const inPlan: Test = (block) => block.role !== 'aside';
@@ -13,7 +23,7 @@ const inPlan: Test = (block) => block.role !== 'aside';
 const placedInPlan: Test = (block) => block.parent?.role !== 'aside' || block.statesOrder;
 
 /** For each block, the nearest block around it that passes the test. */
-export function nearestAncestors(blocks: readonly TextBlock[], test: Test): Map<TextBlock, TextBlock> {
+export function nearestAncestors(blocks: Blocks, test: Test): Map<TextBlock, TextBlock> {
   const around = new Map<TextBlock, TextBlock>();
   for (const block of blocks) {
     const found = block.parent && (test(block.parent) ? block.parent : around.get(block.parent));
@@ -22,7 +32,7 @@ export function nearestAncestors(blocks: readonly TextBlock[], test: Test): Map<
   return around;
 }
 
-export function outermost(blocks: readonly TextBlock[], test: Test): TextBlock[] {
+export function outermost(blocks: Blocks, test: Test): TextBlock[] {
   let end = 0;
   return blocks.filter((block) => {
     if (block.at < end || !test(block)) return false;
@@ -32,7 +42,7 @@ export function outermost(blocks: readonly TextBlock[], test: Test): TextBlock[]
 }
 
 /** Whether at least half of the holders have one of the members inside them. */
-function mostlyHold(holders: readonly TextBlock[], members: readonly TextBlock[]): boolean {
+function mostlyHold(holders: Blocks, members: Blocks): boolean {
   let next = 0;
   const holding = holders.filter((holder) => {
     while ((members[next]?.at ?? Infinity) <= holder.at) next++;
@@ -46,33 +56,38 @@ function several(found: TextBlock[]): TextBlock[] | undefined {
 }
 
 /** Steps that the file names as such: T001, "Task 3", "Step 2". */
-function namedSteps(blocks: readonly TextBlock[]): TextBlock[] | undefined {
-  const named: Test = ({ head }) => head.style === 'keyword' || head.style === 'coded';
-  const boxes = outermost(blocks, (block) => named(block) && block.head.checkbox && inPlan(block));
-  const headings = outermost(blocks, (block) => block.kind === 'heading' && named(block) && placedInPlan(block));
-  const withIds = outermost(blocks, (block) => block.head.checkbox && !!block.head.id && block.head.style !== 'phase');
+function namedSteps(blocks: Blocks): TextBlock[] | undefined {
+  const boxes = outermost(blocks, (block) => isNamed(block) && isPlanBox(block));
+  const headings = outermost(blocks, (block) => isHeading(block) && isNamed(block) && placedInPlan(block));
+  const withIds = outermost(blocks, (block) => block.head.checkbox && !!block.head.id && !isPhase(block));
   // Numbered tasks may close with a few coded ones, such as "F1. Final review".
   const numbered = withIds.filter((block) => block.head.style === 'number' && inPlan(block));
   if (headings.length < 2 && boxes.length > 0 && numbered.length > boxes.length) return withIds.filter(inPlan);
   const codedBoxes = boxes.filter((block) => block.head.style === 'coded');
   if (codedBoxes.length > 1 && (headings.length < 2 || mostlyHold(headings, codedBoxes))) return codedBoxes;
-  if (headings.length > 1 || (headings.length === 1 && headings[0]?.head.keyword === 'task')) return headings;
-  if (boxes.length > 1) {
-    const around = nearestAncestors(blocks, (block) => block.kind === 'heading');
-    const allNamed = new Set(boxes.map((box) => around.get(box)));
-    const beside: Test = (block) =>
-      allNamed.has(around.get(block)) || /^checkpoint/i.test(block.parent?.head.text ?? '');
-    return outermost(blocks, (block) => block.head.checkbox && inPlan(block) && beside(block));
-  }
-  const loose = outermost(blocks, (block) => block.kind !== 'heading' && named(block) && inPlan(block));
-  const rivals = blocks.filter((block) => block.head.checkbox && inPlan(block) && block.head.id).length;
-  const numberedHeadings = blocks.filter((block) => block.kind === 'heading' && block.head.id && inPlan(block));
-  const isDetail = numberedHeadings.length > 1 && !mostlyHold(numberedHeadings, loose);
-  return rivals > loose.length || isDetail ? undefined : several(loose);
+  if (headings.length > 1 || headings[0]?.head.keyword === 'task') return headings;
+  return boxes.length > 1 ? boxesBeside(blocks, boxes) : namedLines(blocks);
+}
+
+/** The checkboxes in the same sections as `named`, and those under a checkpoint. */
+function boxesBeside(blocks: Blocks, named: Blocks): TextBlock[] {
+  const headingOf = nearestAncestors(blocks, isHeading);
+  const sections = new Set(named.map((box) => headingOf.get(box)));
+  const isBeside: Test = (block) => sections.has(headingOf.get(block)) || isUnder(CHECKPOINT, block);
+  return outermost(blocks, (block) => isPlanBox(block) && isBeside(block));
+}
+
+/** Items and labels such as "**Step 2:** Build", unless other steps outnumber or contain them. */
+function namedLines(blocks: Blocks): TextBlock[] | undefined {
+  const named = outermost(blocks, (block) => !isHeading(block) && isNamed(block) && inPlan(block));
+  const boxes = blocks.filter((block) => isPlanBox(block) && block.head.id);
+  const headings = blocks.filter((block) => isHeading(block) && block.head.id && inPlan(block));
+  const isDetail = headings.length > 1 && !mostlyHold(headings, named);
+  return boxes.length > named.length || isDetail ? undefined : several(named);
 }
 
 /** Numbered headings, unless they number the chapters of a document: "1. Overview", "2. Goals". */
-function numberedHeadings(blocks: readonly TextBlock[]): TextBlock[] {
+function numberedHeadings(blocks: Blocks): TextBlock[] {
   const numbered: Test = (block) => block.kind === 'heading' && block.head.style === 'number' && placedInPlan(block);
   const top = outermost(blocks, numbered);
   const isChapter: Test = (block) => !block.statesOrder && roleOfHeading(block.head.text) !== 'plain';
@@ -84,8 +99,8 @@ function numberedHeadings(blocks: readonly TextBlock[]): TextBlock[] {
   return atWork.length > 1 && !found.some((block) => block.statesOrder) ? atWork : found;
 }
 
-/** The numbered items that are the substance of a phase, rather than a list in passing. */
-function phaseItems(blocks: readonly TextBlock[], lines: readonly Line[]): TextBlock[] {
+/** The numbered items that are the steps of a phase: they open it, or have their own "Steps" section. */
+function phaseItems(blocks: Blocks, lines: readonly Line[]): TextBlock[] {
   const opensWithList = new Map<TextBlock, boolean>();
   return outermost(blocks, (block) => {
     const { parent } = block;
@@ -99,84 +114,105 @@ function phaseItems(blocks: readonly TextBlock[], lines: readonly Line[]): TextB
   });
 }
 
-function listsBySection(blocks: readonly TextBlock[], test: Test): TextBlock[] {
-  const items = outermost(blocks, (block) => isItem(block) && test(block) && inPlan(block));
-  const sectionOf = nearestAncestors(
-    blocks,
-    (block) => block.kind !== 'item' && block.role === 'work' && roleOfHeading(block.head.text) === 'work',
-  );
-  const sections = new Map<TextBlock | undefined, TextBlock[]>();
-  for (const item of items) appendTo(sections, sectionOf.get(item) ?? item.parent, item);
-  const weight = ([section, list]: [TextBlock | undefined, TextBlock[]]): number => {
-    const key = headingKey(section?.head.text ?? '');
-    const rank = list[0]?.role === 'work' ? (/steps|tasks|to-?do/.test(key) ? 2 : 1) : 0;
-    return (list.length > 1 ? rank * 1e6 : 0) + list.length;
-  };
-  const best = [...sections].sort((a, b) => weight(b) - weight(a))[0]?.[1] ?? [];
-  const countsOn = items.every((item, at) => Number(item.head.id) === at + 1);
-  return countsOn ||
-    (best[0]?.role !== 'work' &&
-      sections.size > 1 &&
-      items[0]?.numbered &&
-      test(items[0]) &&
-      [...sections.keys()].every((section) => section?.kind === 'heading'))
-    ? items
-    : best;
+/** A list under "Steps" ranks above one under "Approach", and that above any other. */
+function rankOf([section, list]: [TextBlock | undefined, TextBlock[]]): number {
+  if (list.length < 2 || list[0]?.role !== 'work') return 0;
+  return STEPS_HEADING.test(headingKey(section?.head.text ?? '')) ? 2 : 1;
 }
 
-/** In a file that is little but checkboxes, those under "Tests" or "Known issues" are work too. */
-function taskBoxes(blocks: readonly TextBlock[], lines: readonly Line[]): TextBlock[] {
+/** The best section's list, or the lists of all sections where they form one series. */
+function bestList(blocks: Blocks, test: Test): TextBlock[] {
+  const items = outermost(blocks, (block) => isItem(block) && test(block) && inPlan(block));
+  const isWorkSection: Test = (block) =>
+    !isItem(block) && block.role === 'work' && roleOfHeading(block.head.text) === 'work';
+  const sectionOf = nearestAncestors(blocks, isWorkSection);
+  const lists = new Map<TextBlock | undefined, TextBlock[]>();
+  for (const item of items) appendTo(lists, sectionOf.get(item) ?? item.parent, item);
+  const best = [...lists].sort((a, b) => rankOf(b) - rankOf(a) || b[1].length - a[1].length)[0]?.[1] ?? [];
+  const isNumberedThrough = items.every((item, at) => Number(item.head.id) === at + 1);
+  const isOneListPerHeading = lists.size > 1 && [...lists.keys()].every((section) => section?.kind === 'heading');
+  return isNumberedThrough || (isOneListPerHeading && items[0]?.numbered && best[0]?.role !== 'work') ? items : best;
+}
+
+/** In a file of almost only checkboxes, those under "Tests" or "Known issues" are work too. */
+function taskBoxes(blocks: Blocks, lines: readonly Line[]): TextBlock[] {
   const body = lines.filter((line) => line.text && line.kind !== 'heading');
   const isChecklist = blocks.filter(({ head }) => head.checkbox).length > body.length * 0.8;
-  const isCriterion: Test = ({ parent }) =>
-    /criteria|accept|success|done|verif|validat|checklist|scope/i.test(parent?.head.text ?? '');
-  return outermost(blocks, (block) => block.head.checkbox && (inPlan(block) || (isChecklist && !isCriterion(block))));
+  const isTask: Test = (block) => inPlan(block) || (isChecklist && !isUnder(CRITERIA, block));
+  return outermost(blocks, (block) => block.head.checkbox && isTask(block));
 }
 
-/** The steps where the file gives them a clear shape: ids, checkboxes, phases, numbered headings. */
+/** The series in a file that could be its steps. */
+type Candidates = Record<'blocks' | 'headings' | 'phases' | 'boxes' | 'numberedBoxes', TextBlock[]>;
+
+/** Numbered headings or items with "Depends on" lines, and their siblings. */
+function stepsWithDependencies({ blocks, headings, numberedBoxes }: Candidates): TextBlock[] | undefined {
+  const stating = outermost(blocks, (block) => block.statesOrder && block.head.style === 'number' && inPlan(block));
+  if (stating.length < 2 || mostlyHold(stating, numberedBoxes)) return undefined;
+  if (stating[0]?.kind === 'heading') return headings.length >= stating.length ? headings : stating;
+  if (stating[0]?.head.checkbox) return undefined;
+  const lists = new Set(stating.map((block) => block.parent));
+  return outermost(blocks, (block) => isItem(block) && !!block.head.id && lists.has(block.parent));
+}
+
+function headingsInPhases({ phases, headings, numberedBoxes }: Candidates): TextBlock[] | undefined {
+  return phases.length > 1 && mostlyHold(phases, headings) && !mostlyHold(headings, numberedBoxes)
+    ? headings
+    : undefined;
+}
+
+/** Checkboxes that fill the phases or numbered sections, or that have a section such as "To do". */
+function checkboxSteps({ phases, headings, boxes }: Candidates): TextBlock[] | undefined {
+  const sections = several(phases) ?? several(headings);
+  const listed = several(boxes.filter((box) => box.role === 'work'));
+  if (!sections) return listed && boxes;
+  if (mostlyHold(sections, boxes)) return boxes;
+  return isUnder(TASK_HEADING, listed?.[0]) ? listed : undefined;
+}
+
+function phaseSteps({ blocks, phases }: Candidates, lines: readonly Line[]): TextBlock[] | undefined {
+  if (phases.length < 2) return undefined;
+  const items = phaseItems(blocks, lines);
+  return mostlyHold(phases, items) ? items : phases;
+}
+
+/** Numbered headings, or a numbered list in a section such as "Steps". */
+function numberedSteps({ blocks, headings, boxes }: Candidates): TextBlock[] | undefined {
+  const list = bestList(blocks, (block) => block.numbered);
+  const isStepList = list.length > 1 && list[0]?.role === 'work';
+  if (headings.length < 2) return isStepList && !mostlyHold(list, boxes) ? list : undefined;
+  const headingsAreSteps = headings[0]?.parent?.role === 'work' || mostlyHold(headings, list);
+  return isStepList && !headingsAreSteps ? list : headings;
+}
+
+/** The steps of a file that marks them with ids, checkboxes, phases or numbers. The first rule that applies decides. */
 export function structuredSteps({ blocks: all, title }: Outline, lines: readonly Line[]): TextBlock[] | undefined {
   const blocks = all.filter((block) => block !== title);
   const named = namedSteps(blocks);
   if (named) return named;
-  const ordering = outermost(blocks, (block) => block.statesOrder && block.head.style === 'number' && inPlan(block));
-  const headings = numberedHeadings(blocks);
   const boxes = taskBoxes(blocks, lines);
-  const numberedBoxes = boxes.filter((block) => block.head.id);
-  if (ordering.length > 1 && !mostlyHold(ordering, numberedBoxes)) {
-    if (ordering[0]?.kind === 'heading') return headings.length >= ordering.length ? headings : ordering;
-    const lists = new Set(ordering.map((block) => block.parent));
-    if (!ordering[0]?.head.checkbox)
-      return outermost(blocks, (block) => isItem(block) && !!block.head.id && lists.has(block.parent));
-  }
   const phases = outermost(blocks, (block) => isPhase(block) && !isItem(block) && placedInPlan(block));
-  const sections = phases.length > 1 ? phases : headings;
-  if (phases.length > 1 && mostlyHold(phases, headings) && !mostlyHold(headings, numberedBoxes)) return headings;
-  if (sections.length > 1 && mostlyHold(sections, boxes)) return boxes;
-  const listed = boxes.filter((box) => box.role === 'work');
-  if (listed.length > 1 && (sections.length < 2 || /to-?do|task/i.test(listed[0]?.parent?.head.text ?? ''))) {
-    return sections.length > 1 ? listed : boxes;
-  }
-  if (phases.length > 1) {
-    const items = phaseItems(blocks, lines);
-    return mostlyHold(phases, items) ? items : phases;
-  }
-  const list = listsBySection(blocks, (block) => block.numbered);
-  const isStepList = list.length > 1 && list[0]?.role === 'work';
-  if (headings.length > 1)
-    return isStepList && headings[0]?.parent?.role !== 'work' && !mostlyHold(headings, list) ? list : headings;
-  if (isStepList && !mostlyHold(list, boxes)) return list;
-  return boxes.length > 0 ? boxes : undefined;
+  const numberedBoxes = boxes.filter((block) => block.head.id);
+  const candidates = { blocks, boxes, numberedBoxes, phases, headings: numberedHeadings(blocks) };
+  return (
+    stepsWithDependencies(candidates) ??
+    headingsInPhases(candidates) ??
+    checkboxSteps(candidates) ??
+    phaseSteps(candidates, lines) ??
+    numberedSteps(candidates) ??
+    (boxes.length > 0 ? boxes : undefined)
+  );
 }
 
-/** The steps of a file with no such shape: a plain list, or its sections. */
+/** The steps of a file without such marks: a plain list, or its sections. */
 export function plainSteps({ blocks: all, title }: Outline): TextBlock[] | undefined {
   const blocks = all.filter((block) => block !== title);
   const isSection: Test = (block) =>
     block.kind === 'heading' && inPlan(block) && roleOfHeading(block.head.text) === 'plain';
   const workSections = outermost(blocks, (block) => isSection(block) && block.role === 'work');
   const sections = outermost(blocks, isSection);
-  const list = listsBySection(blocks, (block) => block.numbered);
-  const bullets = listsBySection(blocks, () => true);
+  const list = bestList(blocks, (block) => block.numbered);
+  const bullets = bestList(blocks, () => true);
   const isInPassing = sections.length > 2 && list[0]?.role !== 'work' && !mostlyHold(sections, list);
   return (
     several(workSections) ??

@@ -101,7 +101,7 @@ export function statesDeep(document: MarkdownDocument): boolean {
   if (tabledFields(document).some(asksForReview)) return true;
   return lines.some(({ kind, text, indent }, at) => {
     if (kind === 'code' || kind === 'blank') return false;
-    // A closing line at the margin falls to the last step, but speaks of the plan.
+    // An unindented "Depth" line after the last step applies to the plan.
     if (taken[at] && (kind !== 'text' || indent > 0 || !/^[*_]{0,2}depth\b/i.test(text))) return false;
     const joined = /depth\W{0,3}$/i.test(text) ? `${text} ${lines[at + 1]?.text || lines[at + 2]?.text}` : text;
     return (
@@ -113,7 +113,7 @@ export function statesDeep(document: MarkdownDocument): boolean {
 
 export function applyPlanFields(document: MarkdownDocument, parsed: ParsedPlan): void {
   const tabled = tabledFields(document);
-  // "Deep" counts wherever it stands, and no later line takes it back.
+  // "Deep" anywhere in the file overrides any other stated depth.
   const isDeep = statesDeep(document);
   readTitle(document, parsed);
   document.fields.forEach((field, at) => {

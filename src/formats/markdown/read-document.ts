@@ -1,3 +1,4 @@
+import { warning } from '../../plan/checks/step-findings.ts';
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
 import { parseFlowchart } from '../mermaid/flowchart.ts';
 import { flowchartPlan } from '../mermaid/read-mermaid.ts';
@@ -106,7 +107,7 @@ function withPlanFields(document: MarkdownDocument, parsed: ParsedPlan): ParsedP
   return notes && !parsed.partial ? { ...parsed, notes } : parsed;
 }
 
-/** Reads a file whose steps have a clear shape. */
+/** Reads a file that marks its steps with ids, checkboxes, phases or numbers. */
 export function readStructuredMarkdown(document: MarkdownDocument): ParsedPlan | undefined {
   const tables = tablesOf(document);
   const native = nativeSteps(document);
@@ -118,13 +119,10 @@ export function readStructuredMarkdown(document: MarkdownDocument): ParsedPlan |
   const arePhases = picked?.every(
     ({ head, kind }) => head.style === 'phase' || (kind === 'heading' && head.style === 'number'),
   );
-  const tablesWin =
-    !native &&
-    (picked
-      ? rows > picked.length &&
-        (arePhases ? listed.length > 1 || ordered.length > 0 : ordered.length > 0 && !picked[0]?.head.id)
-      : ordered.length > 0);
-  if (tablesWin) return withPlanFields(document, readTables(document, listed));
+  const hasOrder = ordered.length > 0;
+  const outrankPicked = arePhases ? listed.length > 1 || hasOrder : hasOrder && !picked?.[0]?.head.id;
+  const tablesAreSteps = picked ? rows > picked.length && outrankPicked : hasOrder;
+  if (!native && tablesAreSteps) return withPlanFields(document, readTables(document, listed));
   return picked && withPlanFields(document, readBlocks(document, picked, tables, native));
 }
 
@@ -138,12 +136,12 @@ export function readPlainMarkdown(document: MarkdownDocument): ParsedPlan {
   const chart = !picked || isThin ? readLoneFlowchart(document) : undefined;
   if (chart || picked) return withPlanFields(document, chart ?? readBlocks(document, picked ?? [], tables));
 
-  const { notes = '', ...parsed } = withPlanFields(document, {
-    format: 'prose',
-    native: false,
-    partial: false,
-    steps: [],
-  });
+  return readAsOneStep(document);
+}
+
+function readAsOneStep(document: MarkdownDocument): ParsedPlan {
+  const empty: ParsedPlan = { format: 'prose', native: false, partial: false, steps: [] };
+  const { notes = '', ...parsed } = withPlanFields(document, empty);
   const opening = notes
     .slice(0, 200)
     .split(/\n|[.!?。] /, 1)[0]
@@ -153,13 +151,6 @@ export function readPlainMarkdown(document: MarkdownDocument): ParsedPlan {
   return {
     ...parsed,
     steps: [{ title, description: notes, line: 1 }],
-    findings: [
-      {
-        code: 'prose_only',
-        severity: 'warning',
-        message,
-        remedy: 'Write the work as a numbered list, one action an item.',
-      },
-    ],
+    findings: [warning('prose_only', message, 'Write the work as a numbered list, one action an item.')],
   };
 }

@@ -18,14 +18,16 @@ export interface Reading extends StepTree {
 const INLINE_DEPENDENCY =
   /(?:\b(depends? (?:up)?on|depends:|blocked by|依赖于?|依存)|[([（][*_]?(after|requires|needs|deps?|dependenc(?:y|ies)|依赖|依存)(?![a-z]))[*_]{0,2}[:：]?[*_]{0,2} ?([^()（）[\]|]{1,300})/gi;
 
+const IRREVERSIBLE_TAG = /[([]\W{0,3}irreversible\W{0,3}[)\]]|⚠\ufe0f? ?\**irreversible/i;
+const DEPENDENCY_LABEL = /^[*_]{0,2}(?:depends on|blocked by)\b|[|·] [*_]{0,2}(?:depends|blocked by)/i;
+const ENDS_IN_NEGATION = /(?:\bnot|n't|\bno longer) $/;
+const END_OF_DEPENDENCIES = /[,;.] (?:can |in )?(?:parallel|blocks)|\. [A-Z]/i;
+
 /** "(depends on steps 1-2)" in a step's own line. Only words that name a step count. */
 export function addInlineDependencies(text: string, position: number, stated: StatedDependencies): void {
   for (const { 1: plainLabel, 3: value = '', index } of text.matchAll(INLINE_DEPENDENCY)) {
-    if (/(?:\bnot|n't|\bno longer) $/.test(text.slice(Math.max(0, index - 12), index))) continue;
-    const { refs } = stated.index.read(
-      value.split(/[,;.] (?:can |in )?(?:parallel|blocks)|\. [A-Z]/i)[0] ?? '',
-      position,
-    );
+    if (ENDS_IN_NEGATION.test(text.slice(Math.max(0, index - 12), index))) continue;
+    const { refs } = stated.index.read(value.split(END_OF_DEPENDENCIES)[0] ?? '', position);
     const named = refs.filter((ref) => ref !== position && (typeof ref === 'number' || plainLabel));
     if (named.length > 0) stated.add(position, named);
   }
@@ -40,7 +42,7 @@ function readField(reading: Reading, step: ParsedStep, position: number, at: num
     if (text !== undefined && !isAddition) step[field.label] = text;
     return !isAddition;
   }
-  // Elsewhere a done-condition would make every step demand evidence, which its author did not ask for.
+  // Acceptance criteria stay in the description. As `doneWhen` they would make the step require evidence.
   if (field.label === 'doneWhen' && !/done.(?:when|condition)/i.test(document.lines[at]?.text.slice(0, 30) ?? ''))
     return false;
   if (field.value) {
@@ -83,12 +85,12 @@ export function applyStepBodies(reading: Reading): void {
     document.taken[at] = 1;
     if (blocks[position]?.at === at) {
       if (!native || !blocks[position].statesOrder) addInlineDependencies(line.text, position, stated);
-      if (/[([]\W{0,3}irreversible\W{0,3}[)\]]|⚠\ufe0f? ?\**irreversible/i.test(line.text)) step.irreversible ??= true;
+      if (IRREVERSIBLE_TAG.test(line.text)) step.irreversible ??= true;
       return;
     }
     if (line.kind !== 'code' && fieldsOn(line.text).some(asksForPerson)) asking.add(step);
     if (field && readField(reading, step, position, at, field)) return;
-    const isLabelled = /^[*_]{0,2}(?:depends on|blocked by)\b|[|·] [*_]{0,2}(?:depends|blocked by)/i.test(line.text);
+    const isLabelled = DEPENDENCY_LABEL.test(line.text);
     if (!field && isLabelled && line.kind !== 'code') addInlineDependencies(line.text, position, stated);
     const body = bodies.get(position);
     if (body) body.push(at);

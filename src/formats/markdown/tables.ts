@@ -15,7 +15,7 @@ import type { Reading } from './step-bodies.ts';
 export interface MarkdownTable extends Table {
   at: number;
   end: number;
-  /** It only names steps that stand elsewhere. */
+  /** It refers to steps that are defined elsewhere in the file. */
   repeats: boolean;
 }
 

@@ -147,26 +147,20 @@ export function writeMarkdown(plan: Plan): string {
   const ownIds = steps.every((step) => LIST_NUMBER.test(step.id));
   const section = (name: string, lines: string[]): string[] =>
     lines.length > 0 ? ['', `### ${name}`, ''].concat(lines) : [];
+  const flags = plan.flags.map((flag) => flagLine(flag, index));
+  const risks = plan.risks.flatMap((risk) =>
+    record(risk.risk, { Mitigation: risk.mitigation, Severity: risk.severity }),
+  );
+  const apis = plan.apis.flatMap((api) => record(api.name, { Version: api.versionRequirement, Purpose: api.purpose }));
+  const files = plan.files.flatMap((file) => record(file.path, { Change: file.changeType }));
   const lines = [
     headerLines(plan),
     ['', '### Steps', ''],
     steps.flatMap((step, position) => stepLines(step, position, markOf(step), ownIds)),
-    section(
-      'Flags',
-      plan.flags.map((flag) => flagLine(flag, index)),
-    ),
-    section(
-      'Risks',
-      plan.risks.flatMap((risk) => record(risk.risk, { Mitigation: risk.mitigation, Severity: risk.severity })),
-    ),
-    section(
-      'APIs',
-      plan.apis.flatMap((api) => record(api.name, { Version: api.versionRequirement, Purpose: api.purpose })),
-    ),
-    section(
-      'Files',
-      plan.files.flatMap((file) => record(file.path, { Change: file.changeType })),
-    ),
+    section('Flags', flags),
+    section('Risks', risks),
+    section('APIs', apis),
+    section('Files', files),
     notes ? ['', ...(!isQuotable(notes) ? ['### Notes', quote(notes)] : block('### Notes', notes, ''))] : [],
   ];
   return `${lines.flat().join('\n')}\n`;

@@ -1,4 +1,5 @@
 import type { Finding } from '../model/schema.ts';
+import { warning } from './step-findings.ts';
 
 const MOST_LINES = 500;
 const SUB_PROBLEMS = { fewest: 2, most: 6 };
@@ -15,20 +16,22 @@ export function checkDecomposeCounts(subProblems: number, risks: number): Findin
   const findings: Finding[] = [];
   const { fewest, most } = SUB_PROBLEMS;
   if (subProblems < fewest || subProblems > most) {
-    findings.push({
-      code: 'sub_problem_count',
-      severity: 'warning',
-      message: `The format asks for ${fewest} to ${most} sub-problems; the plan has ${subProblems}.`,
-      remedy: subProblems > most ? 'Merge related sub-problems, or split the task.' : 'Break the task down further.',
-    });
+    findings.push(
+      warning(
+        'sub_problem_count',
+        `The format asks for ${fewest} to ${most} sub-problems; the plan has ${subProblems}.`,
+        subProblems > most ? 'Merge related sub-problems, or split the task.' : 'Break the task down further.',
+      ),
+    );
   }
   if (risks < FEWEST_RISKS) {
-    findings.push({
-      code: 'too_few_risks',
-      severity: 'warning',
-      message: `The format asks for at least ${FEWEST_RISKS} risks; the plan names ${risks}.`,
-      remedy: 'Name what could go wrong, each with its mitigation.',
-    });
+    findings.push(
+      warning(
+        'too_few_risks',
+        `The format asks for at least ${FEWEST_RISKS} risks; the plan names ${risks}.`,
+        'Name what could go wrong, each with its mitigation.',
+      ),
+    );
   }
   return findings;
 }

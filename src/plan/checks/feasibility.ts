@@ -1,10 +1,10 @@
-// Holds each step's tool and needs against what the agent says it has.
+// Compares each step's tool and needs with the agent's capabilities.md and environment.md.
 
 import type { Inventory } from '../model/parsed-plan.ts';
 import type { Depth, Finding } from '../model/schema.ts';
 import type { StepContent } from '../model/step-fields.ts';
 import { readStatements, type Statements, wordsIn } from './inventory.ts';
-import { excerpt, findingsFor, type StepFault } from './step-findings.ts';
+import { excerpt, findingsFor, info, type StepFault } from './step-findings.ts';
 
 const MOST_GAPS = 50;
 const FILLER = new Set(
@@ -90,10 +90,6 @@ function environmentGaps(steps: readonly StepContent[], environment: Statements)
   });
 }
 
-function unchecked(message: string, remedy: string): Finding {
-  return { code: 'feasibility_unchecked', severity: 'info', message, remedy };
-}
-
 export function checkFeasibility(steps: readonly StepContent[], depth: Depth, inventory: Inventory | null): Finding[] {
   const read = (text: string | undefined): Statements | null => (text?.trim() ? readStatements(text) : null);
   const [capabilities, environment] = [read(inventory?.capabilities), read(inventory?.environment)];
@@ -118,12 +114,11 @@ export function checkFeasibility(steps: readonly StepContent[], depth: Depth, in
   const toolless = steps.filter((step) => !step.tool).length;
   if (missing.length > 0) {
     const message = `Feasibility is ${missing.length > 1 ? 'unchecked' : 'only partly checked'}: the plan came without ${missing.join(' or ')}.`;
-    findings.push(
-      unchecked(message, 'Send the files with --capabilities and --environment, or check the tools yourself.'),
-    );
+    const remedy = 'Send the files with --capabilities and --environment, or check the tools yourself.';
+    findings.push(info('feasibility_unchecked', message, remedy));
   } else if (toolless > 0) {
     const message = `Feasibility is only partly checked: no tool is named for ${toolless} of ${steps.length} steps.`;
-    findings.push(unchecked(message, 'Add a "Tool/skill" line to each step.'));
+    findings.push(info('feasibility_unchecked', message, 'Add a "Tool/skill" line to each step.'));
   }
   return findings;
 }

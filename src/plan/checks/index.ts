@@ -6,7 +6,7 @@ import type { StepContent } from '../model/step-fields.ts';
 import { checkDecomposeCounts, checkSize } from './decompose.ts';
 import { checkFeasibility } from './feasibility.ts';
 import { judgeIrreversibility } from './irreversible.ts';
-import { excerpt, findingsFor } from './step-findings.ts';
+import { excerpt, findingsFor, info, warning } from './step-findings.ts';
 import { checkStepNames } from './step-names.ts';
 
 export interface CheckInput {
@@ -18,7 +18,7 @@ export interface CheckInput {
 }
 
 const MOST_LIGHT_STEPS = 3;
-/** Each has its own button to mark the step, so more of these are shown than of a fault of style. */
+/** Higher than the limit for style findings, since each of these has a button that marks its step. */
 const MOST_DOUBTS = 10;
 
 function checkDoubtfulSteps(steps: readonly StepContent[]): Finding[] {
@@ -30,29 +30,17 @@ function checkDoubtfulSteps(steps: readonly StepContent[]): Finding[] {
   return findingsFor(faults, { code: 'possibly_irreversible', severity: 'warning', remedy }, MOST_DOUBTS);
 }
 
-/** A flag that calls something irreversible holds nothing until it names a step. */
+/** Warns of an irreversible flag that names no step, since no step is then held. */
 function checkLooseFlags({ flags }: PlanFields, steps: readonly StepContent[]): Finding[] {
   const loose = flags.find((flag) => flag.kind === 'irreversible' && flag.step === undefined);
   if (!loose || steps.some((step) => step.irreversible)) return [];
   const message = `The flag ${excerpt(loose.text)} names no step, so no step waits for a confirmation.`;
-  return [
-    {
-      code: 'flag_names_no_step',
-      severity: 'warning',
-      message,
-      remedy: 'Mark the step that it means as irreversible.',
-    },
-  ];
+  return [warning('flag_names_no_step', message, 'Mark the step that it means as irreversible.')];
 }
 
 function checkDepth({ depth, risks }: PlanFields, steps: readonly StepContent[]): Finding[] {
   const tooLow = (because: string, better: string): Finding[] => [
-    {
-      code: 'depth_too_low',
-      severity: 'warning',
-      message: `The plan is ${depth}, yet ${because}.`,
-      remedy: `Set its depth to ${better}.`,
-    },
+    warning('depth_too_low', `The plan is ${depth}, yet ${because}.`, `Set its depth to ${better}.`),
   ];
   const irreversible = steps.find((step) => step.irreversible);
   if (depth === 'deep') return [];
@@ -66,20 +54,9 @@ function checkDepth({ depth, risks }: PlanFields, steps: readonly StepContent[])
 
 function checkPurpose({ goal, doneWhen }: PlanFields, steps: readonly StepContent[]): Finding[] {
   const findings: Finding[] = [];
-  if (!goal)
-    findings.push({
-      code: 'no_goal',
-      severity: 'info',
-      message: 'The plan states no goal.',
-      remedy: 'Add a line "**Goal**: …".',
-    });
+  if (!goal) findings.push(info('no_goal', 'The plan states no goal.', 'Add a line "**Goal**: …".'));
   if (!doneWhen && !(steps.length > 0 && steps.every((step) => step.doneWhen))) {
-    findings.push({
-      code: 'no_done_when',
-      severity: 'info',
-      message: 'The plan does not say when it is done.',
-      remedy: 'Add a line "**Done when**: …".',
-    });
+    findings.push(info('no_done_when', 'The plan does not say when it is done.', 'Add a line "**Done when**: …".'));
   }
   return findings;
 }

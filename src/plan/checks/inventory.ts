@@ -12,6 +12,10 @@ const DENIAL =
 const NO_LIMIT =
   /\b(?:no|without) (?:known )?(?:restrictions?|limits?|limitations?|issues|problems|password|auth\w*)\b|\bnot (?:restricted|blocked|limited|sandboxed)\b/gi;
 
+const CLAUSE_BREAK = /[;(]|\. |,? but |(?:,| [-–—]) (?=no \w|not? (?!installed|available|found))/i;
+const BARE_DENIAL = /^\W*(?:not (?:installed|available|found)|missing|unavailable|disabled)\W*$/i;
+const BEFORE_ALTERNATIVE = /\b(?:use|instead|only)\b(?<!(?:not|n't|read-) ?(?:use|only))/i;
+
 export function wordsIn(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\d](?:[\p{L}\d_+]|[.-](?=[\p{L}\d]))*/gu) ?? [];
 }
@@ -34,18 +38,12 @@ export function readStatements(markdown: string): Statements {
       continue;
     }
     // "git, jq; no docker" and "psql (no superuser)" say both things.
-    const clauses = line.startsWith('|')
-      ? [line]
-      : line.split(/[;(]|\. |,? but |(?:,| [-–—]) (?=no \w|not? (?!installed|available|found))/i);
+    const clauses = line.startsWith('|') ? [line] : line.split(CLAUSE_BREAK);
     clauses.forEach((clause, at) => {
-      const isBareDenial = /^\W*(?:not (?:installed|available|found)|missing|unavailable|disabled)\W*$/i.test(
-        clauses[at + 1] ?? '',
-      );
+      const isBareDenial = BARE_DENIAL.test(clauses[at + 1] ?? '');
       const isDenied = underDenial || isBareDenial || denies(clause);
-      // What follows "use" is the way round: "no wget, use curl".
-      const [denied = '', instead = ''] = isDenied
-        ? clause.split(/\b(?:use|instead|only)\b(?<!(?:not|n't|read-) ?(?:use|only))/i)
-        : ['', clause];
+      // What follows "use" is available: "no wget, use curl".
+      const [denied = '', instead = ''] = isDenied ? clause.split(BEFORE_ALTERNATIVE) : ['', clause];
       if (denied || /read-only/i.test(clause)) statements.denials.push(denied || clause);
       for (const word of wordsIn(denied)) statements.absent.set(word, line);
       for (const word of wordsIn(instead)) statements.present.add(word);

@@ -57,7 +57,7 @@ describe('a command', () => {
 describe('a step', () => {
   const judge = (text) => {
     const [title, description = ''] = text.split(' — ');
-    return judgeIrreversibility({ title, description, tool: null, risk: null })?.plain;
+    return judgeIrreversibility({ title, description, tool: null, risk: null })?.certain;
   };
 
   it.each([

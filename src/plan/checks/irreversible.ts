@@ -1,24 +1,25 @@
-// Finds steps that cannot be undone although their author did not say so. Only a clause that gives
-// the order counts: "Drop the orders table" does; "Add a test that drops the table" does not.
+// Finds steps that cannot be undone although their author did not say so. Only an imperative
+// clause counts: "Drop the orders table" does; "Add a test that drops the table" does not.
 import type { StepContent } from '../model/step-fields.ts';
 import { irreversibleCommandReason } from './irreversible-command.ts';
 
 export type StepWords = Pick<StepContent, 'title' | 'description' | 'tool' | 'risk'>;
 
 export interface Irreversibility {
-  /** Plain enough to hold the step for a confirmation; otherwise worth a second look. */
-  plain: boolean;
+  /** True holds the step for a confirmation. False only gives a warning. */
+  certain: boolean;
   reason: string;
 }
 
 interface Rule {
   order: RegExp;
-  /** Makes the case plain. Without it, the order alone does. */
-  plainWith?: RegExp;
+  /** If given, a match is certain only where these words appear too. */
+  certainWith?: RegExp;
   unless?: RegExp;
   reason: string;
 }
 
+/** Up to four words between verb and noun: "drop [the old orders] table". */
 const GAP = '(?: (?!(?:for|from|in|on|to|that|when|with|of) )\\S+){0,4}?';
 /** The noun ends its phrase: "the table", but not "the table component". */
 const ENDS =
@@ -49,7 +50,7 @@ const RULES: Rule[] = [
   { order: order('wipe|destroy|erase|shred', DATA), reason: 'It destroys data or infrastructure.' },
   {
     order: order('delete|purge|drop|remove|terminate|decommission|tear down|empty|overwrite|reset', DATA),
-    plainWith: LIVE,
+    certainWith: LIVE,
     unless: /^(?:remove|reset|empty|overwrite)(?!.*\b(?:prod|production|live)\b)/,
     reason: 'It deletes data or infrastructure.',
   },
@@ -72,7 +73,7 @@ const RULES: Rule[] = [
       'publish|post|tweet|announce',
       'posts?|articles?|announcements?|press release|threads?|tweets?|videos?',
     ),
-    plainWith: /\b(?:twitter|x|linkedin|public|publicly|blog|reddit|youtube|press)\b/,
+    certainWith: /\b(?:twitter|x|linkedin|public|publicly|blog|reddit|youtube|press)\b/,
     reason: 'It publishes something for anyone to see.',
   },
   {
@@ -99,23 +100,23 @@ const RULES: Rule[] = [
   },
   {
     order: order('send|send out|blast', MESSAGE),
-    plainWith: new RegExp(`\\b(?:${AUDIENCE}|newsletter|campaign)\\b`),
+    certainWith: new RegExp(`\\b(?:${AUDIENCE}|newsletter|campaign)\\b`),
     reason: 'It sends a message, which cannot be recalled.',
   },
   {
     order: order('notify', AUDIENCE),
-    plainWith: /\b(?:all|by e-?mail|customers|subscribers)\b/,
+    certainWith: /\b(?:all|by e-?mail|customers|subscribers)\b/,
     reason: 'It sends a message, which cannot be recalled.',
   },
   {
     order: order('revoke|rotate', 'keys?|credentials|certificates?|tokens?|secrets?'),
-    plainWith: /^revoke.*\b(?:prod|production|live)\b/,
+    certainWith: /^revoke.*\b(?:prod|production|live)\b/,
     reason: 'It revokes credentials that something may still use.',
   },
   {
     order:
       /^(?:deploy|migrate|cut over|roll out|release|(?:run|apply) (?:\S+ ){0,3}migrations?)(?: \S+){0,5} (?:to|on|in|against) (?:the )?prod/,
-    plainWith: /\bdestructive\b/,
+    certainWith: /\bdestructive\b/,
     reason: 'It changes production.',
   },
   {
@@ -129,7 +130,7 @@ const RISKY_WORD =
   /drop|truncate|wipe|destroy|erase|shred|delete|purge|remove|terminate|decommission|tear|empty|overwrite|reset|push|publish|release|upload|submit|post|tweet|announce|pay|wire|transfer|send|refund|charge|bill|funds|money|buy|purchase|place|book|mail|text|message|blast|notify|revoke|rotate|prod|[删清销強强发削]/i;
 const LEAD_IN =
   /^(?:(?:[-*+>#]+|\d+[.)]|\[\w{1,4}\]|then|finally|now|first|next|and|also|please|manually|permanently|bulk|step \d+:) )+/;
-/** The step builds or describes a behaviour; what its details order is the program's doing, not the agent's. */
+/** Titles of steps that write code or text. Actions in their details describe that code, so they hold no step. */
 const BUILDS =
   /^(?:\[\w+\] )*(?:implement|add|(?:re)?write(?! (?:the )?(?:git )?history)|create|build|design|define|document|test|refactor|support|handle|fix|draft|prepare|extend|wire up|develop|author|update|integrate|review|plan|describe|explain)\b/i;
 const NEGATED =
@@ -137,49 +138,67 @@ const NEGATED =
 /** A line that says how the work is judged, not what is done. */
 const DESCRIBES =
   /^[\s*_>-]{0,12}(?:\w+ )?(?:tests?|verify|verification|goal|purpose|acceptance|expected|checkpoint|example|scenario)(?: \w+)?[*_]{0,2}:/i;
+const FENCE_MARK = /^\s*(?:```+|~~~+)\s*(\w*)/;
+const RUNNABLE_LANGUAGE = /^(?:(?:ba|z)?sh|shell|console|sql|)$/i;
+const CODE_SPAN = /`[^`]*`/g;
+const UP_TO_RUN = /^.{0,80}?\b(?:run|execute|with|using|via) /i;
+const VERB_AND_COMMAND = /^\s*(?:drop|truncate|delete|update|alter|mail|shred)\b/i;
+const UPPER_CASE_SQL = /^[A-Z]{4,} [A-Z]{4}/;
+const SENTENCE_START = /^[A-Z][a-z]+ /;
+const CLAUSE_BREAK = /[.;!] |, (?:and |then )?| and (?:then )?| then | [-–—] |: /;
+
 const LONGEST_CLAUSE = 300;
+
+/** "Drop the test database", but not "Test the release in production". */
+function isRehearsalText(text: string): boolean {
+  return REHEARSAL.test(text) && !/\bprod/.test(text);
+}
 
 function clausesOf(text: string): string[] {
   return text
     .split('\n')
     .filter((line) => RISKY_WORD.test(line) && !DESCRIBES.test(line))
-    .flatMap((line) => line.split(/[.;!] |, (?:and |then )?| and (?:then )?| then | [-–—] |: /))
+    .flatMap((line) => line.split(CLAUSE_BREAK))
     .map((clause) => clause.slice(0, LONGEST_CLAUSE).toLowerCase().replace(/[*`]/g, '').trim().replace(LEAD_IN, ''));
 }
 
-function judgeOrders(text: string, context: string): Irreversibility | null {
+function judgeImperatives(text: string, context: string): Irreversibility | null {
   let doubtful: Irreversibility | null = null;
   for (const clause of clausesOf(text)) {
-    if (REHEARSAL.test(clause) && !/\bprod/.test(clause)) continue;
+    if (isRehearsalText(clause)) continue;
     const rule = RULES.find(({ order, unless }) => order.test(clause) && !unless?.test(clause));
     if (!rule) continue;
-    if (!rule.plainWith || rule.plainWith.test(clause) || rule.plainWith.test(context))
-      return { plain: true, reason: rule.reason };
-    doubtful ??= { plain: false, reason: rule.reason };
+    if (!rule.certainWith || rule.certainWith.test(clause) || rule.certainWith.test(context))
+      return { certain: true, reason: rule.reason };
+    doubtful ??= { certain: false, reason: rule.reason };
   }
   return doubtful;
 }
 
+/** The code spans of a line of prose, or else the command after "run". */
+function commandsOnLine(line: string): string[] {
+  if (NEGATED.test(line.replace(CODE_SPAN, ''))) return [];
+  const spans = line.split('`').filter((_, at) => at % 2 === 1);
+  if (spans.length > 0) return spans;
+  const command = line.replace(UP_TO_RUN, '');
+  // English such as "Delete from the list" or "Truncate long names" is not SQL.
+  const isEnglish = VERB_AND_COMMAND.test(command) && !UPPER_CASE_SQL.test(command);
+  return isEnglish || SENTENCE_START.test(command) || !command.includes(' ') ? [] : [command];
+}
+
 /** The commands that a text tells its reader to run: code spans, shell fences and "run …". */
 function commandsIn(text: string): string[] {
-  const commands: string[] = [];
-  let fence: { runs: boolean; lines: string[] } | null = null;
+  const commands: string[][] = [];
+  let fence: { language: string; lines: string[] } | null = null;
   for (const line of text.split('\n')) {
-    const mark = /^\s*(?:```+|~~~+)\s*(\w*)/.exec(line);
-    if (mark && fence) commands.push(fence.runs ? fence.lines.join('\n') : '');
-    if (mark) fence = fence ? null : { runs: /^(?:(?:ba|z)?sh|shell|console|sql|)$/i.test(mark[1] ?? ''), lines: [] };
-    else if (fence) fence.lines.push(line);
-    else if (!NEGATED.test(line.replace(/`[^`]*`/g, ''))) {
-      const spans = line.split('`').filter((_, at) => at % 2 === 1);
-      const spoken = line.replace(/^.{0,80}?\b(?:run|execute|with|using|via) /i, '');
-      // English such as "Delete from the list" or "Truncate long names" is not SQL.
-      const isEnglish =
-        /^\s*(?:drop|truncate|delete|update|alter|mail|shred)\b/i.test(spoken) && !/^[A-Z]{4,} [A-Z]{4}/.test(spoken);
-      const isSentence = /^[A-Z][a-z]+ /.test(spoken) || !spoken.includes(' ');
-      for (const command of spans.length > 0 || isEnglish || isSentence ? spans : [spoken]) commands.push(command);
-    }
+    const language = FENCE_MARK.exec(line)?.[1];
+    if (language !== undefined) {
+      if (fence && RUNNABLE_LANGUAGE.test(fence.language)) commands.push([fence.lines.join('\n')]);
+      fence = fence ? null : { language, lines: [] };
+    } else if (fence) fence.lines.push(line);
+    else commands.push(commandsOnLine(line));
   }
-  return commands;
+  return commands.flat();
 }
 
 function judgeCommands(text: string): string | null {
@@ -190,29 +209,37 @@ function judgeCommands(text: string): string | null {
   return null;
 }
 
-/** Routine in a working copy, so in a plan they are only worth a look. */
+/** Reasons for commands that are routine in a working copy. They hold a step only if it names production or an absolute path. */
 const LOCAL_LOSS = /folder|uncommitted|Docker/;
+const REMOVES_ABSOLUTE_PATH = /rm -\w+ [/~]/;
+const PUSH_OR_PUBLISH = /push|publish/;
+/** "Add a job to archive and delete the backups": the deletion is what the job does. */
+const PURPOSE_CLAUSE = /^(?:(?! and |, ).)*?\b(?:to|that|which|for|when)\b/is;
 
+/** Looks at the step's commands, then its title, then its description. */
 export function judgeIrreversibility({ title, description, tool }: StepWords): Irreversibility | null {
   const builds = BUILDS.test(title);
+  const isRehearsal = isRehearsalText(title.toLowerCase());
   const summary = description.slice(0, LONGEST_CLAUSE).split('\n', 1)[0] ?? '';
   const context = `${title.slice(0, LONGEST_CLAUSE)} ${summary}`.toLowerCase();
-  const isRehearsal = REHEARSAL.test(title.toLowerCase()) && !/\bprod/i.test(title);
-  const command = judgeCommands(`${title}\n${tool ?? ''}\n${description}`);
-  const mayBePlain = !isRehearsal && (!builds || /push|publish/.test(command ?? ''));
-  if (command && mayBePlain && (!LOCAL_LOSS.test(command) || LIVE.test(context) || /rm -\w+ [/~]/.test(context)))
-    return { plain: true, reason: command };
-  const ordered = judgeOrders(title, context);
-  const isSecondClause = builds && /\b(?:to|that|which|for|when)\b/i.test(title.split(/ and |, /)[0] ?? '');
-  if (ordered?.plain && !isSecondClause) return ordered;
-  const detailed = isRehearsal ? null : judgeOrders(description, '');
-  if (detailed?.plain && !builds) return detailed;
-  const reason = ordered?.reason ?? command ?? (builds && !detailed?.plain ? undefined : detailed?.reason);
-  return reason ? { plain: false, reason } : null;
+
+  const commandReason = judgeCommands(`${title}\n${tool ?? ''}\n${description}`);
+  if (commandReason && !isRehearsal) {
+    const stepRunsIt = !builds || PUSH_OR_PUBLISH.test(commandReason);
+    const isRoutine = LOCAL_LOSS.test(commandReason) && !LIVE.test(context) && !REMOVES_ABSOLUTE_PATH.test(context);
+    if (stepRunsIt && !isRoutine) return { certain: true, reason: commandReason };
+  }
+  const byTitle = judgeImperatives(title, context);
+  if (byTitle?.certain && !(builds && PURPOSE_CLAUSE.test(title))) return byTitle;
+  const byDescription = isRehearsal ? null : judgeImperatives(description, '');
+  if (byDescription?.certain && !builds) return byDescription;
+  const descriptionReason = builds && !byDescription?.certain ? undefined : byDescription?.reason;
+  const reason = byTitle?.reason ?? commandReason ?? descriptionReason;
+  return reason ? { certain: false, reason } : null;
 }
 
 /** Why a step is plainly irreversible, as a sentence for the reviewer. */
 export function inferIrreversibility(step: StepWords): string | null {
   const judged = judgeIrreversibility(step);
-  return judged?.plain ? judged.reason : null;
+  return judged?.certain ? judged.reason : null;
 }

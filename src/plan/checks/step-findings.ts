@@ -9,6 +9,14 @@ export interface StepFault {
   message: string;
 }
 
+export function warning(code: string, message: string, remedy: string): Finding {
+  return { code, severity: 'warning', message, remedy };
+}
+
+export function info(code: string, message: string, remedy: string): Finding {
+  return { code, severity: 'info', message, remedy };
+}
+
 /** One finding a step, up to `most`. The last of them names the other steps with the same fault. */
 export function findingsFor(faults: readonly StepFault[], kind: Omit<Finding, 'message'>, most: number): Finding[] {
   const others = faults.slice(most).map(({ step }) => step.id);

@@ -37,47 +37,30 @@ function namesAnAction(words: string): boolean {
   });
 }
 
+/** For each code, the fault and its remedy. */
+const WORDING = {
+  collective_target: ['aims at a set without naming its members', 'Name each thing, or give each its own step.'],
+  too_coarse: ['is too large to be one step', 'Split it into steps of about one tool call each.'],
+  too_fine: ['is too small to be a step', 'Merge it into the step that it serves.'],
+  not_verb_object: ['does not name an action', 'Name it as verb and object, such as "Create the schema".'],
+} as const;
+
 export function checkStepNames(steps: readonly StepContent[], format: string): Finding[] {
   const named = steps.map((step) => ({ step, words: wordsOf(step.title) }));
   const isCollective = (words: string): boolean =>
     format === 'mission' ? COLLECTIVE_IN_MISSION.test(words) : COLLECTIVE.test(words) && !CHECKS_A_SET.test(words);
-  const check = (
-    code: string,
-    test: (words: string) => boolean,
-    fault: string,
-    remedy: string,
-    most = MOST_A_CODE,
-  ): Finding[] => {
+  const check = (code: keyof typeof WORDING, test: (words: string) => boolean): Finding[] => {
+    const [fault, remedy] = WORDING[code];
     const faults = named
       .filter(({ words }) => test(words))
       .map(({ step }) => ({ step, message: `${excerpt(step.title)} ${fault}.` }));
     const severity = format === 'mission' && code === 'collective_target' ? 'warning' : 'info';
-    return findingsFor(faults, { code, severity, remedy }, faults.length > most ? 1 : most);
+    return findingsFor(faults, { code, severity, remedy }, faults.length > MOST_A_CODE ? 1 : MOST_A_CODE);
   };
   return [
-    ...check(
-      'collective_target',
-      isCollective,
-      'aims at a set without naming its members',
-      'Name each thing, or give each its own step.',
-    ),
-    ...check(
-      'too_coarse',
-      (words) => TOO_COARSE.test(words),
-      'is too large to be one step',
-      'Split it into steps of about one tool call each.',
-    ),
-    ...check(
-      'too_fine',
-      (words) => TOO_FINE.test(words),
-      'is too small to be a step',
-      'Merge it into the step that it serves.',
-    ),
-    ...check(
-      'not_verb_object',
-      (words) => !namesAnAction(words),
-      'does not name an action',
-      'Name it as verb and object, such as "Create the schema".',
-    ),
+    ...check('collective_target', isCollective),
+    ...check('too_coarse', (words) => TOO_COARSE.test(words)),
+    ...check('too_fine', (words) => TOO_FINE.test(words)),
+    ...check('not_verb_object', (words) => !namesAnAction(words)),
   ];
 }

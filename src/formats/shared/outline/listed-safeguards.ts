@@ -83,7 +83,7 @@ function readSection(section: TextBlock, scope: Scope): Entry[] {
   setIrreversible(steps, inside);
   if (inside.length > 0) return [];
   const unmatched = markEntries(entriesOf(document.lines, at + 1, end), scope);
-  // Within a step, such a list tells what that step does.
+  // A list inside a step that names no other step marks that step.
   let owner: TextBlock | undefined = section;
   while (owner && !starts.has(owner.at)) owner = owner.parent;
   if (!owner || unmatched.length === 0) return unmatched;

@@ -83,19 +83,8 @@ export function outlineOf(lines: readonly Line[]): Outline {
     const [parent, numbered, end] = [open.at(-1), !!lines[at]?.number, lines.length];
     const isCaption = kind !== 'item' || (!head.id && !head.checkbox && /[:：]\**$/.test(head.text));
     const guards = isCaption && SAFEGUARD_HINT.test(head.text) && captionsSafeguards(headingKey(head.text));
-    const block: TextBlock = {
-      kind,
-      at,
-      end,
-      level,
-      parent,
-      head,
-      numbered,
-      role: 'plain',
-      statesOrder: false,
-      guards,
-      repeats: false,
-    };
+    const setLater = { role: 'plain', statesOrder: false, repeats: false } as const;
+    const block: TextBlock = { kind, at, end, level, parent, head, numbered, guards, ...setLater };
     blocks.push(block);
     open.push(block);
   };

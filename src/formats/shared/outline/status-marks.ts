@@ -1,4 +1,4 @@
-// Progress is a report, not content: ticking a box must change a step's status and nothing else.
+// Separates status marks from text, so that ticking a box changes only a step's status.
 import type { StepStatus } from '../../../plan/model/schema.ts';
 import { unquote } from '../steps/references.ts';
 import { fieldOf } from '../text/labels.ts';
@@ -27,6 +27,8 @@ const MAY_TRAIL = /[^\p{L}\d.]$|(?:ed|te|done|progress|wip|ing|-\d\d|[成了中]
 const FAILURE = /\[FAILED\b[:：\s]*/i;
 const PIVOT = /(?:→|-{1,2}>|=>)? ?\(?(?:pivot(?:ed)? to|replaced by) (?:step )?(\d[\w.]{0,20}?)\.?\)?$/i;
 const BOX_STATUS: Record<string, StepStatus> = { '': 'pending', ' ': 'pending', '!': 'failed' };
+
+const COMMIT_HASH = / (?:\[checkpoint: \w{7,40}\]|[[(]?(?=[a-f]*\d)[\da-f]{7}[\])]?)$|^\((?=[a-f]*\d)[\da-f]{7}\) /;
 
 function takeTrailing(marked: Marked): boolean {
   const tail = marked.text.slice(-60);
@@ -79,10 +81,7 @@ export function takeMarks(text: string): Marked {
   takeFailure(marked);
   // Conductor adds a commit hash to each task and phase that it finishes.
   if (marked.status === 'completed' || text.endsWith(']')) {
-    marked.text = marked.text.replace(
-      / (?:\[checkpoint: \w{7,40}\]|[[(]?(?=[a-f]*\d)[\da-f]{7}[\])]?)$|^\((?=[a-f]*\d)[\da-f]{7}\) /,
-      '',
-    );
+    marked.text = marked.text.replace(COMMIT_HASH, '');
   }
   if (takeTrailing(marked)) takeTrailing(marked);
   const struck = /^~~([^~]+)~~(.*)$/s.exec(marked.text);

@@ -91,10 +91,14 @@ export function readStepLine(line: Pick<Line, 'text' | 'number'>): StepLine {
     step.parallel = true;
     step.text = step.text.replace(/\*\*\[P\]\*\* ?|\[P\] ?/, '').trim();
   }
-  step.parallel ||= /[([][*_]?(?:can run )?(?:in )?parallel(?: with\b|[*_]?[)\]])/i.test(step.text);
+  step.parallel ||= PARALLEL_NOTE.test(step.text);
   if (step.checkbox) step.text = step.text.replace(/^(\*\*)?(?:sub-?)?task: ?/i, '$1');
   return step;
 }
+
+const BOLD_TITLE = /^(\*\*|__|\*(?=\w))(.{1,200}?)(?:[:：]\1|\1(?:\s?[:：]|\s?[-–—]{1,2}\s|\s?—|(?= \()|$)|(?<=\.)\1)/;
+const SENTENCE_END = /(?<!e\.g|i\.e|etc|vs)\. (?=[A-Z])|。/;
+const PARALLEL_NOTE = /[([][*_]?(?:can run )?(?:in )?parallel(?: with\b|[*_]?[)\]])/i;
 
 const LONGEST_TITLE = 140;
 
@@ -121,12 +125,10 @@ export function splitTitle(text: string): { title: string; description: string }
     title: withoutEmphasis(title).trim(),
     description: description.trim(),
   });
-  const bold = /^(\*\*|__|\*(?=\w))(.{1,200}?)(?:[:：]\1|\1(?:\s?[:：]|\s?[-–—]{1,2}\s|\s?—|(?= \()|$)|(?<=\.)\1)/.exec(
-    text,
-  );
+  const bold = BOLD_TITLE.exec(text);
   if (bold && !bold[2]?.includes(bold[1] ?? '')) return parts(bold[2] ?? '', text.slice(bold[0].length));
   const dash = dashOutsideBrackets(text);
   if (dash) return parts(text.slice(0, dash.index), text.slice(dash.index + dash[0].length));
-  const stop = text.length > LONGEST_TITLE ? /(?<!e\.g|i\.e|etc|vs)\. (?=[A-Z])|。/.exec(text) : null;
+  const stop = text.length > LONGEST_TITLE ? SENTENCE_END.exec(text) : null;
   return stop ? parts(text.slice(0, stop.index), text.slice(stop.index + 1)) : parts(text.replace(/[:：]$/, ''), '');
 }

@@ -22,6 +22,9 @@ export interface Table {
 
 const BARE_ID = /^[A-Za-z]{0,8}[-_]?\d[\w.-]{0,20}$/;
 
+const LINK_TYPE_AND_LAG = /(?<=\d)(?:FS|SS|FF|SF)(?:[+-][\d.]+ ?\w+)?/g;
+const IDS_WITHOUT_COMMAS = /^[A-Z]*[\d.]+(?:[ |][A-Z]*[\d.]+)+$/;
+
 export function tableOf(header: string[], rows: TableRow[]): Table {
   const labels = header.map((name) => (name.length > 60 ? undefined : labelOf(name)));
   // "Task | Description" often holds the id under "Task".
@@ -66,12 +69,9 @@ function applyRow(table: Table, row: TableRow, step: ParsedStep, position: numbe
     if (label === 'id' || label === 'title' || label === 'group' || status) return undefined;
     if (label === 'description') return value;
     // Project tools write "3FS+2d" for a predecessor with a lag.
-    const text =
-      label === 'dependsOn'
-        ? value.replace(/(?<=\d)(?:FS|SS|FF|SF)(?:[+-][\d.]+ ?\w+)?/g, '').replaceAll('\n', ', ')
-        : value;
+    const text = label === 'dependsOn' ? value.replace(LINK_TYPE_AND_LAG, '').replaceAll('\n', ', ') : value;
     const isList = label === 'dependsOn' || label === 'dependencies';
-    const spaced = isList && /^[A-Z]*[\d.]+(?:[ |][A-Z]*[\d.]+)+$/.test(text) ? text.replace(/[ |]/g, ', ') : text;
+    const spaced = isList && IDS_WITHOUT_COMMAS.test(text) ? text.replace(/[ |]/g, ', ') : text;
     if (!value && !isList) return undefined;
     const isHeld =
       label &&

@@ -6,15 +6,16 @@ import type { StepIndex } from './references.ts';
 
 export type ParsedFlag = NonNullable<ParsedPlan['flags']>[number];
 
+const NAMES_A_STEP = /\b(?:step|task)s? #?\d/i;
+const NEEDS_INPUT = /\b(?:input|ask the|clarif|user (?:must|to|needs)|decision|confirm)/i;
+const LACKS_CAPABILITY = /\b(?:capabilit|not installed|no (?:tool|skill)|missing (?:tool|skill)|lacks?\b)/i;
+const LIMITS_ENVIRONMENT = /\b(?:environment|sandbox|network|offline|quota|rate.limit|connectivity|read-only)/i;
+
 export function flagKindOf(text: string): Flag['kind'] {
-  if (declaresIrreversible(text) || (statesSafeguard(text) && /\b(?:step|task)s? #?\d/i.test(text)))
-    return 'irreversible';
-  if (/\b(?:input|ask the|clarif|user (?:must|to|needs)|decision|confirm)/i.test(text)) return 'input';
-  if (/\b(?:capabilit|not installed|no (?:tool|skill)|missing (?:tool|skill)|lacks?\b)/i.test(text))
-    return 'capability';
-  return /\b(?:environment|sandbox|network|offline|quota|rate.limit|connectivity|read-only)/i.test(text)
-    ? 'environment'
-    : 'other';
+  if (declaresIrreversible(text) || (statesSafeguard(text) && NAMES_A_STEP.test(text))) return 'irreversible';
+  if (NEEDS_INPUT.test(text)) return 'input';
+  if (LACKS_CAPABILITY.test(text)) return 'capability';
+  return LIMITS_ENVIRONMENT.test(text) ? 'environment' : 'other';
 }
 
 /** The steps that "Irreversible: 6, 8" or '"Send the notice" is irreversible' names without a keyword. */

@@ -33,6 +33,11 @@ const AFTER_NUMBER = /^(?:$|[:.)]|(?:is |are |must |being |to be )|complet|done|
 const NONE_FIRST = /^(?:(?:none|nothing|n\/a)(?:$|[.,;:]| [-–—])|no (?:dependenc|prereq|blocker)|无依赖|なし)/i;
 const BRACKETS = /[(（][^()（）]*[)）]/g;
 
+const SIMPLE_LIST = /^step (\w+)(?:, step (\w+))?(?:, step (\w+))?$/;
+const QUOTED_ID = /step ("(?:[^"\\]|\\.){0,400}"),?/g;
+const MARKUP = /\]\([^()\s]*\)|[*`[\]"“”]|(?<![\p{L}\d])_|_(?![\p{L}\d])|\((?:was|implied)\b[^()]*\)/giu;
+const CONJUNCTION = / (?:and|&|\+|then|->|→) |(?<=\d) ?[/+&和与及と・] ?/i;
+
 export interface ParsedRefs {
   /** Positions, and the ids of steps that the file does not hold. */
   refs: StepRef[];
@@ -111,18 +116,15 @@ export class StepIndex {
   /** Reads the value of a dependency line that belongs to the step at `from`. */
   read(value: string, from?: number): ParsedRefs {
     const found: ParsedRefs = { refs: [], rest: [], saysMore: false, byTitle: false };
-    const plain = /^step (\w+)(?:, step (\w+))?(?:, step (\w+))?$/.exec(value)?.slice(1).filter(Boolean);
+    const plain = SIMPLE_LIST.exec(value)?.slice(1).filter(Boolean);
     if (plain?.every((id) => this.ids.has(id))) return { ...found, refs: plain.map((id) => this.ids.get(id) ?? id) };
 
-    const unquoted = value.replace(/step ("(?:[^"\\]|\\.){0,400}"),?/g, (whole, quoted: string) => {
+    const unquoted = value.replace(QUOTED_ID, (whole, quoted: string) => {
       const id = unquote(quoted);
       if (id !== quoted) found.refs.push(this.ids.get(id) ?? id);
       return id === quoted ? whole : '';
     });
-    const text = unquoted
-      .replace(/\]\([^()\s]*\)|[*`[\]"“”]|(?<![\p{L}\d])_|_(?![\p{L}\d])|\((?:was|implied)\b[^()]*\)/giu, '')
-      .replace(/\s+/g, ' ')
-      .trim();
+    const text = unquoted.replace(MARKUP, '').replace(/\s+/g, ' ').trim();
     if (isNone(text) || this.readTitle(text, found)) return found;
     const bare = text.replace(BRACKETS, '').trim();
     found.saysMore = bare !== text;
@@ -131,9 +133,7 @@ export class StepIndex {
     for (const part of bare.split(/[,;，、；]|\. /)) {
       const piece = part.replace(/^ ?(?:and |& )|[.。]$/g, '').trim();
       if (!piece || this.readTitle(piece, found)) continue;
-      const unread = piece
-        .split(/ (?:and|&|\+|then|->|→) |(?<=\d) ?[/+&和与及と・] ?/i)
-        .filter((name) => !this.readName(name.trim(), context, found));
+      const unread = piece.split(CONJUNCTION).filter((name) => !this.readName(name.trim(), context, found));
       if (unread.length > 0) found.rest.push(unread.join(' and '));
     }
     if (found.refs.length === 0) found.refs = this.bracketed(text);

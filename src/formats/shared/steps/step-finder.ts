@@ -1,4 +1,4 @@
-// Finds the steps that loose prose means. It reads more freely than a dependency line may be read.
+// Finds the steps that a sentence refers to. It matches more loosely than `StepIndex`.
 import type { ParsedStep, StepRef } from '../../../plan/model/parsed-plan.ts';
 import { type StepIndex, titleKey } from './references.ts';
 
