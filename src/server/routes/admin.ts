@@ -3,11 +3,9 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Actor } from '../../plan/model/schema.ts';
 import { policiesSchema, policySchema } from '../../plan/model/team.ts';
-import { nameField, planParams } from './fields.ts';
+import { adminRoute, nameField, planParams } from './fields.ts';
 import type { ApiRouter, Services } from './services.ts';
 
-const config = { access: 'admin' } as const;
-const tags = ['Admin'];
 const PLANS_PER_DELETION = 200;
 const count = { 200: z.object({ count: z.int() }) };
 const olderThan = z.object({
@@ -32,7 +30,7 @@ export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Se
       config: { access: 'decide' },
       schema: {
         operationId: 'policies',
-        tags,
+        tags: ['Admin'],
         summary: "The server's policy and each project's",
         response: { 200: policiesSchema },
       },
@@ -45,17 +43,11 @@ export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Se
 
   api.put(
     '/policies',
-    {
-      config,
-      schema: {
-        operationId: 'setPolicy',
-        tags,
-        summary: "Replace the server's policy, or a project's",
-        querystring: z.object({ project: nameField.optional() }),
-        body: policySchema,
-        response: { 200: policiesSchema },
-      },
-    },
+    adminRoute('setPolicy', "Replace the server's policy, or a project's", {
+      querystring: z.object({ project: nameField.optional() }),
+      body: policySchema,
+      response: { 200: policiesSchema },
+    }),
     async ({ query, body, actor, log: logger }) => {
       await policies.save(query.project ?? null, body);
       logger.warn({ actor: actor.id, project: query.project }, 'A policy was changed');
@@ -65,25 +57,13 @@ export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Se
 
   api.post(
     '/archive',
-    {
-      config,
-      schema: {
-        operationId: 'archive',
-        tags,
-        summary: 'Take old plans out of the inbox',
-        body: olderThan,
-        response: count,
-      },
-    },
+    adminRoute('archive', 'Take old plans out of the inbox', { body: olderThan, response: count }),
     async ({ body }) => ({ count: await store.retention.archive(daysAgo(body.days)) }),
   );
 
   api.post(
     '/purge',
-    {
-      config,
-      schema: { operationId: 'purge', tags, summary: 'Permanently delete old plans', body: olderThan, response: count },
-    },
+    adminRoute('purge', 'Permanently delete old plans', { body: olderThan, response: count }),
     async ({ body, actor }) => {
       const before = daysAgo(body.days);
       let total = 0;
@@ -98,16 +78,7 @@ export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Se
 
   api.delete(
     '/plans/:id',
-    {
-      config,
-      schema: {
-        operationId: 'delete',
-        tags,
-        summary: 'Permanently delete a finished plan',
-        params: planParams,
-        response: count,
-      },
-    },
+    adminRoute('delete', 'Permanently delete a finished plan', { params: planParams, response: count }),
     async ({ params, actor }) => {
       if (await erase([(await log.state(params.id)).id], actor)) return { count: 1 };
       throw new Problem('plan_not_finished', 'Only a finished plan can be deleted. Cancel it first.');

@@ -10,14 +10,12 @@ import {
 } from '../../plan/model/channel.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { StoredChannel } from '../../store/outbox.ts';
-import { nameField } from './fields.ts';
+import { adminRoute, nameField } from './fields.ts';
 import { siteUrl } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 const WEBHOOK_SECRET = /^whsec_[A-Za-z0-9+/]{32,86}={0,2}$/;
 
-const config = { access: 'admin' } as const;
-const tags = ['Admin'];
 const params = z.object({ name: nameField.max(100) });
 const listing = z.object({ channels: z.array(channelStatusSchema) });
 
@@ -75,32 +73,19 @@ export function channelRoutes(api: ApiRouter, services: Services): void {
     channels: (await store.outbox.channels()).map(statusOf),
   });
 
-  api.get(
-    '/channels',
-    {
-      config,
-      schema: { operationId: 'channels', tags, summary: 'List chat channels and webhooks', response: { 200: listing } },
-    },
-    list,
-  );
+  api.get('/channels', adminRoute('channels', 'List chat channels and webhooks', { response: { 200: listing } }), list);
 
   api.put(
     '/channels/:name',
-    {
-      config,
-      schema: {
-        operationId: 'saveChannel',
-        tags,
-        summary: 'Add or replace a channel',
-        params,
-        body: channelSchema,
-        response: {
-          200: listing.extend({
-            secret: z.string().optional().describe("A new webhook's secret. It is not returned again."),
-          }),
-        },
+    adminRoute('saveChannel', 'Add or replace a channel', {
+      params,
+      body: channelSchema,
+      response: {
+        200: listing.extend({
+          secret: z.string().optional().describe("A new webhook's secret. It is not returned again."),
+        }),
       },
-    },
+    }),
     async ({ params: { name }, body }) => {
       const old = (await find(name))?.settings;
       // Drop a stored token if the host changes, so that it is never sent to another host.
@@ -119,10 +104,7 @@ export function channelRoutes(api: ApiRouter, services: Services): void {
 
   api.delete(
     '/channels/:name',
-    {
-      config,
-      schema: { operationId: 'removeChannel', tags, summary: 'Remove a channel', params, response: { 200: listing } },
-    },
+    adminRoute('removeChannel', 'Remove a channel', { params, response: { 200: listing } }),
     async ({ params: { name } }) => {
       await store.outbox.removeChannel(name);
       return list();
@@ -131,16 +113,10 @@ export function channelRoutes(api: ApiRouter, services: Services): void {
 
   api.post(
     '/channels/:name/test',
-    {
-      config,
-      schema: {
-        operationId: 'testChannel',
-        tags,
-        summary: 'Send a test message',
-        params,
-        response: { 200: z.object({ failure: z.string().nullable() }) },
-      },
-    },
+    adminRoute('testChannel', 'Send a test message', {
+      params,
+      response: { 200: z.object({ failure: z.string().nullable() }) },
+    }),
     async (request) => {
       const channel = await find(request.params.name);
       if (!channel) throw new Problem('not_found', 'No channel has that name.');

@@ -34,3 +34,12 @@ export const planParams = z.object({ id: nameField });
 export const stepParams = planParams.extend({ step: z.string().describe("The step's id or uid.") });
 export const commentBody = z.object({ comment: optional(textField) });
 export const messageBody = z.object({ text: z.string().trim().min(1).max(10_000) });
+
+/** The options of a route that only an admin may call. */
+export function adminRoute<Schema extends object>(
+  operationId: string,
+  summary: string,
+  schema: Schema,
+): { config: { access: 'admin' }; schema: Schema } {
+  return { config: { access: 'admin' }, schema: { operationId, tags: ['Admin'], summary, ...schema } };
+}

@@ -4,12 +4,10 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { roleSchema } from '../../plan/model/schema.ts';
 import { type Member, memberSchema } from '../../plan/model/team.ts';
-import { nameField, optional } from './fields.ts';
+import { adminRoute, nameField, optional } from './fields.ts';
 import { siteUrl } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
-const config = { access: 'admin' } as const;
-const tags = ['Admin'];
 const INVITATION_MS = 7 * 24 * 3_600_000;
 const name = nameField.trim().min(1).max(100);
 const params = z.object({ member: nameField });
@@ -29,30 +27,18 @@ export function memberRoutes(api: ApiRouter, services: Services): void {
 
   api.get(
     '/members',
-    {
-      config,
-      schema: {
-        operationId: 'members',
-        tags,
-        summary: 'List people and named tokens, revoked ones too',
-        response: { 200: z.object({ members: z.array(memberSchema) }) },
-      },
-    },
+    adminRoute('members', 'List people and named tokens, revoked ones too', {
+      response: { 200: z.object({ members: z.array(memberSchema) }) },
+    }),
     async () => ({ members: await members.list() }),
   );
 
   api.post(
     '/tokens',
-    {
-      config,
-      schema: {
-        operationId: 'createToken',
-        tags,
-        summary: 'Make a named token',
-        body: z.object({ name, role: roleSchema.default('agent'), project: optional(nameField) }),
-        response: { 201: z.object({ member: memberSchema, token: z.string() }) },
-      },
-    },
+    adminRoute('createToken', 'Make a named token', {
+      body: z.object({ name, role: roleSchema.default('agent'), project: optional(nameField) }),
+      response: { 201: z.object({ member: memberSchema, token: z.string() }) },
+    }),
     async ({ body: { project = null, ...body }, actor }, reply) => {
       if (project !== null && body.role !== 'agent') {
         throw new Problem('invalid_request', "Only an agent's token can be limited to a project.");
@@ -65,16 +51,10 @@ export function memberRoutes(api: ApiRouter, services: Services): void {
 
   api.post(
     '/invitations',
-    {
-      config,
-      schema: {
-        operationId: 'invite',
-        tags,
-        summary: 'Invite a person by a one-time link',
-        body: z.object({ name, role: roleSchema.exclude(['agent']).default('reviewer') }),
-        response: { 201: invitation },
-      },
-    },
+    adminRoute('invite', 'Invite a person by a one-time link', {
+      body: z.object({ name, role: roleSchema.exclude(['agent']).default('reviewer') }),
+      response: { 201: invitation },
+    }),
     async (request, reply) => {
       const member = await members.save({
         ...request.body,
@@ -89,16 +69,7 @@ export function memberRoutes(api: ApiRouter, services: Services): void {
 
   api.post(
     '/members/:member/link',
-    {
-      config,
-      schema: {
-        operationId: 'inviteAgain',
-        tags,
-        summary: 'Make a new link for an invited person',
-        params,
-        response: { 200: invitation },
-      },
-    },
+    adminRoute('inviteAgain', 'Make a new link for an invited person', { params, response: { 200: invitation } }),
     async (request) => {
       const member = await find(request.params.member);
       if (member.kind === 'invited' && !member.revokedAt) return invite(request, member);
@@ -108,16 +79,10 @@ export function memberRoutes(api: ApiRouter, services: Services): void {
 
   api.delete(
     '/members/:member',
-    {
-      config,
-      schema: {
-        operationId: 'revoke',
-        tags,
-        summary: 'Revoke a person or a token, and end their streams and waits',
-        params,
-        response: { 200: memberSchema },
-      },
-    },
+    adminRoute('revoke', 'Revoke a person or a token, and end their streams and waits', {
+      params,
+      response: { 200: memberSchema },
+    }),
     async ({ params }) => {
       await services.access.revoke((await find(params.member)).id);
       return find(params.member);
