@@ -17,7 +17,8 @@ export async function buildCliBundle(name) {
     configFile: false,
     publicDir: false,
     logLevel: 'warn',
-    ssr: { noExternal: ['commander'] },
+    // A package left outside is loaded at every start, even if only a lazy import uses it.
+    ssr: { noExternal: ['commander', '@exodus/bytes'] },
     build: {
       ssr: `src/cli/${name}.ts`,
       outDir: 'dist/cli',

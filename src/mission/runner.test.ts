@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
-import { Refusal, runMission } from '../planner/index.ts';
 import { planFile, testServer } from '../server/testing/test-server.ts';
+import { Refusal, runMission } from './index.ts';
 
 const CUPS = ['red cup', 'blue cup', 'green cup'];
 
