@@ -86,10 +86,8 @@ export function readJsonValue(value: unknown): ParsedPlan | undefined {
   if (isTaskList(value.items) && value.items.some((item) => isObject(item) && 'content' in item)) {
     return readTasksUnder('items', value, 'openclaw', { numbersArePositions: true });
   }
-  if (
-    isTaskList(value.tasks) &&
-    value.tasks.some((task) => isObject(task) && 'dependencies' in task && 'title' in task)
-  ) {
+  const isTaskMasterTask = (task: unknown): boolean => isObject(task) && 'dependencies' in task && 'title' in task;
+  if (isTaskList(value.tasks) && value.tasks.some(isTaskMasterTask)) {
     return readTasksUnder('tasks', value, 'taskmaster', { localIds: true });
   }
   const other = subProblems ?? keyOf(/^(?:tasks|todos|plan|items|subtasks|phases)$/i);

@@ -136,11 +136,8 @@ export function notesOf(document: MarkdownDocument): string {
   const bare = (at: number): boolean => !!taken[at] || lines[at]?.kind === 'blank' || lines[at]?.kind === 'rule';
   for (const block of blocks.toReversed()) {
     if (block.kind === 'item' || block.role !== 'work' || taken[block.at]) continue;
-    if (
-      /^(?:steps|tasks|task list|to-?dos?)$/.test(headingKey(block.head.text)) &&
-      lineNumbers(block.at + 1, block.end).every(bare)
-    )
-      taken[block.at] = 1;
+    const isStepsHeading = /^(?:steps|tasks|task list|to-?dos?)$/.test(headingKey(block.head.text));
+    if (isStepsHeading && lineNumbers(block.at + 1, block.end).every(bare)) taken[block.at] = 1;
   }
   return proseOf(
     document,

@@ -47,11 +47,8 @@ function readField(reading: Reading, step: ParsedStep, position: number, at: num
     return false;
   if (field.value) {
     const [value = '', ...others] = native ? [field.value] : field.value.split(SEVERAL_FIELDS);
-    return (
-      applyField(step, position, { ...field, value }, stated) &&
-      others.length === 0 &&
-      document.lines[at]?.kind !== 'row'
-    );
+    const isApplied = applyField(step, position, { ...field, value }, stated);
+    return isApplied && others.length === 0 && document.lines[at]?.kind !== 'row';
   }
   if (!/^(?:depend|blocks|doneWhen)/.test(field.label)) return false;
   const below = [at + 1, at + 2].filter(

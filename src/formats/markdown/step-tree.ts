@@ -31,11 +31,8 @@ function addSubtasks(all: readonly TextBlock[], chosen: Set<TextBlock>): void {
       parentId(id)?.replace(/^T/, '') === holder.head.id.replace(/^T/, '');
     const isSubtask = checkbox && block.parent === holder && holder.kind === 'item' && holder.head.checkbox;
     const isCoded = checkbox && style === 'coded' && holder.head.style === 'coded';
-    if (
-      extendsId ||
-      ((isSubtask || isCoded) && block.role !== 'aside' && (id !== undefined || holder.head.id === undefined))
-    )
-      chosen.add(block);
+    const isNumberedAlike = id !== undefined || holder.head.id === undefined;
+    if (extendsId || ((isSubtask || isCoded) && isNumberedAlike && block.role !== 'aside')) chosen.add(block);
   }
 }
 
@@ -51,11 +48,11 @@ function addGroups({ blocks, title }: Outline, chosen: Set<TextBlock>): void {
   const phaseLevels = new Set<TextBlock | undefined>();
   for (const siblings of peers.values()) {
     for (const holder of siblings) {
-      const gathers =
+      const isGroupHeading =
         siblings.length > 1 &&
         (holder.head.id !== undefined || (!inPhase.has(holder) && roleOfHeading(holder.head.text) !== 'work'));
       if (isPhase(holder)) phaseLevels.add(holder.parent);
-      if (isPhase(holder) || gathers) chosen.add(holder);
+      if (isPhase(holder) || isGroupHeading) chosen.add(holder);
     }
   }
   // A phase that lists no steps of its own is still work to be done.

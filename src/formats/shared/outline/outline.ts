@@ -110,7 +110,8 @@ export function outlineOf(lines: readonly Line[]): Outline {
       const level = head && (head.checkbox ? undefined : labelLevel(line, head));
       const above = lines[at - 1]?.kind;
       const afterList = open.at(-1)?.kind === 'item';
-      if (head?.checkbox || level || (above === 'blank' && line.kind !== 'code') || (field && line.indent === 0)) {
+      const leavesList = (above === 'blank' && line.kind !== 'code') || (field && line.indent === 0);
+      if (head?.checkbox || level || leavesList) {
         closeWhile(at, (block) => block.kind === 'item' && block.level >= line.indent);
         if (afterList) closeWhile(at, (block) => block.kind === 'label' && block.level === LABEL_LEVEL.other);
       }
@@ -131,13 +132,8 @@ export function outlineOf(lines: readonly Line[]): Outline {
 
 /** A sibling bullet such as "- Files: a.ts" does not hold the "- Depends on" line that follows it. */
 function isUnindentedDetail(block: TextBlock, line: Line): boolean {
-  return (
-    block.kind === 'item' &&
-    block.level >= line.indent &&
-    !block.head.id &&
-    !block.head.checkbox &&
-    !!block.parent?.head.id
-  );
+  const isPlainBullet = block.kind === 'item' && !block.head.id && !block.head.checkbox;
+  return isPlainBullet && block.level >= line.indent && !!block.parent?.head.id;
 }
 
 function titleOf(blocks: readonly TextBlock[]): TextBlock | undefined {

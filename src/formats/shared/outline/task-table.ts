@@ -61,6 +61,12 @@ export function applySafeguardCells({ labels }: Table, { cells }: TableRow, step
   else if (fields.some(marksIrreversible)) step.irreversible ??= true;
 }
 
+/** Normalises a cell of dependencies: "3FS+2d" from a project tool, ids on separate lines, or "1 2". */
+function commaSeparated(cell: string, label: Label): string {
+  const text = label === 'dependsOn' ? cell.replace(LINK_TYPE_AND_LAG, '').replaceAll('\n', ', ') : cell;
+  return IDS_WITHOUT_COMMAS.test(text) ? text.replace(/[ |]/g, ', ') : text;
+}
+
 function applyRow(table: Table, row: TableRow, step: ParsedStep, position: number, stated: StatedDependencies): void {
   const details = row.cells.map((value, column) => {
     const [label, header = ''] = [table.labels[column], table.header[column]];
@@ -68,16 +74,12 @@ function applyRow(table: Table, row: TableRow, step: ParsedStep, position: numbe
     if (status) step.status = status;
     if (label === 'id' || label === 'title' || label === 'group' || status) return undefined;
     if (label === 'description') return value;
-    // Project tools write "3FS+2d" for a predecessor with a lag.
-    const text = label === 'dependsOn' ? value.replace(LINK_TYPE_AND_LAG, '').replaceAll('\n', ', ') : value;
     const isList = label === 'dependsOn' || label === 'dependencies';
-    const spaced = isList && IDS_WITHOUT_COMMAS.test(text) ? text.replace(/[ |]/g, ', ') : text;
     if (!value && !isList) return undefined;
-    const isHeld =
-      label &&
-      (label !== 'doneWhen' || /done/i.test(header)) &&
-      applyField(step, position, { label, value: spaced }, stated);
-    return isHeld ? undefined : `${header ? `**${withoutEmphasis(header)}:** ` : ''}${value}`;
+    const isField = label && (label !== 'doneWhen' || /done/i.test(header));
+    const text = isList ? commaSeparated(value, label) : value;
+    const isApplied = isField && applyField(step, position, { label, value: text }, stated);
+    return isApplied ? undefined : `${header ? `**${withoutEmphasis(header)}:** ` : ''}${value}`;
   });
   const description = paragraphs(details);
   if (description) step.description = description;
