@@ -29,7 +29,7 @@ const TRIES_BEFORE_SUBSTITUTE = 2;
 const RUNNER = 'mission runner';
 const HERE = `${RUNNER} on ${hostname()}, process `;
 
-/** A runner of this kind began it, and is not known to be alive. */
+/** Whether a mission runner started the step and is not known to be alive. */
 function isAbandoned({ worker }: Step): boolean {
   if (!worker?.startsWith(RUNNER)) return false;
   const pid = worker.startsWith(HERE) ? Number(worker.slice(HERE.length)) : process.pid;
@@ -38,6 +38,10 @@ function isAbandoned({ worker }: Step): boolean {
   } catch {
     return true;
   }
+}
+
+function isConflict(error: unknown): error is PlanholdError {
+  return error instanceof PlanholdError && error.status === 409;
 }
 
 function isDeclined({ confirmations, attempts }: Step): boolean {
@@ -95,7 +99,7 @@ export class Runner {
         deadline = Date.now() + waitMs;
         await this.advance(next, busy).catch((error) => {
           // The plan moved on since `next`. The next poll gets the new state.
-          if (!(error instanceof PlanholdError) || error.status !== 409 || error.problem.seq === next.seq) throw error;
+          if (!isConflict(error) || error.problem.seq === next.seq) throw error;
         });
         continue;
       }
@@ -158,7 +162,7 @@ export class Runner {
     const { client, plan, executor, signal, say } = this.mission;
     const asked = { action: executor.describe(step.title), worker: `${HERE}${process.pid}`, since: next.seq };
     const started = await client.start(plan, step.uid, { ...asked, signal, retryMs: Infinity }).catch((error) => {
-      if (!(error instanceof PlanholdError) || error.status !== 409) throw error;
+      if (!isConflict(error)) throw error;
     });
     if (!started) return;
     say(`Step ${started.id}, attempt ${started.attempt}: ${started.title}`);

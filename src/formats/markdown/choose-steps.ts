@@ -120,7 +120,7 @@ function rankOf([section, list]: [TextBlock | undefined, TextBlock[]]): number {
   return STEPS_HEADING.test(headingKey(section?.head.text ?? '')) ? 2 : 1;
 }
 
-/** The best section's list, or the lists of all sections where they form one series. */
+/** Returns the list of the highest-ranked section. If the sections' lists form one series, returns them all. */
 function bestList(blocks: Blocks, test: Test): TextBlock[] {
   const items = outermost(blocks, (block) => isItem(block) && test(block) && inPlan(block));
   const isWorkSection: Test = (block) =>

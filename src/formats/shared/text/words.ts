@@ -39,7 +39,7 @@ export function parseStatus(text: string): StepStatus | undefined {
 export function parseDepth(text: string): Depth | undefined {
   const named = /^[\W_]{0,8}(light|standard|deep)(?![a-z])(.{0,40})/i.exec(text);
   if (!named) return undefined;
-  // The template's "light | standard | deep", left as it is, and "standard → deep" get the safest reading.
+  // A value that offers "deep" as an alternative counts as deep: "light | standard | deep", "standard → deep".
   return /^[\s*_`]*(?:[|/→]|[-=]>).*deep/i.test(named[2] ?? '') ? 'deep' : (named[1]?.toLowerCase() as Depth);
 }
 
