@@ -3,6 +3,7 @@ import { type ReactNode, useEffect } from 'react';
 import { Redirect, Route, Router, Switch, useLocation } from 'wouter';
 import { NotFoundPage } from './frame/NotFoundPage.tsx';
 import { Page } from './frame/Page.tsx';
+import { prefetchPlan } from './live/plan-feed.ts';
 import { queries } from './live/queries.ts';
 import { stream } from './live/stream.ts';
 import { SignInPage } from './pages/sign-in/SignInPage.tsx';
@@ -30,6 +31,17 @@ const RecordPage = lazyComponent(async () => (await import('./pages/record/Recor
 const SharedPage = lazyComponent(async () => (await import('./pages/record/SharedPage.tsx')).SharedPage);
 const HistoryPage = lazyComponent(async () => (await import('./pages/history/HistoryPage.tsx')).HistoryPage);
 const SettingsPage = lazyComponent(async () => (await import('./pages/settings/SettingsPage.tsx')).SettingsPage);
+
+/** Matches "/plans/pl_123". */
+const PLAN_PATH = /^\/plans\/(\w+)$/;
+
+/** The app's one prefetch. A link to a plan fetches the plan and its page together, before React's first render. */
+export function prefetchLinkedPlan(): void {
+  const id = location.pathname.slice(BASE_PATH.length).match(PLAN_PATH)?.[1];
+  if (!id || !useSession.getState().session) return;
+  prefetchPlan(id);
+  ReviewPage.preload();
+}
 
 export function App(): ReactNode {
   return (

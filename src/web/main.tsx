@@ -1,7 +1,6 @@
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
-import { App } from './App.tsx';
-import { prefetchLinkedPlan } from './live/plan-feed.ts';
+import { App, prefetchLinkedPlan } from './App.tsx';
 import './frame/theme.ts';
 import './app.css';
 

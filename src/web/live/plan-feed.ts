@@ -5,7 +5,6 @@ import { PlanholdError } from '../../client/index.ts';
 import type { LiveMessage, Presence } from '../../plan/api/live.ts';
 import type { PlanEvent } from '../../plan/events/events.ts';
 import type { PlanState } from '../../plan/model/state.ts';
-import { BASE_PATH } from '../session/address.ts';
 import { callServer, useSession } from '../session/session.ts';
 import { FoldedLog, type LogIndex } from './plan-log.ts';
 import { stream } from './stream.ts';
@@ -37,16 +36,11 @@ async function readLog(id: string, log: FoldedLog, signal?: AbortSignal): Promis
   return log;
 }
 
-/** Matches "/plans/pl_123". */
-const PLAN_PATH = /^\/plans\/(\w+)$/;
-
 let prefetched: { id: string; log: Promise<FoldedLog | undefined> } | undefined;
 
-/** On a link to a plan, reads its log while the page's script loads. If that fails, the page reads it again. */
-export function prefetchLinkedPlan(): void {
-  const id = location.pathname.slice(BASE_PATH.length).match(PLAN_PATH)?.[1];
-  if (id && useSession.getState().session)
-    prefetched = { id, log: readLog(id, new FoldedLog()).catch(() => undefined) };
+/** Reads a plan's log before its page renders. If that fails, the page reads it again. */
+export function prefetchPlan(id: string): void {
+  prefetched = { id, log: readLog(id, new FoldedLog()).catch(() => undefined) };
 }
 
 // The next person to sign in must not get the log.

@@ -79,7 +79,7 @@ export interface Arc {
 
 /** Asserts a look-up that the algorithm guarantees to succeed. */
 export function present<Value>(value: Value | null | undefined): Value {
-  if (value === undefined || value === null) throw new RangeError('The layout lost track of one of its parts');
+  if (value === undefined || value === null) throw new RangeError('Layout error: a node or edge is missing');
   return value;
 }
 

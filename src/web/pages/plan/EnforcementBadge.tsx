@@ -6,7 +6,7 @@ import { Badge } from '../../ui/Badge.tsx';
 export function EnforcementBadge({ enforcedBy }: Pick<PlanState, 'enforcedBy'>): ReactNode {
   const meaning = enforcedBy
     ? `A hook in ${enforcedBy} refuses what this plan does not allow.`
-    : 'No hook holds this agent: it is asked to wait, and trusted to.';
+    : 'No hook enforces the plan. The agent is asked to wait, but nothing stops it.';
   return (
     <span title={meaning} className="flex">
       <Badge>

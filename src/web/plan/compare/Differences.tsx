@@ -109,7 +109,7 @@ export function Differences({ comparison, unlinked }: { comparison: Comparison; 
       <p className="text-muted empty:hidden">
         {renumbered && 'Some steps have new numbers. '}
         {diff.reordered && 'The steps are in another order. '}
-        {steps.length + diff.fields.length === 0 && 'No step or field says anything new.'}
+        {steps.length + diff.fields.length === 0 && 'No step or field has changed.'}
       </p>
     </div>
   );

@@ -52,7 +52,7 @@ export function heldCallForm({ act, itemId }: HeldCallDecision, state: PlanState
     const text = { label: 'Reason', required: true };
     return { title: 'Decline an unplanned call', description, body, text, button: 'Decline', variant: 'danger', send };
   }
-  const description = 'No step of the plan stands for this. Your confirmation covers exactly this call, once.';
+  const description = 'This call matches no step of the plan. Your confirmation covers exactly this call, once.';
   return {
     title: 'Confirm an unplanned call',
     description,

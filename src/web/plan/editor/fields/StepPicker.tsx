@@ -14,7 +14,7 @@ const MOST_OFFERED = 50;
 const QUESTIONS: Record<StepLinkName, string> = {
   dependsOn: 'Which step must end before it starts?',
   parent: 'Which group does it belong to?',
-  replaces: 'Which failed step does it stand in for?',
+  replaces: 'Which failed step does it replace?',
 };
 
 /** Links two steps by keyboard or touch, as dragging does on the canvas. */
