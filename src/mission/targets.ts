@@ -16,9 +16,14 @@ const QUANTIFIER = /^(?:all|every|each|both)(?: |$)|^everything\b/i;
 const FILLER = /^(?:all|every|each|both|of|the|my|our|everything|one|object|item|thing|content|that|which|are|is)$/;
 const EXCEPTION = /,? (?:except(?: for)?|but not|but|apart from|other than) /i;
 const LIST_JOINT = /,? and |, /i;
+/** "glass", "cactus", "axis" */
+const SINGULAR_IN_S = /(?:ss|us|is)$/;
+const AWAY_FROM = /^(?:off|from|out)/i;
+const MOVING_VERB = /^(?:put|place|move|stack|set|bring|drop|load|store|pour|pack|copy|save|write|hang|lay)$/i;
 
+/** Gives both forms of a noun one spelling: "boxes" and "box", "berries" and "berry", "knives" and "knife". */
 function singular(word: string): string {
-  if (/(?:ss|us|is)$/.test(word) || word.length < 3) return word;
+  if (SINGULAR_IN_S.test(word) || word.length < 3) return word;
   return word
     .replace(/(?<=ch|sh|x|ss|to)es$|s$/, '')
     .replace(/(?:ie|y)$/, 'y')
@@ -39,7 +44,7 @@ function bare(name = ''): string {
 
 function isPlural(phrase: string): boolean {
   const last = /(?:^| )([a-z]+)$/i.exec(phrase)?.[1]?.toLowerCase() ?? '';
-  return !/^(?:an?|one) /i.test(phrase) && last.endsWith('s') && !/(?:ss|us|is)$/.test(last);
+  return !/^(?:an?|one) /i.test(phrase) && last.endsWith('s') && !SINGULAR_IN_S.test(last);
 }
 
 function refuse(action: string, why: string): never {
@@ -94,10 +99,9 @@ class Scene {
 function sourceIn({ verb, rest }: Order): { source?: string; rest: string } {
   const [first = '', ...others] = atPlaces(rest);
   const [, way = '', source] = /^(in|inside|on|off|from|out of) (.+)$/i.exec(first) ?? [];
-  const moves = /^(?:put|place|move|stack|set|bring|drop|load|store|pour|pack|copy|save|write|hang|lay)$/i.test(verb);
   if (others.length > 0) return source ? { source, rest: others.join(' ') } : { rest };
-  if (/^(?:off|from|out)/i.test(way)) return { source, rest };
-  return source && !moves ? { source, rest: '' } : { rest };
+  if (AWAY_FROM.test(way)) return { source, rest };
+  return source && !MOVING_VERB.test(verb) ? { source, rest: '' } : { rest };
 }
 
 function parse(action: string, scene: Scene): Order & { except?: string } {
@@ -105,7 +109,7 @@ function parse(action: string, scene: Scene): Order & { except?: string } {
   const [except, ...places] = tail === undefined ? [] : atPlaces(tail);
   const order = orderOf([main, ...places].join(' '));
   const verb = order.verb.toLowerCase();
-  const isPlace = !scene.isSet(order.target) && !/^(?:off|from|out)/i.test(order.rest);
+  const isPlace = !scene.isSet(order.target) && !AWAY_FROM.test(order.rest);
   const holds = scene.holding(order.target).length > 0;
   if (isPlace && (/^clear(?: off| out)?$/.test(verb) || (/^(?:empty|unload)$/.test(verb) && holds))) {
     const from = `${verb.startsWith('clear') ? 'off' : 'out of'} ${order.target}`;

@@ -97,6 +97,7 @@ function editsOf(state: PlanState, { steps, remove = [] }: Changes, failed: Step
     needs.some((name) => later?.has(known(name)?.uid ?? ''));
   const replacements = failed ? added.filter((step) => !follows(step)) : [];
   if (failed && replacements.length === 0) refuse(`Add a new step, with a new id, that replaces step ${failed.id}.`);
+  // Step 3 is replaced by 3b, and 3b by 3c.
   const stem = failed?.replaces ? failed.id.replace(/[b-z]$/, '') : failed?.id;
   const names = freeIds(state, replacements, (nth) => `${stem}${nth < 25 ? String.fromCharCode(98 + nth) : `-${nth}`}`);
   const renamed = (needs: string[]): string[] => needs.map((name) => names.get(name) ?? name);

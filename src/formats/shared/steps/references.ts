@@ -37,6 +37,10 @@ const SIMPLE_LIST = /^step (\w+)(?:, step (\w+))?(?:, step (\w+))?$/;
 const QUOTED_ID = /step ("(?:[^"\\]|\\.){0,400}"),?/g;
 const MARKUP = /\]\([^()\s]*\)|[*`[\]"“”]|(?<![\p{L}\d])_|_(?![\p{L}\d])|\((?:was|implied)\b[^()]*\)/giu;
 const CONJUNCTION = / (?:and|&|\+|then|->|→) |(?<=\d) ?[/+&和与及と・] ?/i;
+const LIST_SEPARATOR = /[,;，、；]|\. /;
+const NUMBER_IN_CODED_ID = /^(?:t|task|step)-?0*(\d.*)$/i;
+const BRACKETED_STEP = /^.(?:(?:tasks?|steps?|phases?) \d|T\d)/i;
+const WORD_AFTER_TITLE = / (?:completion|completed?|done|phase)$/i;
 
 export interface ParsedRefs {
   /** Positions, and the ids of steps that the file does not hold. */
@@ -68,7 +72,7 @@ export class StepIndex {
       if (id === undefined) return;
       if (!this.ids.has(id)) this.ids.set(id, position);
       this.alias(id, position);
-      const coded = /^(?:t|task|step)-?0*(\d.*)$/i.exec(id)?.[1];
+      const coded = NUMBER_IN_CODED_ID.exec(id)?.[1];
       if (coded) this.alias(coded, position);
     });
   }
@@ -130,7 +134,7 @@ export class StepIndex {
     found.saysMore = bare !== text;
     if (isNone(bare) || NONE_FIRST.test(bare)) return { ...found, saysMore: true };
     const context = { from, phase: '', keyed: false };
-    for (const part of bare.split(/[,;，、；]|\. /)) {
+    for (const part of bare.split(LIST_SEPARATOR)) {
       const piece = part.replace(/^ ?(?:and |& )|[.。]$/g, '').trim();
       if (!piece || this.readTitle(piece, found)) continue;
       const unread = piece.split(CONJUNCTION).filter((name) => !this.readName(name.trim(), context, found));
@@ -144,7 +148,7 @@ export class StepIndex {
   /** "the schema (Task 2)" names its step only in the brackets. */
   private bracketed(text: string): StepRef[] {
     return (text.match(BRACKETS) ?? []).flatMap((aside) =>
-      /^.(?:(?:tasks?|steps?|phases?) \d|T\d)/i.test(aside) ? this.mentionedIn(aside.slice(1, -1)) : [],
+      BRACKETED_STEP.test(aside) ? this.mentionedIn(aside.slice(1, -1)) : [],
     );
   }
 
@@ -168,7 +172,7 @@ export class StepIndex {
       for (const ref of refs) found.refs.push(ref);
       return true;
     }
-    if (this.readTitle(text.replace(/ (?:completion|completed?|done|phase)$/i, ''), found)) return true;
+    if (this.readTitle(text.replace(WORD_AFTER_TITLE, ''), found)) return true;
     const id = LEADING_ID.exec(name)?.[0];
     if (!id) return false;
     const tail = name.slice(id.length).trim();
