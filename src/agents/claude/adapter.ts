@@ -5,18 +5,13 @@ import {
   objectIn,
   originOf,
   permissionDenial,
-  type ToolKinds,
   unknownEvent,
   useIn,
 } from '../hook/adapter.ts';
-import { afterUse, beforeUse, firstText, type ToolInput, todosIn } from '../hook/tool-use.ts';
-
-// A sub-agent's own calls pass through this hook, so starting one changes nothing by itself.
-const KINDS: ToolKinds = {
-  shell: /^(?:Bash|PowerShell)$/,
-  write: /^(?:Write|Edit|MultiEdit)$/,
-  read: /^(?:Read|Glob|Grep|LS|LSP|WebFetch|WebSearch|Agent|Task|Task(?:Create|Update|Get|List|Output|Stop)|Skill|ToolSearch|AskUserQuestion|EnterPlanMode|BashOutput|ListMcpResourcesTool|ReadMcpResourceTool)$/,
-};
+import { afterUse } from '../hook/after-use.ts';
+import { beforeUse } from '../hook/before-use.ts';
+import { firstText, type ToolInput, todosIn } from '../hook/tool-use.ts';
+import { KINDS } from './tools.ts';
 
 const TELLING = ['PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'];
 

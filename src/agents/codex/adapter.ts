@@ -5,17 +5,13 @@ import {
   originOf,
   type Payload,
   permissionDenial,
-  type ToolKinds,
   unknownEvent,
   useIn,
 } from '../hook/adapter.ts';
-import { afterUse, beforeUse, firstText, todosIn } from '../hook/tool-use.ts';
-
-const KINDS: ToolKinds = {
-  shell: /^Bash$/,
-  write: /(?!)/,
-  read: /^(?:view_image|web_search|tool_search|request_user_input|wait_agent|list_agents|get_goal|list_mcp_resources|list_mcp_resource_templates|read_mcp_resource)$/,
-};
+import { afterUse } from '../hook/after-use.ts';
+import { beforeUse } from '../hook/before-use.ts';
+import { firstText, todosIn } from '../hook/tool-use.ts';
+import { KINDS } from './tools.ts';
 
 /** In plan mode the payload may lack the last message, so it is read from this turn's part of the transcript. */
 function lastMessage(payload: Payload): string {

@@ -1,11 +1,8 @@
-import { type Adapter, type Payload, type ToolKinds, unknownEvent, useIn } from '../hook/adapter.ts';
-import { afterUse, beforeUse, firstText, todosIn } from '../hook/tool-use.ts';
-
-const KINDS: ToolKinds = {
-  shell: /^Shell$/,
-  write: /^(?:Write|Edit|StrReplace)$/,
-  read: /^(?:Read|Grep|Glob|List|ReadLints|SemanticSearch|WebSearch|WebFetch|AskQuestion|CreatePlan|Task)$/,
-};
+import { type Adapter, type Payload, unknownEvent, useIn } from '../hook/adapter.ts';
+import { afterUse } from '../hook/after-use.ts';
+import { beforeUse } from '../hook/before-use.ts';
+import { firstText, todosIn } from '../hook/tool-use.ts';
+import { KINDS } from './tools.ts';
 
 /** Cursor names an MCP tool without its server. */
 const BARE_OWN_TOOL =

@@ -1,23 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import {
-  type Adapter,
-  contextReply,
-  originOf,
-  type Payload,
-  type ToolKinds,
-  unknownEvent,
-  useIn,
-} from '../hook/adapter.ts';
-import { afterUse, beforeUse, firstText, type ToolUse, todosIn } from '../hook/tool-use.ts';
+import { type Adapter, contextReply, originOf, type Payload, unknownEvent, useIn } from '../hook/adapter.ts';
+import { afterUse } from '../hook/after-use.ts';
+import { beforeUse } from '../hook/before-use.ts';
+import { firstText, type ToolUse, todosIn } from '../hook/tool-use.ts';
+import { KINDS } from './tools.ts';
 
 /** Matches "plan": { "directory": "docs/plans" } in settings.json. */
 const PLAN_DIR = /"plan"\s*:\s*\{[^}]*"directory"\s*:\s*"([^"]+)"/;
-const KINDS: ToolKinds = {
-  shell: /^run_shell_command$/,
-  write: /^(?:write_file|replace)$/,
-  read: /^(?:read_file|read_many_files|glob|grep_search|list_directory|google_web_search|web_fetch|ask_user|activate_skill|get_internal_docs|enter_plan_mode|update_topic|complete_task|list_mcp_resources|read_mcp_resource|tracker_\w+)$/,
-};
 
 /** The call gives only the plan's file name. The folder is beside the transcripts, unless the settings name another. */
 function planIn(payload: Payload, { input, cwd }: ToolUse): string {

@@ -1,6 +1,7 @@
 // Which of OpenClaw's tool calls only read. Every unknown one counts as a change.
 import type { GateEvent } from '../../plan/api/gate.ts';
-import { beforeUse, type ToolInput, type ToolUse } from '../hook/tool-use.ts';
+import { beforeUse } from '../hook/before-use.ts';
+import type { ToolInput, ToolUse } from '../hook/tool-use.ts';
 import { PLAN_TOOL, type ToolEvent } from './host.ts';
 
 const READS =

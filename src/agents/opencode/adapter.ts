@@ -1,13 +1,10 @@
 // OpenCode has plugins, not hooks. The one that `connect` writes sends these payloads.
 
-import { type Adapter, originOf, type ToolKinds, unknownEvent, useIn } from '../hook/adapter.ts';
-import { afterUse, beforeUse, firstText, todosIn } from '../hook/tool-use.ts';
-
-const KINDS: ToolKinds = {
-  shell: /^(?:bash|shell)$/,
-  write: /^(?:write|edit|multiedit)$/,
-  read: /^(?:read|glob|grep|list|lsp|webfetch|websearch|codesearch|todoread|task|skill|question|plan_enter|invalid)$/,
-};
+import { type Adapter, originOf, unknownEvent, useIn } from '../hook/adapter.ts';
+import { afterUse } from '../hook/after-use.ts';
+import { beforeUse } from '../hook/before-use.ts';
+import { firstText, todosIn } from '../hook/tool-use.ts';
+import { KINDS } from './tools.ts';
 
 export const adapter: Adapter = {
   name: 'OpenCode',

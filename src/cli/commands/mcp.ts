@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { projectName } from '../io/project.ts';
+import { projectName } from '../../agents/hook/project.ts';
 import { connectClient } from '../local-server/connect-client.ts';
 
 export function define(command: Command): void {

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { projectName } from '../../agents/hook/project.ts';
 import { commandWords, commandWorld, type WorldCommands } from '../../mission/command-world.ts';
 import type { MissionResult } from '../../mission/runner.ts';
 import { DEPTHS } from '../../plan/model/content.ts';
@@ -10,7 +11,6 @@ import { parseCount, parseSeconds, planIdIn } from '../io/options.ts';
 import { printProgress, printResult } from '../io/output.ts';
 import { type OriginOptions, withOrigin } from '../io/plan-file.ts';
 import { readTask, reportPlanningError } from '../io/planning.ts';
-import { projectName } from '../io/project.ts';
 import { connectClient } from '../local-server/connect-client.ts';
 
 const PLAN_ID_OR_URL = /^(?:\w[\w-]*|https?:\/\/\S+)$/;

@@ -3,10 +3,10 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
+import { foldersUpFrom } from '../../agents/hook/project.ts';
 import { fileTooLarge, LIMITS } from '../../plan/model/limits.ts';
 import type { Inventory } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import { foldersUpFrom } from './project.ts';
 
 export interface PlanFileOptions {
   strict?: boolean;

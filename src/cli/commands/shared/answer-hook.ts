@@ -1,6 +1,6 @@
+import { projectName } from '../../../agents/hook/project.ts';
 import { MAX_WAIT_SECONDS } from '../../../agents/hook/timeouts.ts';
 import { type HookedAgent, runHook } from '../../../agents/run-hook.ts';
-import { projectName } from '../../io/project.ts';
 import { connectClient } from '../../local-server/connect-client.ts';
 
 export async function answerHook(agent: HookedAgent): Promise<void> {

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os';
 import { Argument } from 'commander';
+import { projectRoot } from '../../../agents/hook/project.ts';
 import { AGENTS } from '../../../agents/run-hook.ts';
 import type { SetupTarget } from '../../../agents/settings/setup.ts';
-import { projectRoot } from '../../io/project.ts';
 import { mainScript } from '../../local-server/main-script.ts';
 
 export function setupTargetFor(scope: 'project' | 'user'): SetupTarget {

@@ -1,10 +1,10 @@
+import { projectName } from '../../../agents/hook/project.ts';
 import type { PlanholdClient } from '../../../client/api.ts';
 import type { Depth, Plan } from '../../../plan/model/schema.ts';
 import { describeFinding, statusLine } from '../../io/describe.ts';
 import { exitForFindings } from '../../io/exit.ts';
 import { printProgress, printResult } from '../../io/output.ts';
 import { findInventory, type OriginOptions, type PlanFileOptions } from '../../io/plan-file.ts';
-import { projectName } from '../../io/project.ts';
 import { connectClient } from '../../local-server/connect-client.ts';
 
 export type SubmissionOptions = PlanFileOptions & OriginOptions & { depth?: Depth };

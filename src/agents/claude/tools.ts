@@ -1,0 +1,8 @@
+import type { ToolKinds } from '../hook/adapter.ts';
+
+// A sub-agent's own calls pass through this hook, so starting one changes nothing by itself.
+export const KINDS: ToolKinds = {
+  shell: /^(?:Bash|PowerShell)$/,
+  write: /^(?:Write|Edit|MultiEdit)$/,
+  read: /^(?:Read|Glob|Grep|LS|LSP|WebFetch|WebSearch|Agent|Task|Task(?:Create|Update|Get|List|Output|Stop)|Skill|ToolSearch|AskUserQuestion|EnterPlanMode|BashOutput|ListMcpResourcesTool|ReadMcpResourceTool)$/,
+};
