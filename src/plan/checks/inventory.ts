@@ -1,8 +1,8 @@
-// capabilities.md and environment.md are free-form, so each statement is sorted into has and has not.
+// capabilities.md and environment.md are free-form, so each statement is classed as "available" or "missing".
 export interface Statements {
-  /** Lower-case words of what is there. */
+  /** The lower-case words of the statements about what is available. */
   present: Set<string>;
-  /** Words of what is not, each with the statement that says so. */
+  /** Maps each word for something missing to the statement that says it is missing. */
   absent: Map<string, string>;
   denials: string[];
 }
