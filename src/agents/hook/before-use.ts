@@ -1,7 +1,10 @@
 // What the gate is told before a tool runs.
+import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { GateEvent } from '../../plan/api/gate.ts';
 import { clipped } from '../../plan/text/wording.ts';
+import { analyse } from '../../shell/analyse.ts';
+import { projectRoot } from './project.ts';
 import { changesNothing, stepRunBy } from './shell-effect.ts';
 import { commandOf, firstText, OWN_TOOL, type ToolUse } from './tool-use.ts';
 
@@ -23,7 +26,20 @@ export async function beforeUse(use: ToolUse): Promise<GateEvent | undefined> {
     const command = commandOf(use);
     const folder = resolve(cwd, firstText(input, 'workdir', 'dir_path', 'working_directory') ?? '.');
     const action = await exact(folder === resolve(cwd) ? command : `cd ${JSON.stringify(folder)} && ${command}`);
-    return { type: 'call', tool, action, command, changes: !changesNothing(command), runs: stepRunBy(command) };
+    const { hazards, commands, isOpaque } = analyse(command, { cwd: folder, root: projectRoot(cwd), home: homedir() });
+    const changes = !changesNothing(command);
+    return {
+      type: 'call',
+      tool,
+      action,
+      command,
+      changes,
+      runs: stepRunBy(command),
+      folder,
+      hazards,
+      commands,
+      isOpaque,
+    };
   }
   const path = firstText(input, 'file_path', 'filePath', 'notebook_path', 'path');
   const isPlanFile = kind === 'write' && path !== undefined && PLAN_FILE.test(resolve(cwd, path).replaceAll('\\', '/'));
@@ -34,6 +50,8 @@ export async function beforeUse(use: ToolUse): Promise<GateEvent | undefined> {
     type: 'call',
     tool,
     action: await exact(`${tool} ${JSON.stringify(input)}`),
+    folder: resolve(cwd),
+    hazards: [],
     changes: kind !== 'read' && !isPlanFile,
     command: kind === 'other' && !patched ? firstText(input, 'command', 'sql', 'query', 'statement') : undefined,
     summary: (path ?? patched ?? firstText(input, 'pattern', 'url', 'query', 'description'))?.slice(0, MAX_ACTION),

@@ -1,4 +1,5 @@
 // What a hook sends to the gate. Each agent's adapter translates its own payloads into these.
+import type { Hazard, SimpleCommand } from '../../shell/analysis.ts';
 import type { Conversation } from '../model/channel.ts';
 import type { Depth, PlanStatus, StepStatus } from '../model/schema.ts';
 
@@ -14,6 +15,16 @@ export interface ToolCall {
   summary?: string;
   /** Set for `planhold run PLAN STEP`. */
   runs?: { plan: string; step: string };
+  /** Where it runs, as an absolute path. */
+  folder?: string;
+  /** What it would destroy. A released hook sends none. */
+  hazards?: Hazard[];
+  /** For a shell line, also one in an MCP tool's arguments: what really runs. */
+  commands?: SimpleCommand[];
+  /** It could not be parsed, or runs text that cannot be known. */
+  isOpaque?: boolean;
+  /** One SHA-256 over the project's scripts that it runs, and when the newest of them changed. */
+  scripts?: { hash: string; changedAt: string };
 }
 
 export interface Todo {

@@ -1,0 +1,67 @@
+// The patterns of the tables. `git push -f|--force !-n` is the program `git`, then the subcommand `push`, with `-f` or
+// `--force` anywhere and without `-n`. `|` separates choices, `*` is any text in a word, and `...` is any words.
+// `?word` must be somewhere among the arguments and `!word` nowhere. `$` says that no operand follows.
+import { isNamed, isOption } from './options.ts';
+import { fitsGlob } from './paths.ts';
+
+const LONGEST_NAME = 300;
+
+function fits(choices: string[], arg: string): boolean {
+  return choices.some((choice) =>
+    isOption(choice) && !choice.includes('*')
+      ? isNamed(arg, choice)
+      : fitsGlob(choice, arg.slice(0, LONGEST_NAME).toLowerCase()),
+  );
+}
+
+/** The position after the last subcommand, or -1. A word after an option may be its value, and so can be passed over. */
+function endOfSubcommands(steps: string[], args: string[], mayBeValue: (option: string) => boolean): number {
+  let starts = [0];
+  let isFree = false;
+  for (const step of steps) {
+    if (step === '...') {
+      isFree = true;
+      continue;
+    }
+    const choices = step.split('|');
+    const ends: number[] = [];
+    let at = 0;
+    for (const start of starts) {
+      if (start < at) continue;
+      for (at = start; at < args.length; at++) {
+        const arg = args[at] ?? '';
+        if (isOption(arg)) continue;
+        if (step !== '$' && fits(choices, arg)) ends.push(at + 1);
+        if (!isFree && !(at > 0 && mayBeValue(args[at - 1] ?? ''))) break;
+      }
+      if (step === '$' && at === args.length) return at;
+      at++;
+    }
+    if (ends.length === 0) return -1;
+    [starts, isFree] = [ends, false];
+  }
+  return starts[0] ?? -1;
+}
+
+const mayTakeValue = (arg: string): boolean => isOption(arg) && !arg.includes('=');
+
+/** Where the operands begin if the arguments fit the pattern, which is given without its program. Otherwise -1. */
+export function matchArguments(pattern: string[], args: string[], mayBeValue = mayTakeValue): number {
+  const steps: string[] = [];
+  for (const token of pattern) {
+    const mark = token.charAt(0);
+    if (!'-?!'.includes(mark)) steps.push(token);
+    else {
+      const choices = (mark === '-' ? token : token.slice(1)).split('|');
+      if (args.some((arg) => fits(choices, arg)) === (mark === '!')) return -1;
+    }
+  }
+  return endOfSubcommands(steps, args, mayBeValue);
+}
+
+/** The pattern without its program, if it is for this one. */
+export function patternFor(program: string, pattern: string): string[] | undefined {
+  if (!pattern.includes(program)) return undefined;
+  const [programs = '', ...rest] = pattern.split(' ');
+  return programs.split('|').includes(program) ? rest : undefined;
+}

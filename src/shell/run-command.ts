@@ -1,0 +1,253 @@
+// Takes the wrappers off one command, records what really runs, and follows the text and files that it runs in turn.
+import { assign } from './bash/variables.ts';
+import {
+  type Call,
+  childProcess,
+  joined,
+  known,
+  type Place,
+  pathOf,
+  type Scope,
+  type Stream,
+  subshell,
+  unknown,
+  type Walk,
+  type Word,
+} from './call.ts';
+import { noteFileEffects } from './file-effects.ts';
+import { judgeCall } from './hazards/judge-call.ts';
+import { firstOperand, hasOption, operandsOf, optionValues } from './options.ts';
+import { baseName, isAbsolute, withSlashes } from './paths.ts';
+import { type Language, type Program, programOf } from './programs/interpreters.ts';
+import { foundBy, outputOf } from './programs/output.ts';
+import { PACKAGE_OPTIONS, readWord, recipesOf } from './programs/project-files.ts';
+import { onlyReads } from './programs/readers.ts';
+import { type Unwrapped, unwrap } from './programs/wrappers.ts';
+
+/** `.exe`, a package's `@1.2`, or the `3.12` of `python3.12`. */
+const NAME_SUFFIX = /\.(?:exe|cmd)$|(?<=.)@[\w.^~-]{1,30}$|(?<=^(?:python|pip))[\d.]+$/i;
+const ASSIGNMENT = /^(\w+)=/;
+const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da|k)?sh\b/;
+const CODE_FILE = /\.(?:py|[cm]?[jt]s|rb|php|pl)$/;
+const BATCH_FILE = /\.(?:bat|cmd)$/i;
+const CHANGES_FOLDER = new Set(['cd', 'pushd', 'popd', 'set-location']);
+const FIND_ACTIONS = new Set(['-exec', '-execdir', '-ok', '-okdir']);
+/** What pnpm, Yarn and Bun do themselves. Any other word names a script or an installed program. */
+const PACKAGE_VERB =
+  /^(?:add|i|install|remove|rm|un\w+|up\w*|publish|npm|link|list|ls|why|info|view|outdated|audit|config|cache|store|init|create|pack|version|workspaces?|test|build|start|dev|lint|deploy|prune|pm)$/;
+
+function callOf([first = known(''), ...words]: Word[], place: Place, input?: Stream): Call {
+  const name = withSlashes(first.text);
+  const file = name.includes('/') && !name.startsWith('@') ? { ...first, text: name } : undefined;
+  return {
+    ...place,
+    program: baseName(name).replace(NAME_SUFFIX, ''),
+    file,
+    words,
+    args: words.map(({ text }) => text),
+    input,
+  };
+}
+
+function record(walk: Walk, { program, file, words, scope, span }: Call, changes: boolean): void {
+  const path = file?.isKnown && !scope.host ? pathOf(file, scope) : undefined;
+  walk.result.changes ||= changes;
+  walk.result.commands.push({
+    program,
+    args: words.map(({ text, isKnown }) => (isKnown ? text : null)),
+    ...(scope.folder && !scope.host && isAbsolute(scope.folder) && { folder: scope.folder }),
+    ...(path && { path }),
+    changes,
+    span: scope.span ?? span,
+    ...(scope.script && { script: scope.script }),
+  });
+}
+
+function changeFolder(walk: Walk, { program, words, scope }: Call): void {
+  const [target = known(walk.context.home ?? '~')] = operandsOf(words);
+  const isBack = program === 'popd' || target.text === '-';
+  const next = isBack ? scope.variables.OLDPWD?.text : pathOf(target, scope);
+  scope.variables.OLDPWD = scope.folder === undefined ? undefined : known(scope.folder);
+  scope.folder = next;
+}
+
+function runWrapped(walk: Walk, call: Call, { wrapper, own, inner }: Unwrapped): Stream | undefined {
+  const [line] = wrapper.shell
+    ? optionValues(
+        wrapper.changes && !wrapper.skip && !own.length ? call.words : [...own, ...inner.slice(0, 1)],
+        wrapper.shell,
+      )
+    : [];
+  const [suLine] =
+    call.program === 'su' || call.program === 'ansible' ? optionValues(call.words, wrapper.shell ?? '') : [];
+  const piped = call.program === 'ssh' && inner.length === 0 && call.input;
+  if (!line && !suLine && !piped && inner.length === 0) return undefined;
+  const scope = subshell(call.scope);
+  const [folder] = wrapper.folder ? optionValues(own, wrapper.folder) : [];
+  if (folder) scope.folder = pathOf(folder, scope);
+  if (wrapper.isRemote) {
+    const host = operandsOf(own, wrapper.valued).at(-1)?.text ?? call.program;
+    Object.assign(scope, { host, folder: undefined, exported: Object.create(null) });
+  }
+  // An option such as ssh's ProxyCommand runs a program of its own.
+  if (wrapper.changes || call.file || own.some(({ text }) => text.toLowerCase().includes('command=')))
+    walk.result.changes = true;
+  const place = { ...call, scope };
+  const text = suLine ?? line ?? (wrapper.joins && inner.length > 0 ? joined(inner) : undefined);
+  if (text || piped) return runProgram(walk, place, { language: 'bash', text, rest: [] });
+  let at = 0;
+  for (const word of inner) {
+    const name = ASSIGNMENT.exec(word.text)?.[1];
+    if (!name) break;
+    assign(walk, scope, name, { ...word, text: word.text.slice(name.length + 1) }, true);
+    at++;
+  }
+  return at < inner.length ? walk.run(inner.slice(at), place, call.input) : {};
+}
+
+function follow(walk: Walk, call: Call, text: string, language: Language, scope: Scope): Stream {
+  if (language !== 'code') return walk.readText(text, language, scope, call.input?.paths && call.input);
+  return {};
+}
+
+function languageOf(name: string, text: string): Language {
+  if (name.endsWith('.ps1')) return 'powershell';
+  if (BATCH_FILE.test(name)) return 'cmd';
+  return (text.startsWith('#!') ? !SHELL_SHEBANG.test(text) : CODE_FILE.test(name)) ? 'code' : 'bash';
+}
+
+/** A script that is run by its path or handed to an interpreter. */
+function runFile(walk: Walk, call: Call, file: Word, language?: Language, isSourced = false): void {
+  const text = readWord(walk, file, call.scope);
+  const script = pathOf(file, call.scope);
+  if (text === undefined || script === undefined || script === call.scope.script) return;
+  const scope = childProcess(call, { script, positional: call.words });
+  if (isSourced) scope.variables = call.scope.variables;
+  else scope.variables[0] = known(script);
+  scope.variables.BASH_SOURCE = known(script);
+  follow(walk, call, text, language ?? languageOf(file.text, text), scope);
+}
+
+function runProgram(walk: Walk, call: Call, { language, module, rest, ...given }: Program): Stream {
+  if (module) return walk.run([module, ...rest], { ...call, scope: subshell(call.scope) }, call.input);
+  const file = given.file ?? (given.text ? undefined : call.input?.file);
+  const text = given.text ?? call.input?.text;
+  if (file) {
+    const script = { ...callOf([file, ...rest], call, given.file && call.input), file };
+    if (!file.isKnown) walk.giveUp(call);
+    record(walk, script, true);
+    judgeCall(walk, script);
+    runFile(walk, script, file, language, call.program === '.' || call.program === 'source');
+    return {};
+  }
+  if (!text || language === 'code') record(walk, call, true);
+  if (!text) {
+    walk.giveUp(call);
+    return {};
+  }
+  // Text put in by the outer shell could hold any command.
+  if (!text.isKnown && language !== 'code') {
+    walk.result.changes = true;
+    walk.result.isOpaque ||= !call.scope.script;
+  }
+  const scope = childProcess(call, { positional: rest });
+  const isSameShell = call.program === 'eval' || call.program === 'trap';
+  if (isSameShell) Object.assign(scope, { variables: call.scope.variables, positional: call.scope.positional });
+  const output =
+    given.text && language !== 'code'
+      ? walk.readText(text.text, language, scope, call.input)
+      : follow(walk, call, text.text, language, scope);
+  if (call.program === 'eval') call.scope.folder = scope.folder;
+  return output;
+}
+
+/** Runs the words once for each item, in place of `marker` or else at the end. */
+function runForEach(walk: Walk, call: Call, words: Word[], items: Word[], marker?: string): void {
+  const place = { ...call, scope: subshell(call.scope) };
+  if (!marker) walk.run([...words, ...items], place);
+  else
+    for (const item of items) {
+      const filled = words.map((word) => {
+        const parts = word.text.split(marker);
+        walk.spend(parts.length * item.text.length);
+        return parts.length > 1 ? { text: parts.join(item.text), isKnown: word.isKnown && item.isKnown } : word;
+      });
+      walk.run(filled, place);
+    }
+}
+
+function runXargs(walk: Walk, call: Call): void {
+  const { words, input } = call;
+  const at = firstOperand(words, '-I -n -P -L -s -d -E -a -j --max-args --max-procs');
+  const inner = words.slice(at).filter(({ text }) => text !== ':::');
+  const [given] = optionValues(words.slice(0, at), '-I');
+  const marker = given?.text ?? (inner.some(({ text }) => text.includes('{}')) ? '{}' : undefined);
+  const listed = input?.text?.isKnown
+    ? input.text.text
+        .trim()
+        .split(marker ? '\n' : /\s+/)
+        .map(known)
+    : undefined;
+  const items = listed ?? input?.paths?.map(({ text }) => unknown(text)) ?? (input ? [unknown('$input')] : []);
+  if (inner.length > 0) runForEach(walk, call, inner, items, items.length > 0 ? marker : undefined);
+}
+
+function runFindActions(walk: Walk, call: Call): void {
+  const found = foundBy(call).map(({ text }) => unknown(text));
+  let action: Word[] | undefined;
+  for (const word of [...call.words, known(';')]) {
+    if (action && (word.text === ';' || word.text === '+')) {
+      runForEach(walk, call, action, found, '{}');
+      action = undefined;
+    } else if (action) action.push(word);
+    else if (FIND_ACTIONS.has(word.text)) action = [];
+  }
+}
+
+/** `pnpm prisma …` runs an installed program where the package has no such script. */
+function installedProgram({ program, words }: Call): Word[] | undefined {
+  if (!['pnpm', 'yarn', 'bun'].includes(program)) return undefined;
+  let at = firstOperand(words, PACKAGE_OPTIONS);
+  if (words[at]?.text === 'workspace') at += 2;
+  if (words[at]?.text === 'run') at++;
+  return at < words.length - 1 && !PACKAGE_VERB.test(words[at]?.text ?? '') ? words.slice(at) : undefined;
+}
+
+export function runCommand(walk: Walk, words: Word[], place: Place, input?: Stream): Stream {
+  const call = callOf(words, place, input);
+  const { program, file, scope } = call;
+  if (!words[0]?.isKnown && (!file || program.includes('$'))) {
+    record(walk, call, true);
+    walk.giveUp(call);
+    return {};
+  }
+  const isLookup = program === 'command' && hasOption(call.args.slice(0, 1), '-v -V');
+  const unwrapped = isLookup ? undefined : unwrap(program, call.words);
+  const inner = unwrapped && runWrapped(walk, call, unwrapped);
+  if (inner) return inner;
+  const given = programOf(program, call.words);
+  if (given) {
+    if (file && !isAbsolute(file.text)) walk.result.changes = true;
+    return runProgram(walk, call, given);
+  }
+  if (program === 'xargs' || program === 'parallel') {
+    runXargs(walk, call);
+    return {};
+  }
+
+  record(walk, call, !onlyReads(call));
+  judgeCall(walk, call);
+  noteFileEffects(walk, call);
+  if (CHANGES_FOLDER.has(program)) {
+    changeFolder(walk, call);
+    return { text: known('') };
+  }
+  if (program === 'find') runFindActions(walk, call);
+  if (file) runFile(walk, call, file);
+  const recipes = recipesOf(walk, call);
+  for (const { path, folder, text } of recipes)
+    walk.readText(text, 'bash', childProcess(call, { script: path, folder }));
+  const installed = recipes.length === 0 && installedProgram(call);
+  if (installed) walk.run(installed, { ...call, scope: subshell(scope) }, input);
+  return outputOf(walk, isLookup ? { ...call, program: 'which' } : call);
+}
