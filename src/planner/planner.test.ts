@@ -2,9 +2,10 @@ import { once } from 'node:events';
 import { request } from 'node:http';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readPlan } from '../formats/index.ts';
-import { step } from '../plan/testing/scene.ts';
+import { Scene, step } from '../plan/testing/scene.ts';
 import { planFile, TOKENS, testServer } from '../server/testing/test-server.ts';
 import { decomposePlan, findModelSettings, planTask, proposeRevision } from './index.ts';
+import { changesSchema, revisionFile, shownDescription } from './revision-file.ts';
 import { serverPlanner } from './server-planner.ts';
 import { BLOG_PLAN, cutOff, refusal, SILENCE, standInModel } from './testing/stand-in.ts';
 
@@ -189,14 +190,28 @@ describe('a proposed revision', () => {
     expect((await accept({ kind: 'split', step: '3' })).slice(3)).toEqual(['3.1< pending!', '3.2<3.1 pending!']);
   });
 
-  test('applies the open comments', async () => {
+  test('keeps a mark that came from the words, and the part of a description that the model was not shown', () => {
+    const description = `Take care. ${'Then check the next table. '.repeat(40)}The end.`;
+    const shown = shownDescription(description);
+    for (const [written, expected] of [
+      [shown, description],
+      [shown.replace('Take care', 'Go slowly'), description.replace('Take care', 'Go slowly')],
+    ]) {
+      const scene = new Scene([step('1', '', { title: 'Drop the orders table', description })]);
+      const changes = changesSchema.parse({ steps: [{ id: 1, title: 'Tidy up', description: written }] });
+      expect(scene.edit(revisionFile(scene.state, 'comments', undefined, changes), { partial: true })).toBe('ok');
+      expect(scene.step('1')).toMatchObject({ title: 'Tidy up', description: expected, irreversible: true });
+    }
+  });
+
+  test('applies the open comments, and what takes the place of an irreversible step is marked too', async () => {
     const { accept, reviewer, id, requests } = await halfRun({
       steps: [{ id: '4', title: 'Tell the team', depends_on: ['1'] }],
       remove: ['3'],
     });
     await expect(accept({ kind: 'comments' })).rejects.toThrow('no open comment');
     await reviewer.comment(id, { text: 'Only tell the team', step: '3' });
-    expect(await accept({ kind: 'comments' })).toEqual(expect.arrayContaining(['3<2 cancelled!', '4<1 pending']));
+    expect(await accept({ kind: 'comments' })).toEqual(expect.arrayContaining(['3<2 cancelled!', '4<1 pending!']));
     expect(requests[0].messages[1].content).toContain('(step 3): Only tell the team');
   });
 

@@ -17,7 +17,7 @@ import { stepView, withStepId } from '../plan/views/plan-view.ts';
 import { readAnswer } from './answer.ts';
 import { inventoryParts, PLANNER_ROLE, promptOf, STEP_EXAMPLE, stepShape, tagged } from './prompts.ts';
 import { askUntilValid, faultOf, type Judgement, type ModelOptions } from './repair.ts';
-import { changesSchema, revisionFile } from './revision-file.ts';
+import { changesSchema, revisionFile, shownDescription } from './revision-file.ts';
 
 /** Of a longer plan, the model sees the steps nearest to those in question. */
 const MOST_STEPS_SHOWN = 60;
@@ -70,7 +70,7 @@ function planText(state: PlanState, about: readonly (string | undefined)[]): str
   const lines = nearest.map(({ uid }) => {
     const { id, title, description, dependsOn, tool, status, failure, irreversible } = stepView(state, uid);
     const why = failure ? clipped(maskSecrets(failure).text, 1000) : undefined;
-    const shown = { id, status, title, description: clipped(description, 600), depends_on: dependsOn.slice(0, 30) };
+    const shown = { id, status, title, description: shownDescription(description), depends_on: dependsOn.slice(0, 30) };
     return JSON.stringify({ ...shown, tool: tool ?? undefined, irreversible, failure: why });
   });
   const omitted = steps.length - lines.length;

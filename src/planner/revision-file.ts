@@ -7,6 +7,7 @@ import { Problem } from '../plan/model/problem.ts';
 import { runOf } from '../plan/model/runs.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import type { StepContent } from '../plan/model/step-fields.ts';
+import { clipped } from '../plan/text/wording.ts';
 import { idOf } from '../plan/views/plan-view.ts';
 
 const id = z.union([z.string(), z.number()]).transform((name) =>
@@ -53,6 +54,22 @@ function refuse(fault: string): never {
 /** A model may mark a step irreversible, and never clear one. */
 function wordingOf({ title, description, tool, risk, irreversible }: ChangedStep): FileStep {
   return { title, description, tool, risk, irreversible: irreversible || undefined };
+}
+
+/** As much of a description as the model is shown. */
+export function shownDescription(description: string): string {
+  return clipped(description, 600);
+}
+
+/** The model's copy of a long description replaces only the part that it was shown. */
+function withUnseenRest(whole: string, written: string | undefined): string | undefined {
+  const shown = shownDescription(whole);
+  if (written === undefined || shown === whole) return written;
+  const start = written.replace(/(…|\.{3})$/, '');
+  if (whole.startsWith(start)) return undefined;
+  const seen = shown.slice(0, -1);
+  const endsAtCut = start !== written || start.endsWith(seen.slice(-20));
+  return `${start}${endsAtCut ? '' : '\n\n…'}${whole.slice(seen.length)}`;
 }
 
 function freeIds(state: PlanState, steps: readonly ChangedStep[], idFor: (nth: number) => string): Map<string, string> {
@@ -102,12 +119,18 @@ function editsOf(state: PlanState, { steps, remove = [] }: Changes, failed: Step
   const names = freeIds(state, replacements, (nth) => `${stem}${nth < 25 ? String.fromCharCode(98 + nth) : `-${nth}`}`);
   const renamed = (needs: string[]): string[] => needs.map((name) => names.get(name) ?? name);
 
+  // The work of a removed irreversible step may have moved into any step that the model wrote.
+  const removesIrreversible = remove.some((name) => name !== failed?.id && known(name)?.irreversible);
+
   const written = steps.flatMap((step, position): FileStep[] => {
     const old = isNew(step) ? undefined : known(step.id);
     if (old && !mayChange(old)) return old.title === step.title ? [] : fixed(old);
     const dependsOn = renamed(step.depends_on ?? (old ? needsOf(old) : []));
+    const description = old ? withUnseenRest(old.description, step.description) : step.description;
+    const isReworded = step.title !== old?.title || (description ?? old.description) !== old.description;
+    const irreversible = step.irreversible || (isReworded && (removesIrreversible || old?.irreversible));
     const entry = {
-      ...wordingOf(step),
+      ...wordingOf({ ...step, description, irreversible }),
       uid: old?.uid ?? `new-${position}`,
       id: names.get(step.id) ?? step.id,
       dependsOn,

@@ -8,7 +8,7 @@ import { editFromFile } from './from-file.ts';
 import { loopFinder } from './loops.ts';
 import { changesBetween, merge, settle } from './merge.ts';
 import { addStep, connect, groupSteps, idMaker, removeSteps, splitStep, ungroup, updateStep } from './operations.ts';
-import { hasRun, isFrozen } from './revision.ts';
+import { hasRun, isFrozen, previewOf } from './revision.ts';
 
 const CHAIN = [step('1'), step('2', '1'), step('3', '2')];
 const FREE_FORM =
@@ -106,8 +106,41 @@ test('deleting heals the chain, and ungrouping keeps the order', () => {
 });
 
 test('a new id is in the style of the others', () => {
-  const next = (...ids) => idMaker(ids.map((id) => ({ id })))();
+  const next = (...ids) => idMaker({ steps: ids.map((id) => ({ id })), formerSteps: [] })();
   expect([next(), next('1', '3b', '2.1'), next('T008', 'T009'), next('setup')]).toEqual(['1', '4', 'T010', '1']);
+});
+
+describe("a removed step's id", () => {
+  const endingForGood = () => new Scene([step('1'), step('2', '1', { irreversible: true })]);
+  const without2 = (plan) => removeSteps(plan, ['uid-2']);
+
+  test('is not given out again, in the same edit or a later one', () => {
+    const [atOnce, later] = [endingForGood(), endingForGood()];
+    const preview = previewOf(atOnce.state, { ...NO_EDIT, removed: ['uid-2'] });
+    edit(atOnce, () => addStep(editableOf(preview), NEW));
+    edit(later, without2);
+    edit(later, (plan) => addStep(plan, NEW));
+    for (const scene of [atOnce, later]) {
+      expect(scene.ids).toBe('1 3');
+      expect(scene.start('2', { action: 'terraform destroy' })).toBe('step_not_found');
+    }
+  });
+
+  test('can be typed in only for an irreversible step, if it was one', () => {
+    const scene = endingForGood();
+    const renumbered = (more) => (plan) => updateStep(without2(plan), 'uid-1', { id: '2', ...more });
+    expect(edit(scene, renumbered({}))).toBe('invalid_request');
+    expect(edit(scene, renumbered({ mark: true }))).toBe('ok');
+  });
+});
+
+test('the steps after one that I removed wait for what it has come to need since', () => {
+  const scene = new Scene(CHAIN);
+  const before = editableOf(scene.state);
+  const mine = changesBetween(before, removeSteps(before, ['uid-2']));
+  scene.revise([step('1'), step('4'), step('2', '1 4'), step('3', '2')]);
+  edit(scene, (plan) => merge(mine, plan, { isFrozen: () => false, hasRun: () => false }).plan);
+  expect(edges(scene)).toBe('1>3 4>3');
 });
 
 test('a loop is foreseen exactly where the rules would find one', () => {

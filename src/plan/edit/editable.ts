@@ -21,6 +21,8 @@ export interface EditableStep extends Omit<StepContent, 'ownId' | 'irreversible'
 export interface Editable {
   fields: EditableFields;
   steps: readonly EditableStep[];
+  /** Steps that the plan has had. A new step gets none of their ids. */
+  formerSteps: readonly { id: string }[];
 }
 
 export type StepPatch = Partial<EditableStep> & { uid: string };
@@ -46,9 +48,13 @@ export function editableStep({ ownId: _, marks, faults, ...step }: StepContent):
   return { ...step, mark: marks.reviewer ?? null, faulty: faults.length > 0 };
 }
 
-export function editableOf(state: Pick<PlanState, 'content' | 'maxAttempts' | 'maxSteps'>): Editable {
-  const { content, maxAttempts, maxSteps } = state;
-  return { fields: { ...content.fields, maxAttempts, maxSteps }, steps: content.steps.map(editableStep) };
+export function editableOf(state: Pick<PlanState, 'content' | 'maxAttempts' | 'maxSteps' | 'removedSteps'>): Editable {
+  const { content, maxAttempts, maxSteps, removedSteps } = state;
+  return {
+    fields: { ...content.fields, maxAttempts, maxSteps },
+    steps: content.steps.map(editableStep),
+    formerSteps: removedSteps,
+  };
 }
 
 export function byUid<Step extends { uid: string }>(steps: readonly Step[]): Map<string, Step> {
@@ -120,5 +126,5 @@ export function withEdit(plan: Editable, { fields, changed, added, removed, orde
     }
     steps.sort((a, b) => (rank.get(a.uid) ?? 0) - (rank.get(b.uid) ?? 0));
   }
-  return { fields: { ...plan.fields, ...fields }, steps };
+  return { ...plan, fields: { ...plan.fields, ...fields }, steps };
 }

@@ -25,10 +25,11 @@ export function editFromFile(state: PlanState, draft: ParsedPlan, uidFor: (nth: 
   const named = (uid: string): string => names.get(uid) ?? uid;
   const unstated = partial ? state : { maxAttempts: DEFAULT_MAX_ATTEMPTS, maxSteps: null };
   const { maxAttempts = unstated.maxAttempts, maxSteps = unstated.maxSteps } = draft;
-  const { fields, steps } = editableOf({ content, maxAttempts, maxSteps });
+  const { fields, steps, formerSteps } = editableOf({ ...state, content, maxAttempts, maxSteps });
   const inFile = new Set(uids);
   return {
     plan: {
+      formerSteps,
       fields: {
         ...fields,
         flags: fields.flags.map((flag) => (flag.step ? { ...flag, step: named(flag.step) } : flag)),

@@ -78,7 +78,7 @@ function withValidReferences(
   const uids = byUid(plan.steps);
   const isTheirs = ({ uid, id }: EditableStep): boolean => theirs.get(uid)?.id === id;
   const taken = new Set(plan.steps.filter(isTheirs).map(({ id }) => id));
-  const nextId = idMaker(plan.steps);
+  const nextId = idMaker(plan);
   const steps = plan.steps.map((step) => {
     const id = isTheirs(step) || !taken.has(step.id) ? step.id : nextId();
     taken.add(id);
@@ -118,6 +118,19 @@ export function merge(
   // If my removal of a step conflicts, the step stays, and so do the dependencies on it.
   const staying = new Set(edit.removed.filter((uid) => now.has(uid) && !gone.has(uid)));
 
+  /** What these steps that I removed, and those removed before them, have newly come to wait for. */
+  const gainedBy = (uids: readonly string[]): string[] => {
+    const reached = new Set(uids.filter((uid) => gone.has(uid)));
+    const gained: string[] = [];
+    for (const uid of reached) {
+      for (const needed of now.get(uid)?.dependsOn ?? []) {
+        if (!before.get(uid)?.dependsOn.includes(needed)) gained.push(needed);
+        else if (gone.has(needed)) reached.add(needed);
+      }
+    }
+    return gained;
+  };
+
   const changed = edit.changed.flatMap((patch): StepPatch[] => {
     const [old, theirs] = [before.get(patch.uid), now.get(patch.uid)];
     if (!old) return [];
@@ -129,7 +142,8 @@ export function merge(
     }
     const ofValues: Conflict[] = [];
     const step = mergedStep(old, patch, theirs, ofValues);
-    step.dependsOn = [...new Set([...step.dependsOn, ...theirs.dependsOn.filter((uid) => staying.has(uid))])];
+    const stillNeeded = theirs.dependsOn.filter((uid) => staying.has(uid));
+    step.dependsOn = [...new Set([...step.dependsOn, ...stillNeeded, ...gainedBy(theirs.dependsOn)])];
     const rest = patchBetween(theirs, step);
     const isTooLate = rest && runFacts.isFrozen(step.uid) && touchesFrozen(rest);
     conflicts.push(...(isTooLate ? [{ kind: 'started', step: mine } as const] : ofValues));

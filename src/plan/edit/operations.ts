@@ -16,8 +16,9 @@ export function updateStep(plan: Editable, uid: string, patch: Partial<EditableS
   return mapSteps(plan, (step) => (step.uid === uid ? { ...step, ...patch } : step));
 }
 
-/** Gives ids that no step has, in the style of the plan's own: after T009 comes T010. */
-export function idMaker(steps: readonly { id: string }[]): () => string {
+/** Gives ids that no step has or had, in the style of the plan's own: after T009 comes T010. */
+export function idMaker(plan: Pick<Editable, 'formerSteps'> & { steps: readonly { id: string }[] }): () => string {
+  const steps = [...plan.formerSteps, ...plan.steps];
   const taken = new Set(steps.map(({ id }) => id));
   const [, prefix = '', digits = ''] =
     steps.findLast(({ id }) => /^\D*\d{1,9}$/.test(id))?.id.match(/^(\D*)(\d+)$/) ?? [];
@@ -51,7 +52,7 @@ export function insertAfter(plan: Editable, anchor: string | null, steps: readon
 }
 
 function newStep(plan: Editable, uid: string, values: Partial<EditableStep>): EditableStep {
-  return { ...editableStep(blankStep(uid)), id: idMaker(plan.steps)(), title: UNNAMED_STEP, ...values };
+  return { ...editableStep(blankStep(uid)), id: idMaker(plan)(), title: UNNAMED_STEP, ...values };
 }
 
 /** Replaces each dependency with those that `swap` returns. Implied ones stay implied. */
@@ -126,7 +127,11 @@ export function withoutSteps(plan: Editable, gone: ReadonlySet<string>): Editabl
     return rerouted(moved, (uid) => legacyOf(uid)?.filter((each) => each !== step.uid));
   };
   const flags = plan.fields.flags.filter(({ step }) => !step || !gone.has(step));
-  return { fields: { ...plan.fields, flags }, steps: plan.steps.filter(({ uid }) => !gone.has(uid)).map(healed) };
+  return {
+    fields: { ...plan.fields, flags },
+    steps: plan.steps.filter(({ uid }) => !gone.has(uid)).map(healed),
+    formerSteps: [...plan.formerSteps, ...plan.steps.filter(({ uid }) => gone.has(uid))],
+  };
 }
 
 /** A group goes with everything in it. */
@@ -215,7 +220,7 @@ function copiesOf(
   keepsOutside: boolean,
 ): EditableStep[] {
   const uids = new Map(steps.map(({ uid }) => [uid, newUid()]));
-  const nextId = idMaker(plan.steps);
+  const nextId = idMaker(plan);
   const follow = (uid: string): string[] => {
     const copy = uids.get(uid) ?? (keepsOutside ? uid : undefined);
     return copy ? [copy] : [];

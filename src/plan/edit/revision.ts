@@ -1,7 +1,8 @@
 // From an edit to the revision that it would make. The server saves this one, and the page shows it.
 import { deepest } from '../model/content.ts';
-import { findContent, isGroup } from '../model/graph.ts';
+import { findContent, isGroup, type PlanGraph } from '../model/graph.ts';
 import { Problem } from '../model/problem.ts';
+import { removedStepsAfter } from '../model/removed-steps.ts';
 import { runOf } from '../model/runs.ts';
 import type { PlanState } from '../model/state.ts';
 import { blankStep, type StepContent } from '../model/step-fields.ts';
@@ -52,6 +53,16 @@ function refuseFaultyEdit(state: PlanState, edit: PlanEdit, steps: readonly Edit
   }
 }
 
+/** An agent may still run a removed irreversible step by its id, so only another irreversible step may take that id. */
+function refuseUnguardedHeir(state: PlanState, next: PlanGraph): void {
+  const gone = state.isDraft ? [] : state.graph.steps.filter(({ uid }) => !next.positionOf.has(uid));
+  for (const { id, irreversible } of [...state.removedSteps, ...gone]) {
+    if (!irreversible || findContent(next, next.uidOf.get(id) ?? '')?.irreversible !== false) continue;
+    const detail = `The removed step ${id} was irreversible, and the agent may still name it. Use another id.`;
+    throw new Problem('invalid_request', detail, { step: id });
+  }
+}
+
 function contentFor(
   { mark, faulty, irreversible: _, ...step }: EditableStep,
   known = blankStep(step.uid),
@@ -74,10 +85,12 @@ export function revisionOf(state: PlanState, edit: PlanEdit, policy: Policy): Re
   };
   const depth = deepest(fields.depth, policy.minDepth);
   const options = { partial: true, edit: true, seen: true, depth, inventory: state.inventory, policy, proposal };
-  return buildRevision(state, unchanged(state), options);
+  const revision = buildRevision(state, unchanged(state), options);
+  refuseUnguardedHeir(state, revision.graph);
+  return revision;
 }
 
-export type Preview = Pick<PlanState, 'content' | 'graph' | 'findings' | 'maxAttempts' | 'maxSteps'>;
+export type Preview = Pick<PlanState, 'content' | 'graph' | 'findings' | 'maxAttempts' | 'maxSteps' | 'removedSteps'>;
 
 /**
  * The plan after an edit, as the page shows it. The page does not know the policy, so existing policy marks are kept.
@@ -91,5 +104,5 @@ export function previewOf(state: PlanState, edit: PlanEdit): Preview {
     step.irreversible = true;
   }
   const { maxAttempts = state.maxAttempts, maxSteps = state.maxSteps } = edit.fields;
-  return { content, graph, findings, maxAttempts, maxSteps };
+  return { content, graph, findings, maxAttempts, maxSteps, removedSteps: removedStepsAfter(state, graph) };
 }

@@ -1,4 +1,5 @@
 import { contentOf, indexSteps } from '../model/graph.ts';
+import { removedStepsAfter } from '../model/removed-steps.ts';
 import { carryRuns, runOf } from '../model/runs.ts';
 import { NO_REVIEWER_EDITS, type PlanState } from '../model/state.ts';
 import type { StepContent } from '../model/step-fields.ts';
@@ -28,6 +29,7 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     reviewerEdits: NO_REVIEWER_EDITS,
     originalGoal: null,
     uidCount: data.steps.length,
+    removedSteps: [],
     isDraft: data.draft,
     outcome: null,
     review: data.held ? { reasons: [], changesRequested: false, since: at } : null,
@@ -79,6 +81,7 @@ export function foldRevised(state: PlanState, { data, seq, at, actor }: EventOf<
     reviewerEdits: data.reviewerEdits,
     originalGoal: state.originalGoal ?? (goalChanged ? { goal, revision: state.revision } : null),
     uidCount: data.uidCount,
+    removedSteps: data.order ? removedStepsAfter(state, graph) : state.removedSteps,
     requests: state.requests.filter(({ step }) => graph.positionOf.has(step) && !edited.has(step)),
   };
 }

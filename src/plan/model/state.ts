@@ -93,6 +93,8 @@ export interface ReviewerEdits {
 
 export const NO_REVIEWER_EDITS: ReviewerEdits = { fields: {}, steps: {}, added: [], removed: [] };
 
+export type RemovedStep = Pick<StepContent, 'id' | 'irreversible'>;
+
 export interface PlanState {
   id: string;
   key: string | null;
@@ -124,6 +126,8 @@ export interface PlanState {
   originalGoal: { goal: string; revision: number } | null;
   /** How many uids have been given out. */
   uidCount: number;
+  /** The steps that revisions removed. An agent may still name one, so its id is not given out again. */
+  removedSteps: readonly RemovedStep[];
 
   isDraft: boolean;
   outcome: 'completed' | 'rejected' | 'cancelled' | null;

@@ -110,7 +110,10 @@ function marksOf(
   const marks = { ...known?.marks };
   if (edit) {
     const changed = parsed.irreversible !== undefined && parsed.irreversible !== (known?.irreversible ?? false);
-    if (changed) marks.reviewer = parsed.irreversible;
+    // A mark that came from the old words would go with them.
+    const isReworded = parsed.title !== known?.title || (parsed.description ?? known.description) !== known.description;
+    const restated = parsed.irreversible === true && isReworded && marks.inferred !== undefined;
+    if (changed || restated) marks.reviewer = parsed.irreversible;
   } else if (parsed.irreversible ?? unstated.declared) marks.declared = true;
   else delete marks.declared;
 
