@@ -68,8 +68,14 @@ export function applyPlanMembers(members: JsonFields, parsed: ParsedPlan): void 
     })),
   );
   set('files', members.take('filesaffected', 'files'), (value) =>
-    records(value, 'path', (file) => ({ path: file.text('path') ?? '', changeType: file.text('changetype') ?? '' })),
+    records(
+      listOf(value).filter((file) => !isObject(file) || file.inferred !== true),
+      'path',
+      (file) => ({ path: file.text('path') ?? '', changeType: file.text('changetype') ?? '' }),
+    ),
   );
+  // An export's checks were inferred from its text, and are inferred again.
+  if (members.has('seq')) members.take('checks');
   const notes = members.text('notes');
   const metadata = members.take('metadata');
   const rest = members.rest(NOT_CONTENT);

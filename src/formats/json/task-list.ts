@@ -42,6 +42,8 @@ function readStep(members: JsonFields): ParsedStep {
   if (id) step.id = id;
   const uid = members.text('uid');
   if (uid) step.uid = uid;
+  // An export's files were inferred from its text. Anyone else's stay in the description, and are read from there.
+  if (members.has('fingerprint')) members.take('files');
   for (const field of STEP_DETAILS) {
     const text = members.text(field.toLowerCase(), ...(DETAIL_ALIASES[field] ?? []));
     if (text !== undefined) step[field] = text || null;

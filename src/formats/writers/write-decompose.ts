@@ -1,3 +1,4 @@
+import { statedFiles } from '../../plan/model/content.ts';
 import { appendTo } from '../../plan/model/graph.ts';
 import type { Plan, Step } from '../../plan/model/schema.ts';
 import { irreversibleMarks, planDetails, stepDetails, withoutEmpty } from './plan-data.ts';
@@ -62,7 +63,7 @@ export function writeDecompose(plan: Plan): string {
       purpose,
     })),
     risks: plan.risks,
-    files_affected: plan.files.map(({ path, changeType }) => ({ path, change_type: changeType })),
+    files_affected: statedFiles(plan).map(({ path, changeType }) => ({ path, change_type: changeType })),
     order: steps.map((step) => titles.get(step.id)),
     estimated_loc: plan.estimatedLoc,
     ...planDetails({ ...plan, flags }),

@@ -1,5 +1,6 @@
 // Writes the Markdown plan format. Text that the reader would take for syntax is put in JSON quotes,
 // or in a ">" quotation if it has several lines.
+import { statedFiles } from '../../plan/model/content.ts';
 import { DEFAULT_MAX_ATTEMPTS } from '../../plan/model/limits.ts';
 import type { Flag, Plan, Step, StepStatus } from '../../plan/model/schema.ts';
 import { takeMarks } from '../shared/outline/status-marks.ts';
@@ -152,7 +153,7 @@ export function writeMarkdown(plan: Plan): string {
     record(risk.risk, { Mitigation: risk.mitigation, Severity: risk.severity }),
   );
   const apis = plan.apis.flatMap((api) => record(api.name, { Version: api.versionRequirement, Purpose: api.purpose }));
-  const files = plan.files.flatMap((file) => record(file.path, { Change: file.changeType }));
+  const files = statedFiles(plan).flatMap((file) => record(file.path, { Change: file.changeType }));
   const lines = [
     headerLines(plan),
     ['', '### Steps', ''],

@@ -1,3 +1,4 @@
+import { statedFiles } from '../../plan/model/content.ts';
 import { appendTo } from '../../plan/model/graph.ts';
 import type { Plan, Step } from '../../plan/model/schema.ts';
 import { irreversibleMarks, planDetails, statedDependencies, stepDetails, withoutEmpty } from './plan-data.ts';
@@ -24,7 +25,8 @@ function comment(name: string, data: unknown): string {
 
 /** A flowchart. Dotted arrows are implied dependencies, hexagons are irreversible, and comments hold the rest. */
 export function writeMermaid(plan: Plan): string {
-  const { steps, risks, apis, files, estimatedLoc } = plan;
+  const { steps, risks, apis, estimatedLoc } = plan;
+  const files = statedFiles(plan);
   const nodes = new Map(steps.map((step, at) => [step.id, `s${at + 1}`]));
   const children = new Map<string | null, Step[]>();
   for (const step of steps) appendTo(children, step.parent, step);

@@ -5,7 +5,7 @@ import { planView } from '../views/plan-view.ts';
 import { editableOf } from './editable.ts';
 import { withMembers } from './operations.ts';
 
-const { title: _title, depth: _depth, ...NO_FIELDS } = EMPTY_CONTENT.fields;
+const { title: _title, depth: _depth, checks: _checks, ...NO_FIELDS } = EMPTY_CONTENT.fields;
 
 /**
  * The plan as if nothing had run: every step pending, and a replacement in place of the step that failed.
@@ -31,5 +31,6 @@ export function freshCopyOf(state: PlanState, uids?: readonly string[]): Plan {
     impliedDependsOn: step.impliedDependsOn.filter(isKept),
   }));
   const flags = plan.flags.filter(({ step }) => step === undefined || isKept(step));
-  return { ...plan, steps, flags, ...(chosen && NO_FIELDS) };
+  const checks = chosen ? [] : plan.checks.map((check) => ({ ...check, state: 'not_run' as const }));
+  return { ...plan, steps, flags, checks, ...(chosen && NO_FIELDS) };
 }

@@ -9,7 +9,7 @@ import { fieldsWith, type StepContent } from '../model/step-fields.ts';
 
 export type EditableFields = PlanFields & Pick<PlanState, 'maxAttempts' | 'maxSteps'>;
 
-export interface EditableStep extends Omit<StepContent, 'ownId' | 'irreversible' | 'marks' | 'faults'> {
+export interface EditableStep extends Omit<StepContent, 'ownId' | 'files' | 'irreversible' | 'marks' | 'faults'> {
   /** The reviewer's irreversible mark. With null, the file and the checks decide. */
   mark: boolean | null;
   /** Its file named something wrongly. Setting this to false accepts the step as it stands. */
@@ -44,7 +44,7 @@ export const EDGE_FIELDS = ['dependsOn', 'impliedDependsOn'] as const;
 export const VALUE_FIELDS = [...fieldsWith('merged', 'contested'), 'id', 'mark', 'faulty'] as const;
 export type ValueField = (typeof VALUE_FIELDS)[number];
 
-export function editableStep({ ownId: _, marks, faults, ...step }: StepContent): EditableStep {
+export function editableStep({ ownId: _, files: __, marks, faults, ...step }: StepContent): EditableStep {
   return { ...step, mark: marks.reviewer ?? null, faulty: faults.length > 0 };
 }
 

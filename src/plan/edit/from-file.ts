@@ -1,5 +1,7 @@
 // A file as an edit: the source view, pasted text and proposed plans all come in here.
 
+import { dequal } from 'dequal/lite';
+import { statedFiles } from '../model/content.ts';
 import { DEFAULT_MAX_ATTEMPTS } from '../model/limits.ts';
 import type { ParsedPlan } from '../model/parsed-plan.ts';
 import type { Finding } from '../model/schema.ts';
@@ -26,12 +28,16 @@ export function editFromFile(state: PlanState, draft: ParsedPlan, uidFor: (nth: 
   const unstated = partial ? state : { maxAttempts: DEFAULT_MAX_ATTEMPTS, maxSteps: null };
   const { maxAttempts = unstated.maxAttempts, maxSteps = unstated.maxSteps } = draft;
   const { fields, steps, formerSteps } = editableOf({ ...state, content, maxAttempts, maxSteps });
+  const before = state.content.fields;
   const inFile = new Set(uids);
   return {
     plan: {
       formerSteps,
       fields: {
         ...fields,
+        // What is inferred is no part of an edit: saving infers it again.
+        files: dequal(statedFiles(fields), statedFiles(before)) ? before.files : statedFiles(fields),
+        checks: before.checks,
         flags: fields.flags.map((flag) => (flag.step ? { ...flag, step: named(flag.step) } : flag)),
       },
       steps: steps.map((step, position) => {

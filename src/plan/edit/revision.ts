@@ -78,8 +78,10 @@ export function revisionOf(state: PlanState, edit: PlanEdit, policy: Policy): Re
   const edited = withEdit(editableOf(state), edit);
   refuseFaultyEdit(state, edit, edited.steps);
   const { maxAttempts: _, maxSteps: __, ...fields } = edited.fields;
+  // A list that a reviewer has edited is no longer inferred.
+  const files = edit.fields.files?.map(({ path, changeType }) => ({ path, changeType })) ?? fields.files;
   const proposal = {
-    fields,
+    fields: { ...fields, files },
     steps: edited.steps.map((step) => contentFor(step, findContent(state.graph, step.uid))),
     gone: byUid(edit.removed.flatMap((uid) => findContent(state.graph, uid) ?? [])),
   };

@@ -2,6 +2,12 @@
 import type { AffectedFile, Api, Depth, Flag, Risk } from './schema.ts';
 import type { StepContent } from './step-fields.ts';
 
+export interface PlannedCheck {
+  text: string;
+  /** Null for one that a person does. */
+  command: string | null;
+}
+
 export interface PlanFields {
   title: string;
   goal: string;
@@ -13,6 +19,8 @@ export interface PlanFields {
   risks: Risk[];
   apis: Api[];
   files: AffectedFile[];
+  /** Inferred from the notes and the steps. */
+  checks: PlannedCheck[];
   estimatedLoc: number | null;
 }
 
@@ -33,10 +41,20 @@ export const EMPTY_CONTENT: PlanContent = {
     risks: [],
     apis: [],
     files: [],
+    checks: [],
     estimatedLoc: null,
   },
   steps: [],
 };
+
+/** The fields without what was inferred from the plan's words. Revisions are compared and merged by these. */
+export function statedFields(fields: PlanFields): PlanFields {
+  return { ...fields, files: statedFiles(fields), checks: [] };
+}
+
+export function statedFiles({ files }: Pick<PlanFields, 'files'>): AffectedFile[] {
+  return files.filter(({ inferred }) => !inferred);
+}
 
 export const DEPTHS: readonly Depth[] = ['light', 'standard', 'deep'];
 

@@ -2,7 +2,7 @@
 
 import { dequal } from 'dequal/lite';
 import { clipped, counted, listed, stepsNamed } from '../text/wording.ts';
-import type { PlanContent, PlanFields } from './content.ts';
+import { type PlanContent, type PlanFields, statedFields } from './content.ts';
 import { sameMembers } from './equality.ts';
 import { fieldsWith, STEP_FIELDS, type StepContent, type StepField } from './step-fields.ts';
 
@@ -25,6 +25,10 @@ export interface PlanDiff {
   reordered: boolean;
 }
 
+export function differingFields(before: PlanFields, after: PlanFields): (keyof PlanFields)[] {
+  return (Object.keys(after) as (keyof PlanFields)[]).filter((field) => !dequal(before[field], after[field]));
+}
+
 export function diffContent(before: PlanContent, after: PlanContent): PlanDiff {
   const earlier = new Map(before.steps.map((step) => [step.uid, step]));
   const later = new Set(after.steps.map(({ uid }) => uid));
@@ -37,9 +41,8 @@ export function diffContent(before: PlanContent, after: PlanContent): PlanDiff {
     return fields.length > 0 ? [{ before: old, after: step, fields }] : [];
   });
   const kept = before.steps.filter(({ uid }) => later.has(uid));
-  const names = Object.keys(after.fields) as (keyof PlanFields)[];
   return {
-    fields: names.filter((field) => !dequal(before.fields[field], after.fields[field])),
+    fields: differingFields(statedFields(before.fields), statedFields(after.fields)),
     added: after.steps.filter(({ uid }) => !earlier.has(uid)),
     removed: before.steps.filter(({ uid }) => !later.has(uid)),
     changed,
@@ -62,6 +65,7 @@ const PLAN_FIELD_NAMES: Record<keyof PlanFields, string> = {
   risks: 'risks',
   apis: 'APIs',
   files: 'files',
+  checks: 'checks',
   estimatedLoc: 'estimate of lines',
 };
 

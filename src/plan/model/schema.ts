@@ -29,7 +29,16 @@ export const flagSchema = z.object({
 });
 export const riskSchema = z.object({ risk: z.string(), mitigation: z.string(), severity: z.string() });
 export const apiSchema = z.object({ name: z.string(), versionRequirement: z.string(), purpose: z.string() });
-export const fileSchema = z.object({ path: z.string(), changeType: z.string() });
+export const fileSchema = z.object({
+  path: z.string(),
+  changeType: z.string(),
+  inferred: z.literal(true).optional().describe("Taken from the plan's words, where it gives no list as data."),
+});
+export const checkSchema = z.object({
+  text: z.string(),
+  command: z.string().nullable().describe('Null for one that a person does.'),
+  state: z.enum(['not_run', 'passed', 'failed', 'stale', 'unclear']),
+});
 
 export const confirmationSchema = z.object({
   state: z.enum(['valid', 'used', 'lapsed', 'revoked', 'declined', 'awaiting_second', 'seconded']),
@@ -101,6 +110,7 @@ export const stepSchema = z
     parent: z.string().nullable(),
     isGroup: z.boolean(),
     ...mapDetails(() => z.string().nullable()),
+    files: z.array(z.string()).describe('The paths that it means to create, change or delete.'),
     irreversible: z.boolean(),
     irreversibleReason: z.string().nullable(),
     status: stepStatusSchema,
@@ -162,6 +172,7 @@ export const planSchema = z
     risks: z.array(riskSchema),
     apis: z.array(apiSchema),
     files: z.array(fileSchema),
+    checks: z.array(checkSchema).describe('How the plan says that its work will be verified.'),
     estimatedLoc: z.number().nullable(),
     findings: z.array(findingSchema),
     comments: z.array(commentSchema),
@@ -233,6 +244,7 @@ export type Flag = z.infer<typeof flagSchema>;
 export type Risk = z.infer<typeof riskSchema>;
 export type Api = z.infer<typeof apiSchema>;
 export type AffectedFile = z.infer<typeof fileSchema>;
+export type Check = z.infer<typeof checkSchema>;
 export type { Finding };
 export type Confirmation = z.infer<typeof confirmationSchema>;
 export type Comment = z.infer<typeof commentSchema>;

@@ -30,6 +30,8 @@ export interface StepContent {
   risk: string | null;
   doneWhen: string | null;
   waitsFor: string | null;
+  /** The paths that it means to create, change or delete, inferred from the plan's words. */
+  files: string[];
   irreversible: boolean;
   marks: IrreversibleMarks;
   /** Cancelled by a revision: it will not run, but is still shown (rule 7). */
@@ -76,6 +78,7 @@ export const STEP_FIELDS = {
   dropped: { ...LINK, blank: false, label: 'cancelled', fingerprinted: 1 },
   dependsOn: { ...LINK, blank: [], label: 'needs', merged: 'silently', fingerprinted: 1 },
   impliedDependsOn: { ...DERIVED, blank: [], label: 'implied needs', merged: 'silently', masked: false },
+  files: { ...DERIVED, blank: [], label: 'files' },
   marks: { ...DERIVED, blank: {}, label: 'marks' },
   faults: { ...DERIVED, blank: [], label: 'faults', merged: 'silently' },
 } as const satisfies { [Field in keyof StepContent]: FieldTraits<StepContent[Field]> };

@@ -17,6 +17,7 @@ import type { Policy } from '../model/team.ts';
 import { numeral } from '../text/wording.ts';
 import { findingsOf } from './findings.ts';
 import { assignUniqueIds } from './ids.ts';
+import { withFilesAndChecks } from './inferred.ts';
 import { markIrreversible } from './irreversibility.ts';
 import { matchSteps } from './match.ts';
 import { overlayFile, type ProposedContent } from './overlay-file.ts';
@@ -83,11 +84,11 @@ export function buildRevision(state: PlanState | null, parsed: ParsedPlan, optio
   const finish = (proposal: ProposedContent): PlanContent => {
     const steps = wire(proposal, wiring);
     assignUniqueIds(steps, inFile, current.steps);
-    return { fields: { ...proposal.fields, depth }, steps };
+    checkSize(steps);
+    return withFilesAndChecks({ fields: { ...proposal.fields, depth }, steps });
   };
   const merged = merging ? mergeOverEdits({ ancestor: base, current, edits }, proposed) : undefined;
   const content = finish(merged?.proposal ?? proposed);
-  checkSize(content.steps);
   const graph = indexSteps(content.steps);
   const actionOf = (uid: string): string | null => {
     if (options.asked?.uid === uid) return options.asked.action;

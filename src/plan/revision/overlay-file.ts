@@ -1,5 +1,5 @@
 // Applies a file to a plan (rule 7): which steps are added, kept and removed, and in what order.
-import { EMPTY_CONTENT, type PlanContent, type PlanFields } from '../model/content.ts';
+import { EMPTY_CONTENT, type PlanContent, type PlanFields, statedFiles } from '../model/content.ts';
 import { appendTo } from '../model/graph.ts';
 import type { ParsedPlan } from '../model/parsed-plan.ts';
 import type { Flag } from '../model/schema.ts';
@@ -115,7 +115,8 @@ function overlayFields(base: PlanFields, parsed: ParsedPlan, { partial, referenc
     flags: flags ?? unstated.flags,
     risks: parsed.risks ?? unstated.risks,
     apis: parsed.apis ?? unstated.apis,
-    files: parsed.files ?? unstated.files,
+    files: parsed.files ?? statedFiles(unstated),
+    checks: [],
     estimatedLoc: parsed.estimatedLoc === undefined ? unstated.estimatedLoc : parsed.estimatedLoc,
   };
 }

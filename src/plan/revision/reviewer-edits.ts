@@ -2,7 +2,7 @@
 // have edited it and the file that the agent sends now.
 
 import { dequal } from 'dequal/lite';
-import type { PlanContent, PlanFields } from '../model/content.ts';
+import { type PlanContent, type PlanFields, statedFields } from '../model/content.ts';
 import { sameMembers } from '../model/equality.ts';
 import type { Finding } from '../model/schema.ts';
 import type { ReviewerEdits } from '../model/state.ts';
@@ -55,7 +55,7 @@ export function editsBetween(submitted: PlanContent, edited: PlanContent, unseen
     if (!changed) added.push(step.uid);
     else if (Object.keys(changed).length > 0) steps[step.uid] = changed;
   }
-  const fields = differences(submitted.fields, edited.fields, planFieldsOf(edited.fields));
+  const fields = differences(statedFields(submitted.fields), statedFields(edited.fields), planFieldsOf(edited.fields));
   return { fields, steps, added, removed: [...theirs.values()] };
 }
 
@@ -83,10 +83,10 @@ export function mergeOverEdits(
   proposed: ProposedContent,
 ): { proposal: ProposedContent; overwrites: Finding[] } {
   const overwrites: Finding[] = [];
-  const fields = { ...current.fields };
+  const [fields, sentBefore] = [statedFields(current.fields), statedFields(ancestor.fields)];
   for (const field of planFieldsOf(fields)) {
     const value = proposed.fields[field];
-    if (dequal(value, ancestor.fields[field]) || dequal(value, fields[field])) continue;
+    if (dequal(value, sentBefore[field]) || dequal(value, fields[field])) continue;
     if (field in edits.fields) overwrites.push(overwriting(`changes the plan's ${field}, which a reviewer had edited`));
     Object.assign(fields, { [field]: value });
   }

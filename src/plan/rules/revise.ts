@@ -3,7 +3,7 @@
 import { dequal } from 'dequal/lite';
 import { fingerprintedText } from '../model/confirmation.ts';
 import { deepest } from '../model/content.ts';
-import { describeDiff, diffContent, isEmptyDiff, type PlanDiff } from '../model/diff.ts';
+import { describeDiff, diffContent, differingFields, isEmptyDiff, type PlanDiff } from '../model/diff.ts';
 import { descendantsOf, downstreamOf, findContent, isGroup, type PlanGraph } from '../model/graph.ts';
 import type { ParsedPlan } from '../model/parsed-plan.ts';
 import { POLICY, policyReason } from '../model/policy.ts';
@@ -217,7 +217,9 @@ function recordRevision(
   const moved = diff.reordered || diff.added.length + diff.removed.length > 0;
   tx.emit('plan_revised', {
     revision: state.revision + 1,
-    fields: Object.fromEntries(diff.fields.map((field) => [field, content.fields[field]])),
+    fields: Object.fromEntries(
+      differingFields(state.content.fields, content.fields).map((field) => [field, content.fields[field]]),
+    ),
     steps: content.steps.filter((step) => !dequal(step, findContent(state.graph, step.uid))),
     order: moved ? content.steps.map(({ uid }) => uid) : null,
     edited: edited.filter((uid) => !hasStarted(runOf(state, uid).status)),

@@ -6,6 +6,7 @@ import type { Block, Finding, Plan, Step } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import { holdsOf, statusOf } from '../model/status.ts';
 import { mapDetails, type StepContent } from '../model/step-fields.ts';
+import { checksOf } from './checks.ts';
 
 export function idOf(state: PlanState, uid: string): string {
   return contentOf(state.graph, uid).id;
@@ -53,6 +54,7 @@ export function stepView(state: PlanState, uid: string): Step {
     parent: content.parent && idOf(state, content.parent),
     isGroup: isGroup(state.graph, uid),
     ...mapDetails((field) => content[field]),
+    files: content.files,
     irreversible: content.irreversible,
     irreversibleReason: irreversibleReasonOf(content),
     status: run.status,
@@ -96,6 +98,7 @@ export function planView(state: PlanState, { url, sourceText }: { url: string; s
     updatedAt: state.updatedAt,
     progress: state.progress,
     steps: steps.map(({ uid }) => stepView(state, uid)),
+    checks: checksOf(state),
     flags: fields.flags.map((flag) => withStepId(state, flag)),
     findings: [...state.findings, ...state.runFindings].map((finding) => findingView(state, finding)),
     comments: state.comments.map((comment) => withStepId(state, comment)),

@@ -77,7 +77,9 @@ export function Rows({ session, field }: { session: EditSession; field: ListName
   const [items, type, leave] = useTyped<readonly (Row | string)[]>(
     session,
     { uid: null, field },
-    state.content.fields[field],
+    field === 'files'
+      ? state.content.fields.files.map(({ inferred: _, ...file }) => file)
+      : state.content.fields[field],
   );
   const blank: Row = Object.fromEntries(columns.map(({ key, choices }) => [key, choices?.[0] ?? '']));
   const rows =
