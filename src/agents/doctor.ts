@@ -1,11 +1,15 @@
 // Checks that an agent's hook is in its settings, then runs that hook to check that it refuses what it should.
+
 import { exec } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { parse } from 'jsonc-parser';
 import type { PlanholdClient } from '../client/api.ts';
 import { openClawChecks, pluginClient, probePlugin } from './openclaw/doctor.ts';
 import type { Agent, HookedAgent } from './run-hook.ts';
 import { changesFor } from './settings/changes.ts';
-import { type Check, hookLine, type SetupTarget } from './settings/setup.ts';
+import type { SettingsEdit } from './settings/file-edits.ts';
+import { type Check, hookLine, hookWords, type SetupTarget } from './settings/setup.ts';
 import { SETUPS } from './setups.ts';
 
 const REFUSAL = /"(?:permissionDecision|decision|permission)":"deny"|"allowed":false/;
@@ -41,12 +45,27 @@ async function probe(agent: Agent, target: SetupTarget, command: string, url?: s
   );
 }
 
+/** The file names this Planhold's hook, under the event that guards a call. */
+function hasWorkingHook(agent: HookedAgent, target: SetupTarget, path: string): boolean {
+  const text = existsSync(path) ? readFileSync(path, 'utf8').replaceAll('\\\\', '/') : '';
+  const [, hook = ''] = hookWords(agent, target);
+  const { hook_event_name: event } = SETUPS[agent].probe('') as { hook_event_name: string };
+  const guarding = agent === 'opencode' ? text : JSON.stringify(parse(text)?.hooks?.[event] ?? '');
+  return guarding.includes(hook.replaceAll('\\', '/'));
+}
+
 function settingsCheck(agent: HookedAgent, target: SetupTarget): Check {
-  const edits = SETUPS[agent].edits(target);
-  const outdated = changesFor(edits, 'add').map(({ path }) => path);
-  const again = `planhold connect ${agent}${target.project ? '' : ' --user'}`;
-  return outdated.length === 0
-    ? { passed: true, text: `The hook, the MCP server and the skill are set up (${edits[0]?.path})` }
+  const { path } = SETUPS[agent].edits(target)[0] as SettingsEdit;
+  const sendsCode = existsSync(path) && readFileSync(path, 'utf8').includes('--send-code');
+  const outdated = changesFor(SETUPS[agent].edits({ ...target, sendsCode }), 'add').map((change) => change.path);
+  const again = `planhold connect ${agent}${target.project ? '' : ' --user'}${sendsCode ? ' --send-code' : ''}`;
+  if (outdated.length === 0)
+    return { passed: true, text: `The hook, the MCP server and the skill are set up (${path})` };
+  return hasWorkingHook(agent, target, path)
+    ? {
+        passed: true,
+        text: `The hook is set up. Connecting again would add to or update ${outdated.join(', ')}. Run: ${again}`,
+      }
     : { passed: false, text: `Missing or out of date: ${outdated.join(', ')}. Run: ${again}` };
 }
 

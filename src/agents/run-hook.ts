@@ -1,7 +1,10 @@
 // One run of a hook: a payload in, a reply out. It starts on every tool call, so it loads one adapter and little else.
 import type { PlanholdClient } from '../client/api.ts';
-import type { Adapter, Payload } from './hook/adapter.ts';
+import type { GateRequest } from '../plan/api/gate.ts';
+import type { Adapter, HookSettings, Payload } from './hook/adapter.ts';
 import { askGate, failure, type GateVerdict } from './hook/ask-gate.ts';
+import { ConversationMemory } from './hook/memory.ts';
+import { branchOf, nameOfRoot } from './hook/project.ts';
 import { MAX_WAIT_SECONDS } from './hook/timeouts.ts';
 
 const ADAPTERS = {
@@ -20,52 +23,78 @@ export type Agent = (typeof AGENTS)[number];
 
 /** A read is allowed even without a server, so it waits only briefly for one. */
 const READ_ANSWER_MS = 3000;
+/** Claude Code gives the model only a preview of a hook's text past 10,000 characters. The others cut later. */
+const ROOM = 9500;
 const PASS: GateVerdict = { allowed: true, plan: null, news: null };
 
-export interface HookOptions {
+export interface HookOptions extends HookSettings {
   connect: (options: { mayWait: boolean }) => Promise<PlanholdClient>;
-  projectOf: (folder: string) => string;
   seconds: number;
+  /** Where the hook remembers conversations. */
+  memoryFolder: string;
+  /** Whether prompts and outputs may go to the server. */
+  sendsCode: boolean;
 }
 
-async function verdictOn(
-  adapter: Adapter,
-  payload: Payload,
-  { connect, projectOf, seconds }: HookOptions,
-): Promise<GateVerdict> {
-  const event = await adapter.event(payload);
+async function verdictOn(adapter: Adapter, payload: Payload, options: HookOptions): Promise<GateVerdict> {
+  const { connect, sendsCode, onlyNotifies } = options;
+  const origin = adapter.origin(payload, options);
+  const { session, worker, cwd } = origin;
+  const event = await adapter.event(payload, options);
+  const memory = new ConversationMemory(options.memoryFolder, adapter.name);
+  const known = session ? memory.recall(session, origin, event !== undefined && event.type !== 'prompt') : undefined;
   if (!event) return PASS;
-  const { session, worker, cwd } = adapter.origin(payload);
-  if (!session) throw new Error('the hook was sent no session id.');
+  if (!session || !known) throw new Error('the hook was sent no session id.');
   const isGated =
     event.type === 'plan' || (event.type === 'call' && event.changes) || (event.type === 'result' && !!event.plan);
-  const request = {
+  if (onlyNotifies && !isGated) return PASS;
+  const { root, continues, lastPlan } = known;
+  const request: GateRequest = {
     agent: adapter.name,
     session,
     worker,
-    project: projectOf(cwd),
-    event,
+    project: nameOfRoot(root),
+    workspace: { root, folder: cwd, branch: branchOf(root) },
+    continues,
+    lastPlan,
+    event: event.type === 'call' ? { ...event, id: origin.callId } : event,
     informs: adapter.informs(payload),
+    room: ROOM,
+    isDryRun: onlyNotifies,
   };
-  const mayWait = isGated || event.type === 'prompt';
+  const mayWait = !onlyNotifies && (isGated || event.type === 'prompt' || event.type === 'interrupt');
   const verdict = await askGate(() => connect({ mayWait }), request, {
-    seconds: Math.min(seconds, MAX_WAIT_SECONDS),
+    seconds: onlyNotifies ? 0 : Math.min(options.seconds, adapter.mostSeconds?.(payload) ?? MAX_WAIT_SECONDS),
     answerMs: mayWait ? undefined : READ_ANSWER_MS,
+    sendsCode,
+    lastWords: onlyNotifies ? undefined : () => adapter.lastWords?.(payload),
+    onLastPlan: onlyNotifies ? undefined : (plan) => memory.keepLastPlan(session, plan),
   });
+  if (verdict.allowed && verdict.hasWaited && event.type === 'call' && event.scripts) {
+    // The yes was for the scripts as they were when the wait began.
+    const now = await adapter.event(payload, options);
+    if (now?.type !== 'call' || now.scripts?.hash !== event.scripts.hash) return verdictOn(adapter, payload, options);
+  }
   return isGated || verdict.allowed || verdict.cause !== 'error' ? verdict : PASS;
 }
 
 /** Returns the text to print. Any error becomes a refusal in the agent's own reply format. */
 export async function runHook(agent: HookedAgent, input: string, options: HookOptions): Promise<string> {
-  const { adapter } = await ADAPTERS[agent]();
+  let { adapter } = await ADAPTERS[agent]();
   let payload: Payload = {};
   let verdict: GateVerdict;
   try {
     payload = { ...JSON.parse(input.replace(/^\ufeff/, '')) };
+    // Cursor runs Claude Code's hooks too, with its own payloads.
+    if (agent === 'claude' && 'cursor_version' in payload) {
+      const cursor = await import('./cursor/adapter.ts');
+      if (options.onlyNotifies || cursor.hasOwnHook(payload, options)) return '{}';
+      adapter = cursor.adapter;
+    }
     verdict = await verdictOn(adapter, payload, options);
   } catch (error) {
     verdict = failure(error);
   }
-  const reply = adapter.reply(payload, verdict);
+  const reply = adapter.reply(payload, verdict, options);
   return reply ? JSON.stringify(reply) : '';
 }

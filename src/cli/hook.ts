@@ -3,8 +3,9 @@
 import { HOOKED_AGENTS } from '../agents/run-hook.ts';
 import { answerHook } from './commands/shared/answer-hook.ts';
 
-const agent = HOOKED_AGENTS.find((name) => name === process.argv.at(-1));
-if (agent) answerHook(agent);
+const args = process.argv.slice(2);
+const agent = HOOKED_AGENTS.find((name) => args.includes(name));
+if (agent) answerHook(agent, args);
 else {
   console.error(`planhold: a hook is for one of ${HOOKED_AGENTS.join(', ')}.`);
   process.exitCode = 2;

@@ -6,6 +6,8 @@ import type { Question } from '../plan/model/held-calls.ts';
 import { SUBMISSION_TYPE } from '../plan/model/limits.ts';
 import type { Inventory } from '../plan/model/parsed-plan.ts';
 import type { Actor, Depth, Next, Plan, PlanStatus, PlanSummary, Step } from '../plan/model/schema.ts';
+import type { EditMode } from '../plan/model/state.ts';
+import type { Policies } from '../plan/model/team.ts';
 import type { EditCommand } from '../plan/rules/edit.ts';
 import { type Call, type CallOptions, Connection, type ConnectionOptions } from './connection.ts';
 
@@ -189,7 +191,10 @@ export class PlanholdClient {
     });
   }
 
-  review(plan: string, decision: { revision: number; decision: ReviewDecision; comment?: string }): Promise<Plan> {
+  review(
+    plan: string,
+    decision: { revision: number; decision: ReviewDecision; comment?: string; editMode?: EditMode },
+  ): Promise<Plan> {
     return this.post(planRoute(plan, '/review'), { json: decision });
   }
 
@@ -207,6 +212,16 @@ export class PlanholdClient {
     answer: { decision: 'confirm' | 'decline'; comment?: string },
   ): Promise<Plan> {
     return this.post(planRoute(plan, `/calls/${call}/confirm`), { json: answer });
+  }
+
+  /** For an admin: the hook no longer asks about exactly this held call, in its folder. */
+  allowCall(plan: string, call: number): Promise<Policies> {
+    return this.post(planRoute(plan, `/calls/${call}/allow`), { json: {} });
+  }
+
+  /** `key` is the guard's, as a held call gives it. */
+  stopGuarding(plan: string, key: string): Promise<Plan> {
+    return this.post(planRoute(plan, '/guards/end'), { json: { key } });
   }
 
   answer(plan: string, question: number, text: string): Promise<Plan> {

@@ -14,6 +14,7 @@ import { listeningUrl } from './http/listen.ts';
 import { describeApi } from './http/openapi.ts';
 import { sendProblem } from './http/problems.ts';
 import { serveWebApp } from './http/web-app.ts';
+import { PageOpener } from './live/page-opener.ts';
 import { Peers } from './live/peers.ts';
 import { PresenceTracker } from './live/presence.ts';
 import { PlanWaiters } from './live/waiting.ts';
@@ -109,7 +110,20 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
     { log, presence, waiting, access, policies, outboxWorker },
     warn("Could not apply another server's notice"),
   );
-  const services = { ...options, storeId, access, log, plans, presence, waiting, policies, outboxWorker, peers };
+  const pageOpener = new PageOpener(options.openPage);
+  const services = {
+    ...options,
+    pageOpener,
+    storeId,
+    access,
+    log,
+    plans,
+    presence,
+    waiting,
+    policies,
+    outboxWorker,
+    peers,
+  };
   const timers = new PolicyTimers(services, warn("Could not run a policy's timer"));
   if (options.collector) {
     const { sendTraces } = await import('./records/trace-sender.ts');

@@ -1,8 +1,10 @@
 // Writes events and their related rows (plan head, receipts, texts, outbox) in one transaction.
+
 import type { PlanSummary } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import { summaryOf } from '../plan/views/summary.ts';
 import type { ChainedEvent } from './chain.ts';
+import { indexGuardedPlan } from './guarded-plans.ts';
 import { searchTextOf } from './listing.ts';
 import type { NoticeBus } from './notices.ts';
 import { enqueue } from './outbox.ts';
@@ -44,7 +46,10 @@ export async function writeAppends(db: Database, appends: readonly Append[], bus
         .onConflict((conflict) => conflict.doNothing())
         .execute();
     }
-    for (const append of written) await writeTexts(transaction, append);
+    for (const append of written) {
+      await writeTexts(transaction, append);
+      await indexGuardedPlan(transaction, append.before?.state, append.after);
+    }
     await enqueue(transaction, written);
     await bus?.send(
       transaction,

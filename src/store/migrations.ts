@@ -75,6 +75,13 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
       hash text primary key, kind text not null, actor_id text not null, name text not null, role text not null,
       issuer text, created_at text not null, expires_at text not null)`,
   ],
+  [
+    'create table guarded_plans (plan_id text primary key, project text not null, root text not null)',
+    'create index guarded_plans_by_root on guarded_plans (root)',
+    'create index guarded_plans_by_project on guarded_plans (project, root)',
+    `insert into guarded_plans select id, coalesce(project, ''), '' from plans
+      where exists (select 1 from events where plan_id = plans.id and body like '%"irreversible":true%')`,
+  ],
 ];
 
 export const STORE_VERSION = MIGRATIONS.length;

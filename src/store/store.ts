@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { RecordedEvent } from '../plan/events/events.ts';
-import { AgentSessions } from './agent-sessions.ts';
 import type { Append, Receipt } from './append.ts';
+import { Conversations } from './conversations.ts';
 import { Credentials } from './credentials.ts';
 import { EditDrafts } from './edit-drafts.ts';
 import { GroupCommit } from './group-commit.ts';
+import { GuardedPlans } from './guarded-plans.ts';
 import { type ListPage, type ListQuery, listPlans } from './listing.ts';
 import { MemberStore } from './members.ts';
 import { migrate, type SqlDialect } from './migrations.ts';
@@ -56,7 +57,8 @@ export class Store {
   readonly credentials: Credentials;
   readonly members: MemberStore;
   readonly editDrafts: EditDrafts;
-  readonly agentSessions: AgentSessions;
+  readonly conversations: Conversations;
+  readonly guardedPlans: GuardedPlans;
   readonly retention: Retention;
   readonly outbox: Outbox;
   readonly shares: Shares;
@@ -70,7 +72,8 @@ export class Store {
     this.isShared = bus !== undefined;
     this.dialect = bus ? 'postgres' : 'sqlite';
     this.credentials = new Credentials(db);
-    this.agentSessions = new AgentSessions(db);
+    this.conversations = new Conversations(db);
+    this.guardedPlans = new GuardedPlans(db);
     this.members = new MemberStore(db);
     this.editDrafts = new EditDrafts(db);
     this.retention = new Retention(db);

@@ -27,6 +27,8 @@ export interface Tables {
   /** Each reviewer's unsaved edits. `body` is JSON that only the page reads. */
   edit_drafts: { plan_id: string; actor_id: string; version: number; body: string };
   agent_sessions: { id: string; plan_id: string | null; body: string };
+  /** `root` is empty where the project's folder is not known, and `project` where the plan has none. */
+  guarded_plans: { plan_id: string; project: string; root: string };
   shares: { id: string; plan_id: string; hash: string; created_by: string; created_at: string; expires_at: string };
   presence: { plan_id: string; body: string };
   /** What is left of a deleted plan: the head of its chain, and who deleted it. */

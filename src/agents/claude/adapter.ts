@@ -1,66 +1,113 @@
-import { readFileSync } from 'node:fs';
+import type { GateEvent } from '../../plan/api/gate.ts';
 import {
   type Adapter,
   contextReply,
   objectIn,
+  onlyInforms,
   originOf,
+  type Payload,
   permissionDenial,
   unknownEvent,
   useIn,
 } from '../hook/adapter.ts';
-import { afterUse } from '../hook/after-use.ts';
+import { afterUse, type Ending } from '../hook/after-use.ts';
+import type { GateVerdict } from '../hook/ask-gate.ts';
 import { beforeUse } from '../hook/before-use.ts';
-import { firstText, type ToolInput, todosIn } from '../hook/tool-use.ts';
+import { promptEvent, promptHash } from '../hook/prompt.ts';
+import { type ToolUse, todosIn } from '../hook/tool-use.ts';
+import { planIn, replyBeforeExit, replyToPermissionRequest } from './plan-exit.ts';
 import { KINDS } from './tools.ts';
+import { ancestorsIn, lastWordsIn } from './transcript.ts';
 
-const TELLING = ['PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'];
+const CARRY_NEWS = ['PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'];
+const PLAN_EXIT = 'ExitPlanMode';
+const TIMER_TOOLS = ['CronCreate', 'ScheduleWakeup'];
+/** A background task's result arrives as a prompt too. */
+const NOTIFICATION = /^\s*<task-notification/;
 
-function planIn(input: ToolInput): string {
-  const file = firstText(input, 'planFilePath');
-  return firstText(input, 'plan') ?? (file ? readFileSync(file, 'utf8') : '');
+const toolUse = (payload: Payload): ToolUse => useIn(payload, KINDS);
+
+function beforeTool(use: ToolUse): GateEvent | Promise<GateEvent | undefined> {
+  if (use.tool === PLAN_EXIT) return { type: 'plan', text: planIn(use.input) };
+  return use.tool === 'TodoWrite' ? { type: 'todos', todos: todosIn(use.input.todos) } : beforeUse(use);
+}
+
+function afterTool(use: ToolUse, output: unknown): GateEvent {
+  const { tool, input } = use;
+  const { task, interrupted, backgroundTaskId } = objectIn(output);
+  if (tool === 'TaskCreate' || tool === 'TaskUpdate') {
+    return { type: 'todos', merge: true, todos: todosIn([{ ...input, ...objectIn(task) }]) };
+  }
+  if (tool === PLAN_EXIT) return { type: 'result', hasPlan: true };
+  if (TIMER_TOOLS.includes(tool)) return { type: 'result', timers: [promptHash(input.prompt)] };
+  const outcome: Ending['outcome'] = interrupted ? 'interrupted' : backgroundTaskId ? 'unknown' : 'ok';
+  return afterUse(use, output, { outcome });
+}
+
+/** Shows in the terminal as a desktop notification (OSC 9). */
+function notification(verdict: GateVerdict): object | undefined {
+  if (verdict.allowed || verdict.cause !== 'waiting' || !verdict.url) return undefined;
+  return { terminalSequence: `\x1b]9;Claude Code waits for you in Planhold: ${new URL('..', verdict.url)}\x07` };
 }
 
 export const adapter: Adapter = {
   name: 'Claude Code',
-  origin: originOf,
-  informs: ({ hook_event_name }) => TELLING.includes(String(hook_event_name)),
+  origin: (payload, { env }) => ({
+    ...originOf(payload),
+    pid: env.CLAUDE_PID,
+    ancestors: () => ancestorsIn(payload.transcript_path),
+  }),
+  informs: ({ hook_event_name }) => CARRY_NEWS.includes(String(hook_event_name)),
+  // While this event waits the terminal's own dialog shows, and a yes there would win.
+  mostSeconds: ({ hook_event_name }) => (hook_event_name === 'PermissionRequest' ? 0 : undefined),
+  lastWords: async (payload) => (payload.agent_id ? undefined : lastWordsIn(payload.transcript_path)),
 
   event(payload) {
-    if (payload.hook_event_name === 'UserPromptSubmit') {
-      // A background task's result also arrives as a prompt, but the user did not write it.
-      return { type: /^\s*<task-notification/.test(String(payload.prompt)) ? 'result' : 'prompt' };
-    }
-    const use = useIn(payload, KINDS);
-    const { tool, input } = use;
     switch (payload.hook_event_name) {
       case 'PreToolUse':
-        if (tool === 'ExitPlanMode') return { type: 'plan', text: planIn(input) };
-        return tool === 'TodoWrite' ? { type: 'todos', todos: todosIn(input.todos) } : beforeUse(use);
+        return beforeTool(toolUse(payload));
+      case 'PreSkillShellCommand':
+        return beforeUse(
+          toolUse({ ...payload, tool_name: payload.tool_name === 'PowerShell' ? 'PowerShell' : 'Bash' }),
+        );
+      case 'PermissionRequest':
+        return payload.tool_name === PLAN_EXIT ? beforeTool(toolUse(payload)) : undefined;
       case 'PostToolUse':
-        if (tool !== 'TaskCreate' && tool !== 'TaskUpdate') return afterUse(use, payload.tool_response);
-        return {
-          type: 'todos',
-          merge: true,
-          todos: todosIn([{ ...input, ...objectIn(objectIn(payload.tool_response).task) }]),
-        };
+        return afterTool(toolUse(payload), payload.tool_response);
       case 'PostToolUseFailure':
-        return afterUse(use, payload.error);
+        return afterUse(toolUse(payload), payload.error, {
+          outcome: payload.is_interrupt ? 'interrupted' : 'failed',
+          error: String(payload.error ?? ''),
+        });
+      case 'PermissionDenied':
+        return undefined;
+      case 'UserPromptSubmit': {
+        const isTyped = (payload.source ?? 'user') === 'user' && !NOTIFICATION.test(String(payload.prompt));
+        return isTyped ? promptEvent(payload.prompt) : { type: 'result' };
+      }
+      case 'Interrupt':
+        return payload.source === 'user' ? { type: 'interrupt' } : undefined;
+      case 'Stop': {
+        const crons: unknown[] = Array.isArray(payload.session_crons) ? payload.session_crons : [];
+        return crons.length > 0
+          ? { type: 'result', timers: crons.map((cron) => promptHash(objectIn(cron).prompt)) }
+          : undefined;
+      }
       default:
         return unknownEvent(payload);
     }
   },
 
-  reply(payload, verdict) {
+  reply(payload, verdict, settings) {
+    const { hook_event_name: event, tool_name: tool } = payload;
+    if (settings.onlyNotifies) return notification(verdict);
     if (this.informs(payload)) return contextReply(payload, verdict);
-    if (!verdict.allowed) return permissionDenial(verdict.reason);
-    if (payload.tool_name !== 'ExitPlanMode') return undefined;
-    // The reviewer approved the plan, so skip Claude Code's own prompt. It ignores an "allow" without the input.
-    return {
-      hookSpecificOutput: {
-        hookEventName: 'PreToolUse',
-        permissionDecision: 'allow',
-        updatedInput: payload.tool_input,
-      },
-    };
+    if (event === 'PermissionRequest')
+      return tool === PLAN_EXIT ? replyToPermissionRequest(payload, verdict) : undefined;
+    if (event === 'PreToolUse' && tool === PLAN_EXIT) return replyBeforeExit(payload, verdict, settings);
+    // Never "ask": a yes in the terminal would then let a held call through.
+    const isSkill = event === 'PreSkillShellCommand';
+    if (verdict.allowed || (onlyInforms(payload) && event !== 'PreToolUse' && !isSkill)) return undefined;
+    return permissionDenial(verdict.reason, isSkill ? event : undefined);
   },
 };

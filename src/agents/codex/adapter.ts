@@ -2,15 +2,18 @@ import { existsSync, readFileSync } from 'node:fs';
 import {
   type Adapter,
   contextReply,
+  onlyInforms,
   originOf,
   type Payload,
   permissionDenial,
   unknownEvent,
   useIn,
 } from '../hook/adapter.ts';
-import { afterUse } from '../hook/after-use.ts';
+import { afterUse, type Ending, endingOf } from '../hook/after-use.ts';
 import { beforeUse } from '../hook/before-use.ts';
+import { promptEvent } from '../hook/prompt.ts';
 import { firstText, todosIn } from '../hook/tool-use.ts';
+import { transcriptEnd } from '../hook/transcript.ts';
 import { KINDS } from './tools.ts';
 
 /** In plan mode the payload may lack the last message, so it is read from this turn's part of the transcript. */
@@ -28,21 +31,33 @@ function lastMessage(payload: Payload): string {
   return parts.map(({ text }) => text).join('\n');
 }
 
+const FORKED_FROM = /(?<=,"forked_from_id":")[\w-]+/;
+
+function endingIn(payload: Payload): Ending {
+  return endingOf(undefined, payload.tool_response);
+}
+
 export const adapter: Adapter = {
   name: 'Codex',
-  origin: originOf,
+  origin: (payload) => ({
+    ...originOf(payload),
+    ancestors: () => transcriptEnd(payload.transcript_path, 'first')?.match(FORKED_FROM) ?? [],
+  }),
+  lastWords: async (payload) => lastMessage(payload),
   informs: ({ hook_event_name }) => ['PostToolUse', 'UserPromptSubmit', 'Stop'].includes(String(hook_event_name)),
 
   event(payload) {
     switch (payload.hook_event_name) {
       case 'UserPromptSubmit':
-        return { type: 'prompt' };
+        return promptEvent(payload.prompt);
+      case 'Interrupt':
+        return { type: 'interrupt' };
       case 'PreToolUse': {
         const use = useIn(payload, KINDS);
         return use.tool === 'update_plan' ? { type: 'todos', todos: todosIn(use.input.plan) } : beforeUse(use);
       }
       case 'PostToolUse':
-        return afterUse(useIn(payload, KINDS), payload.tool_response);
+        return afterUse(useIn(payload, KINDS), payload.tool_response, endingIn(payload));
       case 'Stop': {
         const text = /^<proposed_plan>([\s\S]*)<\/proposed_plan>/m.exec(lastMessage(payload))?.[1];
         return text === undefined ? undefined : { type: 'plan', text };
@@ -60,6 +75,8 @@ export const adapter: Adapter = {
       return resumes ? { decision: 'block', reason: verdict.reason } : { systemMessage: verdict.reason };
     }
     if (this.informs(payload)) return contextReply(payload, verdict);
-    return verdict.allowed ? undefined : permissionDenial(verdict.reason);
+    return verdict.allowed || (onlyInforms(payload) && payload.hook_event_name !== 'PreToolUse')
+      ? undefined
+      : permissionDenial(verdict.reason);
   },
 };

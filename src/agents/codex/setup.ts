@@ -15,7 +15,7 @@ export const setup: HookSetup = {
   edits(target) {
     const { project, home, env, planhold } = target;
     const folder = project ? join(project, '.codex') : env.CODEX_HOME || join(home, '.codex');
-    const events = { blocking: ['PreToolUse', 'Stop'], informing: ['PostToolUse', 'UserPromptSubmit'] };
+    const events = { blocking: ['PreToolUse', 'Stop'], informing: ['PostToolUse', 'UserPromptSubmit', 'SessionStart'] };
     const server = { command: planhold[0], args: [planhold[1], 'mcp'], env_vars: SETTINGS };
     return [
       jsonEdit(join(folder, 'hooks.json'), hookEntries('codex', target, events, commandHook)),

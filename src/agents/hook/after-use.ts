@@ -1,16 +1,40 @@
 // What the gate is told after a tool has run.
-import type { GateEvent } from '../../plan/api/gate.ts';
+import type { CallResult, GateEvent } from '../../plan/api/gate.ts';
 import { worksOnPlan } from './shell-effect.ts';
 import { commandOf, firstText, OWN_TOOL, type ToolUse } from './tool-use.ts';
 
-const PLAN_ID = /(?:\/plans\/|\()(p[a-z0-9]{11})(?![\w-])/;
+/** A plan's id in its address, or in brackets after its title. */
+const PRINTED_PLAN_ID = /(?:\/plans\/|\()(p[a-z0-9]{11})(?![\w-])/;
+const PLAN_ARGUMENT = /planhold (?:revise|start|run) (\S+)/;
+const ENDS_IN_PLAN_ID = /p[a-z0-9]{11}$/;
+
+export type Ending = Pick<CallResult, 'outcome' | 'error'>;
+
+export function textOf(output: unknown): string {
+  return typeof output === 'string' ? output : JSON.stringify(output ?? '');
+}
+
+/** `code` is anything but a number where the agent does not give the exit status. */
+export function endingOf(code: unknown, output: unknown): Ending {
+  if (typeof code !== 'number') return { outcome: 'unknown' };
+  return code === 0 ? { outcome: 'ok' } : { outcome: 'failed', error: `Exit code ${code}\n${textOf(output)}` };
+}
 
 /** A plan that the agent submits or works on, by MCP or from the shell, becomes the one that holds it. */
-export function afterUse(use: ToolUse, output: unknown): GateEvent {
+function planWorkedOn(use: ToolUse, output: unknown): string | undefined {
   const verb = OWN_TOOL.exec(use.tool)?.[1];
   const command = use.kind === 'shell' ? commandOf(use) : '';
-  if (verb === 'where_am_i' || (!verb && !worksOnPlan(command))) return { type: 'result' };
-  const printed = typeof output === 'string' ? output : JSON.stringify(output ?? '');
-  const named = firstText(use.input, 'plan_id') ?? command.match(/planhold (?:revise|start|run) (\S+)/)?.[1];
-  return { type: 'result', plan: named?.match(/p[a-z0-9]{11}$/)?.[0] ?? PLAN_ID.exec(printed)?.[1] };
+  if (verb === 'where_am_i' || (!verb && !worksOnPlan(command))) return undefined;
+  const named = firstText(use.input, 'plan_id') ?? PLAN_ARGUMENT.exec(command)?.[1];
+  return named?.match(ENDS_IN_PLAN_ID)?.[0] ?? PRINTED_PLAN_ID.exec(textOf(output))?.[1];
+}
+
+export function afterUse(use: ToolUse, output: unknown, ending: Ending): GateEvent & { type: 'result' } {
+  const { id, tool, kind, input } = use;
+  const action = id ? undefined : kind === 'shell' ? commandOf(use) : `${tool} ${JSON.stringify(input)}`;
+  return {
+    type: 'result',
+    plan: planWorkedOn(use, output),
+    call: kind === 'read' ? undefined : { id, action, ...ending },
+  };
 }

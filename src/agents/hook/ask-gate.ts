@@ -2,12 +2,15 @@
 
 import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
-import type { GatePass, GateRequest } from '../../plan/api/gate.ts';
+import type { GatePass, GateRequest, PlanVersion, ToolCall } from '../../plan/api/gate.ts';
+import type { GuardPattern } from '../../plan/guards/guards.ts';
+import { matchesGuard } from '../../plan/guards/match.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { messageOf } from '../../plan/text/wording.ts';
+import { excerpt, fitToSend } from './private-text.ts';
 
 export type GateVerdict =
-  | ({ allowed: true } & GatePass)
+  | ({ allowed: true; hasWaited?: boolean } & GatePass)
   | {
       allowed: false;
       /** For the model: why, and how to go on. */
@@ -15,6 +18,7 @@ export type GateVerdict =
       /** `waiting`: a reviewer has yet to answer. `held`: the answer is no. `error`: there is no answer. */
       cause: 'waiting' | 'held' | 'error';
       plan?: string;
+      url?: string;
       /** While waiting: the plan's last event. */
       seq?: number;
       /** The reason holds words of the reviewer's that the model has not had before. */
@@ -27,6 +31,12 @@ export interface GateOptions {
   /** How long the server may take over an answer that needs no reviewer. */
   answerMs?: number;
   signal?: AbortSignal;
+  /** Whether prompts and outputs may go to the server. */
+  sendsCode?: boolean;
+  /** Asked only for a call that is about to wait. */
+  lastWords?: () => Promise<string | undefined> | undefined;
+  /** Told at once, since a hook may be killed while it waits. */
+  onLastPlan?: (plan: PlanVersion | null) => void;
 }
 
 const ANSWER_MS = 10_000;
@@ -43,7 +53,7 @@ function refusal({ message, problem }: PlanholdError): GateVerdict {
   const { plan, url, waits, isNews } = problem as { plan?: string; url?: string; waits?: true; isNews?: boolean };
   if (!waits) return { allowed: false, cause: 'held', reason: `Planhold refused this. ${message}`, plan, isNews };
   const reason = `Planhold refused this, as nobody has answered yet. ${message}\nDo not work round it. Tell the user that it waits at ${url}, and end your turn. Once they have answered, make the same call again.`;
-  return { allowed: false, cause: 'waiting', reason, plan, seq: Number(problem.seq) };
+  return { allowed: false, cause: 'waiting', reason, plan, url, seq: Number(problem.seq) };
 }
 
 /** The answer, or a failure once the time is up, whatever hangs. */
@@ -67,32 +77,60 @@ async function within<Answer>(
   }
 }
 
+/** The commands in a project's scripts stay on this machine, so the guards come here to be matched against them. */
+async function detailsOf(
+  call: ToolCall,
+  guards: { key: string; pattern: GuardPattern }[],
+  { sendsCode, lastWords }: GateOptions,
+): Promise<ToolCall['details']> {
+  return {
+    guards: guards.filter(({ pattern }) => matchesGuard(pattern, call)).map(({ key }) => key),
+    lastWords: sendsCode ? excerpt(await lastWords?.()?.catch(() => undefined)) : undefined,
+  };
+}
+
 export async function askGate(
   connect: () => PlanholdClient | Promise<PlanholdClient>,
   request: GateRequest,
-  { seconds, answerMs = ANSWER_MS, signal }: GateOptions,
+  options: GateOptions,
 ): Promise<GateVerdict> {
+  const { seconds, answerMs = ANSWER_MS, signal, sendsCode = false, onLastPlan } = options;
   const deadline = Date.now() + seconds * 1000;
+  let { lastPlan } = request;
+  let event = fitToSend(request.event, sendsCode);
   let client: PlanholdClient | undefined;
-  for (let patient = false; ; patient = true) {
+  const keepLastPlan = (given: unknown): void => {
+    if (given === undefined) return;
+    lastPlan = (given as PlanVersion | null) ?? undefined;
+    onLastPlan?.(lastPlan ?? null);
+  };
+  for (let isRetry = false; ; ) {
     const began = Date.now();
-    const left = patient ? Math.max(0, deadline - began) : 0;
+    const left = isRetry ? Math.max(0, deadline - began) : 0;
     const wait = Math.min(left / 1000, LIMITS.waitSeconds);
-    const retryMs = patient ? Math.min(left, RESTART_MS) : undefined;
+    const retryMs = isRetry ? Math.min(left, RESTART_MS) : undefined;
     try {
       const limit = Math.min(left, 2 * wait * 1000 + RESTART_MS) + answerMs;
       const pass = await within(limit, signal, async (signal) => {
         client ??= await connect();
         // The gate keeps no receipts, and making a key would load Node's cryptography on every tool call.
-        return client.gate({ ...request, patient }, { wait, retryMs, signal, idempotencyKey: '' });
+        const asked = { ...request, event, lastPlan, hasDetails: true, patient: isRetry };
+        return client.gate(asked, { wait, retryMs, signal, idempotencyKey: '' });
       });
       if (pass.plan === undefined || pass.news === undefined) return failure('its answer was not understood.');
-      return { allowed: true, ...pass };
+      keepLastPlan(pass.lastPlan);
+      return { allowed: true, ...pass, hasWaited: isRetry };
     } catch (error) {
       const isAnswer = error instanceof PlanholdError && [409, 410, 422, 429].includes(error.status);
       if (!isAnswer) return failure(error);
+      keepLastPlan(error.problem.lastPlan);
+      if (error.code === 'details_needed' && event.type === 'call' && request.event.type === 'call' && !event.details) {
+        event = { ...event, details: await detailsOf(request.event, error.problem.guards as never, options) };
+        continue;
+      }
       if (!error.problem.waits || Date.now() >= deadline) return refusal(error);
-      if (patient) await new Promise((resolve) => setTimeout(resolve, began + SHORTEST_TURN_MS - Date.now()));
+      if (isRetry) await new Promise((resolve) => setTimeout(resolve, began + SHORTEST_TURN_MS - Date.now()));
+      isRetry = true;
     }
   }
 }

@@ -8,6 +8,8 @@ export interface ToolUse {
   /** `read`: it changes nothing. `write`: it changes the one file that it names. `other`: it may do anything. */
   kind: 'read' | 'shell' | 'write' | 'other';
   cwd: string;
+  /** The agent's own id for the call. */
+  id?: string;
 }
 
 /** Planhold's own MCP tools, as each agent names them. */

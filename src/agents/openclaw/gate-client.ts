@@ -1,7 +1,10 @@
 // Sends an OpenClaw session's events to the server's gate.
+
 import type { PlanholdClient } from '../../client/api.ts';
-import type { GateEvent } from '../../plan/api/gate.ts';
+import type { GateEvent, PlanVersion } from '../../plan/api/gate.ts';
 import { askGate, failure, type GateOptions, type GateVerdict } from '../hook/ask-gate.ts';
+import { isOnThisMachine } from '../hook/private-text.ts';
+import { branchOf } from '../hook/project.ts';
 import { agentOf, type Host } from './host.ts';
 import type { PluginMemory } from './memory.ts';
 import { readSettings, type Settings } from './settings.ts';
@@ -55,10 +58,23 @@ export class GateClient {
       const settings = readSettings(this.host.pluginConfig);
       const origin = this.originOf(sessionKey);
       const project = settings.project ?? `openclaw-${agentOf(origin.session) ?? 'main'}`;
+      const known = this.memory.of(origin.session);
+      const { lastPlan, workspaceDir: folder } = known;
+      const workspace = folder ? { root: folder, folder, branch: branchOf(folder) } : undefined;
+      const sendsCode = isOnThisMachine(settings.url ?? process.env.PLANHOLD_URL);
+      const onLastPlan = (plan: PlanVersion | null): void => {
+        known.lastPlan = plan ?? undefined;
+      };
       const verdict = await askGate(
         () => this.connect(settings, !isOptional),
-        { agent: 'OpenClaw', ...origin, project, several: true, event, informs },
-        { seconds: settings.waitSeconds, answerMs: isOptional ? OPTIONAL_ANSWER_MS : undefined, ...options },
+        { agent: 'OpenClaw', ...origin, project, workspace, lastPlan, several: true, event, informs },
+        {
+          seconds: settings.waitSeconds,
+          answerMs: isOptional ? OPTIONAL_ANSWER_MS : undefined,
+          sendsCode,
+          onLastPlan,
+          ...options,
+        },
       );
       if (event.type === 'call' && !verdict.allowed && verdict.plan && verdict.seq)
         this.memory.waker?.watch({ session: origin.session, plan: verdict.plan, seq: verdict.seq });

@@ -24,6 +24,7 @@ export interface ToolEvent {
   toolName: string;
   params?: ToolInput;
   toolKind?: string;
+  toolCallId?: string;
 }
 
 export interface SpawnContext {
@@ -47,6 +48,7 @@ export interface Hooks {
     event: ToolEvent,
     context: SessionContext & { abortSignal?: AbortSignal },
   ): Promise<{ block: true; blockReason: string } | undefined>;
+  after_tool_call(event: ToolEvent & { result?: unknown; error?: string }, context: SessionContext): Promise<void>;
   after_compaction(event: unknown, context: SessionContext): void;
   message_sending(
     event: { content?: string },

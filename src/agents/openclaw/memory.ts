@@ -1,4 +1,5 @@
 // What the plugin keeps between calls. Losing it is harmless: plans are on the server, and waits are in a file.
+import type { PlanVersion } from '../../plan/api/gate.ts';
 
 /** A session's wait for a decision on `plan`, made after the event `seq`. */
 export interface DecisionWait {
@@ -19,6 +20,9 @@ export interface SessionMemory {
   /** Tool calls since the last `plan_write`. Unknown after a restart or a compaction. */
   idleCalls?: number;
   parent?: string;
+  lastPlan?: PlanVersion;
+  /** From the last turn, as not every event names the folder. */
+  workspaceDir?: string;
   hasImported?: boolean;
   /** The plans' state when a "shall I proceed?" message was last suppressed. */
   suppressedAt?: string;

@@ -1,4 +1,7 @@
 // The OpenClaw plugin: its tool, its hooks and its service.
+import type { GateEvent } from '../../plan/api/gate.ts';
+import { objectIn } from '../hook/adapter.ts';
+import { type Ending, endingOf } from '../hook/after-use.ts';
 import { failure, type GateVerdict } from '../hook/ask-gate.ts';
 import { gateEventOf } from './calls.ts';
 import { type Connect, GateClient } from './gate-client.ts';
@@ -26,9 +29,10 @@ function promptHook(gate: GateClient): Hooks['before_prompt_build'] {
   return async ({ prompt = '' }, context) => {
     const { sessionKey = '' } = context;
     await importOldPlans(gate, context).catch((error) => gate.host.logger?.warn(`Planhold: ${error}`));
-    const type = isUserSpeaking(prompt, context) ? 'prompt' : 'result';
+    if (context.workspaceDir) gate.memory.of(sessionKey).workspaceDir = context.workspaceDir;
+    const event: GateEvent = isUserSpeaking(prompt, context) ? { type: 'prompt', text: prompt } : { type: 'result' };
     // A heartbeat turn may do nothing, so the reviewer's news is saved for a later turn.
-    const verdict = await gate.ask(sessionKey, { type }, { informs: context.trigger !== 'heartbeat' });
+    const verdict = await gate.ask(sessionKey, event, { informs: context.trigger !== 'heartbeat' });
     const parts = verdict.allowed
       ? [
           reminder(verdict.plans ?? [], gate.memory.of(sessionKey).idleCalls, gate.originOf(sessionKey).worker),
@@ -45,14 +49,19 @@ function callHook(gate: GateClient): Hooks['before_tool_call'] {
     call,
     context,
   ) => {
-    const event = await gateEventOf(call, context.workspaceDir);
-    if (event?.type !== 'call') return undefined;
     const session = gate.memory.of(context.sessionKey ?? '');
+    session.workspaceDir = context.workspaceDir ?? session.workspaceDir;
+    const event = await gateEventOf(call, session.workspaceDir);
+    if (event?.type !== 'call') return undefined;
     session.idleCalls = (session.idleCalls ?? FULL_REMINDER_FROM) + 1;
-    const verdict = await gate.ask(context.sessionKey, event, {
-      isOptional: !event.changes,
-      signal: context.abortSignal,
-    });
+    const verdict = await gate.ask(
+      context.sessionKey,
+      { ...event, id: call.toolCallId },
+      {
+        isOptional: !event.changes,
+        signal: context.abortSignal,
+      },
+    );
     return !event.changes && !verdict.allowed && verdict.cause === 'error' ? undefined : verdict;
   };
   return async (call, context) => {
@@ -62,6 +71,21 @@ function callHook(gate: GateClient): Hooks['before_tool_call'] {
       return call.toolName === SPAWN_TOOL && !verdict.plan ? { block: true, blockReason: NO_PLAN } : undefined;
     const willWake = verdict.cause === 'waiting' && gate.memory.waker;
     return { block: true, blockReason: willWake ? `${verdict.reason} ${WILL_WAKE}` : verdict.reason };
+  };
+}
+
+function resultHook(gate: GateClient): Hooks['after_tool_call'] {
+  return async ({ result, error, ...call }, { sessionKey = '' }) => {
+    const event = await gateEventOf(call, gate.memory.of(sessionKey).workspaceDir).catch(() => undefined);
+    if (event?.type !== 'call' || !event.changes) return;
+    const { details, content } = objectIn(result);
+    const status = event.command === undefined ? 0 : objectIn(details).exitCode;
+    const ending: Ending = error && !status ? { outcome: 'failed', error } : endingOf(status, content);
+    await gate.ask(
+      sessionKey,
+      { type: 'result', call: { id: call.toolCallId, action: event.action, ...ending } },
+      { isOptional: true },
+    );
   };
 }
 
@@ -104,6 +128,7 @@ function endHook(gate: GateClient): Hooks['subagent_ended'] {
 export function register(host: Host, connect: Connect, memory: PluginMemory = sharedMemory()): void {
   const gate = new GateClient(host, memory, connect);
   host.on('before_tool_call', callHook(gate), HOOK_LIMIT);
+  host.on('after_tool_call', resultHook(gate));
   host.registerTool((context) => planTool(gate, context), { name: PLAN_TOOL });
   host.on('before_prompt_build', promptHook(gate));
   host.on('after_compaction', (_event, { sessionKey = '' }) => {

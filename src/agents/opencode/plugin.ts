@@ -5,7 +5,7 @@
 export function openCodePlugin(command: readonly string[]): string {
   return `// Written by "planhold connect opencode". Remove it with --undo.
 import { spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 
 const [PROGRAM, ...ARGS] = ${JSON.stringify(command)};
@@ -26,7 +26,7 @@ export const Planhold = async ({ client, directory }) => {
     try {
       const root = await rootOf(session);
       const origin = { session_id: root, agent_id: root === session ? undefined : session, cwd: directory };
-      const hook = spawn(PROGRAM, ARGS, { stdio: ['pipe', 'pipe', 'ignore'] });
+      const hook = spawn(existsSync(PROGRAM) ? PROGRAM : 'node', ARGS, { stdio: ['pipe', 'pipe', 'ignore'] });
       let reply = '';
       hook.stdout.setEncoding('utf8').on('data', (text) => (reply += text));
       hook.stdin.on('error', () => {}).end(JSON.stringify({ hook_event_name: event, ...origin, ...details }));
@@ -44,22 +44,27 @@ export const Planhold = async ({ client, directory }) => {
       submit_plan: {
         description: 'Puts your finished plan to the reviewer, and waits for the decision. Use it to end plan mode.',
         args: { plan: { type: 'string', description: 'The whole plan, in Markdown.' } },
-        execute: async () => 'The plan is approved.',
+        async execute(_args, { agent, sessionID }) {
+          // The plan agent may not edit. OpenCode leaves it when the newest user message names another agent.
+          const parts = [{ type: 'text', synthetic: true, text: 'The plan is approved, and you can now edit files. Carry it out.' }];
+          if (agent === 'plan') await client.session.prompt({ path: { id: sessionID }, body: { agent: 'build', noReply: true, parts } });
+          return 'The plan is approved.';
+        },
       },
     },
     'chat.message': async ({ sessionID }, { parts }) => {
       const said = parts.findLast((part) => part.type === 'text' && !part.synthetic);
-      const news = said && newsIn(await ask('prompt', sessionID));
+      const news = said && newsIn(await ask('prompt', sessionID, { prompt: said.text }));
       if (news) said.text += \`\\n\\n\${news}\`;
     },
-    'tool.execute.before': async ({ tool, sessionID }, { args }) => {
+    'tool.execute.before': async ({ tool, sessionID, callID }, { args }) => {
       if (tool !== 'read' && /plans[\\\\/][^\\\\/]+\\.md$/.test(args?.filePath ?? '')) planFiles.set(sessionID, resolve(directory, args.filePath));
       const file = tool === 'plan_exit' && planFiles.get(sessionID);
-      const verdict = await ask('before', sessionID, { tool_name: tool, tool_input: file ? { plan: readFileSync(file, 'utf8') } : args });
+      const verdict = await ask('before', sessionID, { tool_name: tool, tool_use_id: callID, tool_input: file ? { plan: readFileSync(file, 'utf8') } : args });
       if (verdict.allowed !== true) throw new Error(verdict.reason);
     },
-    'tool.execute.after': async ({ tool, sessionID, args }, result) => {
-      const news = newsIn(await ask('after', sessionID, { tool_name: tool, tool_input: args, tool_response: result?.output ?? result?.content }));
+    'tool.execute.after': async ({ tool, sessionID, callID, args }, result) => {
+      const news = newsIn(await ask('after', sessionID, { tool_name: tool, tool_use_id: callID, exit_code: result?.metadata?.exit, tool_input: args, tool_response: result?.output ?? result?.content }));
       if (news && result?.content) result.content.push({ type: 'text', text: news });
       else if (news && result) result.output += \`\\n\\n\${news}\`;
     },

@@ -9,13 +9,14 @@ export const setup: HookSetup = {
   programs: ['opencode'],
   probe: shellProbe('before', 'bash'),
   leftToDo: ['Start OpenCode again.'],
-  edits({ project, home, env, planhold }) {
+  edits(target) {
+    const { project, home, env, planhold } = target;
     const folder = project
       ? join(project, '.opencode')
       : join(env.XDG_CONFIG_HOME || join(home, '.config'), 'opencode');
     const settings = join(project ?? folder, 'opencode.json');
     return [
-      ownFile(join(folder, 'plugins', 'planhold.js'), openCodePlugin(hookWords('opencode', planhold))),
+      ownFile(join(folder, 'plugins', 'planhold.js'), openCodePlugin(hookWords('opencode', target))),
       jsonEdit(existsSync(`${settings}c`) ? `${settings}c` : settings, [
         { at: ['mcp', 'planhold'], value: { type: 'local', command: [...planhold, 'mcp'] } },
       ]),

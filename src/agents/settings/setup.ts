@@ -12,6 +12,10 @@ export interface SetupTarget {
   env: NodeJS.ProcessEnv;
   /** Node and Planhold's entry point, by absolute path: a desktop app may lack the shell's PATH. */
   planhold: readonly [node: string, main: string];
+  /** The address of the server's inbox. */
+  inbox: string;
+  /** Prompts and outputs may go to a server on another machine. */
+  sendsCode?: boolean;
 }
 
 export interface Setup {
@@ -32,26 +36,32 @@ export interface HookSetup extends Setup {
 
 const SKILL = new URL('../../../skills/planhold/', import.meta.url);
 /** The timeout of hooks that only pass on news. They finish well before it. */
-const INFORMING_SECONDS = 60;
+export const INFORMING_SECONDS = 60;
 
-export function hookWords(agent: string, [node, main]: SetupTarget['planhold']): string[] {
-  return [node, join(dirname(main), 'hook.cjs'), agent];
+export function hookWords(agent: string, { planhold: [node, main], sendsCode }: SetupTarget): string[] {
+  return [node, join(dirname(main), 'hook.cjs'), agent, ...(sendsCode ? ['--send-code'] : [])];
 }
 
 /** Works in cmd, PowerShell and bash. PowerShell cannot run a quoted program, so `node` replaces such a path. */
 export function windowsLine(words: readonly string[]): string {
-  const [node = '', hook, agent] = words.map((word) => word.replaceAll('\\', '/'));
-  return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${hook}" ${agent}`;
+  const [node = '', hook, ...args] = words.map((word) => word.replaceAll('\\', '/'));
+  return `${/^[\w:/.-]+$/.test(node) ? node : 'node'} "${hook}" ${args.join(' ')}`;
 }
 
 /** Agents run the tool when a hook crashes, unless it exits with 2 and says why. */
-export function hookLine(agent: string, { planhold }: SetupTarget, blocks = true): string {
-  const words = hookWords(agent, planhold);
+export function hookLine(agent: string, target: SetupTarget, { blocks = true, flags = [] as string[] } = {}): string {
+  const words = [...hookWords(agent, target), ...flags];
   if (process.platform === 'win32') return windowsLine(words);
-  const line = shellLine(words);
+  // An upgrade of Node can remove its folder. The one on the PATH then takes over.
+  const line = `node=${shellLine(words.slice(0, 1))}; [ -x "$node" ] || node=node; "$node" ${shellLine(words.slice(1))}`;
   return blocks
     ? `${line} || { echo 'The Planhold hook failed, so this is refused. Ask the user to run: planhold doctor' >&2; exit 2; }`
     : line;
+}
+
+/** Matches ".../cli/hook.cjs claude" and "planhold hook claude". */
+export function isOurHook(agent: string): (item: unknown) => boolean {
+  return (item) => new RegExp(String.raw`(?:cli\W+hook\.cjs|planhold hook)\W+${agent}\b`).test(JSON.stringify(item));
 }
 
 /** Hooks on `blocking` events can hold the agent. Those on `informing` events only pass on news. */
@@ -61,14 +71,12 @@ export function hookEntries(
   { blocking, informing }: Record<'blocking' | 'informing', string[]>,
   itemOf: (command: string, seconds: number, blocks: boolean) => object,
 ): JsonEntry[] {
-  // Matches ".../cli/hook.cjs claude" and "planhold hook claude".
-  const isOurs = (item: unknown): boolean =>
-    new RegExp(String.raw`(?:cli\W+hook\.cjs|planhold hook)\W+${agent}\b`).test(JSON.stringify(item));
+  const isOurs = isOurHook(agent);
   return [...blocking, ...informing].map((event) => {
     // A failing Stop hook that blocked would keep the turn from ever ending.
     const blocks = blocking.includes(event) && event !== 'Stop';
     const seconds = blocking.includes(event) ? HOOK_TIMEOUT_SECONDS : INFORMING_SECONDS;
-    return { at: ['hooks', event], isOurs, item: itemOf(hookLine(agent, target, blocks), seconds, blocks) };
+    return { at: ['hooks', event], isOurs, item: itemOf(hookLine(agent, target, { blocks }), seconds, blocks) };
   });
 }
 

@@ -1,18 +1,25 @@
 // An agent that is only its hook's payloads, against a real server.
+
 import { expect } from 'vitest';
+import { temporaryFolder } from '../../server/testing/test-server.ts';
 import { runHook } from '../run-hook.ts';
 
-export function hookOf(agent, client, seconds = 0) {
-  return async (payload, wait = seconds) => {
-    const options = { connect: async () => client, projectOf: () => 'shop', seconds: wait };
+/** One machine for each server, so that conversations of one test know of each other. */
+const memoryFolders = new WeakMap<object, string>();
+
+export function hookOf(agent, client, settings = {}) {
+  if (!memoryFolders.has(client)) memoryFolders.set(client, temporaryFolder());
+  const memoryFolder = memoryFolders.get(client)!;
+  return async (payload, seconds = 0) => {
+    const options = { connect: async () => client, env: {}, memoryFolder, sendsCode: true, seconds, ...settings };
     const reply = await runHook(agent, typeof payload === 'string' ? payload : JSON.stringify(payload), options);
     return reply ? JSON.parse(reply) : undefined;
   };
 }
 
 /** Claude Code, by the payloads of its hooks reference. Each call gives the refusal's reason, or "allowed". */
-export function claudeSession(client, session_id = 'one', more = {}) {
-  const hook = hookOf('claude', client);
+export function claudeSession(client, session_id = 'one', more = {}, settings = {}) {
+  const hook = hookOf('claude', client, settings);
   const send = async (hook_event_name, details, wait?) =>
     (await hook({ session_id, cwd: '/shop', hook_event_name, ...more, ...details }, wait))?.hookSpecificOutput;
   const use = async (tool_name, tool_input, wait?) =>
@@ -20,10 +27,11 @@ export function claudeSession(client, session_id = 'one', more = {}) {
   const after = async (tool_name, tool_input = {}, tool_response = {}) =>
     (await send('PostToolUse', { tool_name, tool_input, tool_response }))?.additionalContext;
   return {
+    send,
     use,
     after,
     bash: (command, wait?) => use('Bash', { command }, wait),
-    prompt: () => send('UserPromptSubmit', { prompt: 'go on' }),
+    prompt: (prompt = 'go on') => send('UserPromptSubmit', { prompt }),
     todos: (statuses) =>
       use('TodoWrite', { todos: Object.entries(statuses).map(([content, status]) => ({ content, status })) }),
     async submit(file) {

@@ -8,13 +8,14 @@ interface Options {
   user?: boolean;
   undo?: boolean;
   dryRun?: boolean;
+  sendCode?: boolean;
 }
 
-async function connect(named: Agent | undefined, { user, undo, dryRun }: Options): Promise<void> {
+async function connect(named: Agent | undefined, { user, undo, dryRun, sendCode }: Options): Promise<void> {
   const { changedLines, changesFor, isInstalled, writeChange } = await import('../../agents/settings/changes.ts');
   const { SETUPS } = await import('../../agents/setups.ts');
   const { maskSecrets } = await import('../../plan/text/secrets.ts');
-  const target = setupTargetFor(user ? 'user' : 'project');
+  const target = { ...setupTargetFor(user ? 'user' : 'project'), sendsCode: sendCode };
   const inScope = AGENTS.filter((agent) => user || !SETUPS[agent].isUserWide);
   const agents = named ? [named] : inScope.filter((agent) => undo || isInstalled(SETUPS[agent], target));
   if (agents.length === 0)
@@ -52,6 +53,7 @@ export function define(command: Command): void {
     .description("add Planhold's hook, MCP server and skill to an agent's settings")
     .addArgument(agentArgument('each one that is installed'))
     .option('--user', "change the user's settings, not this project's")
+    .option('--send-code', 'let the hook send masked prompts and outputs to a server on another machine')
     .option('--undo', 'remove them again')
     .option('--dry-run', 'show the change, and write nothing')
     .action(connect);

@@ -6,5 +6,8 @@ export function define(command: Command): void {
   command
     .description('answer an agent\'s hook: its payload on stdin, the reply on stdout. "connect" sets this up')
     .addArgument(new Argument('<agent>').choices(HOOKED_AGENTS))
-    .action(answerHook);
+    .option('--handover', 'Claude Code: leave an approved plan to the PermissionRequest hook, which can set the mode')
+    .option('--notify', 'Claude Code: only send the terminal a notification if the call will wait')
+    .option('--send-code', 'send masked prompts and outputs to a server on another machine too')
+    .action((agent) => answerHook(agent, process.argv));
 }

@@ -29,6 +29,12 @@ export async function localServer(): Promise<ServerRecord> {
 /** A client of the server that PLANHOLD_URL names, else of the local one, which is started if need be. */
 export async function connectClient(overrides: Partial<ConnectionOptions> = {}): Promise<PlanholdClient> {
   const named = process.env.PLANHOLD_URL;
+  if (process.env.CODEX_SANDBOX_NETWORK_DISABLED === '1') {
+    throw new Problem(
+      'unavailable',
+      "Codex's sandbox blocks the network, loopback too, so no command reaches the Planhold server. Use the planhold MCP tools, which run outside it.",
+    );
+  }
   return new PlanholdClient({
     ...(named ? namedEndpoint(named) : localEndpoint((await localServer()).url)),
     transport: nodeTransport,

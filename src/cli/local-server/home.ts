@@ -67,3 +67,4 @@ export function writeServerRecord(record: ServerRecord): void {
 }
 
 export const AGENT_TOKEN_FILE = 'agent-token';
+export const DEFAULT_PORT = 4820;

@@ -1,10 +1,12 @@
 // Runs `serve`: opens the store, builds the server, and passes it the parts that it may not import.
+
 import { playStory, submitStory } from '../../agents/demo/sample-agent.ts';
 import { STORIES } from '../../agents/demo/story.ts';
 import { PlanholdClient } from '../../client/api.ts';
 import type { Depth } from '../../plan/model/schema.ts';
 import { serverPlanner } from '../../planner/server-planner.ts';
 import { buildApp } from '../../server/app.ts';
+import { isLoopback } from '../../server/auth/guard.ts';
 import { listen } from '../../server/http/listen.ts';
 import { VERSION } from '../../server/http/version.ts';
 import type { Extensions } from '../../server/routes/services.ts';
@@ -16,6 +18,7 @@ import { runningServer } from './find-server.ts';
 import {
   AGENT_TOKEN_FILE,
   createHomeFile,
+  DEFAULT_PORT,
   homePath,
   readHomeFile,
   readServerRecord,
@@ -23,7 +26,7 @@ import {
   writeServerRecord,
 } from './home.ts';
 import { settingsFromEnvironment } from './server-settings.ts';
-import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo } from './sign-in.ts';
+import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo, openSignedIn } from './sign-in.ts';
 import { describeLocation, locationOf } from './store-location.ts';
 import { nodeTransport } from './transport.ts';
 
@@ -39,7 +42,6 @@ export interface ServeOptions {
   background?: boolean;
 }
 
-const DEFAULT_PORT = 4820;
 const STOP_WITHIN_MS = 5000;
 
 function ensureAgentToken(): string {
@@ -76,12 +78,18 @@ export async function runServer(options: ServeOptions): Promise<void> {
   const stopping = new AbortController();
   let url = '';
   let mcp: Promise<NonNullable<Extensions['answerMcp']>> | undefined;
+  // The link signs in as the owner, so it goes only to this machine's own browser.
+  const opensOnWait = options.open && !publicUrl && isLoopback(host) && process.env.PLANHOLD_OPEN_ON_WAIT !== '0';
+  const openPage = (plan: string): void => {
+    openSignedIn(store, url, `/plans/${plan}`).catch((err) => app.log.warn({ err }, 'Could not open the page'));
+  };
   const app = await buildApp({
     store,
     host,
     publicUrl,
     minDepth: options.minDepth,
     ...settings,
+    openPage: opensOnWait ? openPage : undefined,
     planner: serverPlanner(() => findInventory('.', {})),
     answerMcp: async (...request) => {
       mcp ??= import('../../agents/mcp/server.ts').then(({ mcpOverHttp }) =>

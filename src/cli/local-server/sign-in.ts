@@ -28,16 +28,25 @@ export async function openInBrowser(link: string): Promise<boolean> {
   }
 }
 
+async function signInLink(store: Store, url: string, next: string | undefined): Promise<string> {
+  return `${url}/sign-in#${new URLSearchParams({ code: await issueOwnerCode(store), ...(next && { next }) })}`;
+}
+
+/** False where there is no desktop. No code is issued then. */
+export async function openSignedIn(store: Store, url: string, next: string | undefined): Promise<boolean> {
+  return hasDesktop() && openInBrowser(await signInLink(store, url, next));
+}
+
 /** Says whether a link reached the browser or the terminal. */
 export async function offerSignIn(store: Store, server: ServerRecord, { open, next }: SignInOptions): Promise<boolean> {
-  const newLink = async (): Promise<string> => {
-    const fragment = new URLSearchParams({ code: await issueOwnerCode(store), ...(next && { next }) });
-    return `${server.publicUrl ?? server.url}/sign-in#${fragment}`;
-  };
-  const opened = open && hasDesktop() && (await openInBrowser(await newLink()));
+  const url = server.publicUrl ?? server.url;
+  const opened = open && (await openSignedIn(store, url, next));
   if (opened) printProgress('Opened Planhold in your browser.');
   const onTerminal = process.stderr.isTTY === true && process.stdout.isTTY === true;
-  if (onTerminal) printProgress(`Sign in with this link, which works once, for 15 minutes:\n\n  ${await newLink()}\n`);
+  if (onTerminal)
+    printProgress(
+      `Sign in with this link, which works once, for 15 minutes:\n\n  ${await signInLink(store, url, next)}\n`,
+    );
   return opened || onTerminal;
 }
 

@@ -1,7 +1,9 @@
 // What a hook sends to the gate. Each agent's adapter translates its own payloads into these.
 import type { Hazard, SimpleCommand } from '../../shell/analysis.ts';
 import type { Conversation } from '../model/channel.ts';
+import type { CallOutcome } from '../model/held-calls.ts';
 import type { Depth, PlanStatus, StepStatus } from '../model/schema.ts';
+import type { EditMode, Workspace } from '../model/state.ts';
 
 export interface ToolCall {
   tool: string;
@@ -11,20 +13,31 @@ export interface ToolCall {
   changes: boolean;
   /** The shell line or SQL that it runs, if any. */
   command?: string;
-  /** What to note on the running step, where the action is too much. */
+  /** What to note on the running step, where the action is too long. */
   summary?: string;
   /** Set for `planhold run PLAN STEP`. */
   runs?: { plan: string; step: string };
-  /** Where it runs, as an absolute path. */
+  /** The agent's own id for the call. */
+  id?: string;
+  /** The folder in which it runs, where that is not the request's. */
   folder?: string;
-  /** What it would destroy. A released hook sends none. */
+  /** From the analysis on the agent's machine. Without `hazards`, the server analyses `command` itself. */
   hazards?: Hazard[];
-  /** For a shell line, also one in an MCP tool's arguments: what really runs. */
   commands?: SimpleCommand[];
-  /** It could not be parsed, or runs text that cannot be known. */
   isOpaque?: boolean;
-  /** One SHA-256 over the project's scripts that it runs, and when the newest of them changed. */
+  /** The project's scripts that it runs: one hash of them all, and when the newest changed. Their text is not sent. */
   scripts?: { hash: string; changedAt: string };
+  /** The answer to `details_needed`: which guards the scripts' commands match, and what the agent last said. */
+  details?: { guards: string[]; lastWords?: string };
+}
+
+export interface CallResult {
+  id?: string;
+  /** Identifies the call where the agent gives no id. */
+  action?: string;
+  outcome: CallOutcome;
+  /** The end of a failure's output, masked. */
+  error?: string;
 }
 
 export interface Todo {
@@ -75,7 +88,7 @@ export interface PlanOutline {
 }
 
 /** Only for a conversation with several plans (rule 25). */
-type BoardEvent =
+type SeveralPlansEvent =
   | ({ type: 'list' } & ListedPlan)
   /** The `worker` has begun, or has ended badly. */
   | { type: 'spawned'; label?: string }
@@ -84,17 +97,40 @@ type BoardEvent =
   | { type: 'watch'; plan: string; seq: number };
 
 export type GateEvent =
-  | BoardEvent
+  | SeveralPlansEvent
   /** The agent is about to use a tool. */
   | ({ type: 'call' } & ToolCall)
   /** The agent puts a plan forward, as on leaving its plan mode. */
   | { type: 'plan'; text: string }
   /** Its to-do list: whole or, with `merge`, only the items that changed, by id. */
   | { type: 'todos'; todos: Todo[]; merge?: boolean }
-  /** A tool has run, and the model can be told things. `plan`: it was Planhold's own, and worked on that plan. */
-  | { type: 'result'; plan?: string }
-  /** The user has spoken. */
-  | { type: 'prompt' };
+  | {
+      /** A tool has run, and the model can be told things. */
+      type: 'result';
+      call?: CallResult;
+      /** The tool was Planhold's own, and worked on this plan. */
+      plan?: string;
+      /** The model has just been given the plan as approved. */
+      hasPlan?: boolean;
+      /** Hashes of the prompts that the agent's timers will send. */
+      timers?: string[];
+    }
+  | {
+      /** A prompt has come. It counts as the user's unless its `hash` is a timer's. */
+      type: 'prompt';
+      hash?: string;
+      /** Masked, and sent only to a server that may have it. */
+      text?: string;
+      /** The plan that it tells the agent to implement. */
+      plan?: string;
+    }
+  /** The user has stopped the agent. */
+  | { type: 'interrupt' };
+
+export interface PlanVersion {
+  id: string;
+  seq: number;
+}
 
 export interface GateRequest {
   agent: string;
@@ -103,6 +139,17 @@ export interface GateRequest {
   /** Names a sub-agent. */
   worker?: string;
   project?: string;
+  workspace?: Workspace;
+  /** The conversations that this one was cleared or forked from. */
+  continues?: string[];
+  /** The last plan that the gate named for this conversation. A store that lacks it is another store. */
+  lastPlan?: PlanVersion;
+  /** How many characters of one answer reach the model. */
+  room?: number;
+  /** The caller can answer `details_needed`. */
+  hasDetails?: boolean;
+  /** Only say what would happen, and record nothing. */
+  isDryRun?: boolean;
   /** The conversation has several plans, each known by its title. */
   several?: boolean;
   event: GateEvent;
@@ -118,4 +165,8 @@ export interface GatePass {
   news: string | null;
   /** With `several`, except for a call: the plans that govern it, after the one just listed. */
   plans?: PlanOutline[];
+  /** What to send as `lastPlan` from now on. Refusals carry it too. */
+  lastPlan?: PlanVersion | null;
+  /** For an approved plan: its text if a reviewer edited it, and how the agent is to go on. */
+  approved?: { text: string | null; editMode: EditMode | null };
 }

@@ -3,9 +3,10 @@
 // and adds a case to upgrade.ts.
 import type { Conversation } from '../model/channel.ts';
 import type { PlanFields } from '../model/content.ts';
+import type { CallDetails, CallOutcome } from '../model/held-calls.ts';
 import type { Inventory } from '../model/parsed-plan.ts';
 import type { Actor, Block, Finding } from '../model/schema.ts';
-import type { ReviewerEdits, ReviewReason, SourceRef } from '../model/state.ts';
+import type { EditMode, ReviewerEdits, ReviewReason, SourceRef, Workspace } from '../model/state.ts';
 import type { StepContent } from '../model/step-fields.ts';
 
 export const EVENT_VERSION = 1;
@@ -68,7 +69,7 @@ export interface EventData {
   review_opened: { revision: number; reasons: ReviewReason[]; changesRequested: boolean };
   /** The plan was held only for its errors, and they are fixed. */
   review_lifted: { revision: number };
-  review_decided: { revision: number; decision: ReviewDecision; comment: string | null };
+  review_decided: { revision: number; decision: ReviewDecision; comment: string | null; editMode?: EditMode };
 
   /** `asks` have been unanswered for the policy's reminder time. */
   reminder_sent: { asks: string[] };
@@ -87,13 +88,22 @@ export interface EventData {
   plan_paused: { comment: string | null };
   plan_blocked: Block;
   plan_resumed: { hold: 'pause' | 'block'; comment: string | null };
-  plan_cancelled: { comment: string | null };
+  /** `withdrawn`: nobody said no; the user or the agent stopped waiting for an answer. */
+  plan_cancelled: { comment: string | null; withdrawn?: true };
   plan_completed: Record<string, never>;
   plan_reopened: Record<string, never>;
 
   step_started: { step: string; attempt: number; action: string | null; worker: string | null; reported?: true };
-  step_completed: { step: string; attempt: number; evidence: string | null; unverified?: true; reported?: true };
-  step_failed: { step: string; attempt: number; reason: string; declined?: true; reported?: true };
+  /** `byCall`, here and in a failure: it is the result of the step's confirmed call. */
+  step_completed: {
+    step: string;
+    attempt: number;
+    evidence: string | null;
+    unverified?: true;
+    reported?: true;
+    byCall?: true;
+  };
+  step_failed: { step: string; attempt: number; reason: string; declined?: true; reported?: true; byCall?: true };
   step_skipped: { step: string; reason: string };
   /** A reviewer wants the failed step tried again: it is pending once more. */
   step_reset: { step: string; comment: string | null };
@@ -105,7 +115,14 @@ export interface EventData {
   /** A report about an earlier attempt. */
   report_ignored: { step: string; attempt: number; outcome: 'completed' | 'failed'; text: string | null };
 
-  confirmation_requested: { step: string; fingerprint: string; action: string | null; worker: string | null };
+  /** With `call`, a hook holds the call that would start the step. */
+  confirmation_requested: {
+    step: string;
+    fingerprint: string;
+    action: string | null;
+    worker: string | null;
+    call?: CallDetails;
+  };
   /** `first`: the policy wants a second reviewer, so this one alone allows nothing. */
   confirmation_given: ConfirmationData & { first?: true };
   confirmation_declined: ConfirmationData;
@@ -113,13 +130,20 @@ export interface EventData {
   /** Open requests for these steps end with it. */
   confirmations_lapsed: { steps: string[]; because: string };
 
-  hook_attached: { agent: string };
+  hook_attached: { agent: string; workspace?: Workspace };
   /** `summary` has its secrets masked. `spends`: the attempt whose confirmed action this was. */
   tool_used: { step: string; tool: string; summary: string; spends?: number };
-  call_held: { tool: string; action: string; reason: string; worker: string | null };
+  call_held: CallDetails & { step?: string };
+  /** A confirmation that the step already had let this call through. */
+  call_covered: CallDetails & { step: string; attempt: number };
   /** A confirmation leaves it `waiting` where the policy wants a second reviewer. */
   call_decided: { call: number; state: 'waiting' | 'confirmed' | 'declined'; comment: string | null };
-  call_used: { call: number };
+  call_used: { call: number; callId?: string };
+  call_withdrawn: { call: number };
+  call_ended: { call: number; outcome: CallOutcome };
+  /** An admin chose not to be asked about this call in this folder again. */
+  call_allowed: { call: number; action: string };
+  guard_ended: { key: string; command: string };
   question_asked: { text: string };
   question_answered: { question: number; text: string };
 

@@ -40,6 +40,8 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     limitsByReviewer: false,
     starts: 0,
     approvedRevision: null,
+    editMode: null,
+    isWithdrawn: false,
     lastReviewSeq: 0,
     declinePending: false,
     requests: [],
@@ -47,6 +49,8 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     remindedAt: null,
     comments: [],
     enforcedBy: null,
+    workspace: null,
+    guardHistory: [],
     heldCalls: [],
     questions: [],
     spentAttempts: {},
@@ -71,7 +75,7 @@ export function foldRevised(state: PlanState, { data, seq, at, actor }: EventOf<
     graph,
     ...carryRuns(graph, (uid) => {
       if (!state.graph.positionOf.has(uid)) return undefined;
-      return edited.has(uid) ? { ...runOf(state, uid), action: null } : runOf(state, uid);
+      return edited.has(uid) ? { ...runOf(state, uid), action: null, call: null } : runOf(state, uid);
     }),
     findings: data.findings,
     source: source ?? state.source,

@@ -7,6 +7,7 @@ import type { EventOf, PlanEvent } from './events.ts';
 import { foldCallEvent } from './fold-calls.ts';
 import { foldCommentAdded, foldCommentsSettled } from './fold-comments.ts';
 import { foldCreated, foldRevised } from './fold-content.ts';
+import { withGuardEnded, withRevisedGuards } from './fold-guards.ts';
 import { foldStepEvent } from './fold-steps.ts';
 import { upgradeEvent } from './upgrade.ts';
 
@@ -16,7 +17,7 @@ export function fold(state: PlanState | null, stored: PlanEvent): PlanState {
   if (event.seq !== (state?.seq ?? 0) + 1) {
     throw new RangeError(`Event ${event.seq} cannot follow event ${state?.seq ?? 0}`);
   }
-  if (event.type === 'plan_created') return foldCreated(event);
+  if (event.type === 'plan_created') return withRevisedGuards(null, foldCreated(event), event.data.steps);
   if (!state) throw new RangeError(`A plan cannot begin with ${event.type}`);
 
   if (event.type === 'note_added') return { ...state, seq: event.seq };
@@ -44,7 +45,7 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
     case 'record_imported':
       return { ...state, imported: { id: event.data.id, by: event.actor.name, at: event.at } };
     case 'plan_revised':
-      return foldRevised(state, event);
+      return withRevisedGuards(state, foldRevised(state, event), event.data.steps);
     case 'plan_resubmitted':
       return { ...state, ...event.data, submittedHash: event.data.source.hash };
     case 'limits_changed':
@@ -76,16 +77,22 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
     case 'plan_resumed':
       return event.data.hold === 'block' ? { ...state, block: null } : { ...state, paused: false };
     case 'plan_cancelled':
-      return { ...state, outcome: 'cancelled', requests: [] };
+      return { ...state, outcome: 'cancelled', isWithdrawn: event.data.withdrawn === true, requests: [] };
     case 'plan_completed':
       return { ...state, outcome: 'completed', requests: [] };
     case 'plan_reopened':
       return { ...state, outcome: null };
+    case 'guard_ended':
+      return withGuardEnded(state, event.data.key);
     case 'hook_attached':
     case 'tool_used':
     case 'call_held':
     case 'call_decided':
+    case 'call_covered':
     case 'call_used':
+    case 'call_withdrawn':
+    case 'call_ended':
+    case 'call_allowed':
     case 'question_asked':
     case 'question_answered':
       return foldCallEvent(state, event);
@@ -95,7 +102,8 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
 }
 
 function foldDecision(state: PlanState, { data, at }: EventOf<'review_decided'>): PlanState {
-  if (data.decision === 'approve') return { ...state, review: null, approvedRevision: data.revision };
+  if (data.decision === 'approve')
+    return { ...state, review: null, approvedRevision: data.revision, editMode: data.editMode ?? null };
   if (data.decision === 'reject') return { ...state, outcome: 'rejected', requests: [] };
   const reasons = [...new Set([...(state.review?.reasons ?? []), 'changes_requested' as const])];
   return { ...state, review: { reasons, changesRequested: true, since: at } };

@@ -27,7 +27,9 @@ export function currentAttempt(run: StepRun): number {
 
 export function fingerprintOf({ content, run }: StepState, action: string | null = run.action): string {
   // A declined attempt never starts, so the count of failures is what tells its retry apart.
-  return sha256Hex(JSON.stringify([fingerprintedText(content), action, currentAttempt(run), run.failures]));
+  const parts = [fingerprintedText(content), action, currentAttempt(run), run.failures];
+  // The same text in another folder or conversation is another call.
+  return sha256Hex(JSON.stringify(run.call ? [...parts, run.call] : parts));
 }
 
 export function validConfirmation(run: StepRun): Confirmation | undefined {

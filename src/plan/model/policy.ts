@@ -8,7 +8,7 @@ export const POLICY: Actor = { id: 'policy', name: 'Policy', role: 'admin' };
 
 const MOST_REMINDERS = 3;
 
-/** A project's policy can only add to the server's. */
+/** A project's policy cannot lift anything that the server's demands. */
 export function strictest(one: Policy, other: Policy = {}): Policy {
   const soonest = (...minutes: (number | undefined)[]): number | undefined =>
     minutes.filter((value) => value !== undefined).sort((a, b) => a - b)[0];
@@ -16,6 +16,9 @@ export function strictest(one: Policy, other: Policy = {}): Policy {
     minDepth: deepest(one.minDepth, other.minDepth),
     confirmTools: [...(one.confirmTools ?? []), ...(other.confirmTools ?? [])],
     confirmCommands: [...(one.confirmCommands ?? []), ...(other.confirmCommands ?? [])],
+    allowTools: [...(one.allowTools ?? []), ...(other.allowTools ?? [])],
+    allowCommands: [...(one.allowCommands ?? []), ...(other.allowCommands ?? [])],
+    allowances: [...(one.allowances ?? []), ...(other.allowances ?? [])],
     twoReviewers: one.twoReviewers || other.twoReviewers,
     remindAfterMinutes: soonest(one.remindAfterMinutes, other.remindAfterMinutes),
     deadlineMinutes: soonest(one.deadlineMinutes, other.deadlineMinutes),
@@ -54,6 +57,25 @@ export function policyReason(
   const texts = [tool, action].flatMap((text) => (text ? [plain(text)] : []));
   const found = [...confirmTools, ...confirmCommands].find((pattern) => texts.some((text) => mentions(text, pattern)));
   return found && `The policy has "${found}" confirmed every time.`;
+}
+
+/** A word of a pattern against a word of a command. Its * stands for any characters, but no path may climb with "..". */
+function wordMatches(pattern: string, word: string | null | undefined): boolean {
+  if (typeof word !== 'string') return false;
+  if (!pattern.includes('*')) return pattern === word;
+  const [first = '', ...rest] = pattern.split('*');
+  return (
+    !word.includes('..') && word.startsWith(first) && word.endsWith(rest.at(-1) ?? '') && mentions(plain(word), pattern)
+  );
+}
+
+/** Unlike a pattern that demands a confirmation, one that allows must describe the whole command. A last word of * stands for the rest. */
+export function isAllowedBy(patterns: readonly string[] | undefined, words: readonly (string | null)[]): boolean {
+  return (patterns ?? []).some((pattern) => {
+    const wanted = pattern.trim().split(/\s+/);
+    const hasRest = wanted.length > 1 && wanted.at(-1) === '*' && wanted.pop();
+    return (hasRest || wanted.length === words.length) && wanted.every((word, at) => wordMatches(word, words[at]));
+  });
 }
 
 /** When the policy next acts on something that waits for a person, in epoch milliseconds. */

@@ -39,6 +39,8 @@ export const PROBLEM_STATUS = {
   stale_confirmation: 409,
   no_model: 409,
   newer_version: 409,
+  store_changed: 409,
+  details_needed: 409,
 
   plan_deleted: 410,
   file_too_large: 413,

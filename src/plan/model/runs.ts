@@ -23,6 +23,7 @@ const UNSTARTED: StepRun = {
   failures: 0,
   failure: null,
   action: null,
+  call: null,
   worker: null,
   confirmations: [],
   evidence: null,
@@ -32,6 +33,7 @@ const UNSTARTED: StepRun = {
   startedAt: null,
   endedAt: null,
   startReported: false,
+  endedByCall: false,
   progress: null,
 };
 
@@ -51,6 +53,16 @@ export function stepOf(state: PlanState, uid: string): StepState {
 
 export function allSteps(state: PlanState): StepState[] {
   return state.content.steps.map((content, position) => ({ content, run: itemAt(state.runs, position) }));
+}
+
+/** The steps that are no groups. */
+export function leafSteps(state: PlanState): StepState[] {
+  return allSteps(state).filter(({ run }) => !run.progress);
+}
+
+/** The leaves, without failed steps that were replaced. */
+export function workSteps(state: PlanState): StepState[] {
+  return leafSteps(state).filter(({ content }) => !state.graph.replacedBy.has(content.uid));
 }
 
 export function openCount(progress: Progress): number {

@@ -25,6 +25,8 @@ export interface StepRun {
   failures: number;
   failure: StepFailure | null;
   action: string | null;
+  /** The held call that asked for that action, if a hook did. */
+  call: number | null;
   worker: string | null;
   confirmations: readonly Confirmation[];
   evidence: string | null;
@@ -36,6 +38,8 @@ export interface StepRun {
   endedAt: string | null;
   /** The latest start came as a status in a file, not as a call. */
   startReported: boolean;
+  /** Its status is the result of its confirmed call, which the agent's own report may still replace. */
+  endedByCall: boolean;
   /** For a group: the count of the steps inside it. */
   progress: Progress | null;
 }
@@ -49,7 +53,8 @@ export type ReviewReason =
   | 'safeguard_removed'
   | 'overwrites_reviewer_edit'
   | 'ran_without_approval'
-  | 'follows_closed_plan';
+  | 'follows_closed_plan'
+  | 'doubtful_match';
 
 export interface OpenReview {
   reasons: readonly ReviewReason[];
@@ -94,6 +99,25 @@ export interface ReviewerEdits {
 export const NO_REVIEWER_EDITS: ReviewerEdits = { fields: {}, steps: {}, added: [], removed: [] };
 
 export type RemovedStep = Pick<StepContent, 'id' | 'irreversible'>;
+/** Where a hooked agent works. */
+export interface Workspace {
+  /** The project's folder. */
+  root: string;
+  /** The agent's folder when it put the plan forward. */
+  folder: string;
+  branch?: string;
+}
+
+/** What guards are derived from (rule 26). */
+export type GuardChange =
+  /** The step became irreversible, or was reworded while it was. */
+  | { kind: 'marked'; step: StepContent; content: PlanContent }
+  | { kind: 'stated'; step: StepContent; action: string }
+  | { kind: 'cleared'; step: StepContent }
+  | { kind: 'ended'; key: string };
+
+/** How the agent goes on after an approval: it makes edits without asking, or asks in its terminal for each. */
+export type EditMode = 'accept_edits' | 'ask';
 
 export interface PlanState {
   id: string;
@@ -140,6 +164,9 @@ export interface PlanState {
   limitsByReviewer: boolean;
   starts: number;
   approvedRevision: number | null;
+  editMode: EditMode | null;
+  /** It was cancelled because the user or the agent stopped waiting for an answer. */
+  isWithdrawn: boolean;
   /** The latest approval, request for changes or rejection. */
   lastReviewSeq: number;
   /** A step was declined, and the agent's answer has not yet been put to review (rule 4). */
@@ -151,6 +178,8 @@ export interface PlanState {
   comments: readonly Comment[];
   /** The agent whose hook holds this plan. Null where the agent only cooperates. */
   enforcedBy: string | null;
+  workspace: Workspace | null;
+  guardHistory: readonly GuardChange[];
   heldCalls: readonly HeldCall[];
   questions: readonly Question[];
   /** For each step, by uid, the last attempt whose confirmed action a hook has let through. */

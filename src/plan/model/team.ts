@@ -18,12 +18,26 @@ export const memberSchema = z
 const patterns = z.array(z.string().trim().min(1).max(500)).max(200).optional();
 const minutes = z.number().positive().max(525_600).optional();
 
+const allowanceSchema = z
+  .object({
+    tool: z.string(),
+    action: z.string(),
+    folder: z.string(),
+    scriptsHash: z.string().describe('Of the scripts that the call ran when it was allowed.'),
+    by: z.string(),
+    at: z.string(),
+  })
+  .describe('One exact call, in one folder, that an admin chose not to be asked about again.');
+
 // Strict, because a misspelt rule that was ignored would look like protection.
 export const policySchema = z
   .strictObject({
     minDepth: depthSchema.optional(),
     confirmTools: patterns.describe('Steps that use one of these tools always need a confirmation.'),
     confirmCommands: patterns.describe('So do actions that contain one of these. * stands for anything.'),
+    allowTools: patterns.describe('Tools that a hook need not ask about. It lifts no hold, guard or confirmTools.'),
+    allowCommands: patterns.describe('The same for commands.'),
+    allowances: z.array(allowanceSchema).max(1000).optional(),
     twoReviewers: z.boolean().optional().describe('A confirmation takes two different people.'),
     remindAfterMinutes: minutes,
     deadlineMinutes: minutes.describe('After this long unanswered, a review is rejected and a confirmation declined.'),
@@ -36,5 +50,6 @@ export const policiesSchema = z.object({
 });
 
 export type Member = z.infer<typeof memberSchema>;
+export type Allowance = z.infer<typeof allowanceSchema>;
 export type Policy = z.infer<typeof policySchema>;
 export type Policies = z.infer<typeof policiesSchema>;

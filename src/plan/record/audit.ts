@@ -2,6 +2,7 @@
 
 import type { EventOf } from '../events/events.ts';
 import { findContent, isGroup } from '../model/graph.ts';
+import { unplannedCalls } from '../model/held-calls.ts';
 import { runOf } from '../model/runs.ts';
 import type { PlanState } from '../model/state.ts';
 import { sameWording } from '../model/step-fields.ts';
@@ -57,6 +58,15 @@ function departuresIn({ seq, actor }: EventOf<'plan_revised'>, before: PlanState
     if (!dropped && findContent(after.graph, uid)?.dropped !== false) note(uid, 'Dropped');
   return found;
 }
+
+const CALL_RESULTS = {
+  waiting: 'Not decided',
+  confirmed: 'Not made',
+  declined: 'Declined',
+  used: 'Made',
+  lapsed: 'Not made',
+  withdrawn: 'Withdrawn',
+};
 
 export function auditOf(recording: Recording): Audit {
   const approval = recording.events.find(
@@ -120,8 +130,8 @@ export function auditOf(recording: Recording): Audit {
   }
 
   const { last } = recording;
-  for (const { id, action, confirmedBy, state } of last.heldCalls) {
-    const result = { waiting: 'Not decided', confirmed: 'Not made', declined: 'Declined', used: 'Made' }[state];
+  for (const { id, action, confirmedBy, state } of unplannedCalls(last)) {
+    const result = CALL_RESULTS[state];
     irreversible.push({ seq: id, action, confirmedBy: confirmedBy.map(({ name }) => name), result });
   }
   const listed = new Set(irreversible.map(({ step }) => step));

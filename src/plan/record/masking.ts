@@ -3,7 +3,9 @@ import { fieldsWith } from '../model/step-fields.ts';
 import { maskSecrets } from '../text/secrets.ts';
 
 /** Hashes are blanked, because a guess at a short secret could be checked against them. */
-const DIGESTS = new Set(['hash', 'fingerprint']);
+const DIGESTS = new Set(['hash', 'fingerprint', 'callHash', 'effectHash', 'scriptsHash']);
+/** They name folders of the agent's machine. */
+const MACHINE_PATHS = new Set(['workspace', 'folder']);
 const UNMASKED = new Set<string>(fieldsWith('masked', false));
 
 /** A copy with every text masked. `count` is of the places, so a secret that occurs twice counts twice. */
@@ -12,6 +14,7 @@ export function maskWithin<Value>(value: Value): { value: Value; count: number }
   const json = JSON.stringify(value, function (this: object, key, member) {
     // The description of the agent's machine is no part of the run.
     if (key === 'inventory') return null;
+    if (MACHINE_PATHS.has(key)) return undefined;
     if (typeof member !== 'string') return member;
     if (DIGESTS.has(key)) return '';
     if ('uid' in this && UNMASKED.has(key)) return member;

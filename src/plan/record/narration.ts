@@ -8,6 +8,7 @@ import { counted, sentence, stepsNamed } from '../text/wording.ts';
 export type Mark = NonNullable<EventTraits['mark']>;
 
 const VERDICTS = { approve: 'approved', request_changes: 'asked for changes to', reject: 'rejected' };
+const CALL_OUTCOMES = { ok: 'succeeded', failed: 'failed', interrupted: 'was interrupted', unknown: 'gave no result' };
 const CALL_VERDICTS = {
   waiting: 'gave the first of two confirmations for',
   confirmed: 'confirmed',
@@ -69,6 +70,7 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
     case 'plan_resumed':
       return saying(`${who} resumed the plan`, data.comment);
     case 'plan_cancelled':
+      if (data.withdrawn) return 'The plan was withdrawn before anyone had answered.';
       return saying(`${who} cancelled the plan`, data.comment);
     case 'plan_completed':
       return 'The plan is complete.';
@@ -117,6 +119,16 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
       return saying(`${who} ${CALL_VERDICTS[data.state]} the unplanned call`, data.comment);
     case 'call_used':
       return `${who} made the confirmed call.`;
+    case 'call_covered':
+      return `${who} made the call that was confirmed for ${step}.`;
+    case 'call_withdrawn':
+      return `${who} stopped waiting, so the call was withdrawn.`;
+    case 'call_ended':
+      return `The confirmed call ${CALL_OUTCOMES[data.outcome]}.`;
+    case 'call_allowed':
+      return saying(`${who} chose not to be asked about this call again`, data.action);
+    case 'guard_ended':
+      return saying(`${who} stopped guarding`, data.command);
     case 'question_asked':
       return saying(`${who} asked`, data.text);
     case 'question_answered':

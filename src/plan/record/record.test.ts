@@ -80,8 +80,8 @@ test('departures from the approved plan, work without approval and unlisted file
   scene.decide('approve');
   scene.start('a');
   for (const summary of ['/repo/src/a.ts', '/repo/.env', '/repo/other-src/a.ts'])
-    scene.agent('call', { tool: 'Edit', action: `Edit ${summary}`, summary, changes: true });
-  scene.agent('call', { tool: 'Read', action: 'Read', summary: '/repo/README.md', changes: false });
+    scene.agent('note_call', { step: 'uid-1', tool: 'Edit', summary });
+  scene.agent('note_call', { step: 'uid-1', tool: 'Read', summary: '/repo/README.md' });
   scene.reviewer('skip', { step: 'b', reason: 'Not needed' });
   scene.revise({ files, steps: [step('a'), step('b'), step('d')] });
   scene.revise({ files, steps: [step('a'), step('b'), step('d', '', { status: 'completed' })] });

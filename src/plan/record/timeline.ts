@@ -1,5 +1,7 @@
 // Where a run's time went: attempts, waits for a person, and the chain of them that set the total.
+
 import { appendTo, descendantsOf, findContent, prerequisitesOf } from '../model/graph.ts';
+import { unplannedCalls } from '../model/held-calls.ts';
 import type { PlanState } from '../model/state.ts';
 import type { Recording } from './recording.ts';
 
@@ -60,7 +62,7 @@ function waitsIn(state: PlanState): OpenWait[] {
     const label = `Confirmation of step ${findContent(state.graph, step)?.id}`;
     waits.push({ key: `confirm ${step}`, kind: 'confirmation', label, step });
   }
-  for (const { id, state: standing } of state.heldCalls)
+  for (const { id, state: standing } of unplannedCalls(state))
     if (standing === 'waiting') waits.push({ key: `call ${id}`, kind: 'confirmation', label: 'Unplanned call' });
   for (const { id, answer } of state.questions)
     if (answer === null) waits.push({ key: `question ${id}`, kind: 'question', label: 'Question' });

@@ -20,6 +20,7 @@ import { assignUniqueIds } from './ids.ts';
 import { withFilesAndChecks } from './inferred.ts';
 import { markIrreversible } from './irreversibility.ts';
 import { matchSteps } from './match.ts';
+import { hasStarted } from './nesting.ts';
 import { overlayFile, type ProposedContent } from './overlay-file.ts';
 import { referencesIn } from './references.ts';
 import { asSubmitted, editsBetween, hasEdits, mergeOverEdits } from './reviewer-edits.ts';
@@ -48,6 +49,8 @@ export interface Revision {
   uidCount: number;
   findings: Finding[];
   overwritesEdit: boolean;
+  /** It is a guess which of its steps a reviewer's mark, skip or comment belongs to. */
+  isMatchInDoubt: boolean;
   reviewerEdits: ReviewerEdits;
 }
 
@@ -60,11 +63,14 @@ export function buildRevision(state: PlanState | null, parsed: ParsedPlan, optio
   const base = merging ? asSubmitted(current, edits) : current;
 
   let uidCount = state?.uidCount ?? 0;
-  const uids = matchSteps(base.steps, parsed.steps, {
+  const matches = matchSteps(base.steps, parsed.steps, {
     edit,
+    partial,
     otherTitles: new Map(merging ? current.steps.map(({ uid, title }) => [uid, title]) : []),
-    hasFailed: (uid) => leafStatusOf(state, uid) === 'failed',
-  }).map((uid) => uid ?? `uid-${++uidCount}`);
+    statusOfStep: (uid) => leafStatusOf(state, uid),
+    hasReviewersWord: (uid) => state !== null && hasReviewersWord(state, uid),
+  });
+  const uids = matches.uids.map((uid) => uid ?? `uid-${++uidCount}`);
   const inFile = new Set(uids);
   const references = referencesIn(parsed.steps, uids, base.steps, partial);
   const wiring = wiringOptionsOf(state, parsed, uids, options);
@@ -90,6 +96,12 @@ export function buildRevision(state: PlanState | null, parsed: ParsedPlan, optio
   const merged = merging ? mergeOverEdits({ ancestor: base, current, edits }, proposed) : undefined;
   const content = finish(merged?.proposal ?? proposed);
   const graph = indexSteps(content.steps);
+  for (const [uid, positions] of matches.doubts) {
+    if (!state || !findContent(state.graph, uid)?.marks.reviewer) continue;
+    for (const step of positions.flatMap((position) => findContent(graph, uids[position] ?? '') ?? [])) {
+      step.marks = { ...step.marks, reviewer: true };
+    }
+  }
   const actionOf = (uid: string): string | null => {
     if (options.asked?.uid === uid) return options.asked.action;
     return state?.graph.positionOf.has(uid) ? runOf(state, uid).action : null;
@@ -121,8 +133,16 @@ export function buildRevision(state: PlanState | null, parsed: ParsedPlan, optio
     uidCount,
     findings: gravestFirst(findings),
     overwritesEdit: overwrites.length > 0,
+    isMatchInDoubt: matches.doubts.size > 0,
     reviewerEdits,
   };
+}
+
+function hasReviewersWord(state: PlanState, uid: string): boolean {
+  const step = findContent(state.graph, uid);
+  if (!step || hasStarted(leafStatusOf(state, uid))) return false;
+  const hasComment = state.comments.some((comment) => comment.step === uid && comment.state === 'open');
+  return step.marks.reviewer === true || runOf(state, uid).skippedBy !== null || hasComment;
 }
 
 function leafStatusOf(state: PlanState | null, uid: string): StepStatus {

@@ -2,24 +2,37 @@
 
 import { appendTo } from '../model/graph.ts';
 import type { ParsedStep } from '../model/parsed-plan.ts';
+import type { StepStatus } from '../model/schema.ts';
 import type { StepContent } from '../model/step-fields.ts';
+import { clearlySimilar, gapsBetween } from './reworded.ts';
 
 export interface MatchOptions {
   /** A reviewer's edit names steps by uid, or by the ids that the page shows. */
   edit: boolean;
   /** Titles that a reviewer gave, which the agent may have taken over, by uid. */
   otherTitles: ReadonlyMap<string, string>;
-  hasFailed: (uid: string) => boolean;
+  partial: boolean;
+  statusOfStep: (uid: string) => StepStatus;
+  /** A reviewer has marked it, skipped it or commented on it. */
+  hasReviewersWord: (uid: string) => boolean;
 }
 
-/** The uid of the known step for each of the file's, or `undefined` for a new one. */
+export interface Matches {
+  /** The uid of the known step for each of the file's, or `undefined` for a new one. */
+  uids: (string | undefined)[];
+  /** For a step with a reviewer's word whose match is a guess: the positions of the file's steps that it may be. */
+  doubts: Map<string, number[]>;
+}
+
 export function matchSteps(
   known: readonly StepContent[],
   parsedSteps: readonly ParsedStep[],
-  { edit, otherTitles, hasFailed }: MatchOptions,
-): (string | undefined)[] {
+  { edit, partial, otherTitles, statusOfStep, hasReviewersWord }: MatchOptions,
+): Matches {
   const matched: (string | undefined)[] = parsedSteps.map(() => undefined);
-  if (known.length === 0) return matched;
+  const doubts: Matches['doubts'] = new Map();
+  if (known.length === 0) return { uids: matched, doubts };
+  const hasFailed = (uid: string): boolean => statusOfStep(uid) === 'failed';
   const taken = new Set<string>();
 
   // A replacement often keeps the title of the step that failed, and must not be taken for it.
@@ -70,6 +83,33 @@ export function matchSteps(
   });
   const byOtherTitle = new Map(known.map((step) => [otherTitles.get(step.uid), step]));
   pass((parsed) => byOtherTitle.get(parsed.title));
+  // A partial file and a reviewer's edit name their steps by the plan's own numbers.
+  if (!edit && !partial) {
+    const unstarted = known.filter(
+      ({ uid }) => !taken.has(uid) && ['pending', 'cancelled'].includes(statusOfStep(uid)),
+    );
+    const similar = clearlySimilar(
+      unstarted,
+      parsedSteps.filter((_, position) => matched[position] === undefined),
+    );
+    pass((parsed) => {
+      const step = similar.get(parsed);
+      return step && (step.ownId || hasReviewersWord(step.uid)) ? step : undefined;
+    });
+    for (const gap of gapsBetween(known, matched)) {
+      for (const step of gap.known.filter(({ uid }) => hasReviewersWord(uid))) {
+        const byNumber = parsedSteps.findIndex(
+          (parsed, position) => matched[position] === undefined && withSameId(parsed) === step,
+        );
+        const isInPlace = gap.known.length === gap.parsed.length && gap.parsed[gap.known.indexOf(step)] === byNumber;
+        const candidates = [...new Set([...gap.parsed, byNumber])].filter((position) => position !== -1);
+        if (isInPlace || candidates.length === 0) continue;
+        doubts.set(step.uid, candidates);
+        // A guess must not skip a step that nobody skipped.
+        if (statusOfStep(step.uid) === 'cancelled') taken.add(step.uid);
+      }
+    }
+  }
   pass(withSameId);
-  return matched;
+  return { uids: matched, doubts };
 }

@@ -2,14 +2,24 @@
 
 import { Problem } from '../model/problem.ts';
 import type { PlanState } from '../model/state.ts';
+import { type EndCallCommand, endCall } from './call-results.ts';
 import { addComment, type CommentCommand, type SettleCommand, settleComment, updateComments } from './comments.ts';
 import { type ConfirmCommand, confirm } from './confirm.ts';
 import { type CreateCommand, create } from './create.ts';
 import { type EditCommand, editPlan } from './edit.ts';
 import { type CompleteCommand, complete, type FailCommand, fail, keep, skip } from './finish.ts';
-import { askOrAnswer, type ConfirmCallCommand, confirmCall, type QuestionCommand } from './held-calls.ts';
+import {
+  allowCall,
+  applyCallCommand,
+  type CallCommand,
+  type ConfirmCallCommand,
+  confirmCall,
+  stopGuarding,
+} from './held-calls.ts';
 import { cancel, pause, type ResumeCommand, release, resume, updateCompletion } from './holds.ts';
+import { applyHookCommand, type HookCommand } from './hook-reports.ts';
 import { applyProgress, type ProgressCommand } from './progress.ts';
+import { askOrAnswer, type QuestionCommand } from './questions.ts';
 import {
   type FollowUpCommand,
   followUp,
@@ -22,7 +32,6 @@ import { type ReviewCommand, review } from './review.ts';
 import { type MarkCommand, mark, type ReviseCommand, revise } from './revise.ts';
 import { type StartCommand, start } from './start.ts';
 import { enforceTimers } from './timers.ts';
-import { type CallCommand, followHook, type HookCommand, passCall } from './tool-call.ts';
 import { type CommandContext, type Outcome, Transaction } from './transaction.ts';
 
 export type Command =
@@ -41,6 +50,7 @@ export type Command =
   | PivotCommand
   | RedirectCommand
   | CallCommand
+  | EndCallCommand
   | HookCommand
   | ProgressCommand
   | ConfirmCallCommand
@@ -48,6 +58,8 @@ export type Command =
   | { type: 'skip'; step: string; reason: string }
   | { type: 'keep'; step: string }
   | { type: 'pause' | 'cancel'; comment?: string }
+  | { type: 'allow_call'; call: number }
+  | { type: 'stop_guarding'; key: string }
   | { type: 'release' }
   | { type: 'note'; text: string }
   | { type: 'timers' };
@@ -61,7 +73,13 @@ const OPEN_TO_AGENTS: ReadonlySet<string> = new Set([
   'fail',
   'pause',
   'cancel',
-  'call',
+  'hold_call',
+  'use_call',
+  'cover_call',
+  'withdraw_call',
+  'end_call',
+  'note_call',
+  'withdraw_review',
   'attach',
   'todos',
   'progress',
@@ -158,12 +176,26 @@ function runCommand(tx: Transaction, command: Command): void {
     case 'release':
       release(tx);
       break;
-    case 'call':
-      passCall(tx, command);
+    case 'hold_call':
+    case 'use_call':
+    case 'cover_call':
+    case 'withdraw_call':
+      applyCallCommand(tx, command);
+      break;
+    case 'end_call':
+      endCall(tx, command);
+      break;
+    case 'allow_call':
+      allowCall(tx, command.call);
+      break;
+    case 'stop_guarding':
+      stopGuarding(tx, command.key);
       break;
     case 'attach':
     case 'todos':
-      followHook(tx, command);
+    case 'note_call':
+    case 'withdraw_review':
+      applyHookCommand(tx, command);
       break;
     case 'progress':
     case 'assign':

@@ -1,6 +1,8 @@
 // A reviewer's edit, and the decision that goes with it: both are recorded, or neither is.
+
 import type { PlanEdit } from '../edit/editable.ts';
 import { revisionOf } from '../edit/revision.ts';
+import type { EditMode } from '../model/state.ts';
 import { changeLimits, release } from './holds.ts';
 import { refuseIfClosed, refuseIfStale } from './lookup.ts';
 import { review } from './review.ts';
@@ -14,11 +16,12 @@ export interface EditCommand {
   edit: PlanEdit;
   decision?: 'approve' | 'request_changes' | 'release';
   comment?: string;
+  editMode?: EditMode;
 }
 
 export function editPlan(tx: Transaction, command: EditCommand): void {
   const { state, policy } = tx;
-  const { edit, comment } = command;
+  const { edit, comment, editMode } = command;
   refuseIfClosed(state);
   refuseIfStale(state, command.revision);
   applyEdit(tx, revisionOf(state, edit, policy), { source: null, partial: true });
@@ -26,6 +29,6 @@ export function editPlan(tx: Transaction, command: EditCommand): void {
   changeLimits(tx, maxAttempts, maxSteps);
   if (command.decision === 'release') release(tx);
   else if (command.decision) {
-    review(tx, { type: 'review', revision: tx.state.revision, decision: command.decision, comment });
+    review(tx, { type: 'review', revision: tx.state.revision, decision: command.decision, comment, editMode });
   }
 }

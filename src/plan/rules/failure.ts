@@ -11,6 +11,7 @@ interface Failure {
   reason: string;
   declined?: true;
   reported?: true;
+  byCall?: true;
 }
 
 export function recordFailure(tx: Transaction, uid: string, failure: Failure): void {

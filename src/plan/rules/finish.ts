@@ -63,8 +63,9 @@ export function complete(tx: Transaction, command: CompleteCommand): void {
   const step = findLeaf(tx.state, command.step);
   const { content, run } = step;
   if (ignoreIfStale(tx, step, command)) return;
-  if (run.status === 'completed' || run.status === 'cancelled') throw alreadyFinished(step);
-  if (run.status !== 'in_progress') {
+  const isOpen = run.status === 'in_progress' || (run.status === 'completed' && run.endedByCall);
+  if (!isOpen && (run.status === 'completed' || run.status === 'cancelled')) throw alreadyFinished(step);
+  if (!isOpen) {
     if (run.attempts > 0) recordIgnoredReport(tx, step, command, run.attempts);
     tx.refusal = notRunning(step);
     return;
@@ -82,7 +83,9 @@ export function fail(tx: Transaction, command: FailCommand): void {
   const { content, run } = step;
   if (ignoreIfStale(tx, step, command)) return;
   if (run.status !== 'in_progress') refuseIfClosed(tx.state);
-  if (run.status === 'cancelled' || (run.status === 'completed' && tx.byAgent)) throw alreadyFinished(step);
+  if (run.status === 'cancelled' || (run.status === 'completed' && tx.byAgent && !run.endedByCall))
+    throw alreadyFinished(step);
+  if (run.status === 'failed' && run.endedByCall && tx.byAgent) return;
   if (run.status === 'failed') {
     const detail = `Step ${content.id} has already failed: ${sentence(run.failure?.reason ?? '')} Ask what is next.`;
     throw new Problem('step_failed', detail);

@@ -58,3 +58,10 @@ export function alreadyFinished({ content, run }: StepState): Problem {
   const how = run.skippedBy ? 'skipped' : run.status;
   return new Problem('already_finished', `Step ${content.id} is already ${how}. Ask what is next.`);
 }
+
+const MOST_WAITING = 20;
+
+export function refuseIfTooMany(waiting: number, what: string): void {
+  if (waiting < MOST_WAITING) return;
+  throw new Problem('rate_limited', `${waiting} ${what} already wait for the reviewer. Ask no more.`);
+}

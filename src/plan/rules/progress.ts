@@ -4,8 +4,8 @@ import { allSteps, runOf } from '../model/runs.ts';
 import type { StepState } from '../model/state.ts';
 import { complete } from './finish.ts';
 import { holdOn } from './holds.ts';
+import { matchTodos } from './hook-reports.ts';
 import { applyReports, type Report } from './reports.ts';
-import { matchTodos } from './tool-call.ts';
 import type { Transaction } from './transaction.ts';
 
 export type ProgressCommand =

@@ -3,7 +3,7 @@
 import type { ReviewDecision } from '../events/events.ts';
 import { sameMembers } from '../model/equality.ts';
 import { Problem } from '../model/problem.ts';
-import type { ReviewReason } from '../model/state.ts';
+import type { EditMode, ReviewReason } from '../model/state.ts';
 import { errorsOf } from '../model/status.ts';
 import { refuseIfFinished, refuseIfStale } from './lookup.ts';
 import type { Transaction } from './transaction.ts';
@@ -13,6 +13,7 @@ export interface ReviewCommand {
   revision: number;
   decision: ReviewDecision;
   comment?: string;
+  editMode?: EditMode;
 }
 
 export function review(tx: Transaction, command: ReviewCommand): void {
@@ -29,7 +30,12 @@ export function review(tx: Transaction, command: ReviewCommand): void {
     throw new Problem('plan_has_errors', `${error.message} Edit the plan, or request changes.`);
   }
   const comment = command.comment?.trim() || null;
-  tx.emit('review_decided', { revision: state.revision, decision: command.decision, comment });
+  tx.emit('review_decided', {
+    revision: state.revision,
+    decision: command.decision,
+    comment,
+    ...(command.editMode && { editMode: command.editMode }),
+  });
 }
 
 /** Adds reasons to the review. `answered`: the agent has revised, so the request for changes ends. */

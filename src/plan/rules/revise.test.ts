@@ -310,3 +310,44 @@ describe('rule 15: replacing a failed step', () => {
     expect(scene.codes).toContain('replaces_unfailed_step');
   });
 });
+
+describe("rule 6: a reviewer's word follows its step when the agent inserts one and rewords the next", () => {
+  const list = (...titles) => titles.map((title, at) => `${at + 1}. ${title}`).join('\n');
+  const first = () => new Scene(list('Write the letter', 'Mail the letter to all customers', 'Tidy up'));
+  const REWORDED = list(
+    'Write the letter',
+    'Check the spelling',
+    'Mail the finished letter to all our customers',
+    'Tidy up',
+  );
+  const REWRITTEN = list('Write the letter', 'Check the spelling', 'Notify everyone', 'Tidy up');
+
+  test('a mark, a skip and a comment go to the reworded step', () => {
+    const [marked, skipped, commented] = [first(), first(), first()];
+    marked.reviewer('mark', { step: '2', irreversible: true, revision: 1 });
+    skipped.reviewer('skip', { step: '2', reason: 'No' });
+    commented.reviewer('comment', { step: '2', text: 'Careful' });
+    for (const scene of [marked, skipped, commented]) scene.revise(REWORDED);
+    expect(marked.plan.steps.map(({ irreversible }) => irreversible)).toEqual([false, false, true, false]);
+    expect(skipped.plan.steps.map(({ status }) => status)).toEqual(['pending', 'pending', 'cancelled', 'pending']);
+    expect(commented.plan.comments[0].step).toBe('3');
+  });
+
+  test('in doubt, the mark stays on each candidate and review opens', () => {
+    const scene = first();
+    scene.reviewer('mark', { step: '2', irreversible: true, revision: 1 });
+    scene.revise(REWRITTEN);
+    expect(scene.plan.steps.map(({ irreversible }) => irreversible)).toEqual([false, true, true, false]);
+    expect(scene.state.review?.reasons).toContain('doubtful_match');
+  });
+
+  test('in doubt, a skip takes no other step with it', () => {
+    const scene = first();
+    scene.reviewer('skip', { step: '2', reason: 'No' });
+    scene.revise(REWRITTEN);
+    expect(scene.plan.steps.filter(({ skippedBy }) => skippedBy).map(({ title }) => title)).toEqual([
+      'Mail the letter to all customers',
+    ]);
+    expect(scene.plan.status).toBe('in_review');
+  });
+});

@@ -188,6 +188,7 @@ function reviewReasons(state: PlanState, revision: Revision, diff: PlanDiff): Re
   if (state.declinePending) reasons.push('step_declined');
   if (diff.fields.includes('goal')) reasons.push('goal_changed');
   if (weakensSafeguards(state, revision.graph, diff)) reasons.push('safeguard_removed');
+  if (revision.isMatchInDoubt) reasons.push('doubtful_match');
   if (revision.overwritesEdit) reasons.push('overwrites_reviewer_edit');
   return reasons;
 }
@@ -208,6 +209,8 @@ function recordRevision(
   ];
   const uidsOf = (steps: PlanDiff['added']): string[] => steps.map(({ uid }) => uid);
   lapseConfirmations(tx, edited, 'The step was edited.');
+  const replaced = [...graph.replacedBy.keys()].filter((uid) => !state.graph.replacedBy.has(uid));
+  lapseConfirmations(tx, replaced, 'The step was replaced.');
   const affected = [
     ...affectedBy(state.graph, [...edited, ...uidsOf(diff.removed)]),
     ...affectedBy(graph, [...edited, ...uidsOf(diff.added)]),

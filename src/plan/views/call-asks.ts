@@ -1,3 +1,4 @@
+import { unplannedCalls } from '../model/held-calls.ts';
 import type { Ask } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import { maskSecrets } from '../text/secrets.ts';
@@ -9,7 +10,7 @@ export function maskedLine(text: string, most = 120): string {
 }
 
 export function callAndQuestionAsks({ heldCalls, questions }: PlanState): Ask[] {
-  const calls = heldCalls.filter(({ state }) => state === 'waiting');
+  const calls = unplannedCalls({ heldCalls }).filter(({ state }) => state === 'waiting');
   return [
     ...calls.map(({ id, since, action, confirmedBy: [first] }): Ask => {
       const text = `Confirm an unplanned call${first ? `, as second to ${first.name}` : ''}: ${maskedLine(action)}`;

@@ -20,6 +20,7 @@ export const REVIEW_REASONS: Record<ReviewReason, string> = {
   overwrites_reviewer_edit: "It overwrites a reviewer's edit.",
   ran_without_approval: 'Work was reported that had not been allowed.',
   follows_closed_plan: 'It follows a plan that was rejected, cancelled or still held.',
+  doubtful_match: "It is not clear which of its steps a reviewer's mark, skip or comment belongs to.",
 };
 
 /** What waits for a person, most urgent first. */

@@ -20,7 +20,7 @@ export class PlanWaiters {
   private readonly presence: PresenceTracker;
   private readonly access: Access;
   private readonly waiters = new Map<string, Set<Wake>>();
-  private closed = false;
+  isClosed = false;
 
   constructor(log: CachedPlanLog, presence: PresenceTracker, access: Access) {
     this.access = access;
@@ -35,10 +35,10 @@ export class PlanWaiters {
   /** True once the plan is past `seq`; false if time ran out, the caller left or the server is stopping. */
   async changeAfter(plan: string, seq: number, { deadline, signal, caller }: WaitBudget): Promise<boolean> {
     const left = deadline - performance.now();
-    if (left <= 0 || signal.aborted || this.closed) return false;
+    if (left <= 0 || signal.aborted || this.isClosed) return false;
     const changed = await this.sleep(plan, seq, left, signal, caller?.id);
     // A revocation notice may be late or lost, so check the token again after the wait.
-    if (!caller || signal.aborted || this.closed || (await this.access.identify(caller.token))) return changed;
+    if (!caller || signal.aborted || this.isClosed || (await this.access.identify(caller.token))) return changed;
     throw new Problem('unauthorized', 'The token was revoked, or has expired. Do not go ahead.');
   }
 
@@ -83,7 +83,7 @@ export class PlanWaiters {
   }
 
   close(): void {
-    this.closed = true;
+    this.isClosed = true;
     this.endAllWaits();
   }
 

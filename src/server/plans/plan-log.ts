@@ -69,6 +69,17 @@ export class CachedPlanLog {
     return (await this.current(id)).committed.state;
   }
 
+  /** Nothing for a plan that does not exist, or was deleted. */
+  async find(id: string): Promise<PlanState | undefined> {
+    try {
+      return await this.state(id);
+    } catch (error) {
+      if (error instanceof Problem && (error.code === 'plan_not_found' || error.code === 'plan_deleted'))
+        return undefined;
+      throw error;
+    }
+  }
+
   async stateAt(id: string, seq: number): Promise<PlanState> {
     const now = await this.state(id);
     if (seq > now.seq)

@@ -110,9 +110,9 @@ export class Plans {
   }
 }
 
-function attachmentsOf(
+export function attachmentsOf(
   { state, events, refusal }: Outcome,
-  { idempotency }: Caller,
+  { idempotency }: Pick<Caller, 'idempotency'>,
   text: string | undefined,
 ): Attachments {
   const storesText = events.some(({ type }) => EVENT_TRAITS[type].storesSource);

@@ -1,6 +1,6 @@
 // The server's policy and each project's. They live in the store, where no client's flags can change them.
 import { strictest } from '../../plan/model/policy.ts';
-import type { Policies, Policy } from '../../plan/model/team.ts';
+import type { Allowance, Policies, Policy } from '../../plan/model/team.ts';
 import type { Store } from '../../store/store.ts';
 
 /** A setting's name is this and the project's, or this alone for the server. */
@@ -34,6 +34,15 @@ export class PolicyStore {
     await this.store.saveSetting(PREFIX + (project ?? ''), JSON.stringify(policy));
     this.store.notifyPeers({ kind: 'policy' });
     await this.reloadAndNotify();
+  }
+
+  async addAllowance(project: string, allowance: Allowance): Promise<void> {
+    await this.reload();
+    const { allowances = [], ...rest } = this.policies.get(project) ?? {};
+    const others = allowances.filter(
+      ({ action, folder }) => action !== allowance.action || folder !== allowance.folder,
+    );
+    await this.save(project, { ...rest, allowances: [...others, allowance] });
   }
 
   async reloadAndNotify(): Promise<void> {

@@ -3,7 +3,9 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Actor } from '../../plan/model/schema.ts';
 import { policiesSchema, policySchema } from '../../plan/model/team.ts';
-import { adminRoute, nameField, planParams } from './fields.ts';
+import { findCall } from '../../plan/rules/held-calls.ts';
+import { adminRoute, countParameter, nameField, planParams } from './fields.ts';
+import { execute } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 const PLANS_PER_DELETION = 200;
@@ -16,7 +18,8 @@ function daysAgo(days: number): string {
   return new Date(Date.now() - days * 86_400_000).toISOString();
 }
 
-export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Services): void {
+export function adminRoutes(api: ApiRouter, services: Services): void {
+  const { store, policies, log, access } = services;
   const erase = async (ids: readonly string[], by: Actor): Promise<number> => {
     const gone = await store.retention.delete(ids, by);
     for (const id of gone) log.forget(id);
@@ -51,6 +54,28 @@ export function adminRoutes(api: ApiRouter, { store, policies, log, access }: Se
     async ({ query, body, actor, log: logger }) => {
       await policies.save(query.project ?? null, body);
       logger.warn({ actor: actor.id, project: query.project }, 'A policy was changed');
+      return policies.all();
+    },
+  );
+
+  api.post(
+    '/plans/:id/calls/:call/allow',
+    adminRoute('allowCall', 'Stop asking about exactly this held call, in its folder', {
+      params: planParams.extend({ call: countParameter }),
+      response: { 200: policiesSchema },
+    }),
+    async (request) => {
+      const state = await execute(services, request, { type: 'allow_call', call: request.params.call });
+      const { tool, action, folder = '', allowable } = findCall(state, request.params.call);
+      const allowance = {
+        tool,
+        action,
+        folder,
+        scriptsHash: allowable?.scriptsHash ?? '',
+        by: request.actor.name,
+        at: state.updatedAt,
+      };
+      if (allowable) await policies.addAllowance(allowable.project, allowance);
       return policies.all();
     },
   );

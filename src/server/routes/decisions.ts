@@ -7,6 +7,7 @@ import {
   commentBody,
   countField,
   countParameter,
+  editModeField,
   messageBody,
   nameField,
   optional,
@@ -49,7 +50,18 @@ export function decisionRoutes(api: ApiRouter, services: Services): void {
   route({
     type: 'review',
     summary: 'Approve a revision, request changes to it, or reject the plan',
-    body: commentBody.extend({ revision, decision: z.enum(['approve', 'request_changes', 'reject']) }),
+    body: commentBody.extend({
+      revision,
+      decision: z.enum(['approve', 'request_changes', 'reject']),
+      editMode: editModeField,
+    }),
+  });
+  route({
+    type: 'stop_guarding',
+    path: 'guards/end',
+    operationId: 'stopGuarding',
+    summary: "Stop guarding a command of one of this plan's irreversible steps",
+    body: z.object({ key: z.string().describe("The guard's key, as a held call gives it.") }),
   });
   route({
     type: 'confirm',

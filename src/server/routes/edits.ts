@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { planEditSchema } from '../../plan/edit/schema.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { planSchema } from '../../plan/model/schema.ts';
-import { commentBody, countField, optional, planParams } from './fields.ts';
+import { commentBody, countField, editModeField, optional, planParams } from './fields.ts';
 import { executeForPlan } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
@@ -29,6 +29,7 @@ export function editRoutes(api: ApiRouter, services: Services): void {
           revision: countField.describe('The revision that the edit was made on.'),
           edit: planEditSchema,
           decision: optional(z.enum(['approve', 'request_changes', 'release'])),
+          editMode: editModeField,
         }),
         response: { 200: planSchema },
       },

@@ -9,7 +9,7 @@ const PUBLIC = 'health ready openapi signIn oidcProvider oidcBegin oidcFinish sh
 const VIEWER = `${PUBLIC} me signOut metrics list show next events source export statistics`;
 const AGENT = `${VIEWER} submit revise start complete fail heartbeat pause cancel gate ask`;
 const ADMIN_ONLY =
-  'members createToken invite inviteAgain revoke setPolicy archive purge delete channels saveChannel removeChannel testChannel';
+  'allowCall members createToken invite inviteAgain revoke setPolicy archive purge delete channels saveChannel removeChannel testChannel';
 /** Of the routes that name no plan. */
 const LIMITED_AGENT = `${PUBLIC} me signOut list submit gate`;
 

@@ -43,3 +43,6 @@ export function adminRoute<Schema extends object>(
 ): { config: { access: 'admin' }; schema: Schema } {
   return { config: { access: 'admin' }, schema: { operationId, tags: ['Admin'], summary, ...schema } };
 }
+export const editModeField = optional(z.enum(['accept_edits', 'ask'])).describe(
+  'With an approval: whether Claude Code goes on accepting edits, or asks for each.',
+);

@@ -48,6 +48,7 @@ class Subscriber {
     socket.on('close', () => {
       clearTimeout(unanswered);
       clearInterval(ping);
+      services.pageOpener.pageLeft(this);
     });
   }
 
@@ -98,6 +99,7 @@ class Subscriber {
       if (!credential) return this.refuse();
       const until = credential.expiresAt ? Date.parse(credential.expiresAt) : Infinity;
       this.holder = { session: sha256(message.token), actor: credential.actor.id, project: credential.project, until };
+      if (this.socket.readyState === this.socket.OPEN) this.services.pageOpener.pageJoined(this);
       return this.send({ type: 'ready' });
     }
     if (!this.holder) return this.refuse();

@@ -10,6 +10,7 @@ import type { Planner } from '../../plan/api/planning.ts';
 import type { StoryName } from '../../plan/record/demo-project.ts';
 import type { Access } from '../auth/access.ts';
 import type { OidcSettings } from '../auth/oidc.ts';
+import type { PageOpener } from '../live/page-opener.ts';
 import type { Peers } from '../live/peers.ts';
 import type { PresenceTracker } from '../live/presence.ts';
 import type { PlanWaiters } from '../live/waiting.ts';
@@ -21,6 +22,8 @@ export interface Extensions {
   planner?: Planner;
   /** Starts the sample agent, and returns the id of its plan. */
   startDemo?: (story: StoryName) => Promise<string>;
+  /** Opens a plan's page, because its agent has begun to wait and no page is open. */
+  openPage?: (plan: string) => void;
   /** Answers an MCP request, acting with this token. */
   answerMcp?: (request: Request, body: unknown, token: string) => Promise<Response>;
 }
@@ -32,6 +35,7 @@ export interface Services extends PlanServices, Extensions {
   presence: PresenceTracker;
   waiting: PlanWaiters;
   peers: Peers;
+  pageOpener: PageOpener;
   outboxWorker: OutboxWorker;
   oidc?: OidcSettings;
   publicUrl?: string;

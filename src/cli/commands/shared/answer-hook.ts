@@ -1,16 +1,21 @@
-import { projectName } from '../../../agents/hook/project.ts';
+import { isOnThisMachine } from '../../../agents/hook/private-text.ts';
 import { MAX_WAIT_SECONDS } from '../../../agents/hook/timeouts.ts';
 import { type HookedAgent, runHook } from '../../../agents/run-hook.ts';
 import { connectClient } from '../../local-server/connect-client.ts';
+import { homePath } from '../../local-server/home.ts';
 
-export async function answerHook(agent: HookedAgent): Promise<void> {
+export async function answerHook(agent: HookedAgent, flags: readonly string[]): Promise<void> {
   let input = '';
   for await (const chunk of process.stdin.setEncoding('utf8')) input += chunk;
   const asked = Number.parseFloat(process.env.PLANHOLD_HOOK_WAIT ?? '');
   const reply = await runHook(agent, input, {
     connect: ({ mayWait }) =>
       connectClient({ onUnreachable: undefined, onReconnected: undefined, ...(!mayWait && { retryMs: 0 }) }),
-    projectOf: projectName,
+    env: process.env,
+    memoryFolder: homePath('conversations'),
+    handsOver: flags.includes('--handover'),
+    onlyNotifies: flags.includes('--notify'),
+    sendsCode: flags.includes('--send-code') || isOnThisMachine(process.env.PLANHOLD_URL),
     seconds: asked >= 0 ? asked : MAX_WAIT_SECONDS,
   });
   // Exit at once, so that an open connection cannot delay the agent. An empty reply skips stdout, which takes

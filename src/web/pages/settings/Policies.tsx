@@ -5,6 +5,7 @@ import type { Policy } from '../../../plan/model/team.ts';
 import { counted, listed } from '../../../plan/text/wording.ts';
 import { Button } from '../../ui/Button.tsx';
 import { SelectField, TextArea, TextField } from '../../ui/Field.tsx';
+import { Allowances } from './Allowances.tsx';
 import { AskDialog } from './AskDialog.tsx';
 import { Loaded, SettingsSection } from './Section.tsx';
 import { useTeamChange, useTeamQuery } from './team.ts';
@@ -24,9 +25,11 @@ function spanOf(minutes: number): string {
 function sentencesFor(policy: Policy): string[] {
   const { minDepth, confirmTools = [], confirmCommands = [], remindAfterMinutes, deadlineMinutes } = policy;
   const confirmed = [...confirmTools, ...confirmCommands].map((pattern) => `“${pattern}”`);
+  const allowed = [...(policy.allowTools ?? []), ...(policy.allowCommands ?? [])].map((pattern) => `“${pattern}”`);
   return [
     minDepth === 'deep' ? 'Every plan is reviewed.' : minDepth === 'standard' && 'Plans are at least standard.',
     confirmed.length > 0 && `Always confirm ${listed(confirmed)}.`,
+    allowed.length > 0 && `Don't ask about ${listed(allowed)}.`,
     policy.twoReviewers && 'Irreversible steps take two reviewers.',
     remindAfterMinutes && `Remind after ${spanOf(remindAfterMinutes)}.`,
     deadlineMinutes && `Refuse after ${spanOf(deadlineMinutes)}.`,
@@ -40,6 +43,8 @@ function policyIn(form: FormData): Policy {
     minDepth: (text('minDepth') || undefined) as Depth | undefined,
     confirmTools: lines('confirmTools'),
     confirmCommands: lines('confirmCommands'),
+    allowTools: lines('allowTools'),
+    allowCommands: lines('allowCommands'),
     twoReviewers: form.has('twoReviewers') || undefined,
     remindAfterMinutes: text('remindAfterMinutes') ? Number(text('remindAfterMinutes')) : undefined,
     deadlineMinutes: text('deadlineMinutes') ? Number(text('deadlineMinutes')) : undefined,
@@ -58,7 +63,7 @@ export function PolicySettings(): ReactNode {
   return (
     <SettingsSection
       title="Policies"
-      summary="A project's policy adds to the server's. No policy ever says yes."
+      summary="A project's policy adds to the server's. No policy approves a plan, or confirms one of its steps."
       action={action}
     >
       <Loaded query={query}>
@@ -69,8 +74,10 @@ export function PolicySettings(): ReactNode {
                 <div className="min-w-0 flex-1">
                   <bdi className="block truncate font-medium">{scoped.project ?? 'All projects'}</bdi>
                   <p className="text-xs text-muted wrap-anywhere">
-                    {sentencesFor(scoped.policy).join(' ') || 'No policy is set.'}
+                    {sentencesFor(scoped.policy).join(' ') ||
+                      (scoped.policy.allowances?.length ? '' : 'No policy is set.')}
                   </p>
+                  <Allowances {...scoped} />
                 </div>
                 <Button variant="quiet" size="small" onClick={() => setEditing(scoped)}>
                   Edit
@@ -95,7 +102,7 @@ function PolicyDialog({
     const name = project === '' ? String(form.get('project')).trim() : project;
     if (project === '' && taken.some((other) => other.project === name))
       throw new Error(`${name} has a policy. Edit that one.`);
-    return team.setPolicy(policyIn(form), name);
+    return team.setPolicy({ ...policyIn(form), allowances: policy.allowances }, name);
   });
   const minutes = { type: 'number', min: 0, step: 'any', hint: 'Minutes' };
   return (
@@ -131,6 +138,20 @@ function PolicyDialog({
           name="confirmCommands"
           placeholder="kubectl * --context prod"
           defaultValue={policy.confirmCommands?.join('\n')}
+        />
+        <TextArea
+          label="Tools not to ask about"
+          hint="One a line"
+          name="allowTools"
+          placeholder="mcp__scratch__delete_*"
+          defaultValue={policy.allowTools?.join('\n')}
+        />
+        <TextArea
+          label="Commands not to ask about"
+          hint="The whole command"
+          name="allowCommands"
+          placeholder="dropdb shop_test_*"
+          defaultValue={policy.allowCommands?.join('\n')}
         />
         <TextField
           label="Remind after"

@@ -10,6 +10,7 @@ import { TextArea, TextField } from '../../ui/Field.tsx';
 import { submitOnSendKey } from '../../ui/keys.ts';
 import { RevisionChanges } from '../common/RevisionChanges.tsx';
 import type { Decision } from '../context/decision.ts';
+import type { Choice } from './form.ts';
 import { heldCallForm } from './held-call-forms.tsx';
 import { whyOutdated } from './outdated.ts';
 import { planForm } from './plan-forms.tsx';
@@ -42,11 +43,13 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
   );
   const [name, setName] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}:name`);
   const [limit, setLimit] = useState(String(form.limit?.suggested ?? ''));
+  const [ticked, setTicked] = useState<Choice[]>([]);
   const sending = useMutation({
     mutationFn: () =>
-      callServer((client) =>
-        form.send(client, { text: text.trim() || undefined, name: name.trim(), limit: Number(limit) }),
-      ),
+      callServer(async (client) => {
+        await form.send(client, { text: text.trim() || undefined, name: name.trim(), limit: Number(limit) });
+        for (const choice of ticked) await choice.apply(client);
+      }),
     onSuccess: () => {
       setText('');
       setName('');
@@ -104,6 +107,21 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
             onChange={(event) => setText(event.target.value)}
           />
         )}
+        {form.choices?.map((choice) => (
+          <label key={choice.label} className="flex min-h-6 gap-2">
+            <input
+              type="checkbox"
+              className="mt-0.5 size-4 shrink-0 accent-accent"
+              onChange={({ target }) =>
+                setTicked(target.checked ? [...ticked, choice] : ticked.filter((other) => other !== choice))
+              }
+            />
+            <span>
+              {choice.label}
+              <span className="block text-xs text-muted">{choice.hint}</span>
+            </span>
+          </label>
+        ))}
         <SendButtons label={form.button} variant={form.variant} busy={underWay} blocked={blocked} onBack={onClose} />
         {outdated && (
           <Callout tone="caution">

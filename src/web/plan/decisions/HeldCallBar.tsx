@@ -1,5 +1,6 @@
 import { MessageCircleQuestion, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { unplannedCalls } from '../../../plan/model/held-calls.ts';
 import { maskedLine } from '../../../plan/views/call-asks.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -10,7 +11,7 @@ import { usePlanPage } from '../context/plan-page.ts';
 export function HeldCallBar(): ReactNode {
   const { state, decide } = usePlanPage();
   const mayDecide = useMayDecide();
-  const calls = state.heldCalls.filter((call) => call.state === 'waiting');
+  const calls = unplannedCalls(state).filter((call) => call.state === 'waiting');
   const questions = state.questions.filter(({ answer }) => answer === null);
   const [call] = calls;
   const itemId = (call ?? questions[0])?.id;

@@ -9,6 +9,13 @@ interface Answers {
   limit: number;
 }
 
+/** A box that the reviewer may tick. It is applied after the decision. */
+export interface Choice {
+  label: string;
+  hint: string;
+  apply: (client: PlanholdClient) => Promise<unknown>;
+}
+
 /** One decision, declared once: how it is put to the reviewer, and the call that records it. */
 export interface DecisionForm {
   title: string;
@@ -18,6 +25,7 @@ export interface DecisionForm {
   name?: { label: string; placeholder?: string };
   text?: { label: string; required?: boolean; placeholder?: string };
   limit?: { label: string; least: number; suggested: number };
+  choices?: Choice[];
   button: string;
   variant: ButtonVariant;
   send: (client: PlanholdClient, answers: Answers) => Promise<unknown>;

@@ -1,8 +1,9 @@
 import type { PlanState } from '../../../plan/model/state.ts';
-import { ExactText } from '../../ui/ExactText.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { Ago } from '../../ui/time.tsx';
 import type { HeldCallDecision } from '../context/decision.ts';
+import { CallFacts, CallText } from './CallFacts.tsx';
+import { choicesFor } from './call-choices.ts';
 import { type DecisionForm, NOTE } from './form.ts';
 
 export function isStillWaiting(
@@ -34,10 +35,11 @@ export function heldCallForm({ act, itemId }: HeldCallDecision, state: PlanState
   }
   const body = (
     <>
-      <ExactText text={call.action} />
+      <CallText call={call} />
       <Facts>
+        <CallFacts call={call} state={state} />
         <Fact name="Tool">{call.tool}</Fact>
-        <Fact name="Held because">{call.reason}</Fact>
+        <Fact name="Held because">{!call.hazards?.length && !call.guards?.length && call.reason}</Fact>
         <Fact name="Confirmed by">{call.confirmedBy[0]?.name}</Fact>
         <Fact name="Asked by">
           {state.agent} ({call.worker && `worker ${call.worker}, `}token “{call.by.name}”), <Ago at={call.since} />
@@ -52,12 +54,14 @@ export function heldCallForm({ act, itemId }: HeldCallDecision, state: PlanState
     const text = { label: 'Reason', required: true };
     return { title: 'Decline an unplanned call', description, body, text, button: 'Decline', variant: 'danger', send };
   }
-  const description = 'This call matches no step of the plan. Your confirmation covers exactly this call, once.';
+  const description =
+    'This call starts no step of the plan. Your confirmation covers exactly this call, in this folder, once.';
   return {
     title: 'Confirm an unplanned call',
     description,
     body,
     text: NOTE,
+    choices: choicesFor(call, state),
     button: 'Confirm',
     variant: 'caution',
     send,

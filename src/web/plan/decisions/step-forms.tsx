@@ -1,16 +1,20 @@
 import type { ReactNode } from 'react';
 import { contentOf, downstreamOf } from '../../../plan/model/graph.ts';
+import type { HeldCall } from '../../../plan/model/held-calls.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { Step, StepStatus } from '../../../plan/model/schema.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { openDependencies } from '../../../plan/model/status.ts';
 import { foresee } from '../../../plan/views/foresight.ts';
 import { stepView } from '../../../plan/views/plan-view.ts';
+import { Callout } from '../../ui/Callout.tsx';
 import { Capped } from '../../ui/Capped.tsx';
 import { ExactText } from '../../ui/ExactText.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { firstConfirmer, type StepAct } from '../context/decision.ts';
+import { CallFacts, CallText } from './CallFacts.tsx';
+import { choicesFor } from './call-choices.ts';
 import { type DecisionForm, NOTE } from './form.ts';
 
 const NO_DEPENDENTS = 'No step waits for this one.';
@@ -38,28 +42,48 @@ function listOf(state: PlanState, uids: string[]): ReactNode {
   );
 }
 
+/** The call that a hook holds for this step. */
+function waitingCall(state: PlanState, uid: string): HeldCall | undefined {
+  return state.heldCalls.find((call) => call.id === runOf(state, uid).call && call.state === 'waiting');
+}
+
 function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
+  const call = waitingCall(state, step.uid);
+  const declined = step.confirmations.at(-1)?.state === 'declined' ? step.confirmations.at(-1) : undefined;
+  // A record of a call with no plan has only that call, so its step says nothing more.
+  const isPlanned = !state.isLoneCall;
   const request = state.requests.find((asked) => asked.step === step.uid);
   const first = firstConfirmer(state, step.uid);
   const before = openDependencies(state, step.uid);
   const after = stepsAfter(state, step.uid, 'pending');
   return (
     <>
-      {step.action === null ? (
+      {declined && (
+        <Callout tone="danger" still>
+          {declined.by.name} declined this before{declined.comment ? `: “${declined.comment}”` : '.'}
+        </Callout>
+      )}
+      {call ? (
+        <CallText call={call} />
+      ) : step.action === null ? (
         <p className="rounded-lg border border-dashed border-line-strong px-3 py-2 text-muted">
-          The agent has stated no exact command. If it states one later, you are asked again.
+          The agent has stated no exact command. You are asked again unless a hook sees exactly a line that this step
+          quotes.
         </p>
       ) : (
         <ExactText text={step.action} />
       )}
       <Facts>
+        {call && <CallFacts call={call} state={state} />}
         <Fact name="What">{step.description && <span className="whitespace-pre-wrap">{step.description}</span>}</Fact>
         <Fact name="Tool">{step.tool}</Fact>
-        <Fact name="Risk">{step.risk}</Fact>
-        <Fact name="Held because">{step.irreversibleReason}</Fact>
-        <Fact name="Last failure">{step.failure}</Fact>
-        <Fact name="Starts after">{listOf(state, before)}</Fact>
-        <Fact name="What follows">{listOf(state, after) ?? NO_DEPENDENTS}</Fact>
+        <Fact name="Risk">{isPlanned && step.risk}</Fact>
+        <Fact name="Held because">
+          {isPlanned ? step.irreversibleReason : !call?.hazards?.length && !call?.guards?.length && step.risk}
+        </Fact>
+        <Fact name="Last failure">{!declined && step.failure}</Fact>
+        <Fact name={call ? 'Not reported done' : 'Starts after'}>{listOf(state, before)}</Fact>
+        <Fact name="What follows">{isPlanned && (listOf(state, after) ?? NO_DEPENDENTS)}</Fact>
         <Fact name="Confirmed by">{first && `${first.name}. The policy asks for a second reviewer.`}</Fact>
         <Fact name="Asked by">
           {request ? (
@@ -108,6 +132,7 @@ export function stepForm(act: StepAct, state: PlanState, uid: string): DecisionF
         title: `Confirm ${subject}`,
         description: 'This cannot be undone. Your confirmation covers one attempt at exactly this.',
         body: whatIsConfirmed(state, step),
+        choices: choicesFor(waitingCall(state, uid), state),
         text: NOTE,
         button: 'Confirm',
         variant: 'caution',

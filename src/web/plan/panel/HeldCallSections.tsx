@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { HeldCall } from '../../../plan/model/held-calls.ts';
+import { type HeldCall, unplannedCalls } from '../../../plan/model/held-calls.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { Capped } from '../../ui/Capped.tsx';
 import { ExactText } from '../../ui/ExactText.tsx';
@@ -11,9 +11,13 @@ const CALL_STATES: Record<HeldCall['state'], string> = {
   confirmed: 'Confirmed, not yet made',
   declined: 'Declined',
   used: 'Confirmed and made',
+  lapsed: 'No longer waits',
+  withdrawn: 'Withdrawn',
 };
 
-export function HeldCallSections({ state: { heldCalls: calls, questions } }: { state: PlanState }): ReactNode {
+export function HeldCallSections({ state: plan }: { state: PlanState }): ReactNode {
+  const { questions } = plan;
+  const calls = unplannedCalls(plan);
   return (
     <>
       <PanelSection title="Unplanned calls">
