@@ -12,7 +12,7 @@ export default defineConfig({
     emptyOutDir: true,
     assetsInlineLimit: 0,
     // The browser tests hold the real budgets, which are for compressed script.
-    chunkSizeWarningLimit: 1000,
+    chunkSizeWarningLimit: 2000,
     modulePreload: { polyfill: false },
     // A style sheet that came with a later script would make the page compute all its styles again.
     cssCodeSplit: false,

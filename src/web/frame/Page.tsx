@@ -9,14 +9,17 @@ interface PageProps {
   title?: string;
   /** Where this page is, after the link to the inbox. */
   trail?: ReactNode;
+  /** The first stop of the Tab key. */
+  skipLink?: ReactNode;
   children: ReactNode;
 }
 
 /** The frame of every signed-in page. */
-export function Page({ title, trail, children }: PageProps): ReactNode {
+export function Page({ title, trail, skipLink, children }: PageProps): ReactNode {
   return (
     <div className="flex h-dvh flex-col">
       <header className="flex h-11 shrink-0 items-center gap-2 border-b bg-surface pr-2 pl-2.5">
+        {skipLink}
         <nav aria-label="Main" className="flex min-w-0 flex-1 items-center gap-1">
           <Link
             href="/"

@@ -20,6 +20,10 @@ export interface GraphViewProps {
   /** The chosen step's uid. */
   selected: string | null;
   onSelect(uid: string | null): void;
+  /** The step whose groups are unfolded for it. By default it is `selected`. */
+  opened?: string | null;
+  /** Draws a chain as one column of wide cards. */
+  isColumn?: boolean;
   decorations?: Decorations;
   /** Drawn over the graph, where `useOverlayHost` and `useView` work. Pass the same element on each render. */
   overlay?: ReactElement;
@@ -92,24 +96,24 @@ function SceneView(props: SceneViewProps): ReactElement {
 }
 
 function PlanGraph(props: GraphViewProps): ReactElement {
-  const { state, selected } = props;
+  const { state, opened = props.selected, isColumn = false } = props;
   const [root, setRoot] = useState<HTMLElement | null>(null);
   const frame = useFrame(root);
   const [direction, setDirection] = useState<LayoutInput['direction']>('auto');
-  const [folded, setFolded] = useState(() => foldedAtFirst(state, selected ?? props.decorations?.opensOn ?? null));
-  const [unfoldedFor, setUnfoldedFor] = useState(selected);
-  if (selected !== unfoldedFor) {
-    setUnfoldedFor(selected);
-    setFolded(unfoldedAround(state, folded, selected));
+  const [folded, setFolded] = useState(() => foldedAtFirst(state, opened ?? props.decorations?.opensOn ?? null));
+  const [unfoldedFor, setUnfoldedFor] = useState(opened);
+  if (opened !== unfoldedFor) {
+    setUnfoldedFor(opened);
+    setFolded(unfoldedAround(state, folded, opened));
   }
-  const scene = useScene(state, folded, direction);
+  const scene = useScene(state, folded, direction, isColumn);
   // While a large revision is being laid out, keep drawing the last state of the previous revision.
   const lastInScene = useRef(state);
   if (state.graph === scene?.graph) lastInScene.current = state;
   const { length } = state.content.steps;
 
   return (
-    <div ref={setRoot} className="graph" aria-busy={scene?.graph !== state.graph}>
+    <div ref={setRoot} className="graph" data-column={isColumn || undefined} aria-busy={scene?.graph !== state.graph}>
       {length === 0 && <p className="graph-notice">This plan has no steps.</p>}
       {!scene && <p className="graph-notice">Laying out {counted(length, 'step')}…</p>}
       {scene && root && frame && length > 0 && (

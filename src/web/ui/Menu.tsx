@@ -5,9 +5,15 @@ import type { ReactNode } from 'react';
 export const MENU_ITEM_CLASS =
   'flex h-8 cursor-pointer items-center gap-2 rounded-md px-2 outline-none select-none data-highlighted:bg-sunken max-md:h-10';
 
-export function Menu({ trigger, children }: { trigger: ReactNode; children: ReactNode }): ReactNode {
+interface MenuProps {
+  trigger: ReactNode;
+  defaultOpen?: boolean;
+  children: ReactNode;
+}
+
+export function Menu({ trigger, defaultOpen, children }: MenuProps): ReactNode {
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} defaultOpen={defaultOpen}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content

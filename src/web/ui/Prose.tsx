@@ -1,4 +1,4 @@
-import { memo, type ReactNode, useEffect } from 'react';
+import { createContext, memo, type ReactNode, use, useEffect, useMemo, useRef } from 'react';
 import { create } from 'zustand';
 
 /** The Markdown renderer is large, so it is loaded on first use. */
@@ -13,12 +13,21 @@ function loadRenderer(): void {
   );
 }
 
+/** Highlights and draws the code blocks under an element. An exported file goes without, to stay small. */
+export const CodeRenderer = createContext<((root: HTMLElement) => void) | null>(null);
+
 function MarkdownText({ text }: { text: string }): ReactNode {
   const { render } = useRenderer();
-  useEffect(loadRenderer, []);
-  if (!render) return <div className="prose whitespace-pre-wrap">{text}</div>;
+  const renderCode = use(CodeRenderer);
+  const root = useRef<HTMLDivElement>(null);
   // The renderer escapes all of the text's own HTML.
-  return <div className="prose" dangerouslySetInnerHTML={{ __html: render(text) }} />;
+  const html = useMemo(() => render && { __html: render(text) }, [render, text]);
+  useEffect(loadRenderer, []);
+  useEffect(() => {
+    if (root.current) renderCode?.(root.current);
+  }, [html, renderCode]);
+  if (!html) return <div className="prose whitespace-pre-wrap">{text}</div>;
+  return <div ref={root} className="prose" dangerouslySetInnerHTML={html} />;
 }
 
 export const Prose = memo(MarkdownText);

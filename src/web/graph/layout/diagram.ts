@@ -24,7 +24,7 @@ function outermostFolded(graph: PlanGraph, step: StepContent, folded: ReadonlySe
   return found;
 }
 
-export function diagramOf(graph: PlanGraph, folded: ReadonlySet<string>): Diagram {
+export function diagramOf(graph: PlanGraph, folded: ReadonlySet<string>, card = CARD): Diagram {
   const hiddenBy = graph.steps.map((step) => outermostFolded(graph, step, folded));
   const shown = graph.steps.filter((_, position) => !hiddenBy[position]);
   const nodeOf = new Map(shown.map(({ uid }, index) => [uid, index]));
@@ -51,8 +51,8 @@ export function diagramOf(graph: PlanGraph, folded: ReadonlySet<string>): Diagra
   }
   const nodes = shown.map(({ uid, parent }) => ({
     id: uid,
-    width: CARD.width,
-    height: CARD.height,
+    width: card.width,
+    height: card.height,
     parent: indexOf(parent),
   }));
   return { nodes, edges: [...edges.values()], nodeOf };

@@ -5,7 +5,7 @@ import { withJunctions } from './junctions.ts';
 import { type Item, type Point, present, type Scope, type Size, type Wire } from './model.ts';
 import { pack } from './pack.ts';
 import { laneKey, type Nesting, nest } from './scopes.ts';
-import { GROUP_HEADER, GROUP_PADDING, SCREEN, SPACING } from './spacing.ts';
+import { COLUMN_SPACING, GROUP_HEADER, GROUP_PADDING, SCREEN, SPACING } from './spacing.ts';
 import type { Direction, Layout, LayoutInput, PlacedNode, Route } from './types.ts';
 
 /** Sweeps times nodes and edges: what a layout may spend on fewer crossings and straighter lines. */
@@ -104,7 +104,7 @@ function translate(layout: Layout, { x, y }: { x: number; y: number }): void {
 function layOutTowards(input: LayoutInput, direction: Direction, previous?: Layout): Layout {
   const nesting = nest(input, direction, previous);
   const { root, items, groups, wires } = nesting;
-  const spacing = SPACING[direction];
+  const spacing = input.isColumn && direction === 'down' ? COLUMN_SPACING : SPACING[direction];
   const effort = Math.floor(EFFORT_BUDGET / (1 + input.nodes.length + input.edges.length));
   for (const group of groups.toReversed()) {
     enclose(group, layOutScope(present(group.contents), { spacing, effort, within: 'group' }), direction);
@@ -158,7 +158,8 @@ export function layOutLines(input: LayoutInput, previous?: Layout): Layout {
     return layOutTowards(input, direction, continues ? previous : undefined);
   }
   const down = layOutTowards(input, 'down');
-  if (input.nodes.length > MOST_NODES_TRIED_BOTH_WAYS || scaleOnScreen(down) * SIDEWAYS_HANDICAP >= 1) return down;
+  if (input.isColumn || input.nodes.length > MOST_NODES_TRIED_BOTH_WAYS || scaleOnScreen(down) * SIDEWAYS_HANDICAP >= 1)
+    return down;
   const right = layOutTowards(input, 'right');
   return scaleOnScreen(right) > scaleOnScreen(down) * SIDEWAYS_HANDICAP ? right : down;
 }

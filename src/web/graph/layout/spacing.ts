@@ -1,6 +1,8 @@
 import type { Direction } from './types.ts';
 
 export const CARD = { width: 244, height: 72 };
+/** For a short chain, which is drawn as one column beside its text. */
+export const WIDE_CARD = { width: 348, height: 78 };
 export const GROUP_HEADER = 40;
 export const GROUP_PADDING = 16;
 
@@ -18,6 +20,9 @@ export interface Spacing {
   screenAlong: number;
   screenAcross: number;
 }
+
+/** A column is as long as it needs to be, so it never wraps. */
+export const COLUMN_SPACING: Spacing = { layerGap: 28, nodeGap: 28, screenAlong: 1e6, screenAcross: SCREEN.width };
 
 export const SPACING: Record<Direction, Spacing> = {
   down: { layerGap: 40, nodeGap: 28, screenAlong: SCREEN.height, screenAcross: SCREEN.width },

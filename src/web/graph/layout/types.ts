@@ -29,6 +29,8 @@ export interface LayoutInput {
   edges: readonly LayoutEdge[];
   /** `auto` keeps the previous direction, or takes the one in which the plan fits a screen best. */
   direction: Direction | 'auto';
+  /** The nodes are one chain, to be set close together and not wrapped. */
+  isColumn?: boolean;
 }
 
 /** What the next layout needs in order to leave a node where it is. */

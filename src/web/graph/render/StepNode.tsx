@@ -5,10 +5,11 @@ import { memo, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Progress } from '../../../plan/model/schema.ts';
 import { counted } from '../../../plan/text/wording.ts';
+import { Title } from '../../ui/Title.tsx';
 import { useView, useViewStore } from '../scene/view-store.ts';
 import { useTypedTitle } from './overlay.ts';
 import { StatusMark } from './StatusMark.tsx';
-import { accessibleNameOf, isFlagged, type StepLook, statusWordOf, stepLookOf, titleOf } from './step-look.ts';
+import { accessibleNameOf, isFlagged, type StepLook, statusWordOf, stepLookOf } from './step-look.ts';
 
 function Tags({ look }: { look: StepLook }): ReactElement {
   const { run, irreversible, findings, decoration } = look;
@@ -56,6 +57,16 @@ function Tally({ progress }: { progress: Progress }): ReactElement {
   );
 }
 
+/** The right end of a card's last line: what the step works on, and what has been seen of that work. */
+function Work({ look: { content } }: { look: StepLook }): ReactElement | null {
+  if (!content.tool) return null;
+  return (
+    <span className="graph-tool" dir="auto" title={content.tool}>
+      {content.tool}
+    </span>
+  );
+}
+
 function FoldButton({ look, open, tabIndex }: { look: StepLook; open: boolean; tabIndex: number }): ReactElement {
   const store = useViewStore();
   return (
@@ -88,7 +99,7 @@ export const StepNode = memo(function StepNode({ id, type }: NodeProps): ReactEl
     <span className="graph-name">
       {(content.ownId || !run.progress) && <bdi className="graph-id">{content.id}</bdi>}
       <span className="graph-title" dir="auto" title={content.title}>
-        {typed || titleOf(look)}
+        <Title text={typed || content.title} />
       </span>
     </span>
   );
@@ -122,11 +133,7 @@ export const StepNode = memo(function StepNode({ id, type }: NodeProps): ReactEl
       <span className="graph-facts">
         {status}
         {run.progress && <Tally progress={run.progress} />}
-        {content.tool && !run.progress && !look.asks && (
-          <span className="graph-tool" dir="auto" title={content.tool}>
-            {content.tool}
-          </span>
-        )}
+        {!run.progress && !look.asks && <Work look={look} />}
         {run.progress && <FoldButton look={look} open={isHeader} tabIndex={tabIndex} />}
       </span>
       <Tags look={look} />

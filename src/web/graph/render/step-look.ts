@@ -6,6 +6,7 @@ import type { Finding } from '../../../plan/model/schema.ts';
 import type { StepRun } from '../../../plan/model/state.ts';
 import type { StepContent } from '../../../plan/model/step-fields.ts';
 import { counted, stepsNamed } from '../../../plan/text/wording.ts';
+import { plainTitle } from '../../ui/Title.tsx';
 import type { StepDecoration } from '../scene/decorations.ts';
 import type { Relation } from '../scene/emphasis.ts';
 import type { View } from '../scene/view-store.ts';
@@ -52,9 +53,8 @@ export function statusWordOf({ run, asks, replaced }: StepLook): string {
   return STATUS_WORDS[run.status];
 }
 
-/** Without Markdown's code ticks, which would only cost room. */
 export function titleOf({ content }: StepLook): string {
-  return content.title.replace(/`([^`]+)`/g, '$1');
+  return plainTitle(content.title);
 }
 
 export function isFlagged({ run }: StepLook): boolean {

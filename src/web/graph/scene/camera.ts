@@ -77,5 +77,10 @@ export function reading(target: Box, bounds: Box, zoom: number, frame: Frame): C
 /** The first camera: the whole plan if it is readable at that zoom, else the area around `target`. */
 export function opening(bounds: Box, target: Box | undefined, frame: Frame): Camera {
   const whole = fitting(bounds, frame);
-  return whole.zoom >= LEAST_OPENING_ZOOM || !target ? whole : reading(target, bounds, READING_ZOOM, frame);
+  if (!target) return whole;
+  // A column is scrolled with its text, so it keeps the size of its cards.
+  if (bounds.width === target.width && whole.zoom < READING_ZOOM) {
+    return reading(target, bounds, fitting({ ...bounds, height: 1 }, frame).zoom, frame);
+  }
+  return whole.zoom >= LEAST_OPENING_ZOOM ? whole : reading(target, bounds, READING_ZOOM, frame);
 }

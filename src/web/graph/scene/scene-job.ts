@@ -3,6 +3,7 @@ import { ancestorsOf } from '../../../plan/model/graph.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { type Diagram, diagramOf } from '../layout/diagram.ts';
 import { layOut } from '../layout/index.ts';
+import { CARD, WIDE_CARD } from '../layout/spacing.ts';
 import type { Layout, LayoutInput } from '../layout/types.ts';
 import { stepOfInterest } from './camera.ts';
 import { MOST_NODES_ALWAYS_SHOWN, type Scene, sceneOf } from './scene.ts';
@@ -10,6 +11,8 @@ import { type SceneJob, workerJob } from './worker-job.ts';
 
 /** Nodes and edges. Below this, starting a worker takes longer than the layout does. */
 const MOST_LAID_OUT_AT_ONCE = 2000;
+
+const MOST_STEPS_UNFOLDED = 24;
 
 interface Showing {
   plan: string;
@@ -39,12 +42,17 @@ export function unfoldedAround(
     : folded;
 }
 
-/** A large plan opens with its groups folded, except those around the step that it opens on. */
+/** A plan with many steps opens on its groups, folded. One too large to draw whole also unfolds where the work is. */
 export function foldedAtFirst(state: PlanState, selected: string | null): ReadonlySet<string> {
   const before = lastShown(state.id);
   if (before) return unfoldedAround(state, before.folded, selected);
-  if (state.content.steps.length <= MOST_NODES_ALWAYS_SHOWN) return new Set();
-  return unfoldedAround(state, new Set(state.graph.children.keys()), selected ?? stepOfInterest(state));
+  const { steps, children } = state.graph;
+  if (steps.length <= MOST_STEPS_UNFOLDED) return new Set();
+  const roots = steps.filter(({ parent }) => parent === null);
+  // A lone outer group is no overview.
+  const groups = [...children.keys()].filter((uid) => roots.length > 1 || uid !== roots[0]?.uid);
+  const opensOn = selected ?? (steps.length > MOST_NODES_ALWAYS_SHOWN ? stepOfInterest(state) : null);
+  return unfoldedAround(state, new Set(groups), opensOn);
 }
 
 function sameShape(a: Diagram, b: Diagram): boolean {
@@ -67,14 +75,17 @@ export function sceneJob(
   { id: plan, graph }: PlanState,
   folded: ReadonlySet<string>,
   direction: LayoutInput['direction'],
+  isColumn: boolean,
 ): SceneJob {
-  const diagram = diagramOf(graph, folded);
+  const diagram = diagramOf(graph, folded, isColumn ? WIDE_CARD : CARD);
   const toScene = (layout: Layout): Scene => sceneOf(graph, diagram, layout);
-  const last = lastShown(plan)?.scene;
+  const before = lastShown(plan)?.scene;
+  const last = before?.diagram.nodes[0]?.width === diagram.nodes[0]?.width ? before : undefined;
   // Folding keeps the direction but ignores the previous positions, so that the gaps close.
   const input = {
     nodes: diagram.nodes,
     edges: diagram.edges,
+    isColumn,
     direction: direction === 'auto' ? (last?.layout.direction ?? direction) : direction,
   };
   const previous = lastShown(plan)?.folded === folded ? last?.layout : undefined;

@@ -17,6 +17,7 @@ export function useScene(
   state: PlanState,
   folded: ReadonlySet<string>,
   direction: LayoutInput['direction'],
+  isColumn: boolean,
 ): Scene | null {
   const { id: plan, graph } = state;
   const wholeRun = use(AllRevisionsGraph);
@@ -28,8 +29,10 @@ export function useScene(
   const job = useMemo(() => {
     const diagram = whole && diagramOf(graph, folded);
     const layout = whole && diagram && layoutWithin(whole.diagram, whole.layout, diagram);
-    return diagram && layout ? finishedJob(sceneOf(graph, diagram, layout)) : sceneJob(state, folded, direction);
-  }, [plan, graph, folded, direction, whole]);
+    return diagram && layout
+      ? finishedJob(sceneOf(graph, diagram, layout))
+      : sceneJob(state, folded, direction, isColumn);
+  }, [plan, graph, folded, direction, isColumn, whole]);
 
   const [, setFinished] = useState<Scene>();
   const current = job.scene;

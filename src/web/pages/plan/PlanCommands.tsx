@@ -42,7 +42,7 @@ export function PlanCommands({
   views,
   showView,
 }: {
-  views: readonly string[];
+  views: readonly { name: string }[];
   showView: (view: string) => void;
 }): null {
   const { state, selected, select, decide, highlights } = usePlanPage();
@@ -88,7 +88,7 @@ export function PlanCommands({
     { label: 'Previous one', group: 'Find', shortcut: 'k', keywords: 'step', repeats: true, run: () => move(-1) },
     { label: 'Close the step', group: 'Step', shortcut: 'Escape', available: !!chosen, run: () => select(null) },
     ...views.map(
-      (view, at): UiCommand => ({
+      ({ name: view }, at): UiCommand => ({
         label: `Show the ${view}`,
         group: 'View',
         shortcut: `${at + 1}`,

@@ -3,13 +3,16 @@ import { downstreamOf } from '../../../plan/model/graph.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { statusOf } from '../../../plan/model/status.ts';
-import { numeral } from '../../../plan/text/wording.ts';
+import { clipped, numeral } from '../../../plan/text/wording.ts';
 import { idOf } from '../../../plan/views/plan-view.ts';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
+import { EditorSlot } from '../../plan/draft/slots.tsx';
 import { doneText, PlanStatusBadge, ProgressBar } from '../../ui/PlanStatus.tsx';
+import { Title } from '../../ui/Title.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { EnforcementBadge } from './EnforcementBadge.tsx';
 import { headlineOf } from './headline.ts';
+import { RecordButtons } from './RecordButtons.tsx';
 
 function useCountWaitingOn(state: PlanState, step: string | undefined): number {
   // Only a skip or a failure changes the steps behind a held one, so other events do not recompute this.
@@ -19,8 +22,7 @@ function useCountWaitingOn(state: PlanState, step: string | undefined): number {
   }, [step, state.graph, state.progress.cancelled, state.progress.failed]);
 }
 
-/** `children` are shown at the right end. */
-export function PlanHeader({ children }: { children: ReactNode }): ReactNode {
+export function PlanHeader(): ReactNode {
   const { state, log, select } = usePlanPage();
   const { progress } = state;
   const { title } = state.content.fields;
@@ -30,20 +32,20 @@ export function PlanHeader({ children }: { children: ReactNode }): ReactNode {
     doneText(progress),
     progress.running > 0 && `${numeral(progress.running)} running`,
     progress.failed > 0 && `${numeral(progress.failed)} failed`,
-    step && waiting > 0 && `${numeral(waiting)} waiting on step ${idOf(state, step)}`,
+    step && waiting > 0 && `${numeral(waiting)} waiting on step ${clipped(idOf(state, step), 12)}`,
   ];
 
   return (
-    <div className="flex shrink-0 gap-x-6 gap-y-2.5 border-b bg-surface px-3 py-3 max-md:flex-col md:items-center md:px-4">
+    <div className="flex shrink-0 gap-x-6 border-b bg-surface px-3 pt-2.5 max-md:flex-col md:items-center md:px-4 md:pb-2.5">
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-2.5">
           <h1 dir="auto" title={title} className="truncate text-[1.0625rem]/6 font-semibold tracking-tight">
-            {title}
+            <Title text={title} />
           </h1>
           <PlanStatusBadge status={statusOf(state)} />
           <EnforcementBadge enforcedBy={state.enforcedBy} />
         </div>
-        <div className="mt-0.5 flex gap-x-4 max-md:flex-col md:items-center">
+        <div className="mt-0.5 flex flex-wrap items-center gap-x-4 md:flex-nowrap">
           <p role="status" title={text} className={`flex h-6 min-w-0 items-center font-medium ${TONE_TEXT[tone]}`}>
             {step ? (
               <button type="button" className="h-6 truncate hover:underline" onClick={() => select(step)}>
@@ -53,13 +55,16 @@ export function PlanHeader({ children }: { children: ReactNode }): ReactNode {
               <span className="truncate">{text}</span>
             )}
           </p>
-          <p className="flex shrink-0 items-center gap-2 text-muted tabular-nums">
+          <p className="flex min-w-0 shrink-[3] items-center gap-2 text-muted tabular-nums">
             <ProgressBar progress={progress} className="w-12 md:w-20" />
             <span className="truncate">{counts.filter(Boolean).join(', ')}</span>
           </p>
         </div>
       </div>
-      {children}
+      <div className="flex shrink-0 items-center justify-between gap-3 max-md:-mx-2">
+        <EditorSlot name="Toolbar" />
+        <RecordButtons />
+      </div>
     </div>
   );
 }

@@ -1,46 +1,62 @@
-import { useCallback } from 'react';
+import { useCallback, useState } from 'react';
 import { useSearchParams } from 'wouter';
-import type { PlanGraph } from '../../../plan/model/graph.ts';
+import type { PlanState } from '../../../plan/model/state.ts';
+import type { PlanPageState } from '../../plan/context/plan-page.ts';
+import { STEP_VIEWS } from './step-views.tsx';
+import { PLAN_TAB, TEXT_TABS, type TextTab } from './text-tabs.tsx';
 
-/** `overview` is the side panel, as a view of its own where there is no room beside the others. */
-type ViewName = 'graph' | 'list' | 'document' | 'overview';
-
-interface PlanAddress {
-  views: ViewName[];
-  view: ViewName;
-  selected: string | null;
-  showView: (view: string) => void;
-  select: (uid: string | null) => void;
+export interface PlanAddress extends Pick<PlanPageState, 'selected' | 'opened' | 'select' | 'follow'> {
+  /** Graph or list. On a phone it is null while a tab of the text is shown. */
+  view: string | null;
+  tabs: readonly TextTab[];
+  tab: TextTab;
+  /** Shows a view or a tab, by its name. */
+  show: (name: string) => void;
 }
 
-const WIDE_VIEWS: ViewName[] = ['graph', 'list', 'document'];
-const NARROW_VIEWS: ViewName[] = ['list', 'graph', 'document', 'overview'];
+const isStepView = (name: string | null): boolean => STEP_VIEWS.some((view) => view.name === name);
 
-/** The view and the chosen step. The address holds a uid, which outlasts renumbering; a link may give an id. */
-export function usePlanAddress(graph: PlanGraph, narrow: boolean): PlanAddress {
+/** What is on show. The address holds the open step's uid, which outlasts renumbering; a link may give an id. */
+export function usePlanAddress(state: PlanState, narrow: boolean): PlanAddress {
+  const { graph } = state;
   const [params, setParams] = useSearchParams();
   const change = useCallback(
-    (name: string, value: string | null) => {
+    (values: Record<string, string | null>, replace = true) => {
       const changed = new URLSearchParams(location.search);
-      if (value === null) changed.delete(name);
-      else changed.set(name, value);
-      setParams(changed, { replace: true });
+      for (const [name, value] of Object.entries(values)) {
+        if (value === null) changed.delete(name);
+        else changed.set(name, value);
+      }
+      setParams(changed, { replace });
     },
     [setParams],
   );
-  const select = useCallback((uid: string | null) => change('step', uid), [change]);
 
-  const views = narrow ? NARROW_VIEWS : WIDE_VIEWS;
   const step = params.get('step') ?? '';
-  return {
-    views,
-    view: views.find((name) => name === params.get('view')) ?? (narrow ? 'list' : 'graph'),
-    selected: graph.positionOf.has(step) ? step : (graph.uidOf.get(step) ?? null),
-    select,
-    showView: (view) => {
-      // On a phone the chosen step covers the view.
-      if (narrow) select(null);
-      change('view', view);
+  const opened = graph.positionOf.has(step) ? step : (graph.uidOf.get(step) ?? null);
+  const [read, setRead] = useState<{ uid: string | null; opened: string | null }>();
+  const isReading = read?.opened === opened && (read.uid === null || graph.positionOf.has(read.uid));
+  const select = useCallback(
+    (uid: string | null) => {
+      setRead(undefined);
+      // On a phone the step's text takes the place of the graph or the list, and Back returns there.
+      const leavesView = narrow && uid !== null && isStepView(new URLSearchParams(location.search).get('view'));
+      change(leavesView ? { step: uid, view: null, tab: null } : { step: uid }, !leavesView);
     },
+    [change, narrow],
+  );
+
+  const asked = params.get('view');
+  const tabs = TEXT_TABS.filter(({ isOffered }) => isOffered?.(state) ?? true);
+  return {
+    view: isStepView(asked) ? asked : narrow ? null : 'graph',
+    tabs,
+    // Earlier versions linked to the document as a `view`.
+    tab: tabs.find(({ name }) => name === (params.get('tab') ?? asked)) ?? PLAN_TAB,
+    opened,
+    selected: isReading ? read.uid : opened,
+    select,
+    follow: (uid) => setRead((last) => (last?.uid === uid && last.opened === opened ? last : { uid, opened })),
+    show: (name) => change(isStepView(name) ? { view: name } : { tab: name, ...(narrow && { view: null }) }),
   };
 }

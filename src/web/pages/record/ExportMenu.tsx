@@ -56,7 +56,7 @@ export function ExportMenu({ recording, at, masked, fromServer, onPrint }: Expor
   );
   return (
     <>
-      <Menu trigger={trigger}>
+      <Menu trigger={trigger} defaultOpen={new URLSearchParams(location.search).get('menu') === 'export'}>
         {exports.map((one) => (
           <MenuItem key={one.label} icon={one.icon} onSelect={() => save.mutate(one)}>
             {one.label}

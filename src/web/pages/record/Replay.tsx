@@ -1,4 +1,4 @@
-// The plan page's own graph and panel, given the plan as it was.
+// The plan page's own graph and text, given the plan as it was.
 
 import { type ReactNode, useMemo } from 'react';
 import type { PlanEvent } from '../../../plan/events/events.ts';
@@ -14,8 +14,7 @@ import type { LivePlan } from '../../live/plan-feed.ts';
 import { addToIndex } from '../../live/plan-log.ts';
 import { PlanPageContext } from '../../plan/context/plan-page.ts';
 import { useHighlights } from '../../plan/highlight/useHighlights.ts';
-import { Overview } from '../../plan/panel/Overview.tsx';
-import { StepPanel } from '../../plan/panel/StepPanel.tsx';
+import { PlanText } from '../../plan/text/PlanText.tsx';
 import { ReadOnly } from '../../session/session.ts';
 import { ExactText } from '../../ui/ExactText.tsx';
 import { FollowStep } from './FollowStep.tsx';
@@ -95,6 +94,7 @@ export function Replay({ recording, player, step = '', select }: ReplayProps): R
         value={{
           ...plan,
           selected,
+          opened: selected,
           select,
           highlights,
           now: Date.parse(event.at),
@@ -119,7 +119,7 @@ export function Replay({ recording, player, step = '', select }: ReplayProps): R
             {markOf(event) === 'decision' && event.actor.role !== 'agent' && (
               <WhatWasSeen event={event} state={state} />
             )}
-            {selected ? <StepPanel key={selected} uid={selected} /> : <Overview />}
+            <PlanText />
           </aside>
         </div>
       </PlanPageContext>

@@ -1,8 +1,6 @@
-import { MessageSquare } from 'lucide-react';
-import { type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
 import type { Comment } from '../../../plan/model/schema.ts';
 import { isClosed } from '../../../plan/model/status.ts';
-import { useCommands } from '../../commands/registry.ts';
 import { useMayDecide, useSession } from '../../session/session.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
@@ -46,33 +44,30 @@ export function useMayComment(): boolean {
   return useMayDecide() && !isClosed(state);
 }
 
-/** The panel's comments: all of the plan's, or those on one step. */
+/** The comments on one step or, with no `step`, those that stand with none. */
+export function CommentList({ step }: { step?: string }): ReactNode {
+  const { comments, graph } = usePlanPage().state;
+  const standsWith = (one: Comment): string | undefined =>
+    one.state && graph.positionOf.has(one.step ?? '') ? one.step : undefined;
+  const shown = comments.filter((one) => one.kind !== 'answer' && standsWith(one) === step);
+  return (
+    <Capped items={shown.toReversed()} most={8} className="mt-2 space-y-2 empty:hidden">
+      {(comment) => <CommentCard key={comment.seq} comment={comment} linked={!step} />}
+    </Capped>
+  );
+}
+
 export function Comments({ step }: { step?: string }): ReactNode {
   const { state, log } = usePlanPage();
   // A step that is only in unsaved edits is not yet known to the server.
   const saved = log.contents.get(state.revision);
   const isSaved = !step || saved === state.content || saved?.steps.some(({ uid }) => uid === step) === true;
   const mayComment = useMayComment() && isSaved;
-  const field = useRef<HTMLTextAreaElement>(null);
-  const label = step ? 'Comment on this step' : 'Comment on the plan';
-  useCommands([
-    {
-      label,
-      group: 'Decide',
-      icon: MessageSquare,
-      shortcut: 'c',
-      available: mayComment,
-      run: () => field.current?.focus(),
-    },
-  ]);
-  const comments = state.comments.filter((one) => (step ? one.step === step && one.state : one.kind !== 'answer'));
-  if (comments.length === 0 && !mayComment) return null;
+  if (!mayComment && !state.comments.some((one) => !step || (one.step === step && one.state))) return null;
   return (
     <PanelSection title="Comments">
-      {mayComment && <Composer ref={field} label={label} about={{ step }} />}
-      <Capped items={comments.toReversed()} most={8} className="mt-2 space-y-2 empty:hidden">
-        {(comment) => <CommentCard key={comment.seq} comment={comment} linked={!step} />}
-      </Capped>
+      {mayComment && <Composer label={step ? 'Comment on this step' : 'Comment on the plan'} about={{ step }} />}
+      <CommentList step={step} />
       {!step && <ProposalButton className="mt-2" />}
     </PanelSection>
   );

@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode, Ref } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 import type { PlanholdClient } from '../../../client/index.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -11,12 +11,11 @@ import { useServerCall } from '../context/useServerCall.ts';
 interface ComposerProps {
   label: string;
   about: Omit<Parameters<PlanholdClient['comment']>[1], 'text'>;
-  ref?: Ref<HTMLTextAreaElement>;
   onSent?: () => void;
 }
 
 /** Writes a comment or an answer. Give it a `key` where `about` can change. */
-export function Composer({ label, about, ref, onSent }: ComposerProps): ReactNode {
+export function Composer({ label, about, onSent }: ComposerProps): ReactNode {
   const { id } = usePlanPage().state;
   const [text, setText] = useDraft(`${id}:${about.kind ?? 'comment'}:${about.step ?? ''}:${about.quote ?? ''}`);
   const sending = useServerCall(() => {
@@ -39,7 +38,6 @@ export function Composer({ label, about, ref, onSent }: ComposerProps): ReactNod
   return (
     <div className="space-y-1.5">
       <textarea
-        ref={ref}
         dir="auto"
         rows={1}
         data-autofocus

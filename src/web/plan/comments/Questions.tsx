@@ -9,29 +9,29 @@ import { usePlanPage } from '../context/plan-page.ts';
 import { useMayComment } from './Comments.tsx';
 import { Composer } from './Composer.tsx';
 
-/** The flags that need a person's input, answered in place: the plan's, or one step's. */
-export function Questions({ step }: { step?: string }): ReactNode {
+/** The flags that need a person's input, answered in place. */
+export function Questions(): ReactNode {
   const { flags } = usePlanPage().state.content.fields;
-  const questions = flags.filter((flag) => flag.kind === 'input' && (!step || flag.step === step));
+  const questions = flags.filter((flag) => flag.kind === 'input');
   return (
     <PanelSection title="Questions for you">
       {questions.length > 0 && (
         <Capped items={questions} most={6} className="space-y-3">
-          {(flag) => <Question key={flag.text} flag={flag} linked={!step} />}
+          {(flag) => <Question key={flag.text} flag={flag} />}
         </Capped>
       )}
     </PanelSection>
   );
 }
 
-function Question({ flag, linked }: { flag: Flag; linked: boolean }): ReactNode {
+function Question({ flag }: { flag: Flag }): ReactNode {
   const answer = answerTo(usePlanPage().state, flag.text);
   const mayAnswer = useMayComment();
   const [changing, setChanging] = useState(false);
   return (
     <div className="space-y-1.5">
       <p dir="auto">{flag.text}</p>
-      {linked && <StepLink uid={flag.step} />}
+      <StepLink uid={flag.step} />
       {answer && (
         <div className="flex items-start gap-2 rounded-lg bg-done-soft py-1 pr-1 pl-3">
           <p className="min-w-0 flex-1 py-1 whitespace-pre-wrap">

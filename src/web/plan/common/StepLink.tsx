@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { findContent } from '../../../plan/model/graph.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import { StatusMark } from '../../graph/render/StatusMark.tsx';
+import { plainTitle } from '../../ui/Title.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 
 /** A button that names a step and selects it. Renders nothing if the step was removed. */
@@ -19,7 +20,7 @@ export function StepLink({ uid, note }: { uid: string | undefined; note?: string
       <StatusMark status={runOf(state, step.uid).status} symbolOnly className="text-xs" />
       <span className="max-w-24 shrink-0 truncate font-mono text-xs text-muted">{step.id}</span>
       <span dir="auto" className="truncate">
-        {step.title}
+        {plainTitle(step.title)}
       </span>
       {step.irreversible && <TriangleAlert role="img" aria-label="Irreversible" className="size-3.5 text-caution" />}
       {note && <span className="shrink-0 text-xs text-muted">{note}</span>}

@@ -37,7 +37,7 @@ export function CompareBar({ comparison }: { comparison: Comparison }): ReactNod
       {picker('from', 'Compare from')}
       <ArrowRight className="size-3.5 text-muted" />
       {picker('to', 'Compare to')}
-      <p className="ml-1.5 flex gap-1 overflow-hidden max-md:hidden">
+      <p className="ml-1.5 flex gap-1 overflow-hidden @max-2xl:hidden">
         {Object.entries(KINDS).map(([kind, tone]) => {
           const count = badges.filter((badge) => badge === kind).length;
           return count > 0 && <Badge key={kind} tone={tone}>{`${count} ${kind.toLowerCase()}`}</Badge>;

@@ -17,13 +17,29 @@ export function stepInBar(state: PlanState, selected: string | null): string | u
   return (state.requests.find(({ step }) => step === selected) ?? state.requests[0])?.step;
 }
 
+const BAR_ID = 'decision';
+
+export function SkipToDecision(): ReactNode {
+  const skip = (): void => {
+    const bar = document.getElementById(BAR_ID);
+    ([...(bar?.querySelectorAll<HTMLElement>('button:enabled') ?? [])].at(-1) ?? bar)?.focus();
+  };
+  return (
+    <Button variant="primary" className="fixed top-1.5 left-2 z-50 not-focus:-translate-y-20" onClick={skip}>
+      Skip to the decision
+    </Button>
+  );
+}
+
 export function DecisionBar({ savedAfter }: { savedAfter: number | null }): ReactNode {
   const { state } = usePlanPage();
   const mayDecide = useMayDecide();
   return (
     <section
+      id={BAR_ID}
+      tabIndex={-1}
       aria-label="Decision"
-      className="flex min-h-14 shrink-0 flex-wrap items-center gap-x-4 gap-y-2 border-t bg-surface px-3 py-2 md:flex-nowrap md:px-4"
+      className="flex min-h-14 shrink-0 flex-wrap items-center gap-x-4 gap-y-2 border-t bg-surface px-3 py-2 -outline-offset-2 md:flex-nowrap md:px-4"
     >
       <EditorSlot name="Bar">
         <p role="status" className="flex min-w-0 items-center gap-1.5 text-muted max-md:w-full md:flex-1">

@@ -4,9 +4,11 @@ import { callServer } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Callout } from '../../ui/Callout.tsx';
 import { FailureScreen } from '../../ui/CrashGuard.tsx';
+import { renderCode } from '../../ui/code/render-code.ts';
 import { Loading } from '../../ui/Screen.tsx';
 import { PassageComments } from '../comments/PassageComments.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
+import { useHasEdits } from '../draft/slots.tsx';
 import { renderDocument, renderVerbatim } from './render-document.ts';
 
 const DATA_FORMATS = [
@@ -26,6 +28,7 @@ export function DocumentView(): ReactNode {
   const { state } = usePlanPage();
   const texts = state.revisions.filter(({ source }) => source);
   const latest = texts.at(-1);
+  const hasEdits = useHasEdits();
   // A new submission resets the choice, so that an old text is not mistaken for the one being approved.
   const [choice, setChoice] = useState({ among: 0, revision: 0 });
   const shown = (choice.among === texts.length && texts.find(({ revision }) => revision === choice.revision)) || latest;
@@ -77,7 +80,12 @@ export function DocumentView(): ReactNode {
             {shown.revision === state.revision
               ? 'This text holds only the steps that changed.'
               : 'The plan has changed since this text was submitted.'}{' '}
-            The graph and the list show the whole plan as it now stands.
+            The Plan tab shows the whole plan as it now stands.
+          </Callout>
+        )}
+        {hasEdits && (
+          <Callout tone="neutral" still>
+            This text lacks your unsaved edits. The Plan tab shows them.
           </Callout>
         )}
         {data ? (
@@ -105,6 +113,10 @@ function MarkedText({ text, verbatim }: { text: string; verbatim: boolean }): Re
     button?.scrollIntoView({ block: 'nearest' });
     return () => button?.setAttribute('aria-pressed', 'false');
   }, [selected, html]);
+
+  useEffect(() => {
+    if (article.current) renderCode(article.current);
+  }, [html]);
 
   function selectClicked({ target }: MouseEvent): void {
     if (!(target instanceof HTMLElement) || !target.dataset.stepUid) return;

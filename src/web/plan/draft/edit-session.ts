@@ -35,9 +35,10 @@ export interface Draft extends Changes {
 
 export type SaveAct = 'save' | 'approve' | 'request_changes' | 'release';
 
-/** A section of the overview: one field, or the plan's title and limits together. */
+/** A section of the plan's text: one field, the notes that follow the steps, or the plan's title and limits together. */
 export type PlanSectionName =
   | keyof Pick<EditableFields, 'goal' | 'doneWhen' | 'assumptions' | 'flags' | 'risks' | 'apis' | 'files' | 'notes'>
+  | 'closingNotes'
   | 'about';
 
 export type StepLinkName = 'dependsOn' | 'parent' | 'replaces';

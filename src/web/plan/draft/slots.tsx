@@ -10,6 +10,9 @@ export interface SlotProps {
   /** Drawn over the graph. */
   Canvas: object;
   Toolbar: object;
+  /** In place of the graph, while the plan has no steps. */
+  FirstStep: object;
+  /** Takes the place of the text side while it is open. */
   Source: object;
   Bar: object;
   /** At the top of the overview. */

@@ -27,7 +27,6 @@ function Tool({
   );
 }
 
-/** A narrow rail, so that it covers no card of a plan that fits the view. */
 export function Toolbar({ session }: PartProps<'Toolbar'>): ReactNode {
   const { state, selected } = usePlanPage();
   const mayUndo = useEditing(session, ({ past }) => past.length > 0);
@@ -35,51 +34,48 @@ export function Toolbar({ session }: PartProps<'Toolbar'>): ReactNode {
   const showsSource = useEditing(session, (now) => now.showsSource);
   const actions = useActions(session);
   const copy = useCopyAsDraft(session);
-  const isOpen = !isClosed(state);
   return (
-    <>
-      <div className="relative">
-        <fieldset
-          aria-label="Edit the plan"
-          className="absolute top-3 left-3 z-10 flex flex-col items-center rounded-lg border bg-raised p-0.5 shadow-control"
-        >
-          {isOpen && (
-            <>
-              <Tool
-                icon={Plus}
-                label="Add step"
-                title="Add a step (N)"
-                onClick={() => actions.add({ after: selected ?? undefined })}
-              />
-              <Tool
-                icon={FileCode}
-                label="Source"
-                title="Source: edit the plan as Markdown"
-                aria-pressed={showsSource}
-                onClick={() => session.set({ showsSource: !showsSource })}
-              />
-              <span className="my-1 h-px w-4 bg-line" />
-              <Tool icon={Undo2} label="Undo" disabled={!mayUndo} onClick={() => session.undo()} />
-              <Tool icon={Redo2} label="Redo" disabled={!mayRedo} onClick={() => session.redo()} />
-            </>
-          )}
-          {state.outcome && <Tool icon={CopyPlus} label="Copy as a new draft" onClick={copy} />}
-        </fieldset>
-      </div>
-      {isOpen && state.content.steps.length === 0 && (
-        // biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same
-        <div
-          className="absolute inset-0 top-11 z-[5] flex flex-col items-center justify-center gap-2 bg-canvas p-6 text-center select-none"
-          onDoubleClick={() => actions.add()}
-        >
-          <MousePointerClick className="size-6! text-muted" />
-          <h2 className="text-base font-semibold">No steps yet</h2>
-          <p className="mb-2 max-w-72 text-muted">Double-click anywhere, press N, or paste a list of steps.</p>
-          <Button variant="primary" onClick={() => actions.add()}>
-            Add the first step
-          </Button>
-        </div>
+    <fieldset aria-label="Edit the plan" className="flex items-center">
+      {!isClosed(state) && (
+        <>
+          <Tool
+            icon={Plus}
+            label="Add step"
+            title="Add a step (N)"
+            onClick={() => actions.add({ after: selected ?? undefined })}
+          />
+          <Tool
+            icon={FileCode}
+            label="Source"
+            title="Source: edit the plan as Markdown"
+            aria-pressed={showsSource}
+            onClick={() => session.set({ showsSource: !showsSource })}
+          />
+          <Tool icon={Undo2} label="Undo" disabled={!mayUndo} onClick={() => session.undo()} />
+          <Tool icon={Redo2} label="Redo" disabled={!mayRedo} onClick={() => session.redo()} />
+        </>
       )}
-    </>
+      {state.outcome && <Tool icon={CopyPlus} label="Copy as a new draft" onClick={copy} />}
+    </fieldset>
+  );
+}
+
+export function FirstStep({ session }: PartProps<'FirstStep'>): ReactNode {
+  const { state } = usePlanPage();
+  const actions = useActions(session);
+  if (isClosed(state) || state.content.steps.length > 0) return null;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the button inside does the same
+    <div
+      className="absolute inset-0 z-[5] flex flex-col items-center justify-center gap-2 bg-canvas p-6 text-center select-none"
+      onDoubleClick={() => actions.add()}
+    >
+      <MousePointerClick className="size-6! text-muted" />
+      <h2 className="text-base font-semibold">No steps yet</h2>
+      <p className="mb-2 max-w-72 text-muted">Double-click anywhere, press N, or paste a list of steps.</p>
+      <Button variant="primary" onClick={() => actions.add()}>
+        Add the first step
+      </Button>
+    </div>
   );
 }

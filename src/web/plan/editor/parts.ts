@@ -9,7 +9,7 @@ import { StepFields, StepMenu, StepNeeds, StepTitle } from './fields/StepFields.
 import { EditsBar } from './save/EditsBar.tsx';
 import { Pending } from './save/UnsavedEdits.tsx';
 import { SourcePane } from './source/SourcePane.tsx';
-import { Toolbar } from './Toolbar.tsx';
+import { FirstStep, Toolbar } from './Toolbar.tsx';
 
 export { EditSession } from '../draft/edit-session.ts';
 
@@ -17,6 +17,7 @@ export const parts: Parts = {
   Page: EditorPage,
   Canvas,
   Toolbar,
+  FirstStep,
   Source: SourcePane,
   Bar: EditsBar,
   Pending,

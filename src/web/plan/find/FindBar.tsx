@@ -20,7 +20,7 @@ const SPOTLIGHTS: { name: SpotlightName; label: string; icon: LucideIcon; shortc
 ];
 
 /** The bar above the graph and the list: search, filters, spotlights and the choice of revisions to compare. */
-export function FindBar(): ReactNode {
+export function FindBar({ children, after }: { children?: ReactNode; after?: ReactNode }): ReactNode {
   const { state, selected, select, highlights } = usePlanPage();
   const { filter, setFilter, spotlight, setSpotlight, found, comparison } = highlights;
   const field = useRef<HTMLInputElement>(null);
@@ -75,21 +75,22 @@ export function FindBar(): ReactNode {
   return (
     <search
       aria-label="Steps"
-      className="flex min-h-11 shrink-0 items-center gap-x-0.5 border-b bg-surface pr-1.5 pl-3 max-md:flex-wrap md:pl-4"
+      className="flex min-h-11 shrink-0 items-center gap-x-0.5 border-b bg-surface pr-1.5 pl-3 @max-2xl:flex-wrap"
     >
+      {children}
       <Search className="text-muted" />
       <input
         ref={field}
         dir="auto"
         aria-label="Search steps"
-        placeholder="Search steps"
+        placeholder="Search"
         enterKeyHint="search"
-        className="h-10 w-16 min-w-0 flex-1 px-1.5 outline-none placeholder:text-muted max-md:text-base"
+        className="h-[43px] w-10 min-w-0 flex-1 px-1.5 outline-none placeholder:text-muted max-md:text-base"
         value={filter.text}
         onChange={({ target }) => setFilter({ ...filter, text: target.value })}
         onKeyDown={onKeyDown}
       />
-      <div className="flex min-w-0 items-center justify-between gap-1 max-md:order-last max-md:w-full">
+      <div className="flex min-w-0 items-center justify-between gap-1 @max-2xl:order-last @max-2xl:w-full">
         <p aria-live="polite" className="truncate text-muted tabular-nums">
           {found && (highlights.caption ?? `${numeral(found.length)} of ${numeral(state.content.steps.length)}`)}
         </p>
@@ -101,9 +102,13 @@ export function FindBar(): ReactNode {
       </div>
       <Menu
         trigger={
-          <Button variant="quiet" className={countChoices(filter) > 0 ? 'bg-accent-soft text-accent!' : ''}>
+          <Button
+            variant="quiet"
+            title="Filter"
+            className={`px-2! ${countChoices(filter) > 0 ? 'bg-accent-soft text-accent!' : ''}`}
+          >
             <ListFilter />
-            <span className="max-md:sr-only">Filter</span>
+            <span className="@max-2xl:sr-only">Filter</span>
             {countChoices(filter) || ''}
           </Button>
         }
@@ -119,12 +124,13 @@ export function FindBar(): ReactNode {
           title={`${label} (${shortcut})`}
           aria-pressed={on}
           disabled={!available}
-          className="aria-pressed:bg-accent-soft aria-pressed:text-accent max-md:disabled:hidden"
+          className={`aria-pressed:bg-accent-soft aria-pressed:text-accent max-md:disabled:hidden ${Icon === GitCompareArrows || on ? '' : 'md:@max-lg:hidden'}`}
           onClick={run}
         >
           <Icon />
         </Button>
       ))}
+      {after}
     </search>
   );
 }

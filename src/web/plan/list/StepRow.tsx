@@ -6,6 +6,7 @@ import type { StepContent } from '../../../plan/model/step-fields.ts';
 import { clipped } from '../../../plan/text/wording.ts';
 import { StatusMark } from '../../graph/render/StatusMark.tsx';
 import { Badge } from '../../ui/Badge.tsx';
+import { Title } from '../../ui/Title.tsx';
 import { useNow } from '../../ui/time.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { specialStatusWord, statusLineOf } from '../common/status-line.ts';
@@ -38,7 +39,7 @@ export function StepRow({ step }: { step: StepContent }): ReactNode {
       </span>
       <span className="min-w-0 flex-1">
         <span dir="auto" className={`block truncate text-left ${run.progress ? 'font-semibold' : 'font-medium'}`}>
-          {step.title}
+          <Title text={step.title} />
         </span>
         <span className={`block truncate text-xs/5 ${TONE_TEXT[statusLine?.tone ?? 'neutral']}`}>
           {statusLine?.text ?? clipped(step.description, 200)}
@@ -48,10 +49,10 @@ export function StepRow({ step }: { step: StepContent }): ReactNode {
       {step.irreversible && (
         <Badge tone="caution">
           <TriangleAlert />
-          <span className="max-md:sr-only">Irreversible</span>
+          <span className="@max-xl:sr-only">Irreversible</span>
         </Badge>
       )}
-      <span className="w-24 shrink-0 truncate font-mono text-xs text-muted max-lg:hidden">{step.tool}</span>
+      <span className="w-24 shrink-0 truncate font-mono text-xs text-muted @max-2xl:hidden">{step.tool}</span>
       <StatusMark status={run.status} word={specialStatusWord(run)} className="w-18 text-xs font-medium md:w-20" />
     </button>
   );

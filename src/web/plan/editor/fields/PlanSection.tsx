@@ -83,18 +83,24 @@ function About({ session }: { session: EditSession }): ReactNode {
   );
 }
 
+/** The notes are one text, although the steps are shown in the middle of it. */
+function fieldOf<Name extends string | null>(section: Name | 'closingNotes'): Name | 'notes' {
+  return section === 'closingNotes' ? 'notes' : section;
+}
+
 function Form({ session, field, title }: { session: EditSession; field: PlanSectionName; title: string }): ReactNode {
   const { fields } = usePlanPage().state.content;
   if (field === 'about') return <About session={session} />;
   if (isList(field)) return <Rows session={session} field={field} />;
+  const name = fieldOf<'goal' | 'doneWhen' | 'notes'>(field);
   return (
     <TypedText
       multiline
       ref={focusAtEnd}
       aria-label={title}
       session={session}
-      target={{ uid: null, field }}
-      text={fields[field]}
+      target={{ uid: null, field: name }}
+      text={fields[name]}
     />
   );
 }
@@ -128,8 +134,9 @@ function Additions({ session }: { session: EditSession }): ReactNode {
 export function PlanSectionEditor({ session, field, title, isEmpty, children }: PartProps<'PlanSection'>): ReactNode {
   const { state } = usePlanPage();
   const isOpen = useEditing(session, ({ section }) => section === field);
+  const isEditedElsewhere = useEditing(session, ({ section }) => fieldOf(section) === fieldOf(field));
   if (isClosed(state)) return children;
-  if (isEmpty && !isOpen) return null;
+  if ((isEmpty || isEditedElsewhere) && !isOpen) return null;
   const toggle = (): void => {
     session.leaveField();
     session.set({ section: isOpen ? null : field });
@@ -142,7 +149,7 @@ export function PlanSectionEditor({ session, field, title, isEmpty, children }: 
         <button
           type="button"
           aria-label={`${isOpen ? 'Finish' : 'Edit'}: ${title}`}
-          className={`editor-icon absolute top-2.5 right-2.5 ${isOpen ? '' : 'editor-quiet'}`}
+          className={`editor-icon absolute top-2 -right-1 bg-surface ${isOpen ? '' : 'editor-quiet'}`}
           onClick={toggle}
         >
           {isOpen ? <Check /> : <Pencil />}

@@ -10,6 +10,7 @@ import { Capped } from '../../../ui/Capped.tsx';
 import { Fact, Facts } from '../../../ui/Facts.tsx';
 import { Menu, MenuItem } from '../../../ui/Menu.tsx';
 import { Prose } from '../../../ui/Prose.tsx';
+import { hasCodeSpan } from '../../../ui/Title.tsx';
 import { useIsNarrow } from '../../../ui/useIsNarrow.ts';
 import { PanelSection } from '../../common/PanelSection.tsx';
 import { StepLink } from '../../common/StepLink.tsx';
@@ -60,36 +61,30 @@ export function StepTitle({ session, uid, children }: PartProps<'StepTitle'>): R
     field.current?.select();
   }, [session, isNaming, narrow]);
   if (!useIsEditable(uid)) return children;
+  const { title } = contentOf(state.graph, uid);
+  // A field cannot show code spans, so it lies unseen over the rendered title until it has the focus.
   return (
-    <TypedText
-      ref={field}
-      aria-label="Title"
-      session={session}
-      target={{ uid, field: 'title' }}
-      text={contentOf(state.graph, uid).title}
-    />
+    <span className="editor-title" data-covered={hasCodeSpan(title) || undefined}>
+      {hasCodeSpan(title) && <span aria-hidden>{children}</span>}
+      <TypedText ref={field} aria-label="Title" session={session} target={{ uid, field: 'title' }} text={title} />
+    </span>
   );
 }
 
 function Description({ session, uid, text }: PartProps<'StepFields'> & { text: string }): ReactNode {
   const [isOpen, setOpen] = useState(false);
+  // A longer text is clicked in order to select a passage, and would jump if it turned into Markdown.
+  const isOneLine = !text.includes('\n');
   if (text && !isOpen) {
     return (
       // biome-ignore lint/a11y/noStaticElementInteractions lint/a11y/useKeyWithClickEvents: the button inside does the same
-      <div
-        className="editor-readable group flex items-start gap-1"
-        onClick={(event) => isEditClick(event) && setOpen(true)}
-      >
-        <div className="min-w-0 flex-1">
+      <div onClick={(event) => isOneLine && isEditClick(event) && setOpen(true)}>
+        <div className={isOneLine ? 'editor-readable' : ''}>
           <Prose text={text} />
         </div>
-        <button
-          type="button"
-          aria-label="Edit the description"
-          className="editor-icon editor-quiet -my-0.5"
-          onClick={() => setOpen(true)}
-        >
+        <button type="button" className="editor-add mt-1" onClick={() => setOpen(true)}>
           <Pencil />
+          Edit the description
         </button>
       </div>
     );
@@ -138,7 +133,7 @@ export function StepFields({ session, uid, children }: PartProps<'StepFields'>):
         </Button>
       )}
       <Description session={session} uid={uid} text={step.description} />
-      <Facts>
+      <Facts inColumns>
         {(Object.keys(FACTS) as (keyof typeof FACTS)[]).map((field) => (
           <Fact key={field} name={FACTS[field]}>
             <TypedText

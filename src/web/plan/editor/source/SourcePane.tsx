@@ -13,14 +13,14 @@ const SourceEditor = lazyComponent(
   <Loading label="Loading the source" />,
 );
 
-export function SourcePane({ session }: PartProps<'Source'>): ReactNode {
+export function SourcePane({ session, children }: PartProps<'Source'>): ReactNode {
   const { state } = usePlanPage();
   const isShown = useEditing(session, (now) => now.showsSource) && !isClosed(state);
-  if (!isShown) return null;
+  if (!isShown) return children;
   return (
     <section
       aria-label="Source"
-      className="flex flex-col bg-surface max-md:absolute max-md:inset-0 max-md:z-20 md:w-[clamp(18rem,30vw,36rem)] md:shrink-0 md:border-r"
+      className="flex min-h-0 flex-1 flex-col bg-surface"
       // Escape in the text must not deselect the step.
       onKeyDown={(event) => event.key === 'Escape' && event.stopPropagation()}
     >

@@ -1,7 +1,8 @@
+// The parts of a plan's text that stand before its steps, and after them.
 import { memo, type ReactNode, useMemo } from 'react';
 import type { PlanFields } from '../../../plan/model/content.ts';
 import { gravestFirst } from '../../../plan/model/severity.ts';
-import { clipped, numeral } from '../../../plan/text/wording.ts';
+import { clipped } from '../../../plan/text/wording.ts';
 import { REVIEW_REASONS } from '../../../plan/views/summary.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Callout } from '../../ui/Callout.tsx';
@@ -11,7 +12,7 @@ import { Prose } from '../../ui/Prose.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { Comments } from '../comments/Comments.tsx';
 import { Questions } from '../comments/Questions.tsx';
-import { PanelBody, PanelSection, PlanSection } from '../common/PanelSection.tsx';
+import { PanelSection, PlanSection } from '../common/PanelSection.tsx';
 import { RevisionChanges, unapprovedRevisions } from '../common/RevisionChanges.tsx';
 import { StepLink } from '../common/StepLink.tsx';
 import { ChangedWords } from '../compare/ChangedWords.tsx';
@@ -20,25 +21,44 @@ import { usePlanPage } from '../context/plan-page.ts';
 import { EditorSlot } from '../draft/slots.tsx';
 import { Findings, Flags } from './Findings.tsx';
 import { HeldCallSections } from './HeldCallSections.tsx';
+import { notesAroundSteps } from './notes.ts';
+import { Summary } from './Summary.tsx';
 
 const LONGEST_NOTES = 40_000;
 /** Hold reasons that the rest of the page already shows. */
 const PLAIN_REASONS = ['deep', 'changes_requested', 'errors'];
 
-/** The plan-level panel: first what affects the decision, then the goal, assumptions and other fields. */
-export function Overview({ besideDocument = false }: { besideDocument?: boolean }): ReactNode {
+function Notes({ part }: { part: 'before' | 'after' }): ReactNode {
+  const { notes } = usePlanPage().state.content.fields;
+  const text = useMemo(() => notesAroundSteps(notes)[part], [notes, part]);
+  const [field, title] =
+    part === 'before' ? (['notes', 'Notes'] as const) : (['closingNotes', 'Closing notes'] as const);
+  return (
+    <PlanSection field={field} title={title} isTitleHidden>
+      {text && (
+        <>
+          <Prose text={clipped(text, LONGEST_NOTES)} />
+          {text.length > LONGEST_NOTES && <p className="mt-2 text-muted">The rest is under Document.</p>}
+        </>
+      )}
+    </PlanSection>
+  );
+}
+
+/** First what affects the decision, then the plan's own opening. */
+export function Opening(): ReactNode {
   const { state, highlights } = usePlanPage();
-  const { content, graph, originalGoal } = state;
+  const { content, originalGoal } = state;
   const { comparison } = highlights;
-  const { goal, doneWhen, assumptions, depth, estimatedLoc } = content.fields;
-  const flags = content.fields.flags.filter(({ kind }) => kind !== 'input');
-  const [findings, hints] = useMemo(() => {
-    const all = gravestFirst([...state.runFindings, ...state.findings]);
-    return [all.filter(({ severity }) => severity !== 'info'), all.filter(({ severity }) => severity === 'info')];
-  }, [state.runFindings, state.findings]);
-  const irreversible = useMemo(
-    () => graph.steps.filter((step) => step.irreversible && !step.dropped && !graph.children.has(step.uid)),
-    [graph],
+  const { goal, doneWhen } = content.fields;
+  // A warning about one step stands with that step.
+  const findings = useMemo(
+    () =>
+      gravestFirst([...state.runFindings, ...state.findings]).filter(
+        ({ severity, step }) =>
+          severity === 'error' || (severity === 'warning' && !state.graph.positionOf.has(step ?? '')),
+      ),
+    [state.runFindings, state.findings, state.graph],
   );
   const unapproved = unapprovedRevisions(state);
   const revisions = unapproved.length > 0 ? unapproved : state.revisions.slice(1).slice(-1);
@@ -46,7 +66,7 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
   const unusualReasons = reasons.filter((reason) => !PLAIN_REASONS.includes(reason));
 
   return (
-    <PanelBody label="Overview">
+    <section aria-label="Overview">
       <h2 className="sr-only">Overview</h2>
       <EditorSlot name="Pending" />
       <PanelSection title="Why it is blocked">
@@ -65,14 +85,6 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
         )}
       </PanelSection>
       <HeldCallSections state={state} />
-      <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
-      <PanelSection title="What changed">
-        {comparison ? (
-          <Differences comparison={comparison} />
-        ) : (
-          revisions.length > 0 && <RevisionChanges revisions={revisions} />
-        )}
-      </PanelSection>
       <PlanSection field="goal" title="Goal">
         {goal && <Prose text={goal} />}
       </PlanSection>
@@ -81,17 +93,36 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           <ChangedWords before={originalGoal.goal} after={goal} />
         )}
       </PanelSection>
+      <Summary />
+      <PanelSection title="Findings">{findings.length > 0 && <Findings findings={findings} linked />}</PanelSection>
+      <PanelSection title="What changed">
+        {comparison ? (
+          <Differences comparison={comparison} />
+        ) : (
+          revisions.length > 0 && <RevisionChanges revisions={revisions} />
+        )}
+      </PanelSection>
+      <Questions />
       <PlanSection field="doneWhen" title="Done when">
         {doneWhen && <Prose text={doneWhen} />}
       </PlanSection>
-      <Questions />
-      <PanelSection title="Irreversible steps">
-        {irreversible.length > 0 && (
-          <Capped items={irreversible} most={6} className="-my-1">
-            {({ uid }) => <StepLink uid={uid} />}
-          </Capped>
-        )}
-      </PanelSection>
+      <Notes part="before" />
+    </section>
+  );
+}
+
+export function Closing(): ReactNode {
+  const { state } = usePlanPage();
+  const { fields } = state.content;
+  const { assumptions, depth } = fields;
+  const flags = fields.flags.filter(({ kind }) => kind !== 'input');
+  const hints = useMemo(
+    () => [...state.runFindings, ...state.findings].filter(({ severity }) => severity === 'info'),
+    [state.runFindings, state.findings],
+  );
+  return (
+    <div>
+      <Notes part="after" />
       <PlanSection field="flags" title="Flags">
         {flags.length > 0 && <Flags flags={flags} linked />}
       </PlanSection>
@@ -102,8 +133,9 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           </Capped>
         )}
       </PlanSection>
+      <Background fields={fields} />
+      <hr className="my-3" />
       <Comments />
-      <Background fields={content.fields} notes={besideDocument ? '' : content.fields.notes} />
       <PanelSection title="Good to know">{hints.length > 0 && <Findings findings={hints} linked />}</PanelSection>
       <PlanSection field="about" title="About">
         <Facts>
@@ -114,7 +146,6 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
             <Ago at={state.createdAt} />
           </Fact>
           <Fact name="Depth">{depth}</Fact>
-          <Fact name="Size">{estimatedLoc !== null && `about ${numeral(estimatedLoc)} lines of code`}</Fact>
           <Fact name="Attempts">{state.maxAttempts} for each step</Fact>
           <Fact name="Step starts">{state.maxSteps !== null && `${state.starts} of ${state.maxSteps}`}</Fact>
           <Fact name="Id">
@@ -122,17 +153,11 @@ export function Overview({ besideDocument = false }: { besideDocument?: boolean 
           </Fact>
         </Facts>
       </PlanSection>
-    </PanelBody>
+    </div>
   );
 }
 
-function BackgroundSections({
-  fields: { risks, apis, files },
-  notes,
-}: {
-  fields: PlanFields;
-  notes: string;
-}): ReactNode {
+function BackgroundSections({ fields: { risks, apis, files } }: { fields: PlanFields }): ReactNode {
   return (
     <>
       <PlanSection field="risks" title="Risks">
@@ -174,14 +199,6 @@ function BackgroundSections({
               </p>
             )}
           </Capped>
-        )}
-      </PlanSection>
-      <PlanSection field="notes" title="From the plan">
-        {notes && (
-          <>
-            <Prose text={clipped(notes, LONGEST_NOTES)} />
-            {notes.length > LONGEST_NOTES && <p className="mt-2 text-muted">The rest is in the document view.</p>}
-          </>
         )}
       </PlanSection>
     </>
