@@ -7,6 +7,8 @@ export interface Driver {
   /** Writes its settings into the home, and gives its arguments and variables. */
   prepare: (home: string, model: string, planMode: boolean) => { args: string[]; env: Record<string, string> };
   shell: (command: string) => Move;
+  /** The moves that run a command in another folder. */
+  shellIn: (command: string, folder: string) => Move[];
   mcp: (tool: string, input: object) => Move;
   todos: (items: [title: string, status: string][]) => Move;
   /** The moves with which it ends its plan mode. */
@@ -37,6 +39,7 @@ export const DRIVERS: Record<string, Driver> = {
       return { args: ['-m', 'gemini-2.5-flash', '--approval-mode', planMode ? 'plan' : 'yolo', '-p', 'go'], env };
     },
     shell: (command) => ({ tool: 'run_shell_command', input: { command } }),
+    shellIn: (command, dir_path) => [{ tool: 'run_shell_command', input: { command, dir_path } }],
     mcp: (tool, input) => ({ tool: `mcp_planhold_${tool}`, input }),
     todos: (items) => ({
       tool: 'write_todos',
@@ -78,6 +81,7 @@ export const DRIVERS: Record<string, Driver> = {
       };
     },
     shell: (cmd) => ({ tool: 'exec_command', input: { cmd } }),
+    shellIn: (cmd, workdir) => [{ tool: 'exec_command', input: { cmd, workdir } }],
     mcp: (tool, input) => ({ tool, namespace: 'mcp__planhold', input }),
     todos: (items) => ({ tool: 'update_plan', input: { plan: items.map(([step, status]) => ({ step, status })) } }),
     propose: (plan) => [{ say: `<proposed_plan>\n${plan}\n</proposed_plan>` }],
@@ -112,6 +116,7 @@ export const DRIVERS: Record<string, Driver> = {
       return { args: ['run', 'go'], env: { ...Object.fromEntries(off), npm_config_offline: 'true' } };
     },
     shell: (command) => ({ tool: 'bash', input: { command, description: 'Scripted' } }),
+    shellIn: (command, workdir) => [{ tool: 'bash', input: { command, workdir, description: 'Scripted' } }],
     mcp: (tool, input) => ({ tool: `planhold_${tool}`, input }),
     todos: (items) => ({
       tool: 'todowrite',
@@ -134,6 +139,8 @@ export const DRIVERS: Record<string, Driver> = {
       return { args: ['-p', 'go', '--allowedTools', 'Bash', '--permission-mode', ...mode], env };
     },
     shell: (command) => ({ tool: 'Bash', input: { command } }),
+    shellIn: (command, folder) =>
+      [`cd '${folder}'`, command].map((line) => ({ tool: 'Bash', input: { command: line } })),
     mcp: (tool, input) => ({ tool: `mcp__planhold__${tool}`, input }),
     todos: (items) => ({
       tool: 'TodoWrite',

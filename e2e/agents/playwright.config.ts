@@ -1,10 +1,13 @@
 import { defineConfig } from 'playwright/test';
 
-// No browser is used: the runner is here for its fixtures and its waiting.
+import { findChromium } from '../harness/chromium.ts';
+
 export default defineConfig({
   testMatch: '*.agents.ts',
   timeout: 120_000,
   workers: 2,
   fullyParallel: true,
+  expect: { timeout: 20_000 },
+  use: { launchOptions: { executablePath: findChromium() }, viewport: { width: 1440, height: 900 } },
   outputDir: '../../test-results/agents',
 });

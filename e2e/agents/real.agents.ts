@@ -1,82 +1,17 @@
-// Real agents, set up by `planhold connect`, against the built server. `npm run test:agents` installs and names them.
-import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
-import { test as base, expect } from 'playwright/test';
-import { Planhold } from '../harness/planhold.ts';
+import { expect } from 'playwright/test';
 import { DRIVERS } from './drivers.ts';
-import { type Script, ScriptedModel } from './model.ts';
+import { MAILING, PROGRAMS, SEND, test } from './stage.ts';
 
-const PROGRAMS: Record<string, string[]> = JSON.parse(process.env.PLANHOLD_AGENT_PROGRAMS ?? '{}');
 const PLAN = '## Plan: Mark the folder\n\n### Steps\n\n1. Write the marker\n2. Read it back\n';
 const MARK = 'echo made >> marker';
 const IRREVERSIBLE = 'echo gone >> marker && rm -r records';
 
-class Stage {
-  readonly planhold = new Planhold();
-  readonly model = new ScriptedModel();
-  readonly home = join(this.planhold.home, 'a user');
-  readonly work = join(this.planhold.home, 'a project');
-  child: ChildProcess | undefined;
-  output = '';
-
-  get marker(): string {
-    const path = join(this.work, 'marker');
-    return existsSync(path) ? readFileSync(path, 'utf8') : '';
-  }
-
-  async run(agent: string, script: Script, { planMode = false, settings = {} } = {}): Promise<void> {
-    const { planhold, model, home, work } = this;
-    mkdirSync(join(work, 'records'), { recursive: true });
-    const { args, env } = DRIVERS[agent]!.prepare(home, model.url, planMode);
-    expect(
-      await planhold.command(['connect', agent, '--user'], {
-        HOME: home,
-        XDG_CONFIG_HOME: '',
-        CODEX_HOME: '',
-        CLAUDE_CONFIG_DIR: '',
-        GEMINI_CLI_HOME: '',
-      }).exit,
-    ).toBe(0);
-    model.script = script;
-    const [program, ...first] = PROGRAMS[agent]!;
-    const own = { PLANHOLD_URL: planhold.url, PLANHOLD_TOKEN: planhold.agentToken, ...settings };
-    this.child = spawn(program!, [...first, ...args], {
-      cwd: work,
-      env: { HOME: home, PATH: process.env.PATH, ...env, ...own },
-      stdio: ['ignore', 'pipe', 'pipe'],
-    });
-    for (const stream of [this.child.stdout, this.child.stderr]) stream?.on('data', (text) => (this.output += text));
-    await once(this.child, 'exit');
-    if (model.faults.length > 0) throw model.faults[0];
-    expect(model.script, 'moves that the agent never asked for').toEqual([]);
-  }
-
-  /** The plan that waits for a person, once there is one. */
-  async waiting() {
-    const list = async () => (await this.planhold.reviewer.list({ section: 'waiting' })).plans;
-    await expect.poll(list, { timeout: 60_000, intervals: [100] }).toHaveLength(1);
-    return (await list())[0]!;
-  }
-}
-
-const test = base.extend<{ stage: Stage }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
-  stage: async ({}, use, { status }) => {
-    const stage = new Stage();
-    await Promise.all([stage.planhold.start(), stage.model.start()]);
-    await use(stage);
-    if (test.info().status !== status) console.log(stage.output.slice(-3000));
-    stage.child?.kill('SIGKILL');
-    stage.model.stop();
-    await stage.planhold.dispose();
-  },
-});
-
 for (const agent of Object.keys(PROGRAMS)) {
-  const { shell, mcp, todos, propose } = DRIVERS[agent]!;
+  const { shell, shellIn, mcp, todos, propose } = DRIVERS[agent]!;
 
   test(`${agent}: leaving plan mode waits, and the approval's note reaches the model`, async ({ stage }) => {
     const { model, planhold } = stage;
@@ -97,42 +32,46 @@ for (const agent of Object.keys(PROGRAMS)) {
     const { model, planhold } = stage;
     const { reviewer } = planhold;
     let id = '';
-    await stage.run(agent, [
-      mcp('submit_plan', { plan: PLAN, depth: 'deep' }),
-      async () => {
-        ({ id } = await stage.waiting());
-        return mcp('wait_for_reviewer', { plan_id: id, seconds: 0.2 });
-      },
-      () => {
-        expect(model.lastRequest).toContain('Not yet. Start nothing');
-        return shell(MARK);
-      },
-      () => {
-        expect(model.lastRequest).toContain('Planhold refused this');
-        return shell('ls -d rec*');
-      },
-      async () => {
-        expect(model.lastRequest.match(/Planhold refused this/g)?.length).toBe(
-          model.requests.at(-2)?.match(/Planhold refused this/g)?.length,
-        );
-        await reviewer.review(id, { revision: 1, decision: 'approve' });
-        return todos([
-          ['Write the marker', 'in_progress'],
-          ['Something else', 'pending'],
-        ]);
-      },
-      async () => {
-        expect((await reviewer.plan(id)).steps.map(({ status }) => status)).toEqual(['in_progress', 'pending']);
-        await reviewer.pause(id, 'Hold the heron');
-        return shell(MARK);
-      },
-      async () => {
-        expect(model.lastRequest).toContain('Hold the heron');
-        await reviewer.review(id, { revision: 1, decision: 'request_changes' });
-        await reviewer.review(id, { revision: 1, decision: 'reject', comment: 'Not this otter' });
-        return shell(`${MARK} `);
-      },
-    ]);
+    await stage.run(
+      agent,
+      [
+        mcp('submit_plan', { plan: PLAN, depth: 'deep' }),
+        async () => {
+          ({ id } = await stage.waiting());
+          return mcp('wait_for_reviewer', { plan_id: id, seconds: 0.2 });
+        },
+        () => {
+          expect(model.lastRequest).toContain('Not yet. Start nothing');
+          return shell(MARK);
+        },
+        () => {
+          expect(model.lastRequest).toContain('Planhold refused this');
+          return shell('ls -d rec*');
+        },
+        async () => {
+          expect(model.lastRequest.match(/Planhold refused this/g)?.length).toBe(
+            model.requests.at(-2)?.match(/Planhold refused this/g)?.length,
+          );
+          await reviewer.review(id, { revision: 1, decision: 'approve' });
+          return todos([
+            ['Write the marker', 'in_progress'],
+            ['Something else', 'pending'],
+          ]);
+        },
+        async () => {
+          expect((await reviewer.plan(id)).steps.map(({ status }) => status)).toEqual(['in_progress', 'pending']);
+          await reviewer.pause(id, 'Hold the heron');
+          return shell(MARK);
+        },
+        async () => {
+          expect(model.lastRequest).toContain('Hold the heron');
+          await reviewer.review(id, { revision: 1, decision: 'request_changes' });
+          await reviewer.review(id, { revision: 1, decision: 'reject', comment: 'Not this otter' });
+          return shell(`${MARK} `);
+        },
+      ],
+      { settings: { PLANHOLD_HOOK_WAIT: '1' } },
+    );
     expect(model.lastRequest).toContain('Not this otter');
     expect(stage.marker).toBe('');
   });
@@ -165,6 +104,49 @@ for (const agent of Object.keys(PROGRAMS)) {
     expect(model.lastRequest).toContain('nobody has answered yet');
     expect([stage.marker, existsSync(join(stage.work, 'records'))]).toEqual(['gone\n', false]);
   });
+
+  test(`${agent}: Skip refuses the call that waits, and no other spelling runs`, async ({ stage }) => {
+    const { model, planhold } = stage;
+    const script = [mcp('submit_plan', { plan: MAILING }), shell(SEND), shell('bash send.sh all')];
+    const ended = stage.run(agent, script);
+    const { id } = await stage.waiting();
+    await planhold.reviewer.skip(id, '2', 'Not this heron');
+    await expect.poll(() => model.requests.length, { timeout: 60_000 }).toBe(3);
+    expect(model.lastRequest).toContain('Not this heron');
+    const [{ call }] = (await stage.waiting()).asks as any;
+    await planhold.reviewer.confirmCall(id, call, { decision: 'decline', comment: 'Still no' });
+    await ended;
+    expect([model.lastRequest.includes('Still no'), stage.marker]).toEqual([true, '']);
+  });
+
+  test(`${agent}: a yes in one folder does not cover another, and the result ends the step`, async ({ stage }) => {
+    const { planhold, work } = stage;
+    const script = [
+      mcp('submit_plan', { plan: MAILING }),
+      ...shellIn('../send.sh all 3', join(work, 'staging')),
+      ...shellIn('../send.sh all 3', join(work, 'production')),
+    ];
+    const ended = stage.run(agent, script);
+    const { id } = await stage.waiting();
+    expect(await stage.confirm()).toBe('staging');
+    await expect.poll(() => stage.marker, { timeout: 60_000 }).toBe('sent from staging\n');
+    await stage.waiting();
+    expect((await planhold.reviewer.plan(id)).steps[1]?.failure).toContain('Exit code 3');
+    expect([stage.marker, await stage.confirm()]).toEqual(['sent from staging\n', 'production']);
+    await ended;
+    expect(stage.marker).toBe('sent from staging\nsent from production\n');
+  });
+
+  if (agent === 'opencode')
+    test('opencode: an approval leaves the plan agent, so edits are allowed', async ({ stage }) => {
+      const write = { tool: 'write', input: { filePath: join(stage.work, 'marker'), content: 'made' } };
+      const ended = stage.run(agent, [...propose(PLAN, stage.model, stage.home), write], {
+        moreArgs: ['--agent', 'plan'],
+      });
+      await stage.planhold.reviewer.review((await stage.waiting()).id, { revision: 1, decision: 'approve' });
+      await ended;
+      expect(stage.marker).toBe('made');
+    });
 
   test(`${agent}: nothing changes while the server is down or hung`, async ({ stage }) => {
     const { model, planhold } = stage;
