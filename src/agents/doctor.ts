@@ -14,7 +14,7 @@ import { SETUPS } from './setups.ts';
 
 const REFUSAL = /"(?:permissionDecision|decision|permission)":"deny"|"allowed":false/;
 /** These commands are sent to the hook, and never run. */
-const PROBES = { harmless: 'mkdir planhold-doctor', irreversible: 'rm -r planhold-doctor-probe' };
+const PROBES = { harmless: 'mkdir planhold-doctor', irreversible: 'dropdb planhold-doctor-probe' };
 
 export function isConnected(agent: Agent, target: SetupTarget): boolean {
   return changesFor(SETUPS[agent].edits(target).slice(0, 1), 'remove').length > 0;

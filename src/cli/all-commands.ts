@@ -22,6 +22,7 @@ const COMMANDS: Commands = {
   import: () => import('./commands/import.ts'),
   share: () => import('./commands/share.ts'),
   check: () => import('./commands/check.ts'),
+  explain: () => import('./commands/explain.ts'),
   convert: () => import('./commands/convert.ts'),
   connect: () => import('./commands/connect.ts'),
   doctor: () => import('./commands/doctor.ts'),

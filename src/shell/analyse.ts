@@ -5,6 +5,7 @@ import type { Place, Scope, Walk } from './call.ts';
 import { unreadableHazard } from './hazards/unreadable.ts';
 import { pathWithin, resolvePath } from './paths.ts';
 import { runCommand } from './run-command.ts';
+import { readWindows } from './windows/read-windows.ts';
 
 const MOST_HAZARDS = 50;
 const LONGEST_SHOWN = 300;
@@ -54,10 +55,10 @@ function startWalk(line: string, context: Walk['context']): Walk {
       const finding = unreadableHazard(place.source);
       if (finding) walk.report(place, finding);
     },
-    readText(text, _dialect, scope, input) {
+    readText(text, dialect, scope, input) {
       walk.spend(text.length);
       if (scope.depth > DEEPEST) throw new RangeError('nested too deeply');
-      return readBash(walk, text, scope, input);
+      return dialect === 'bash' ? readBash(walk, text, scope, input) : readWindows(walk, text, dialect, scope);
     },
     run(words, place, input) {
       walk.spend(words.length + (place.scope.folder?.length ?? 0) / WORK_PER_CHARACTER);

@@ -12,6 +12,19 @@ export interface ShellContext {
   home?: string;
   /** Reads a script, a package.json or a Makefile that the line runs. Only the agent's machine passes this. */
   readFile?: (path: string) => string | undefined;
+  /** Tells a path from a branch in `git checkout NAME`. */
+  exists?: (path: string) => boolean;
+  /** Planhold's own files and folders, where the environment has moved them. */
+  ownPaths?: string[];
+}
+
+/** What to look at in a working copy, to learn whether a command would lose anything. */
+export interface Discard {
+  /** `changes` to tracked files, or only the `unstaged` ones; `unversioned` is `untracked` and `ignored`; `files` is all of them. */
+  what: 'changes' | 'unstaged' | 'untracked' | 'ignored' | 'unversioned' | 'files' | 'stash';
+  folder: string;
+  /** Absolute for `files`, and otherwise as git takes them. None means all. */
+  paths: string[];
 }
 
 /** One program that the line runs, with its wrappers, quoting and redirections taken off. */
@@ -46,6 +59,8 @@ export interface Hazard {
   script?: { path: string; line: string };
   /** For `uncommitted`: what would be lost. */
   lost?: string[];
+  /** For `uncommitted`, until the agent's machine has looked. It is not sent. */
+  discard?: Discard;
 }
 
 export interface Analysis {

@@ -43,12 +43,13 @@ export interface Call {
   args: string[];
   input: Stream | undefined;
   scope: Scope;
+  dialect?: Dialect;
   /** The command as written, and where that is in the text being read. */
   source: string;
   span: Span;
 }
 
-export type Place = Pick<Call, 'scope' | 'source' | 'span'>;
+export type Place = Pick<Call, 'scope' | 'source' | 'span' | 'dialect'>;
 export type Finding = Omit<Hazard, 'span' | 'script'>;
 
 /** One analysis in progress. */
@@ -59,6 +60,7 @@ export interface Walk {
   readonly moved: Map<string, string[]>;
   /** The text that the line itself writes, by path. */
   readonly written: Map<string, string>;
+  hasStashed?: boolean;
   /** Counts work against a limit that grows with the line's length, and throws beyond it. */
   spend(amount: number): void;
   report(place: Place, finding: Finding): void;

@@ -15,7 +15,7 @@ function fits(choices: string[], arg: string): boolean {
 }
 
 /** The position after the last subcommand, or -1. A word after an option may be its value, and so can be passed over. */
-function endOfSubcommands(steps: string[], args: string[], mayBeValue: (option: string) => boolean): number {
+function endOfSubcommands(steps: string[], args: string[]): number {
   let starts = [0];
   let isFree = false;
   for (const step of steps) {
@@ -32,7 +32,7 @@ function endOfSubcommands(steps: string[], args: string[], mayBeValue: (option: 
         const arg = args[at] ?? '';
         if (isOption(arg)) continue;
         if (step !== '$' && fits(choices, arg)) ends.push(at + 1);
-        if (!isFree && !(at > 0 && mayBeValue(args[at - 1] ?? ''))) break;
+        if (!isFree && !(at > 0 && mayTakeValue(args[at - 1] ?? ''))) break;
       }
       if (step === '$' && at === args.length) return at;
       at++;
@@ -46,7 +46,7 @@ function endOfSubcommands(steps: string[], args: string[], mayBeValue: (option: 
 const mayTakeValue = (arg: string): boolean => isOption(arg) && !arg.includes('=');
 
 /** Where the operands begin if the arguments fit the pattern, which is given without its program. Otherwise -1. */
-export function matchArguments(pattern: string[], args: string[], mayBeValue = mayTakeValue): number {
+export function matchArguments(pattern: string[], args: string[]): number {
   const steps: string[] = [];
   for (const token of pattern) {
     const mark = token.charAt(0);
@@ -56,7 +56,7 @@ export function matchArguments(pattern: string[], args: string[], mayBeValue = m
       if (args.some((arg) => fits(choices, arg)) === (mark === '!')) return -1;
     }
   }
-  return endOfSubcommands(steps, args, mayBeValue);
+  return endOfSubcommands(steps, args);
 }
 
 /** The pattern without its program, if it is for this one. */

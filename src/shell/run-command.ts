@@ -15,14 +15,15 @@ import {
   type Word,
 } from './call.ts';
 import { noteFileEffects } from './file-effects.ts';
-import { judgeCall } from './hazards/judge-call.ts';
-import { firstOperand, hasOption, operandsOf, optionValues } from './options.ts';
+import { isRehearsal, judgeCall } from './hazards/judge-call.ts';
+import { firstOperand, hasOption, isOption, operandsOf, optionValues } from './options.ts';
 import { baseName, isAbsolute, withSlashes } from './paths.ts';
-import { type Language, type Program, programOf } from './programs/interpreters.ts';
+import { frameworkCode, type Language, type Program, programOf } from './programs/interpreters.ts';
 import { foundBy, outputOf } from './programs/output.ts';
 import { PACKAGE_OPTIONS, readWord, recipesOf } from './programs/project-files.ts';
 import { onlyReads } from './programs/readers.ts';
 import { type Unwrapped, unwrap } from './programs/wrappers.ts';
+import { codeOnlyReads, readCode } from './read-code.ts';
 
 /** `.exe`, a package's `@1.2`, or the `3.12` of `python3.12`. */
 const NAME_SUFFIX = /\.(?:exe|cmd)$|(?<=.)@[\w.^~-]{1,30}$|(?<=^(?:python|pip))[\d.]+$/i;
@@ -31,6 +32,11 @@ const SHELL_SHEBANG = /^#!.{0,40}\b(?:ba|z|da|k)?sh\b/;
 const CODE_FILE = /\.(?:py|[cm]?[jt]s|rb|php|pl)$/;
 const BATCH_FILE = /\.(?:bat|cmd)$/i;
 const CHANGES_FOLDER = new Set(['cd', 'pushd', 'popd', 'set-location']);
+const FRAMEWORK_SCRIPTS = new Set(['manage.py', 'artisan']);
+const BRACKETS_CALLS = new Set(['python', 'node']);
+/** These fetch what is not installed, so only a package that the tables know under that name can be a read. */
+const RUNS_PACKAGES = new Set(['npx', 'bunx', 'pnpm', 'npm', 'yarn']);
+const KNOWN_PACKAGES = new Set(['planhold', 'tsc', 'prisma', 'supabase', 'wrangler', 'vercel']);
 const FIND_ACTIONS = new Set(['-exec', '-execdir', '-ok', '-okdir']);
 /** What pnpm, Yarn and Bun do themselves. Any other word names a script or an installed program. */
 const PACKAGE_VERB =
@@ -90,7 +96,12 @@ function runWrapped(walk: Walk, call: Call, { wrapper, own, inner }: Unwrapped):
     Object.assign(scope, { host, folder: undefined, exported: Object.create(null) });
   }
   // An option such as ssh's ProxyCommand runs a program of its own.
-  if (wrapper.changes || call.file || own.some(({ text }) => text.toLowerCase().includes('command=')))
+  const isTrusted =
+    RUNS_PACKAGES.has(call.program) &&
+    own.length <= 1 &&
+    !own.some(({ text }) => isOption(text)) &&
+    KNOWN_PACKAGES.has(inner[0]?.text ?? '');
+  if ((wrapper.changes && !isTrusted) || call.file || own.some(({ text }) => text.toLowerCase().includes('command=')))
     walk.result.changes = true;
   const place = { ...call, scope };
   const text = suLine ?? line ?? (wrapper.joins && inner.length > 0 ? joined(inner) : undefined);
@@ -107,6 +118,7 @@ function runWrapped(walk: Walk, call: Call, { wrapper, own, inner }: Unwrapped):
 
 function follow(walk: Walk, call: Call, text: string, language: Language, scope: Scope): Stream {
   if (language !== 'code') return walk.readText(text, language, scope, call.input?.paths && call.input);
+  readCode(walk, { ...call, scope }, text);
   return {};
 }
 
@@ -135,12 +147,24 @@ function runProgram(walk: Walk, call: Call, { language, module, rest, ...given }
   if (file) {
     const script = { ...callOf([file, ...rest], call, given.file && call.input), file };
     if (!file.isKnown) walk.giveUp(call);
-    record(walk, script, true);
+    // `php artisan route:list` is as much a read as the tables say, but a script cannot pass for `ls` by its name.
+    record(walk, script, !(FRAMEWORK_SCRIPTS.has(script.program) && onlyReads({ ...script, file: undefined })));
     judgeCall(walk, script);
+    noteFileEffects(walk, script, true);
+    const framework = frameworkCode(script);
+    if (framework) readCode(walk, { ...call, scope: childProcess(call) }, framework.text);
     runFile(walk, script, file, language, call.program === '.' || call.program === 'source');
     return {};
   }
-  if (!text || language === 'code') record(walk, call, true);
+  if (!text || language === 'code') {
+    const reads =
+      text?.isKnown &&
+      BRACKETS_CALLS.has(call.program) &&
+      call.args.filter(isOption).length <= 1 &&
+      codeOnlyReads(text.text);
+    record(walk, call, !reads);
+    if (!reads) noteFileEffects(walk, { ...call, words: rest }, true);
+  }
   if (!text) {
     walk.giveUp(call);
     return {};
@@ -235,9 +259,12 @@ export function runCommand(walk: Walk, words: Word[], place: Place, input?: Stre
     return {};
   }
 
-  record(walk, call, !onlyReads(call));
-  judgeCall(walk, call);
-  noteFileEffects(walk, call);
+  const changes = !onlyReads(call);
+  record(walk, call, changes);
+  if (changes) judgeCall(walk, call);
+  if (!isRehearsal(call)) noteFileEffects(walk, call, changes);
+  const framework = frameworkCode(call);
+  if (framework) readCode(walk, { ...call, scope: childProcess(call) }, framework.text);
   if (CHANGES_FOLDER.has(program)) {
     changeFolder(walk, call);
     return { text: known('') };

@@ -4,5 +4,5 @@ import type { ToolKinds } from '../hook/adapter.ts';
 export const KINDS: ToolKinds = {
   shell: /^(?:Bash|PowerShell)$/,
   write: /^(?:Write|Edit|MultiEdit)$/,
-  read: /^(?:Read|Glob|Grep|LS|LSP|WebFetch|WebSearch|Agent|Task|Task(?:Create|Update|Get|List|Output|Stop)|Skill|ToolSearch|AskUserQuestion|EnterPlanMode|BashOutput|ListMcpResourcesTool|ReadMcpResourceTool)$/,
+  read: /^(?:Read|Glob|Grep|LS|LSP|WebFetch|WebSearch|Agent|Task|Task(?:Create|Update|Get|List|Output|Stop)|Skill|ToolSearch|AskUserQuestion|EnterPlanMode|BashOutput|ListAgents|CronList|WaitForMcpServers|ListMcpResourcesTool|ReadMcpResourceTool)$/,
 };

@@ -1,59 +1,85 @@
 // What the gate is told before a tool runs.
-import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { GateEvent } from '../../plan/api/gate.ts';
-import { clipped } from '../../plan/text/wording.ts';
-import { analyse } from '../../shell/analyse.ts';
-import { projectRoot } from './project.ts';
-import { changesNothing, stepRunBy } from './shell-effect.ts';
+import type { GateEvent, ToolCall } from '../../plan/api/gate.ts';
+import type { Hazard } from '../../shell/analysis.ts';
+import { judgeOwnFile } from '../../shell/hazards/own-files.ts';
+import { judgeTool } from '../../shell/judge-tool.ts';
+import { withSlashes } from '../../shell/paths.ts';
+import { shellLine } from '../../shell/quote.ts';
+import { isPlanFile } from './agent-folders.ts';
+import { inspectLine, machineContext, masked } from './inspect-line.ts';
+import { stepRunBy } from './shell-effect.ts';
 import { commandOf, firstText, OWN_TOOL, type ToolUse } from './tool-use.ts';
 
-const PLAN_FILE = /\/(?:\.(?:claude|cursor|opencode|planhold)|\.gemini\/tmp\/.+|share\/opencode)\/plans\/[^/]+\.md$/;
-const MAX_ACTION = 50_000;
+const PATH_FIELDS = [
+  'file_path',
+  'filePath',
+  'notebook_path',
+  'path',
+  'relative_path',
+  'target_file',
+  'source',
+  'destination',
+];
+const FOLDER_FIELDS = ['workdir', 'dir_path', 'working_directory', 'cwd'];
+const PATCHED_FILE = /(?<=^\s{0,8}\*\*\* (?:\w+ File|Move to): ).+/gm;
+/** `mcp__server__tool`, `MCP:tool`, Gemini's `mcp_server_tool`, OpenClaw's `server__tool` and OpenCode's `server_tool`. */
+const SERVER_PREFIX = /^(?:.*(?:__|:)|(?:mcp_)?[^_]+_)/;
+/** The agents' own tools for their sub-agents and schedules, whose names only look like an MCP tool's. */
+const BUILT_IN = /^(?:multi_agent|collaboration|sessions_|send_|apply_patch$)/;
+/** Gemini CLI's agents that only read, as its own plan mode allows them. */
+const RESEARCH_AGENTS = ['codebase_investigator', 'cli_help'];
+const LONGEST_SUMMARY = 50_000;
 
-/** A call too long to show is cut, and its hash keeps the confirmation exact. */
-async function exact(action: string): Promise<string> {
-  if (action.length <= MAX_ACTION) return action;
-  const digest = (await import('node:crypto')).createHash('sha256').update(action).digest('hex');
-  return `${clipped(action, MAX_ACTION)}\n[cut from ${action.length} characters with the SHA-256 ${digest}]`;
+type Judged = Pick<ToolCall, 'changes' | 'command' | 'commands' | 'isOpaque' | 'scripts'> & { hazards: Hazard[] };
+
+/** A tool that is neither the agent's shell nor one of its plain reads and edits. */
+async function judgeOther({ tool, input, cwd }: ToolUse, folder: string): Promise<Judged> {
+  if (tool === 'invoke_agent') return { changes: !RESEARCH_AGENTS.includes(String(input.agent_name)), hazards: [] };
+  const isMcp = SERVER_PREFIX.test(tool) && !BUILT_IN.test(tool);
+  const named = isMcp ? judgeTool(tool.replace(SERVER_PREFIX, ''), input) : { changes: true, hazards: [] };
+  const words = [input.command, input.cmd].find(Array.isArray)?.map(String);
+  const line = words ? shellLine(words) : firstText(input, 'command', 'cmd', 'commandLine', 'cli_command');
+  const hazards = named.hazards.map(masked);
+  if (line === undefined) return { ...named, hazards, command: firstText(input, 'sql', 'query', 'statement') };
+  const shell = await inspectLine(line, cwd, folder);
+  // Spans count in `command`, which is not this call's action.
+  const found = shell.hazards.map(({ span, ...hazard }) => hazard);
+  return { ...shell, command: line, changes: named.changes || shell.changes, hazards: [...hazards, ...found] };
 }
 
 /** Nothing for Planhold's own tools, which the server judges when they reach it. */
 export async function beforeUse(use: ToolUse): Promise<GateEvent | undefined> {
   const { tool, input, kind, cwd } = use;
   if (OWN_TOOL.test(tool)) return undefined;
+  const folder = resolve(cwd, (kind !== 'read' && firstText(input, ...FOLDER_FIELDS)) || '.');
   if (kind === 'shell') {
     const command = commandOf(use);
-    const folder = resolve(cwd, firstText(input, 'workdir', 'dir_path', 'working_directory') ?? '.');
-    const action = await exact(folder === resolve(cwd) ? command : `cd ${JSON.stringify(folder)} && ${command}`);
-    const { hazards, commands, isOpaque } = analyse(command, { cwd: folder, root: projectRoot(cwd), home: homedir() });
-    const changes = !changesNothing(command);
-    return {
-      type: 'call',
-      tool,
-      action,
-      command,
-      changes,
-      runs: stepRunBy(command),
-      folder,
-      hazards,
-      commands,
-      isOpaque,
-    };
+    const dialect = use.dialect ?? (tool === 'PowerShell' ? 'powershell' : 'bash');
+    const found = await inspectLine(command, cwd, folder, dialect);
+    return { type: 'call', tool, action: command, command, folder, ...found, runs: stepRunBy(command) };
   }
-  const path = firstText(input, 'file_path', 'filePath', 'notebook_path', 'path');
-  const isPlanFile = kind === 'write' && path !== undefined && PLAN_FILE.test(resolve(cwd, path).replaceAll('\\', '/'));
-  const patched = firstText(input, 'command', 'patchText')
-    ?.match(/(?<=^\*\*\* \w+ File: ).+/gm)
-    ?.join(', ');
+  const patch = firstText(input, 'command', 'patchText', 'input');
+  const patched = (tool.includes('patch') && patch?.match(PATCHED_FILE)?.map((path) => path.trim())) || undefined;
+  const given = patched ?? PATH_FIELDS.flatMap((field) => firstText(input, field) ?? []);
+  const paths = given.map((path) => resolve(folder, path));
+  const writesPlan = (kind === 'write' || patched) && paths.length > 0 && paths.every((path) => isPlanFile(path, cwd));
+  const judged: Judged =
+    kind === 'other' && !patched
+      ? await judgeOther(use, folder)
+      : { changes: kind !== 'read' && !writesPlan, hazards: [] };
+  const context = judged.changes && paths.length > 0 ? machineContext(cwd) : undefined;
+  const own = context ? paths.flatMap((path) => judgeOwnFile(context, withSlashes(path), kind === 'other') ?? []) : [];
   return {
     type: 'call',
     tool,
-    action: await exact(`${tool} ${JSON.stringify(input)}`),
-    folder: resolve(cwd),
-    hazards: [],
-    changes: kind !== 'read' && !isPlanFile,
-    command: kind === 'other' && !patched ? firstText(input, 'command', 'sql', 'query', 'statement') : undefined,
-    summary: (path ?? patched ?? firstText(input, 'pattern', 'url', 'query', 'description'))?.slice(0, MAX_ACTION),
+    action: `${tool} ${JSON.stringify(input)}`,
+    folder,
+    ...judged,
+    hazards: [...judged.hazards, ...own.map(masked)],
+    summary: (patched?.join(', ') ?? given[0] ?? firstText(input, 'pattern', 'url', 'query', 'description'))?.slice(
+      0,
+      LONGEST_SUMMARY,
+    ),
   };
 }

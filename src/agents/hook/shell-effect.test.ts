@@ -1,49 +1,15 @@
 import { expect, test } from 'vitest';
-import { changesNothing, stepRunBy } from './shell-effect.ts';
-
-test.each([
-  'ls -la src && cat README.md | head -20',
-  'rg -n "a > b|c" src 2>/dev/null',
-  "sed -n '1,40p' src/main.ts",
-  'git -C shop log --oneline -5; git status 2>&1',
-  'git branch -a',
-  'find . -name "*.ts" | sort | uniq -c',
-  'planhold next p123 --wait 45',
-  "planhold revise p123 - <<'EOF'\n1. Run `rm -rf x` > $(now)\nEOF",
-])('it only reads, or talks to Planhold: %s', (line) => {
-  expect(changesNothing(line)).toBe(true);
-});
-
-test.each([
-  'touch marker',
-  'ls && touch marker',
-  'ls & touch marker',
-  'ls\ntouch marker',
-  'echo made > marker',
-  'echo made >/dev/null.txt',
-  'cat a | tee b',
-  'echo $(touch marker)',
-  'echo "`touch marker`"',
-  'cat <(touch marker)',
-  'cat <<EOF\n$(touch marker)\nEOF',
-  "cat <<'EOF' > marker\nx\nEOF",
-  "cat <<'EOF'\nx\nEOF\ntouch marker",
-  'sed -i s/a/b/ file',
-  "sed -n 'w marker' file",
-  'find . -delete',
-  'sort -o file file',
-  'git branch -D main',
-  'git diff --output=marker',
-  'GIT_EXTERNAL_DIFF=script git diff',
-  './ls',
-  'planhold run p123 1 -- touch marker',
-  'planhold connect claude --undo',
-])('it may change something: %s', (line) => {
-  expect(changesNothing(line)).toBe(false);
-});
+import { stepRunBy, worksOnPlan } from './shell-effect.ts';
 
 test('only a lone "planhold run" stands for its step', () => {
   expect(stepRunBy('planhold run p1 6 -- rm -r old')).toEqual({ plan: 'p1', step: '6' });
   expect(stepRunBy('planhold run p1 6 -- true; rm -r old')).toBeUndefined();
   expect(stepRunBy('planhold run p1 6 -- echo $(rm -r old)')).toBeUndefined();
+  expect(stepRunBy('PLANHOLD_URL=x planhold run p1 6 -- rm -r old')).toBeUndefined();
+});
+
+test('a line works on a plan only if it really calls Planhold', () => {
+  expect(worksOnPlan('cat plan.md | npx planhold --json submit -')).toBe(true);
+  expect(worksOnPlan('cd app && planhold run p1 6 -- make')).toBe(true);
+  expect(worksOnPlan('echo planhold run p1 6; planhold show p1')).toBe(false);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { hazardsIn } from '../../shell/hazards-in.ts';
 import { judgeIrreversibility } from './irreversible.ts';
-import { irreversibleCommandReason } from './irreversible-command.ts';
 
 describe('a command', () => {
   it.each([
@@ -28,7 +28,7 @@ describe('a command', () => {
     'kubectl -n shop delete pvc data',
     'git push -f --dry-run; git push -f',
   ])('%j is irreversible', (command) => {
-    expect(irreversibleCommandReason(command)).toMatch(/^It .*\.$/);
+    expect(hazardsIn(command)[0]?.effect).toMatch(/^It .*\.$/);
   });
 
   it.each([
@@ -50,7 +50,7 @@ describe('a command', () => {
     'terraform plan -destroy',
     '',
   ])('%j is not', (command) => {
-    expect(irreversibleCommandReason(command)).toBeNull();
+    expect(hazardsIn(command)).toEqual([]);
   });
 });
 

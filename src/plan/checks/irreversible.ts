@@ -1,7 +1,9 @@
 // Finds steps that cannot be undone although their author did not say so. Only an imperative
 // clause counts: "Drop the orders table" does; "Add a test that drops the table" does not.
+
+import type { Hazard } from '../../shell/analysis.ts';
+import { hazardsIn } from '../../shell/hazards-in.ts';
 import type { StepContent } from '../model/step-fields.ts';
-import { irreversibleCommandReason } from './irreversible-command.ts';
 
 export type StepWords = Pick<StepContent, 'title' | 'description' | 'tool' | 'risk'>;
 
@@ -201,18 +203,17 @@ function commandsIn(text: string): string[] {
   return commands.flat();
 }
 
-function judgeCommands(text: string): string | null {
-  for (const command of commandsIn(text)) {
-    const reason = irreversibleCommandReason(command);
-    if (reason) return reason;
-  }
-  return null;
+/** Prose is often no valid shell, and a plan's words are no program's name, so neither guess counts here. */
+function judgeCommands(text: string): Hazard[] {
+  return commandsIn(text)
+    .flatMap(hazardsIn)
+    .filter(({ kind, rule }) => kind !== 'unreadable' && rule !== 'subcommand-name');
 }
 
-/** Reasons for commands that are routine in a working copy. They hold a step only if it names production or an absolute path. */
-const LOCAL_LOSS = /folder|uncommitted|Docker/;
+/** Routine in a working copy. These hold a step only if it names production or an absolute path. */
+const isLocalLoss = ({ kind, rule }: Hazard): boolean =>
+  ['uncommitted', 'files', 'named', 'planhold'].includes(kind) || rule === 'volumes';
 const REMOVES_ABSOLUTE_PATH = /rm -\w+ [/~]/;
-const PUSH_OR_PUBLISH = /push|publish/;
 /** "Add a job to archive and delete the backups": the deletion is what the job does. */
 const PURPOSE_CLAUSE = /^(?:(?! and |, ).)*?\b(?:to|that|which|for|when)\b/is;
 
@@ -223,18 +224,18 @@ export function judgeIrreversibility({ title, description, tool }: StepWords): I
   const summary = description.slice(0, LONGEST_CLAUSE).split('\n', 1)[0] ?? '';
   const context = `${title.slice(0, LONGEST_CLAUSE)} ${summary}`.toLowerCase();
 
-  const commandReason = judgeCommands(`${title}\n${tool ?? ''}\n${description}`);
-  if (commandReason && !isRehearsal) {
-    const stepRunsIt = !builds || PUSH_OR_PUBLISH.test(commandReason);
-    const isRoutine = LOCAL_LOSS.test(commandReason) && !LIVE.test(context) && !REMOVES_ABSOLUTE_PATH.test(context);
-    if (stepRunsIt && !isRoutine) return { certain: true, reason: commandReason };
+  const hazards = judgeCommands(`${title}\n${tool ?? ''}\n${description}`);
+  for (const hazard of isRehearsal ? [] : hazards) {
+    const stepRunsIt = !builds || hazard.kind === 'publish' || hazard.rule === 'force-push';
+    const isRoutine = isLocalLoss(hazard) && !LIVE.test(context) && !REMOVES_ABSOLUTE_PATH.test(context);
+    if (stepRunsIt && !isRoutine) return { certain: true, reason: hazard.effect };
   }
   const byTitle = judgeImperatives(title, context);
   if (byTitle?.certain && !(builds && PURPOSE_CLAUSE.test(title))) return byTitle;
   const byDescription = isRehearsal ? null : judgeImperatives(description, '');
   if (byDescription?.certain && !builds) return byDescription;
   const descriptionReason = builds && !byDescription?.certain ? undefined : byDescription?.reason;
-  const reason = byTitle?.reason ?? commandReason ?? descriptionReason;
+  const reason = byTitle?.reason ?? hazards[0]?.effect ?? descriptionReason;
   return reason ? { certain: false, reason } : null;
 }
 

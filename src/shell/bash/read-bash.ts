@@ -4,7 +4,7 @@ import type { Function as FunctionNode, Redirection, SyntaxNode } from 'unbash';
 import { type Assignment, type Case, type Command, type For, forEachChild, type ParsedScript, parse } from 'unbash';
 import type { Walk, Word } from '../call.ts';
 import { joined, known, type Place, pathOf, type Scope, type Stream, subshell, unknown } from '../call.ts';
-import { noteRead, noteRedirection } from '../file-effects.ts';
+import { noteRead, noteWrite } from '../file-effects.ts';
 import { isOption } from '../options.ts';
 import { fitsGlob } from '../paths.ts';
 import { type Expander, expandFields, expandParts, expandWhole } from './expand.ts';
@@ -176,7 +176,7 @@ class BashReader implements Expander {
     const before = { ...place, scope: { ...scope } };
     const output = run(input);
     for (const { target, appends, isStandard } of outputs) {
-      noteRedirection(this.walk, before, target, appends);
+      noteWrite(this.walk, before, target, appends ? 'edits' : 'replaces');
       const path = pathOf(target, before.scope);
       if (path && isStandard && output.text)
         this.walk.written.set(path, `${(appends && this.walk.written.get(path)) || ''}${output.text.text}\n`);

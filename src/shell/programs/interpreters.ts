@@ -1,6 +1,6 @@
 // Shells and language interpreters: where each takes its program from.
-import { type Dialect, joined, known, type Word } from '../call.ts';
-import { byProgram, firstOperand, hasOption, optionValues } from '../options.ts';
+import { type Call, type Dialect, joined, known, type Word } from '../call.ts';
+import { byProgram, firstOperand, hasOption, operandsOf, optionValues } from '../options.ts';
 
 export type Language = Dialect | 'code';
 
@@ -81,4 +81,13 @@ export function programOf(name: string, words: Word[]): Program | undefined {
   if (hasOption(options, '--test --check')) return undefined;
   if (options.at(-1) === '-m') return { language: 'code', module: words[at], rest: words.slice(at + 1) };
   return fromFile('code', words.slice(at));
+}
+
+/** Code that a framework's own console is given: `manage.py shell -c`, `rails runner`, `artisan tinker --execute`. */
+export function frameworkCode({ program, words, args, input }: Call): Word | undefined {
+  if (program === 'rails' && ['runner', 'r'].includes(args[0] ?? '')) return operandsOf(words, '-e --environment')[1];
+  const isConsole =
+    ['manage.py', 'django-admin', 'flask', 'artisan', 'rails'].includes(program) &&
+    ['shell', 'shell_plus', 'tinker', 'console', 'c'].includes(args[0] ?? '');
+  return isConsole ? (optionValues(words, '-c --command --execute')[0] ?? input?.text) : undefined;
 }

@@ -1,34 +1,102 @@
-import type { Call } from '../call.ts';
+// Whether a command is known to change nothing.
+import type { Call, Word } from '../call.ts';
+import { sqlOnlyReads } from '../hazards/sql.ts';
+import { byProgram, firstOperand, hasOption, isOption, operandsOf, optionValues } from '../options.ts';
+import { matchArguments, patternFor } from '../pattern.ts';
+import { wordSet } from '../vocabulary.ts';
+import { requestOf } from './http-clients.ts';
+import { ALWAYS_READ, READ_IF, VALUED } from './reader-table.ts';
+import { sqlInputOf } from './sql-clients.ts';
 
-const READERS =
-  /^(?:ls|dir|cat|head|tail|wc|grep|egrep|fgrep|pwd|cd|echo|which|stat|du|df|nl|cut|tr|diff|cmp|jq|basename|dirname|realpath|readlink|whoami|id|uname|ps|true|test|\[|sleep|sha256sum|md5sum|get-content|get-childitem|select-string)$/i;
+const ALWAYS = wordSet(ALWAYS_READ);
+const VALUED_BY_PROGRAM = byProgram(VALUED);
+/** Installed programs whose `--version` and `--help` can be trusted to do nothing else. */
+const WELL_KNOWN = wordSet(
+  'node deno python ruby perl php java javac rustc gcc g++ clang swift make cmake bash zsh curl mysql sqlite3 pytest ruff eslint mvn gradle claude codex gemini ffmpeg',
+);
+const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/;
+/** Substitutions that print a name, never an option. */
+const PRINTS_A_NAME =
+  /^\$\((?:git (?:merge-base|rev-parse|describe|branch|ls-files|diff --name-only)|go (?:env|list)|npm root|date|whoami|(?:rg|grep) -\w*l)\b/;
+/** sed's addresses, `s/a/b/g`, and its commands that only print: nothing with `w` or `e`. */
+const SED_PRINTS =
+  /\/(?:[^/\\\n]|\\.){0,400}\/I?|s([/|#,:@])(?:(?!\1)[^\\\n]|\\.){0,400}\1(?:(?!\1)[^\\\n]|\\.){0,400}\1[gpiI\d]*|[\d\s,$+~!;{}pdqnN=]/g;
+/** `system()`, a pipe, or `print … > file`. */
+const AWK_ACTS = /system|@|(?<!\|)\|(?!\|)|print[^;}]{0,400}>/;
+const AWK_LITERAL = /"(?:[^"\\]|\\.){0,400}"|(?<=^|[~(!,&|] ?)\/(?:[^/\\\n]|\\.){1,400}\//g;
 
-/** Programs that only read, unless their arguments match. */
-const READERS_UNLESS: Record<string, RegExp> = {
-  rg: / --(?:pre|hostname-bin)/,
-  find: / -(?:delete|exec|ok|fprint|fls)/,
-  fd: / (?:-\w*[xX]|--exec)/,
-  sort: / (?:-\w*o|--o|--c)/,
-  tree: / -\w*[oR]/,
-  file: / (?:-\w*C|--c)/,
-};
+const mayBeOption = ({ text, isKnown }: Word): boolean =>
+  !isKnown && '$`-'.includes(text.charAt(0)) && !PRINTS_A_NAME.test(text);
 
-/** Programs that only read if their arguments match. */
-const READERS_IF: Record<string, RegExp> = {
-  git: /^(?!.* (?:--ou|--op|--ext|-\w*O))(?: -C \S+| --no-pager)* (?:(?:status|diff|log|show|blame|grep|ls-files|ls-tree|rev-parse|describe|shortlog|cat-file|merge-base|stash list)(?: .*)?|(?:branch|remote|tag)(?: -[arv]+| --show-current| --list)*)$/s,
-  sed: /^ -n (?:[\d,$]+p;?)+(?: [^-]\S*)*$/,
-  uniq: /^(?: -\w+)*$/,
-  date: /^(?: -u| \+.*)*$/,
-  gh: /^ (?:pr|issue|run|repo|release) (?:view|list|diff|status|checks)(?: |$)/,
-};
+function sedOnlyReads({ words, args }: Call): boolean {
+  const options = args.filter(isOption);
+  if (!options.every((option) => /^(?:-[nEersuz]+|--quiet)$/.test(option))) return false;
+  const scripts = hasOption(options, '-e') ? optionValues(words, '-e') : operandsOf(words).slice(0, 1);
+  return scripts.every(({ text }) => text.replace(SED_PRINTS, '') === '');
+}
 
-const TALKS = /^(?:submit|revise|review|next|start|complete|fail|list|show|check|convert|doctor|--help)$/;
+function awkOnlyReads({ words, args }: Call): boolean {
+  const [script] = operandsOf(words, '-F -v');
+  const hasPlainOptions = args.filter(isOption).every((option) => option.startsWith('-F') || option.startsWith('-v'));
+  return hasPlainOptions && script?.isKnown === true && !AWK_ACTS.test(script.text.replace(AWK_LITERAL, ''));
+}
 
-export function onlyReads({ program, file, args }: Call): boolean {
-  const rest = args.map((arg) => ` ${arg}`).join('');
-  if (file) return false;
-  if ((program === 'planhold' && TALKS.test(args[0] ?? '')) || READERS.test(program)) return true;
-  if (Object.hasOwn(READERS_UNLESS, program))
-    return !/[$*{]/.test(args.filter((arg) => /^[-$]/.test(arg)).join()) && !READERS_UNLESS[program]?.test(rest);
-  return Object.hasOwn(READERS_IF, program) && !/\$[{\w]{2}/.test(rest) && READERS_IF[program]?.test(rest) === true;
+function requestOnlyReads(call: Call): boolean | undefined {
+  const request = requestOf(call);
+  if (!request) return undefined;
+  const { program, words, args } = call;
+  const isQuery =
+    request.url.endsWith('graphql') &&
+    request.body.includes('{') &&
+    !request.body.includes('mutation') &&
+    !request.body.includes('=@');
+  if (request.method !== 'GET' && request.method !== 'HEAD' && !(isQuery && request.method === 'POST')) return false;
+  if (program === 'wget') return hasOption(args, '--spider') || args.some((arg) => arg.endsWith('O-'));
+  const outputs = optionValues(words, '-o --output -D --dump-header -c --cookie-jar -outfile --trace --stderr');
+  return (
+    outputs.every(({ text }) => text === '/dev/null' || text === '-') &&
+    !hasOption(args, '-O --remote-name --remote-name-all -K --config -Q --quote --download')
+  );
+}
+
+function sqlClientOnlyReads(call: Call): boolean {
+  const input = sqlInputOf(call);
+  if (
+    !input?.texts.length ||
+    input.files.length > 0 ||
+    hasOption(call.args, '-o --output -L --log-file --tee --destination_table')
+  )
+    return false;
+  return input.texts.every(({ text, isKnown }) => isKnown && sqlOnlyReads(text));
+}
+
+export function onlyReads(call: Call): boolean {
+  const { program, file, words, args } = call;
+  if (file && !SYSTEM_FOLDER.test(file.text)) return false;
+  if (ALWAYS.has(program) || (program.startsWith('get-') && call.dialect === 'powershell')) return true;
+  if (sqlClientOnlyReads(call)) return true;
+  const valued = VALUED_BY_PROGRAM.get(program);
+  const patterns = READ_IF.map((text) => patternFor(program, text)).filter((pattern) => pattern !== undefined);
+  const isVersion = args.length === 1 && ['--version', '-version', '-v', '-V', 'version'].includes(args[0] ?? '');
+  const isHelp =
+    args.at(-1) === '--help' && args.length <= 3 && !args.slice(0, -1).some(isOption) && program !== 'find';
+  if (
+    WELL_KNOWN.has(program)
+      ? (isVersion && args[0] !== 'version' && !['make', 'pytest'].includes(program)) ||
+        (args.length === 1 && (isHelp || args[0] === '--version'))
+      : patterns.length > 0 && (isHelp || (isVersion && args[0] !== 'version'))
+  )
+    return true;
+  if (program !== 'planhold' && words.some(mayBeOption)) return false;
+  if (program === 'sed') return sedOnlyReads(call);
+  if (program === 'awk' || program === 'gawk') return awkOnlyReads(call);
+  // `git -c` can name a program to run.
+  if (
+    program === 'git' &&
+    args.slice(0, firstOperand(words, valued)).some((arg) => arg.startsWith('-c') || arg.startsWith('--config'))
+  )
+    return false;
+  // With the options last, no operand can be passed over as an option's value.
+  const ordered = [...operandsOf(words, valued).map(({ text }) => text), ...args.filter(isOption)];
+  return requestOnlyReads(call) ?? patterns.some((pattern) => matchArguments(pattern, ordered) !== -1);
 }

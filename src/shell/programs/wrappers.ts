@@ -62,7 +62,7 @@ const WRAPPERS = byProgram<Wrapper[]>({
   envchain: [{ skip: 1 }],
   sops: [{ verbs: ['exec-env'], skip: 1, joins: true }],
   ssh: [{ valued: '-i -p -l -F -o -J -L -R -D -b -c -E -S -W', skip: 1, joins: true, isRemote: true }],
-  wsl: [{ valued: '-d --distribution -u --user --cd', isRemote: true }],
+  wsl: [{ valued: '-d --distribution -u --user --cd --unregister', isRemote: true }],
   'docker podman nerdctl docker-compose podman-compose': [
     { verbs: ['exec', 'compose exec', 'container exec'], valued: CONTAINER, skip: 1, isRemote: true },
     { verbs: ['run', 'compose run', 'container run'], valued: CONTAINER, skip: 1, isRemote: true, changes: true },

@@ -1,0 +1,103 @@
+// Clouds and their storage.
+import type { Family } from '../rule.ts';
+
+export const CLOUDS: Family = {
+  kind: 'cloud',
+  rules: [
+    {
+      rule: 'aws-delete',
+      effect: 'It deletes cloud resources or their data.',
+      match: [
+        'aws * delete-*|batch-delete-*|terminate-*|purge-*|deregister-*|schedule-key-deletion|close-account|release-address|admin-delete-*',
+        'aws route53 change-resource-record-sets ?*"delete"*',
+        'aws-nuke|cloud-nuke|gcp-nuke !inspect-*|resource-types|version',
+      ],
+      held: 'aws dynamodb delete-table --table-name sessions',
+      passes: 'aws dynamodb describe-table --table-name sessions',
+    },
+    {
+      rule: 'bucket-delete',
+      effect: 'It deletes stored objects or a bucket.',
+      match: [
+        'aws s3 rm|rb',
+        'gsutil|s3cmd|s5cmd|mc|azcopy|b2|ossutil rm|rb|del|remove !-n',
+        'gcloud storage rm',
+        'rclone purge|delete|deletefile|cleanup !-n',
+        'hdfs|hadoop dfs|fs -rm|-rmr',
+      ],
+      held: 'aws s3 rm s3://invoices --recursive',
+      passes: 'aws s3 cp a.txt s3://invoices',
+    },
+    {
+      rule: 'mirror-delete',
+      effect: 'It deletes whatever the destination has and the source lacks.',
+      match: [
+        'aws s3 sync --delete',
+        'gsutil rsync -d !-n',
+        'gcloud storage rsync --delete-unmatched-destination-objects',
+        'rclone sync !-n',
+        's3cmd sync --delete-removed',
+        'mc mirror --remove',
+        'azcopy sync --delete-destination',
+        'robocopy ?/mir|/purge !/l',
+      ],
+      held: 'aws s3 sync . s3://site --delete',
+      passes: 'aws s3 sync . s3://site',
+    },
+    {
+      rule: 'cloud-delete',
+      effect: 'It deletes cloud resources or their data.',
+      match: [
+        'gcloud|az|oci|ibmcloud|doctl|hcloud|linode-cli|scw|vultr-cli|openstack|civo|aliyun ... delete|delete-*|bulk-delete|destroy|purge|terminate|rebuild !config|extension|context',
+        'doctl|linode-cli|civo ... rm',
+        'gcloud sql backups restore',
+        'az deployment ... create ?complete',
+      ],
+      held: 'gcloud sql instances delete ledger',
+      passes: 'gcloud sql instances list',
+    },
+    {
+      rule: 'platform-delete',
+      effect: 'It deletes an app, a service or its data on a hosting platform.',
+      match: [
+        'vercel remove|rm',
+        'vercel project|projects|domains|dns|env|blob|alias rm|remove|del',
+        'fly|flyctl ... destroy|delete',
+        'fly|flyctl secrets unset',
+        'heroku destroy|*:destroy|*:delete|addons:remove|domains:clear',
+        'railway down',
+        'netlify|ntl *:delete|env:unset',
+        'firebase *:delete|hosting:disable',
+        'wrangler ... delete',
+        'dokku *:destroy',
+        'kamal remove',
+        'eb terminate',
+        'modal volume rm',
+      ],
+      held: 'heroku apps:destroy shop --confirm shop',
+      passes: 'heroku logs --tail',
+    },
+    {
+      rule: 'secrets-delete',
+      effect: 'It deletes or revokes secrets that something may still use.',
+      match: [
+        'vault|bao kv ... delete|destroy',
+        'vault|bao secrets|auth disable',
+        'vault|bao lease|token revoke',
+        'gpg --delete-secret-key|--delete-secret-keys|--delete-secret-and-public-key',
+        'security delete-keychain|delete-*-password|delete-identity',
+        'certbot revoke',
+        'fastlane match nuke',
+      ],
+      held: 'vault kv destroy -versions=1 secret/shop',
+      passes: 'vault kv get secret/shop',
+    },
+    {
+      rule: 'backup-delete',
+      effect: 'It deletes backups.',
+      match: ['restic forget|prune !-n', 'borg prune !-n', 'tmutil delete*', 'vssadmin|wbadmin delete'],
+      held: 'restic forget --keep-last 1 --prune',
+      passes: 'restic snapshots',
+    },
+  ],
+};
