@@ -138,10 +138,10 @@ describe('waking', () => {
 
   test('an irreversible call with no plan waits for its own confirmation', async () => {
     const { main, reviewer, wakes } = await scene();
-    expect(await main.exec('rm -r records')).toMatch(REFUSED);
+    expect(await main.exec('dropdb records')).toMatch(REFUSED);
     await confirmStep(reviewer, (await firstAsk(reviewer)).plan, '1');
     await expect.poll(() => wakes, SOON).toHaveLength(1);
-    expect(await main.exec('rm -r records')).toBe('allowed');
+    expect(await main.exec('dropdb records')).toBe('allowed');
   });
 });
 
