@@ -287,8 +287,9 @@ export class PlanholdClient {
   comment(
     plan: string,
     comment: { text: string; kind?: 'comment' | 'answer' | 'unexpected'; step?: string; quote?: string },
+    options: CallOptions = {},
   ): Promise<Plan> {
-    return this.post(planRoute(plan, '/comments'), { json: comment });
+    return this.post(planRoute(plan, '/comments'), { json: comment, ...callOptions(options) });
   }
 
   settleComment(plan: string, seq: number, as: 'addressed' | 'open' | 'withdrawn'): Promise<Plan> {

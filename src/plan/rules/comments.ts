@@ -5,7 +5,8 @@ import { findContent } from '../model/graph.ts';
 import { Problem } from '../model/problem.ts';
 import type { Comment } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
-import { STEP_TEXT_FIELDS } from '../model/step-fields.ts';
+import { STEP_TEXT_FIELDS, type StepContent } from '../model/step-fields.ts';
+import { lettersOf } from '../text/wording.ts';
 import { findStep, refuseIfClosed } from './lookup.ts';
 import type { Transaction } from './transaction.ts';
 
@@ -59,16 +60,19 @@ function hasLostStep({ graph }: PlanState, { step }: Comment): boolean {
   return step !== undefined && findContent(graph, step)?.dropped !== false;
 }
 
-/** Letters and digits alone, so that markup and line breaks make no difference. */
-function bare(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
-}
-
 function wordingOf({ fields, steps }: PlanContent): string {
   const { title, goal, doneWhen, assumptions, notes, flags, risks } = fields;
   const ofSteps = steps.flatMap((step) => STEP_TEXT_FIELDS.map((field) => step[field]));
   const ofLists = [...assumptions, ...flags.map(({ text }) => text), ...risks.map((one) => one.risk + one.mitigation)];
-  return bare([title, goal, doneWhen, notes, ...ofLists, ...ofSteps].join(''));
+  return lettersOf([title, goal, doneWhen, notes, ...ofLists, ...ofSteps].join(''));
+}
+
+/** Without its implied dependencies, which change when a step is only inserted before it. */
+function asWritten(step: StepContent): string {
+  return fingerprintedText({
+    ...step,
+    dependsOn: step.dependsOn.filter((uid) => !step.impliedDependsOn.includes(uid)),
+  });
 }
 
 /** Runs after every command that made a revision. */
@@ -82,12 +86,12 @@ export function updateComments(tx: Transaction, before: PlanState): void {
   const fateOf = (comment: Comment): Comment['state'] => {
     const { step, quote, sentAt } = comment;
     if (hasLostStep(state, comment)) return 'orphaned';
-    if (!step && quote) return was.includes(bare(quote)) && !is.includes(bare(quote)) ? 'orphaned' : 'open';
+    if (!step && quote) return was.includes(lettersOf(quote)) && !is.includes(lettersOf(quote)) ? 'orphaned' : 'open';
     // Only the plan's author can address a comment, and only one that it has been sent.
     if (!bySubmission || sentAt === undefined) return 'open';
     if (!step) return before.review?.changesRequested ? 'addressed' : 'open';
     const [old, now] = [findContent(before.graph, step), findContent(state.graph, step)];
-    return old && now && fingerprintedText(old) !== fingerprintedText(now) ? 'addressed' : 'open';
+    return old && now && asWritten(old) !== asWritten(now) ? 'addressed' : 'open';
   };
   const fates = open.map(fateOf);
   for (const as of ['addressed', 'orphaned'] as const) {

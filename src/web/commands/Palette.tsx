@@ -27,6 +27,11 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [opener] = useState(document.activeElement);
   const chosen = useRef<UiCommand>(null);
   const commands = commandsFor(typed);
+  // Enter takes the first row, so an exact match leads.
+  const leading = commands.find(({ isExact }) => isExact)?.group;
+  const groups = COMMAND_GROUPS.filter((group) => commands.some((command) => command.group === group)).sort(
+    (a, b) => Number(b === leading) - Number(a === leading),
+  );
 
   return (
     <Dialog.Root open onOpenChange={onClose}>
@@ -56,7 +61,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
                 />
               </div>
               <List.List label="Commands" className="max-h-[min(24rem,60dvh)] scroll-py-1.5 overflow-y-auto px-1.5">
-                {COMMAND_GROUPS.filter((group) => commands.some((command) => command.group === group)).map((group) => (
+                {groups.map((group) => (
                   <List.Group
                     key={group}
                     className="last:pb-1.5"

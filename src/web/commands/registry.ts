@@ -16,6 +16,8 @@ export interface UiCommand {
   whileTyping?: boolean;
   /** The shortcut fires again while its key is held. */
   repeats?: boolean;
+  /** What was typed in the palette is exactly its name, such as a step's id. */
+  isExact?: boolean;
   /** Further words to find it by. */
   keywords?: string;
   /** Left out for keys that a component handles itself, which only the sheet lists. */

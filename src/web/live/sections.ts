@@ -1,6 +1,6 @@
 // The inbox's sections: pages from the server, overlaid with whatever the live stream has said since.
 import { keepPreviousData, useInfiniteQuery } from '@tanstack/react-query';
-import { useMemo } from 'react';
+import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import type { PlanSummary } from '../../plan/model/schema.ts';
 import { callServer } from '../session/session.ts';
@@ -29,6 +29,12 @@ let batch: PlanSummary[] = [];
 
 function announceBatch(): void {
   const announced = new Map(useAnnounced.getState());
+  // Only the server can say whether a plan matches a search.
+  const mayMatchNow = batch.some(({ id, revision, section }) => {
+    const known = announced.get(id);
+    return known?.revision !== revision || known.section !== section;
+  });
+  if (mayMatchNow) queries.invalidateQueries({ queryKey: ['plans'], predicate: ({ queryKey }) => queryKey[2] !== '' });
   for (const plan of batch) if (plan.seq >= (announced.get(plan.id)?.seq ?? 0)) announced.set(plan.id, plan);
   batch = [];
   useAnnounced.setState(announced, true);
@@ -79,6 +85,13 @@ export function useSection(name: SectionName, search = ''): InboxSection {
     const members = [...byId.values()].filter((plan) => plan.section === name);
     return members.sort((a, b) => sortKey(b).localeCompare(sortKey(a)));
   }, [pages, announced, name]);
+
+  // Plans that have left the section make room for those on its next page.
+  const isThin =
+    plans !== undefined && plans.length < PAGE_SIZE && query.hasNextPage && !query.isFetching && !query.isError;
+  useEffect(() => {
+    if (isThin) void query.fetchNextPage({ cancelRefetch: false });
+  }, [isThin, pages]);
 
   return {
     name,

@@ -21,3 +21,13 @@ export function writeStored(name: string, value: unknown): void {
     // The value still lives in memory.
   }
 }
+
+/** The stored names that begin with `prefix`. */
+export function storedNames(prefix: string): string[] {
+  try {
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(storageKey(prefix)));
+    return keys.map((key) => key.slice(storageKey('').length));
+  } catch {
+    return [];
+  }
+}

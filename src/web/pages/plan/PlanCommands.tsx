@@ -8,6 +8,7 @@ import { usePlanPage } from '../../plan/context/plan-page.ts';
 import { stepInBar } from '../../plan/decisions/DecisionBar.tsx';
 import { NO_FILTER, stepsMatching } from '../../plan/highlight/filter.ts';
 import { useMayDecide } from '../../session/session.ts';
+import { plainTitle } from '../../ui/Title.tsx';
 
 type Naming = Omit<UiCommand, 'group'>;
 
@@ -99,9 +100,12 @@ export function PlanCommands({
   useCommands((text) => {
     const steps = text ? stepsMatching(state, { ...NO_FILTER, text }) : [];
     steps.sort((a, b) => Number(b.id === text) - Number(a.id === text));
-    return steps
-      .slice(0, MOST_STEPS_OFFERED)
-      .map(({ uid, id, title }) => ({ label: `${id} · ${title}`, group: 'Steps', run: () => select(uid) }));
+    return steps.slice(0, MOST_STEPS_OFFERED).map(({ uid, id, title }) => ({
+      label: `${id} · ${plainTitle(title)}`,
+      group: 'Steps',
+      isExact: id === text,
+      run: () => select(uid),
+    }));
   });
   return null;
 }

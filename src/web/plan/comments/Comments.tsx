@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { MouseEvent, ReactNode } from 'react';
 import type { Comment } from '../../../plan/model/schema.ts';
 import { isClosed } from '../../../plan/model/status.ts';
 import { useMayDecide, useSession } from '../../session/session.ts';
@@ -77,7 +77,7 @@ function CommentCard({ comment, linked }: { comment: Comment; linked: boolean })
   const { graph } = usePlanPage().state;
   const { author, kind, revision, at, text, step, stepTitle, quote, state } = comment;
   return (
-    <article className="space-y-1 rounded-lg border bg-canvas px-3 py-2">
+    <article data-comment className="space-y-1 rounded-lg border bg-canvas px-3 py-2">
       <p className="text-xs text-muted">
         <span className="font-medium text-ink">{author.name}</span> {DEEDS[kind]} at revision {revision},{' '}
         <Ago at={at} />
@@ -104,8 +104,12 @@ function CommentState({ seq, author, state, settledIn }: Comment & { state: keyo
   const mayComment = useMayComment();
   const isMine = useSession(({ session }) => session?.actor.id === author.id);
   const { mutate, error } = useServerCall();
-  const settle = (as: 'open' | 'addressed' | 'withdrawn') => (): void =>
-    mutate((client) => client.settleComment(id, seq, as));
+  const settle =
+    (as: 'open' | 'addressed' | 'withdrawn') =>
+    ({ detail }: MouseEvent): void => {
+      // The second click of a double click would land on the opposite button.
+      if (detail < 2) mutate((client) => client.settleComment(id, seq, as));
+    };
   return (
     <>
       <div className="-mr-2 flex items-center">

@@ -1,5 +1,4 @@
 import type { KeyboardEvent, ReactNode } from 'react';
-import type { PlanholdClient } from '../../../client/index.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
@@ -7,24 +6,24 @@ import { CONTROL_CLASS } from '../../ui/Field.tsx';
 import { isComposing, isSendKey } from '../../ui/keys.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 import { useServerCall } from '../context/useServerCall.ts';
+import { draftNameOf, type Subject, sendComment } from './typed-comments.ts';
+
+const BUTTONS = { comment: 'Comment', answer: 'Answer', replacement: 'Suggest' };
 
 interface ComposerProps {
   label: string;
-  about: Omit<Parameters<PlanholdClient['comment']>[1], 'text'>;
+  about: Subject;
   onSent?: () => void;
 }
 
 /** Writes a comment or an answer. Give it a `key` where `about` can change. */
 export function Composer({ label, about, onSent }: ComposerProps): ReactNode {
   const { id } = usePlanPage().state;
-  const [text, setText] = useDraft(`${id}:${about.kind ?? 'comment'}:${about.step ?? ''}:${about.quote ?? ''}`);
-  const sending = useServerCall(() => {
-    setText('');
-    onSent?.();
-  });
+  const [text, setText] = useDraft(draftNameOf(id, about));
+  const sending = useServerCall(onSent);
 
   function send(): void {
-    if (text.trim() && !sending.isPending) sending.mutate((client) => client.comment(id, { ...about, text }));
+    if (text.trim() && !sending.isPending) sending.mutate((client) => sendComment(client, id, { ...about, text }));
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
@@ -52,7 +51,7 @@ export function Composer({ label, about, onSent }: ComposerProps): ReactNode {
       {text && (
         <div className="flex justify-end">
           <Button variant="primary" size="small" className="max-md:h-10" busy={sending.isPending} onClick={send}>
-            {about.kind === 'answer' ? 'Answer' : 'Comment'}
+            {BUTTONS[about.kind ?? 'comment']}
           </Button>
         </div>
       )}

@@ -1,20 +1,26 @@
-import { MessageSquarePlus } from 'lucide-react';
+import { MessageSquarePlus, Replace, Strikethrough } from 'lucide-react';
 import { type ReactNode, type RefObject, useEffect, useState } from 'react';
-import type { StepContent } from '../../../plan/model/step-fields.ts';
-import { clipped } from '../../../plan/text/wording.ts';
+import { STEP_TEXT_FIELDS, type StepContent } from '../../../plan/model/step-fields.ts';
+import { clipped, lettersOf } from '../../../plan/text/wording.ts';
 import { useCommands } from '../../commands/registry.ts';
 import { Button } from '../../ui/Button.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
+import { isTypingIn } from '../../ui/keys.ts';
 import { usePlanPage } from '../context/plan-page.ts';
+import { useServerCall } from '../context/useServerCall.ts';
 import { useMayComment } from './Comments.tsx';
 import { Composer } from './Composer.tsx';
-import { quoteOf, rangesOf } from './passages.ts';
+import { quoteOf, rangeOf, stepBefore } from './passages.ts';
+import { REPLACE, STRIKE, type Subject, sendComment } from './typed-comments.ts';
 
 const LONGEST_QUOTE = 2000;
-const BUTTON_WIDTH = 200;
+const TOOLS_WIDTH = 320;
 
 interface Selected {
   quote: string;
+  /** The uid of the step under whose heading it stands. */
+  under: string | undefined;
   top: number;
   left: number;
 }
@@ -25,19 +31,54 @@ function selectedIn(article: HTMLElement | null): Selected | null {
   const frame = article?.parentElement?.getBoundingClientRect();
   if (!article || !range || !frame || range.collapsed || !article.contains(range.startContainer)) return null;
   const quote = clipped(quoteOf(article, range), LONGEST_QUOTE);
+  if (!quote || isTypingIn(document.activeElement)) return null;
   const { bottom, left } = range.getBoundingClientRect();
-  return quote
-    ? { quote, top: bottom - frame.top + 8, left: Math.min(left - frame.left, frame.width - BUTTON_WIDTH) }
-    : null;
+  return {
+    quote,
+    under: stepBefore(article, range.startContainer),
+    top: bottom - frame.top + 8,
+    left: Math.max(0, Math.min(left - frame.left, frame.width - TOOLS_WIDTH)),
+  };
 }
 
-/** The step that a passage belongs to, where only one has those words. */
-function stepQuoted(steps: readonly StepContent[], quote: string): string | undefined {
-  const owners = steps.filter(({ title, description }) => `${title} — ${description}`.includes(quote));
-  return owners.length === 1 ? owners[0]?.uid : undefined;
+/** The step that a passage belongs to. Text after a step may be the plan's own, so the step must have those words. */
+function stepQuoted(steps: readonly StepContent[], { quote, under }: Selected): string | undefined {
+  const step = steps.find(({ uid }) => uid === under);
+  const text = STEP_TEXT_FIELDS.map((field) => step?.[field]).join('');
+  return lettersOf(text).includes(lettersOf(quote.slice(0, 40))) ? step?.uid : undefined;
 }
 
-/** Marks the commented passages of `article`, which shows `text`, and offers to comment on a selection in it. */
+function useMarkedPassages(article: RefObject<HTMLElement | null>, text: object): void {
+  const { comments } = usePlanPage().state;
+  useEffect(() => {
+    const root = article.current;
+    const open = comments.filter(({ state, quote }) => state === 'open' && quote);
+    if (!root || open.length === 0 || !CSS.highlights) return;
+    let frame = 0;
+    const mark = (): void => {
+      const marks = { commented: new Highlight(), struck: new Highlight() };
+      for (const { quote = '', step, text: said } of open) {
+        const range = rangeOf(root, quote, step);
+        if (range) marks[said === STRIKE || said.startsWith(REPLACE) ? 'struck' : 'commented'].add(range);
+      }
+      for (const [name, highlight] of Object.entries(marks)) CSS.highlights.set(name, highlight);
+    };
+    mark();
+    // Highlighted code and an opened step bring new text nodes.
+    const changes = new MutationObserver(() => {
+      cancelAnimationFrame(frame);
+      frame = requestAnimationFrame(mark);
+    });
+    changes.observe(root, { childList: true, subtree: true });
+    return () => {
+      changes.disconnect();
+      cancelAnimationFrame(frame);
+      CSS.highlights.clear();
+    };
+  }, [article, text, comments]);
+}
+
+/** Marks the commented passages of `article`, which shows `text`, and offers what can be said about a selection in it. */
 export function PassageComments({
   article,
   text,
@@ -48,46 +89,71 @@ export function PassageComments({
   const { state, log } = usePlanPage();
   const mayComment = useMayComment();
   const [selected, setSelected] = useState<Selected | null>(null);
-  const [quote, setQuote] = useState<string | null>(null);
-
+  const [writing, setWriting] = useState<Subject | null>(null);
+  const striking = useServerCall(() => getSelection()?.removeAllRanges());
+  useMarkedPassages(article, text);
   useEffect(() => {
     const follow = (): void => setSelected(selectedIn(article.current));
     document.addEventListener('selectionchange', follow);
     return () => document.removeEventListener('selectionchange', follow);
   }, [article]);
 
-  useEffect(() => {
-    const quotes = state.comments.flatMap((comment) => (comment.state === 'open' && comment.quote) || []);
-    if (!article.current || quotes.length === 0 || !CSS.highlights) return;
-    CSS.highlights.set('commented', new Highlight(...rangesOf(article.current, quotes)));
-    return () => void CSS.highlights.delete('commented');
-  }, [article, text, state.comments]);
-
-  const label = 'Comment on the passage';
-  const begin = (): void => setQuote(selected?.quote ?? null);
+  const subject = (kind: Subject['kind']): Subject | null =>
+    selected && {
+      kind,
+      quote: selected.quote,
+      step: stepQuoted(log.contents.get(state.revision)?.steps ?? [], selected),
+    };
+  const strike = (): void => {
+    if (!striking.isPending)
+      striking.mutate((client) => sendComment(client, state.id, { ...subject('comment'), text: STRIKE }));
+  };
+  const tools = [
+    {
+      label: 'Comment on the passage',
+      word: 'Comment',
+      icon: MessageSquarePlus,
+      shortcut: 'm',
+      run: () => setWriting(subject('comment')),
+    },
+    { label: 'Replace the passage', word: 'Replace', icon: Replace, run: () => setWriting(subject('replacement')) },
+    { label: 'Strike the passage', word: 'Strike', icon: Strikethrough, run: strike },
+  ];
   const offered = mayComment && selected !== null;
-  useCommands([{ label, group: 'Decide', icon: MessageSquarePlus, shortcut: 'm', available: offered, run: begin }]);
+  useCommands(tools.map((tool) => ({ ...tool, group: 'Decide', available: offered })));
 
-  if (quote) {
-    const step = stepQuoted(log.contents.get(state.revision)?.steps ?? [], quote);
+  if (writing) {
+    const [title, label] =
+      writing.kind === 'replacement'
+        ? ['Suggest other words', 'Your words']
+        : ['Comment on the passage', 'Your comment'];
+    const close = (): void => setWriting(null);
     return (
-      <Dialog title={label} description={`“${clipped(quote, 300)}”`} onClose={() => setQuote(null)}>
-        <Composer label="Your comment" about={{ quote, step }} onSent={() => setQuote(null)} />
+      <Dialog title={title} description={`“${clipped(writing.quote ?? '', 300)}”`} onClose={close}>
+        <Composer label={label} about={writing} onSent={close} />
       </Dialog>
     );
   }
+  if (!offered) return null;
   return (
-    offered && (
-      <Button
-        className="absolute shadow-overlay select-none"
-        style={{ top: selected.top, left: selected.left }}
+    <div
+      className="absolute z-10 rounded-lg border bg-raised p-0.5 shadow-overlay select-none"
+      style={{ top: selected.top, left: selected.left }}
+    >
+      {tools.map(({ label, word, icon: Icon, run }) => (
         // A press would otherwise end the selection before the click comes.
-        onMouseDown={(event) => event.preventDefault()}
-        onClick={begin}
-      >
-        <MessageSquarePlus />
-        {label}
-      </Button>
-    )
+        <Button
+          key={label}
+          variant="quiet"
+          aria-label={label}
+          onMouseDown={(event) => event.preventDefault()}
+          onClick={run}
+        >
+          <Icon />
+          {word}
+        </Button>
+      ))}
+      {striking.error && <Callout tone="danger">{explain(striking.error)}</Callout>}
+    </div>
   );
 }

@@ -1,11 +1,13 @@
 // Maps quoted text to and from its position in the rendered document.
 
-/** The document's text nodes, without the step buttons inserted into it. */
+/** The document's text nodes, without its buttons and fields, and without the comments that quote it. */
 function textsIn(article: HTMLElement): Text[] {
   const walker = document.createTreeWalker(article, NodeFilter.SHOW_TEXT);
   const texts: Text[] = [];
-  while (walker.nextNode())
-    if (!walker.currentNode.parentElement?.matches('button')) texts.push(walker.currentNode as Text);
+  while (walker.nextNode()) {
+    const { currentNode } = walker;
+    if (!currentNode.parentElement?.closest('button, textarea, [data-comment]')) texts.push(currentNode as Text);
+  }
   return texts;
 }
 
@@ -20,9 +22,28 @@ export function quoteOf(article: HTMLElement, range: Range): string {
   return texts.map(part).join('').replace(/\s+/g, ' ').trim();
 }
 
-/** The first occurrence of each quote. */
-export function rangesOf(article: HTMLElement, quotes: readonly string[]): Range[] {
-  const texts = textsIn(article);
+/** Where each step's text starts: its section, or the line that holds its button. */
+function startsOfSteps(article: HTMLElement): { uid: string; start: Element }[] {
+  return [...article.querySelectorAll<HTMLElement>('[data-step-uid]')].map((marker) => ({
+    uid: marker.dataset.stepUid ?? '',
+    start: marker.matches('button') ? (marker.parentElement ?? marker) : marker,
+  }));
+}
+
+function isAtOrAfter(node: Node, start: Element): boolean {
+  return (start.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0 || start === node;
+}
+
+/** The uid of the last step that starts before this place. */
+export function stepBefore(article: HTMLElement, node: Node): string | undefined {
+  return startsOfSteps(article).findLast(({ start }) => isAtOrAfter(node, start))?.uid;
+}
+
+/** Where a quote first stands, from the start of its step if it has one. */
+export function rangeOf(article: HTMLElement, quote: string, step: string | undefined): Range | undefined {
+  const start = startsOfSteps(article).find(({ uid }) => uid === step)?.start;
+  if (step && !start) return undefined;
+  const texts = textsIn(article).filter((text) => !start || isAtOrAfter(text, start));
   const whole = texts.map(({ data }) => data).join('');
   const placeOf = (index: number): [Node, number] => {
     let rest = index;
@@ -32,12 +53,10 @@ export function rangesOf(article: HTMLElement, quotes: readonly string[]): Range
     }
     return [article, 0];
   };
-  return quotes.flatMap((quote) => {
-    const match = new RegExp(quote.replace(/[^\w\s]/g, '\\$&').replace(/\s+/g, '\\s+')).exec(whole);
-    if (!match) return [];
-    const range = new Range();
-    range.setStart(...placeOf(match.index));
-    range.setEnd(...placeOf(match.index + match[0].length));
-    return range;
-  });
+  const match = new RegExp(quote.replace(/[^\w\s]/g, '\\$&').replace(/\s+/g, '\\s*')).exec(whole);
+  if (!match) return undefined;
+  const range = new Range();
+  range.setStart(...placeOf(match.index));
+  range.setEnd(...placeOf(match.index + match[0].length));
+  return range;
 }

@@ -1,48 +1,84 @@
-// Saves a draft to the server. Keeps a copy in browser storage until the server has it.
+// Keeps a draft on the server, and in browser storage until the server has it. A reviewer's tabs share one draft.
+import { newIdempotencyKey } from '../../../client/connection.ts';
 import { callServer, useSession } from '../../session/session.ts';
-import { readStored, writeStored } from '../../session/storage.ts';
+import { readStored, storageKey, storedNames, writeStored } from '../../session/storage.ts';
+import type { Draft } from './draft.ts';
 
 const PAUSE_MS = 400;
 const RETRY_MS = 3000;
 
-const unsentKey = (plan: string): string => `edits:${plan}`;
+/** Tells a tab's own write, whose answer was lost, from another tab's. */
+interface Stamp {
+  writer: string;
+  count: number;
+}
 
 export interface StoredDraft {
   version: number;
   draft: unknown;
 }
 
+/** A draft that the server may not have, with the one that it had. Earlier versions stored no `base` or `stamp`. */
+interface Unsent {
+  actor: string | undefined;
+  version: number;
+  draft: Draft | null;
+  base?: Draft | null;
+  stamp?: Stamp;
+}
+
 interface SyncOptions {
-  read(): unknown;
-  /** Called when another tab or device has saved a draft since this tab's last save. */
-  onOther(draft: unknown): void;
+  read(): Draft | null;
+  /** Called when another tab or device has saved `draft` since this tab last had `base`. */
+  onOther(draft: Draft | null, base: Draft | null): void;
   onReach(reached: boolean): void;
+  /** Called when the server has everything. */
+  onSaved(): void;
 }
 
 export class DraftSync {
   private readonly plan: string;
-  private readonly terms: SyncOptions;
+  private readonly options: SyncOptions;
   private readonly actor = useSession.getState().session?.actor.id;
+  private readonly stamp: Stamp = { writer: newIdempotencyKey(), count: 0 };
+  private readonly formerStamp: Stamp | undefined;
+  private readonly otherTabs: BroadcastChannel;
+  private readonly closed = new AbortController();
+  /** The names in browser storage that this tab has taken over, and its own. */
+  private readonly names: string[];
   private version: number;
+  private base: Draft | null;
   private isUnsent = false;
-  private isClosed = false;
   private timer: number | undefined;
-  private sending: Promise<void> = Promise.resolve();
-  /** The draft to begin with. */
-  readonly first: unknown;
+  private queue: Promise<void> = Promise.resolve();
+  /** The draft to begin with, then what further tabs left unsent. */
+  readonly found: { draft: Draft | null; base?: Draft | null }[];
 
-  constructor(plan: string, stored: StoredDraft, terms: SyncOptions) {
+  constructor(plan: string, stored: StoredDraft, options: SyncOptions) {
     this.plan = plan;
-    this.terms = terms;
-    const local = readStored<StoredDraft & { actor: string }>(unsentKey(plan));
-    const isOwn = local !== null && local.actor === this.actor;
-    ({ version: this.version, draft: this.first } = isOwn ? local : stored);
-    if (isOwn) this.markChanged();
-    addEventListener('pagehide', this.saveLocally);
+    this.options = options;
+    const names = storedNames(`edits:${plan}`).filter((name) => readStored<Unsent>(name)?.actor === this.actor);
+    const unsent = names.flatMap((name) => readStored<Unsent>(name) ?? []);
+    const [first] = unsent;
+    const draft = stored.draft as Draft | null;
+    this.names = [`edits:${plan}:${this.stamp.writer}`, ...names];
+    this.version = (first ?? stored).version;
+    this.base = first ? (first.base ?? null) : draft;
+    this.formerStamp = first?.stamp;
+    this.found = first ? unsent : [{ draft }];
+    if (first) this.markChanged();
+
+    this.otherTabs = new BroadcastChannel(storageKey(`edits:${plan}`));
+    const listening = { signal: this.closed.signal };
+    this.otherTabs.addEventListener('message', () => this.pull(), listening);
+    // Another device's edits are fetched when the reviewer comes back to this one.
+    addEventListener('focus', () => this.pull(), listening);
+    addEventListener('pagehide', () => this.saveLocally(), listening);
   }
 
   markChanged(): void {
     this.isUnsent = true;
+    this.stamp.count += 1;
     clearTimeout(this.timer);
     this.timer = window.setTimeout(() => this.flush(), PAUSE_MS);
   }
@@ -50,35 +86,67 @@ export class DraftSync {
   flush(): Promise<void> {
     clearTimeout(this.timer);
     this.saveLocally();
-    this.sending = this.sending.then(() => this.send());
-    return this.sending;
+    this.queue = this.queue.then(() => this.send());
+    return this.queue;
   }
 
   close(): void {
-    this.isClosed = true;
-    removeEventListener('pagehide', this.saveLocally);
-    void this.flush();
+    this.closed.abort();
+    void this.flush().then(() => this.otherTabs.close());
   }
 
-  private readonly saveLocally = (): void => {
-    if (this.isUnsent)
-      writeStored(unsentKey(this.plan), { actor: this.actor, version: this.version, draft: this.terms.read() });
-  };
+  private get isMine(): boolean {
+    return this.actor === useSession.getState().session?.actor.id;
+  }
+
+  private pull(): void {
+    this.queue = this.queue.then(async () => {
+      const stored = this.isMine && (await callServer((client) => client.draft(this.plan)).catch(() => undefined));
+      if (stored && stored.version !== this.version) this.receive(stored);
+    });
+  }
+
+  private receive({ version, draft = null }: { version: number; draft?: unknown }): void {
+    const stored = draft as (Draft & { stamp?: Stamp }) | null;
+    const isOwn = [this.stamp, this.formerStamp].some(
+      (own) => own && own.writer === stored?.stamp?.writer && own.count >= stored.stamp.count,
+    );
+    const { base } = this;
+    [this.version, this.base] = [version, stored];
+    if (!isOwn) this.options.onOther(stored, base);
+  }
+
+  private saveLocally(): void {
+    if (!this.isUnsent) return;
+    const { actor, version, base, stamp } = this;
+    const [own = '', ...takenOver] = this.names;
+    writeStored(own, { actor, version, base, stamp, draft: this.options.read() } satisfies Unsent);
+    for (const name of takenOver) writeStored(name, null);
+    this.names.length = 1;
+  }
 
   private async send(): Promise<void> {
-    while (this.isUnsent && this.actor === useSession.getState().session?.actor.id) {
-      this.isUnsent = false;
+    while (this.isUnsent && this.isMine) {
+      const draft = this.options.read();
+      const stamp = { ...this.stamp };
       try {
-        const answer = await callServer((client) => client.saveDraft(this.plan, this.version, this.terms.read()));
-        this.version = answer.version;
-        this.isUnsent ||= !answer.saved;
-        if (answer.draft) this.terms.onOther(answer.draft);
-        if (!this.isUnsent) writeStored(unsentKey(this.plan), null);
-        this.terms.onReach(true);
+        const answer = await callServer((client) =>
+          client.saveDraft(this.plan, this.version, draft && { ...draft, stamp }),
+        );
+        this.options.onReach(true);
+        if (answer.saved) {
+          [this.version, this.base] = [answer.version, draft];
+          this.isUnsent = this.stamp.count > stamp.count;
+          if (!this.isUnsent) {
+            for (const name of this.names) writeStored(name, null);
+            this.options.onSaved();
+          }
+          this.otherTabs.postMessage(null);
+        } else this.receive(answer);
+        this.saveLocally();
       } catch {
-        this.isUnsent = true;
-        this.terms.onReach(false);
-        if (!this.isClosed) this.timer = window.setTimeout(() => this.flush(), RETRY_MS);
+        this.options.onReach(false);
+        if (!this.closed.signal.aborted) this.timer = window.setTimeout(() => this.flush(), RETRY_MS);
         return;
       }
     }

@@ -20,6 +20,7 @@ import { EditSession, newUid } from './edit-session.ts';
 // Keeping a draft needs a browser and a server, and the browser tests cover it.
 vi.mock('./draft-sync.ts', () => ({
   DraftSync: class {
+    found = [];
     markChanged() {}
   },
 }));

@@ -1,9 +1,8 @@
 // One reviewer's unsaved edits to one plan. Undo goes through earlier drafts, each laid on the plan as it now is,
 // so it never takes back an agent's progress or another person's revision.
 
-import { dequal } from 'dequal/lite';
 import { createStore } from 'zustand';
-import { type Editable, type EditableFields, editableOf, NO_EDIT, sizeOf } from '../../../plan/edit/editable.ts';
+import { type Editable, type EditableFields, editableOf, sizeOf } from '../../../plan/edit/editable.ts';
 import { editFromFile } from '../../../plan/edit/from-file.ts';
 import {
   type Changes,
@@ -23,15 +22,20 @@ import type { Finding } from '../../../plan/model/schema.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { isClosed } from '../../../plan/model/status.ts';
 import type { Decision } from '../context/decision.ts';
+import {
+  combined,
+  type Draft,
+  emptyDraft,
+  type Ground,
+  isEmpty,
+  isSame,
+  joined,
+  rebased,
+  type UnreadSource,
+} from './draft.ts';
 import { DraftSync, type StoredDraft } from './draft-sync.ts';
 import { withPreview } from './preview.ts';
 import { type Typing, withTyped } from './typing.ts';
-
-export interface Draft extends Changes {
-  /** The revision that the draft was last merged onto. */
-  revision: number;
-  conflicts: Conflict[];
-}
 
 export type SaveAct = 'save' | 'approve' | 'request_changes' | 'release';
 
@@ -73,6 +77,8 @@ interface ChangeOptions {
   /** What to tell the reviewer. */
   said?: string;
   conflicts?: Conflict[];
+  /** Null when the change is the source's text, now read. */
+  source?: null;
   /** Allows the change to add a cycle. Files may contain one, to be fixed later; gestures may not. */
   mayLoop?: boolean;
 }
@@ -87,22 +93,7 @@ export function newUid(): string {
   return `uid-e${Array.from(crypto.getRandomValues(new Uint8Array(6)), (byte) => byte.toString(16).padStart(2, '0')).join('')}`;
 }
 
-const emptyDraft = (revision: number): Draft => ({
-  revision,
-  edit: NO_EDIT,
-  was: { fields: {}, steps: [] },
-  conflicts: [],
-});
-const isEmpty = ({ edit, conflicts }: Draft): boolean => sizeOf(edit) + conflicts.length === 0;
 const cyclesIn = (findings: readonly Finding[]): Finding[] => findings.filter(({ code }) => code === 'cycle');
-const subjectOf = (conflict: Conflict): string =>
-  JSON.stringify({ ...conflict, step: 'step' in conflict && conflict.step.uid, mine: 0, theirs: 0 });
-
-/** Joins lists of conflicts. Of two about the same field, the later is kept. */
-function joined(...lists: Conflict[][]): Conflict[] {
-  return [...new Map(lists.flat().map((conflict) => [subjectOf(conflict), conflict])).values()];
-}
-
 export class EditSession {
   readonly store;
   saved: PlanState;
@@ -111,6 +102,8 @@ export class EditSession {
   private readonly sync: DraftSync;
   private lastKey: string | undefined;
   private pause: number | undefined;
+  /** The draft that Discard left. Until the server has it, it also discards what another tab has stored meanwhile. */
+  private discarded: Draft | undefined;
   private readonly runFacts: RunFacts = {
     isFrozen: (uid) => isFrozen(this.saved, uid),
     hasRun: (uid) => hasRun(this.saved, uid),
@@ -138,13 +131,22 @@ export class EditSession {
     }));
     this.sync = new DraftSync(saved.id, stored, {
       read: () => (this.now.hasEdits ? { ...this.now.draft, typing: this.now.typing } : null),
-      onOther: (draft) => this.mergeIn(draft as Draft, { said: 'Your edits from another tab were merged in.' }),
+      onOther: (theirs, base) => this.takeOther(theirs, base),
       onReach: (isKept) => this.set({ isKept }),
+      onSaved: () => {
+        this.discarded = undefined;
+      },
     });
-    const { typing, ...first } = (this.sync.first ?? {}) as Draft & { typing?: Typing | null };
-    if (!first.edit) return;
-    this.show(first, { past: [emptyDraft(saved.revision)] });
-    if (typing) this.change((plan) => withTyped(plan, typing));
+    const [first, ...others] = this.sync.found;
+    const draft = others.reduce(
+      (soFar, other) => combined(this.ground, other.base ?? null, other.draft, soFar),
+      first?.draft ?? null,
+    );
+    if (draft) this.show(draft, { past: [emptyDraft(saved.revision)] });
+  }
+
+  private get ground(): Ground {
+    return { plan: editableOf(this.saved), revision: this.saved.revision, ...this.runFacts };
   }
 
   get now(): EditorState {
@@ -189,14 +191,22 @@ export class EditSession {
   }
 
   /** Applies an edit. If the rules refuse it, shows the reason and returns false. */
-  change(operation: (plan: Editable) => Editable, { key, said, conflicts, mayLoop }: ChangeOptions = {}): boolean {
+  change(
+    operation: (plan: Editable) => Editable,
+    { key, said, conflicts, source, mayLoop }: ChangeOptions = {},
+  ): boolean {
     this.commitTyping();
-    const { draft: before, past, preview: shown, refusal } = this.now;
+    const { draft: before, preview: shown, refusal } = this.now;
     try {
       if (refusal ?? isClosed(this.saved)) throw new Problem('plan_closed', refusal ?? 'This plan has ended.');
       const changes = changesBetween(editableOf(this.saved), operation(this.plan));
-      const draft = { ...changes, revision: this.saved.revision, conflicts: conflicts ?? before.conflicts };
-      if (dequal(draft.edit, before.edit) && dequal(draft.conflicts, before.conflicts)) {
+      const draft = {
+        ...changes,
+        revision: this.saved.revision,
+        conflicts: conflicts ?? before.conflicts,
+        source: source === null ? null : before.source,
+      };
+      if (isSame(draft, before)) {
         this.set({ hasEdits: !isEmpty(before) });
         return true;
       }
@@ -204,17 +214,7 @@ export class EditSession {
       const cycles = cyclesIn(preview?.findings ?? []);
       const cycle = !mayLoop && cycles.length > cyclesIn((shown ?? this.saved).findings).length && cycles.at(-1);
       if (cycle) throw new Problem('plan_has_errors', cycle.message);
-      const joinsLast = key !== undefined && key === this.lastKey;
-      this.lastKey = key;
-      this.set({
-        draft,
-        preview,
-        hasEdits: !isEmpty(draft),
-        past: joinsLast ? past : [...past.slice(1 - MOST_UNDONE), before],
-        future: [],
-        message: said ? { text: said, isRefusal: false } : null,
-      });
-      this.sync.markChanged();
+      this.record(draft, key, { preview, message: said ? { text: said, isRefusal: false } : null });
       return true;
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
@@ -222,6 +222,12 @@ export class EditSession {
       this.say(error.message, true);
       return false;
     }
+  }
+
+  /** Keeps source text that cannot be read, or with null drops it. */
+  keepSource(source: UnreadSource | null, key?: string): void {
+    const draft = { ...this.now.draft, source };
+    if (!isSame(draft, this.now.draft)) this.record(draft, key);
   }
 
   /** Takes changes that were made on another version of the plan, as one edit. */
@@ -257,6 +263,13 @@ export class EditSession {
     if (!typing) return;
     this.set({ typing: null });
     this.change((plan) => withTyped(plan, typing), { key: `${typing.uid}.${typing.field}` });
+  }
+
+  /** Takes back what was typed in a field since it got the focus. */
+  cancelTyping(key: string): void {
+    this.set({ typing: null, hasEdits: !isEmpty(this.now.draft) });
+    if (this.lastKey === key) this.retract();
+    else this.sync.markChanged();
   }
 
   leaveField(): void {
@@ -300,6 +313,7 @@ export class EditSession {
   discard(): void {
     this.leaveField();
     this.restore(emptyDraft(this.saved.revision), { past: [...this.now.past, this.now.draft], future: [] });
+    this.discarded = this.now.draft;
     this.say('Your edits were discarded. Undo brings them back.');
   }
 
@@ -344,6 +358,31 @@ export class EditSession {
     this.sync.close();
   }
 
+  /** Makes `draft` the current one, as a step in the history. */
+  private record(draft: Draft, key: string | undefined, rest: Partial<EditorState> = {}): void {
+    const { past, draft: before } = this.now;
+    const joinsLast = key !== undefined && key === this.lastKey;
+    this.lastKey = key;
+    const history = { past: joinsLast ? past : [...past.slice(1 - MOST_UNDONE), before], future: [] };
+    this.set({ ...rest, ...history, draft, hasEdits: !isEmpty(draft) });
+    this.sync.markChanged();
+  }
+
+  private takeOther(theirs: Draft | null, base: Draft | null): void {
+    this.leaveField();
+    const { draft: mine, past } = this.now;
+    if (mine === this.discarded) {
+      this.set({ past: theirs ? [...past, theirs] : past });
+      return;
+    }
+    const draft = combined(this.ground, base, mine, theirs);
+    if (isSame(draft, mine) && !theirs?.source) return;
+    // Of two source texts only one can stay. Undo reaches the other.
+    const displaced = theirs?.source && draft.source?.text !== theirs.source.text ? [theirs] : [];
+    this.show(draft, { past: [...past.slice(1 - MOST_UNDONE), mine, ...displaced], future: [] });
+    this.say('Your edits were changed in another tab.');
+  }
+
   private restore(draft: Draft, history: Pick<EditorState, 'past' | 'future'>): void {
     this.show(draft, { ...history, message: null, edge: null, naming: null });
     this.sync.markChanged();
@@ -351,12 +390,7 @@ export class EditSession {
 
   private show(from: Draft, rest: Partial<EditorState> = {}): void {
     const { saved } = this;
-    let draft = emptyDraft(saved.revision);
-    if (!isEmpty(from)) {
-      const onto = editableOf(saved);
-      const { plan, conflicts } = merge(from, onto, this.runFacts);
-      draft = { ...draft, ...changesBetween(onto, plan), conflicts: joined(from.conflicts, conflicts) };
-    }
+    const draft = isEmpty(from) && !from.typing ? emptyDraft(saved.revision) : rebased(this.ground, from);
     const shown = { ...rest, draft, hasEdits: !isEmpty(draft), preview: null, refusal: null };
     try {
       this.set(

@@ -1,10 +1,10 @@
-import { type CSSProperties, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from 'react';
-import { UNNAMED_STEP, updateStep } from '../../../../plan/edit/operations.ts';
+import { type CSSProperties, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from 'react';
+import { removeSteps, UNNAMED_STEP } from '../../../../plan/edit/operations.ts';
 import { isComposing } from '../../../ui/keys.ts';
 import type { EditSession } from '../../draft/edit-session.ts';
 import { focusCard } from '../../draft/editing.ts';
 import { useActions } from '../actions/actions.ts';
-import { InPlace } from '../fields/InPlace.tsx';
+import { InPlace, useTyped } from '../fields/InPlace.tsx';
 
 interface NameBoxProps {
   session: EditSession;
@@ -17,7 +17,7 @@ interface NameBoxProps {
 /** A step's title, typed on its card. Enter takes it, Escape drops it, and Ctrl/⌘+Enter goes on to a next step. */
 export function NameBox({ session, uid, isNew, title, style }: NameBoxProps): ReactNode {
   const actions = useActions(session);
-  const [text, setText] = useState(isNew ? '' : title);
+  const [text, setText] = useTyped(session, { uid, field: 'title' }, isNew ? '' : title);
   const field = useRef<HTMLTextAreaElement>(null);
   const isOver = useRef(false);
   useLayoutEffect(() => {
@@ -29,14 +29,16 @@ export function NameBox({ session, uid, isNew, title, style }: NameBoxProps): Re
   function end(name: string): string | undefined {
     if (isOver.current) return undefined;
     isOver.current = true;
+    const key = `${uid}.title`;
     session.set({ naming: null });
     if (!name && isNew) {
       const before = session.plan.steps.find((step) => step.uid === uid)?.dependsOn.slice(0, 1) ?? [];
-      session.retract();
+      session.cancelTyping(key);
+      // A revision may have come between, which ends what is undone together.
+      if (session.shown.graph.positionOf.has(uid)) session.change((plan) => removeSteps(plan, [uid]));
       return before[0];
     }
-    if (name && name !== title)
-      session.change((plan) => updateStep(plan, uid, { title: name }), { key: `${uid}.title` });
+    if (!name) session.cancelTyping(key);
     session.leaveField();
     return uid;
   }

@@ -32,7 +32,7 @@ function wordingOf(conflict: Conflict): Wording {
   const step = 'step' in conflict ? `step ${conflict.step.id}` : 'the plan';
   if (conflict.kind === 'field' || conflict.kind === 'value') {
     const { field, mine, theirs } = conflict;
-    const text = `You and a newer revision both changed the ${nameOf(field)} of ${step}.`;
+    const text = `The ${nameOf(field)} of ${step} was also changed by a newer revision, or in another tab.`;
     return { text, mine: mine ?? '', theirs: theirs ?? '', keepMine: 'Keep mine', takeTheirs: 'Take theirs' };
   }
   const words = STEP_TEXT_FIELDS.map((field) => conflict.step[field]).filter(Boolean);

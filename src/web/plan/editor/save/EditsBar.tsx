@@ -12,7 +12,7 @@ import type { PartProps } from '../../draft/slots.tsx';
 export function EditsBar({ session, children }: PartProps<'Bar'>): ReactNode {
   const { state } = usePlanPage();
   const hasEdits = useEditing(session, (now) => now.hasEdits);
-  const { edit, conflicts } = useEditing(session, (now) => now.draft);
+  const { edit, conflicts, source } = useEditing(session, (now) => now.draft);
   const isKept = useEditing(session, (now) => now.isKept);
   const refusal = useEditing(session, (now) => now.refusal);
   if (!hasEdits) return children;
@@ -21,6 +21,7 @@ export function EditsBar({ session, children }: PartProps<'Bar'>): ReactNode {
     isClosed(state) && 'This plan has ended. Copy it as a new draft to keep them.',
     refusal,
     conflicts.length > 0 && `${counted(conflicts.length, 'conflict')} to settle.`,
+    source && 'The source has an error.',
     errorsOf(state).length > 0 && 'The plan has errors.',
     !isKept && 'Kept in this browser until the server answers.',
     !state.review &&
@@ -29,7 +30,7 @@ export function EditsBar({ session, children }: PartProps<'Bar'>): ReactNode {
       !state.outcome &&
       'The agent goes on with the saved plan meanwhile.',
   ];
-  const isTroubled = refusal !== null || conflicts.length > 0;
+  const isTroubled = refusal !== null || conflicts.length > 0 || Boolean(source);
   const note = notes.find(Boolean) || 'Only you see them.';
   return (
     <div className="flex min-w-0 items-center gap-2 max-md:w-full md:flex-1">

@@ -1,12 +1,11 @@
-import { defaultKeymap, history, historyKeymap } from '@codemirror/commands';
+import { defaultKeymap } from '@codemirror/commands';
 import { defineLanguageFacet, HighlightStyle, Language, syntaxHighlighting } from '@codemirror/language';
 import { lintGutter, setDiagnostics } from '@codemirror/lint';
-import { Transaction } from '@codemirror/state';
+import { type Extension, Transaction } from '@codemirror/state';
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { parser } from '@lezer/markdown';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { readStored, writeStored } from '../../../session/storage.ts';
 import { Callout } from '../../../ui/Callout.tsx';
 import { usePlanPage } from '../../context/plan-page.ts';
 import { type EditSession, MOST_CHECKED_WHILE_TYPING } from '../../draft/edit-session.ts';
@@ -38,9 +37,17 @@ const LOOK = [
   lineNumbers(),
   lintGutter(),
   highlightActiveLine(),
-  history(),
-  keymap.of([...defaultKeymap, ...historyKeymap]),
 ];
+
+/** The text has no history of its own: undo and redo are the draft's. */
+function keysFor(session: EditSession): Extension {
+  const handled = (act: () => void) => (): boolean => {
+    act();
+    return true;
+  };
+  const [undo, redo] = [handled(() => session.undo()), handled(() => session.redo())];
+  return keymap.of([{ key: 'Mod-z', run: undo, shift: redo }, { key: 'Mod-y', run: redo }, ...defaultKeymap]);
+}
 
 const cursorLine = ({ state }: EditorView): number => state.doc.lineAt(state.selection.main.head).number;
 
@@ -52,7 +59,7 @@ function rewrite(view: EditorView, text: string): void {
   while (head < most && old[head] === text[head]) head++;
   while (tail < most - head && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
   const changes = { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) };
-  view.dispatch({ changes, annotations: [Transaction.addToHistory.of(false), Transaction.remote.of(true)] });
+  view.dispatch({ changes, annotations: Transaction.remote.of(true) });
 }
 
 export function SourceEditor({ session }: { session: EditSession }): ReactNode {
@@ -66,10 +73,10 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
 
   useEffect(() => {
     const source = new SourceText(session);
-    // Text that does not parse is not in the draft, so it is stored separately.
-    const keptAs = `draft:${session.saved.id}:source`;
     let timer: number | undefined;
     let isReading = false;
+    // The plan changed elsewhere while the text could not be rewritten.
+    let isBehind = false;
     const annotate = (): void => {
       const { doc } = view.state;
       const remarks = source.remarks();
@@ -91,7 +98,7 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
       isReading = true;
       source.read(text, cursorLine(view));
       isReading = false;
-      writeStored(keptAs, source.refusals.length > 0 ? { text, from: source.written } : null);
+      if (isBehind) follow();
       annotate();
       if (view.hasFocus && source.refusals.length === 0) choose(source.stepOn(cursorLine(view)));
     };
@@ -105,6 +112,7 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
       doc: source.write(),
       extensions: [
         LOOK,
+        keysFor(session),
         EditorView.updateListener.of(({ docChanged, selectionSet, transactions }) => {
           if (transactions.some((each) => each.annotation(Transaction.remote))) return;
           if (docChanged) readSoon();
@@ -112,22 +120,22 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
         }),
       ],
     });
-    const kept = readStored<{ text: string; from: string }>(keptAs);
-    if (kept?.from === source.written) {
-      rewrite(view, kept.text);
-      readSoon();
-    }
+    if (session.now.draft.source) readSoon();
     mounted.current = { view, source };
     annotate();
     view.focus();
     view.contentDOM.addEventListener('blur', read);
     addEventListener('pagehide', read, true);
     session.readSource = read;
-    const follow = (): void => {
-      if (isReading || timer !== undefined || source.refusals.length > 0) return;
+    function follow(): void {
+      if (isReading) return;
+      const unread = session.now.draft.source;
+      isBehind = timer !== undefined || unread?.text === view.state.doc.toString();
+      if (isBehind) return;
       rewrite(view, source.write());
       annotate();
-    };
+      if (unread) readSoon();
+    }
     const unsubscribe = session.store.subscribe(({ draft }, before) => draft !== before.draft && follow());
     return () => {
       unsubscribe();

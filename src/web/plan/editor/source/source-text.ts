@@ -2,7 +2,7 @@
 import { readPlan } from '../../../../formats/read-plan.ts';
 import { writeMarkdown } from '../../../../formats/writers/write-markdown.ts';
 import { type Editable, editableOf } from '../../../../plan/edit/editable.ts';
-import { editFromFile } from '../../../../plan/edit/from-file.ts';
+import { editFromFile, type FileEdit } from '../../../../plan/edit/from-file.ts';
 import { changesBetween } from '../../../../plan/edit/merge.ts';
 import { Problem } from '../../../../plan/model/problem.ts';
 import type { PlanState } from '../../../../plan/model/state.ts';
@@ -15,64 +15,84 @@ export interface Remark {
   message: string;
 }
 
+/** Typing after a pause this long is undone by itself. */
+const UNDO_PAUSE_MS = 2000;
+
 export class SourceText {
   private readonly session: EditSession;
   /** The plan that the text was written from. Each parse is matched to it, so a step that is cut and pasted keeps its uid. */
   private origin: PlanState;
-  private lastRead: Editable;
+  /** The plan that `lastReadText` gives. Undefined until it is needed, if that text came from the draft. */
+  private lastRead: Editable | undefined;
+  private lastReadText = '';
+  private lastReadAt = 0;
+  private undoKey = '';
   private salt = newUid();
   private starts: { uid: string; line: number }[] = [];
   /** Why the graph does not show this text. */
   refusals: Remark[] = [];
 
-  /** The edited plan, written out. */
-  get written(): string {
-    return writeMarkdown(planView(this.session.shown, { url: '', sourceText: '' }));
-  }
-
   constructor(session: EditSession) {
     this.session = session;
     this.origin = session.shown;
-    this.lastRead = editableOf(this.origin);
   }
 
+  /** The text to show: the edited plan written out, or the draft's unread text if it has one. */
   write(): string {
     this.origin = this.session.shown;
-    this.lastRead = editableOf(this.origin);
     this.salt = newUid();
     this.refusals = [];
-    const text = this.written;
+    const text = writeMarkdown(planView(this.origin, { url: '', sourceText: '' }));
+    const unread = this.session.now.draft.source;
+    this.lastReadText = unread?.lastRead ?? text;
+    this.lastRead = unread ? undefined : editableOf(this.origin);
     const lines = text.split('\n');
     const first = lines.indexOf('### Steps');
     const heads = lines.flatMap((line, at) => (at > first && /^\d+[a-z]?\. /.test(line) ? at + 1 : []));
     this.starts = this.origin.content.steps.map(({ uid }, at) => ({ uid, line: heads[at] ?? 1 }));
-    return text;
+    return unread?.text ?? text;
   }
 
-  /** Applies the text as an edit. Text with an error changes nothing; `near` is the line to report if the error has none. */
+  private parse(text: string): FileEdit | undefined {
+    const file = readPlan(text);
+    if (!file.native) return undefined;
+    const parsed = editFromFile(this.origin, file, (nth) => `${this.salt}${nth}`);
+    this.starts = parsed.uids.map((uid, at) => ({ uid, line: file.steps[at]?.line ?? 1 }));
+    return parsed;
+  }
+
+  /** Applies the text as an edit. Text with an error is only kept; `near` is the line to report if the error has none. */
   read(text: string, near: number): void {
+    if (Date.now() - this.lastReadAt > UNDO_PAUSE_MS) this.undoKey = newUid();
+    this.lastReadAt = Date.now();
+    this.refusals = this.apply(text, near);
+    if (this.refusals.length === 0) this.lastReadText = text;
+    else this.session.keepSource({ text, lastRead: this.lastReadText }, this.undoKey);
+  }
+
+  private apply(text: string, near: number): Remark[] {
     const refuse = (message: string, line = near): Remark[] => [{ line, severity: 'error', message }];
     try {
-      const file = readPlan(text);
-      if (!file.native) {
-        this.refusals = refuse(
+      this.lastRead ??= this.parse(this.lastReadText)?.plan ?? editableOf(this.origin);
+      const parsed = this.parse(text);
+      if (!parsed) {
+        return refuse(
           'This is no longer a plan in Markdown. Keep the "## Plan:" and "### Steps" headings, and a step.',
           1,
         );
-        return;
       }
-      const { plan, uids, faults } = editFromFile(this.origin, file, (nth) => `${this.salt}${nth}`);
-      this.starts = uids.map((uid, at) => ({ uid, line: file.steps[at]?.line ?? 1 }));
-      this.refusals = faults
-        .filter(({ severity }) => severity === 'error')
-        .flatMap(({ message, line = near }) => refuse(message, faultLine(text, line, message)));
-      if (this.refusals.length > 0) return;
-      if (this.session.mergeIn(changesBetween(this.lastRead, plan), { key: this.salt })) this.lastRead = plan;
-      else this.refusals = refuse(this.session.now.message?.text ?? 'The plan cannot take this.');
+      const errors = parsed.faults.filter(({ severity }) => severity === 'error');
+      if (errors.length > 0)
+        return errors.flatMap(({ message, line = near }) => refuse(message, faultLine(text, line, message)));
+      if (!this.session.mergeIn(changesBetween(this.lastRead, parsed.plan), { key: this.undoKey, source: null })) {
+        return refuse(this.session.now.message?.text ?? 'The plan cannot take this.');
+      }
+      this.lastRead = parsed.plan;
+      return [];
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       const named = this.lineOf(this.origin.graph.uidOf.get(String(error.extra.step)));
-      this.refusals = refuse(error.message, Number(error.extra.line) || named);
+      return refuse(error.message, Number(error.extra.line) || named);
     }
   }
 
