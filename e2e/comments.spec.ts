@@ -76,6 +76,9 @@ test('a second review opens on what changed, and any two revisions can be compar
   for (const [id, word] of Object.entries({ 6: 'Changed', 7: 'Removed', 8: 'Rewired', 9: 'Added' })) {
     await expect(step(page, id)).toContainText(word);
   }
+  await showView(page, 'List');
+  await expect(step(page, '7')).toContainText('Removed');
+  await showView(page, 'Graph');
   await expect(details(page).locator('ins', { hasText: 'active' })).toBeVisible();
   await expect(details(page).locator('del', { hasText: '48,000' })).toBeVisible();
 

@@ -1,4 +1,4 @@
-import { chain, editing, name, openEditor, REPORT, rename, save } from './harness/editing.ts';
+import { chain, editing, expectEdges, name, openEditor, REPORT, rename, save } from './harness/editing.ts';
 import { expect, test } from './harness/fixtures.ts';
 import { button, decisionBar, details, step } from './harness/gestures.ts';
 import { work } from './harness/plans.ts';
@@ -108,4 +108,62 @@ test('two reviewers edit at once: neither sees the draft of the other, and neith
     '5 Share the report',
   ]);
   await context.close();
+});
+
+test('the source shares the one history, and its error holds the approval, which outlasts a lost answer', async ({
+  page,
+  planhold,
+}) => {
+  const plan = await editing(page, planhold);
+  await button(page, 'Source').click();
+  const source = page.getByRole('textbox', { name: 'Plan source' });
+  await source.press('ControlOrMeta+End');
+  const original = await source.innerText();
+  await page.keyboard.type('4. Share the report');
+  await step(page, '4').waitFor();
+  await button(page, 'Undo').click();
+  await source.press('ControlOrMeta+z');
+  expect(await source.innerText()).toBe(original);
+
+  await source.press('ControlOrMeta+End');
+  await page.keyboard.type('4. File it\n   - Depends on: step 7');
+  await rename(page, '1', 'Collect the logs');
+  await page.reload();
+  await button(page, 'Approve with edits').click();
+  await expect(button(page.getByRole('dialog'), 'Approve with edits')).toBeDisabled();
+  await button(page, 'Mend the source').click();
+  await source.press('ControlOrMeta+End');
+  await page.keyboard.press('Backspace');
+  await page.keyboard.type('3');
+  await expect(source).toContainText('1. Collect the logs');
+
+  await page.route('**/edit*', (route) => route.fetch().then(() => route.abort()));
+  await save(page, 'Approve with edits');
+  await expect(page.getByText('Approved as revision 2.')).toBeVisible();
+  const { steps } = await planhold.agent.plan(plan.id);
+  expect([steps[0]?.title, steps[3]]).toMatchObject(['Collect the logs', { title: 'File it', dependsOn: ['3'] }]);
+});
+
+test('a name on a card is in the draft while it is typed, and a step goes on one edge by keyboard', async ({
+  page,
+  planhold,
+}) => {
+  const plan = await editing(page, planhold);
+  await step(page, '1').dblclick();
+  await page.keyboard.type('Collect the logs');
+  await page.reload();
+  await expect(step(page, '1')).toContainText('Collect the logs');
+
+  await step(page, '2').dblclick();
+  await page.keyboard.type('Name the cause');
+  await planhold.agent.revise(plan.id, chain('Read the logs', 'Guess the cause', 'Write the report'));
+  await expect(page.getByRole('group', { name: 'Conflict' })).toContainText(/Name the cause.*Guess the cause/);
+  await page.keyboard.press('Enter');
+  await expect(button(page, 'Settle conflicts')).toBeVisible();
+
+  await page.keyboard.press('i');
+  await expect(page.getByRole('combobox')).toBeFocused();
+  await page.keyboard.press('Enter');
+  await name(page, 'Sort the logs');
+  await expectEdges(page, '1>4 4>2 2>3');
 });

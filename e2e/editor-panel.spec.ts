@@ -6,7 +6,7 @@ import { smallPlan, work } from './harness/plans.ts';
 
 test.use({ reducedMotion: 'reduce' });
 
-test('findings offer their fix, and every field is edited in the panel', async ({ page, planhold }) => {
+test('findings offer their fix, and every field is edited in the text', async ({ page, planhold }) => {
   const steps = [
     { id: '1', title: 'Read the logs', dependsOn: ['2'] },
     { id: '2', title: 'Find the cause', dependsOn: ['1', '9'] },
@@ -149,6 +149,7 @@ test('editing has no accessibility violation, light or dark', async ({ page, pla
   await planhold.agent.revise(plan.id, chain('Read the logs', 'Guess the cause', 'Write the report'));
   const onEdge = await middleOfEdge(page, '1', '2');
   await page.mouse.click(onEdge.x, onEdge.y);
+  await button(page, 'Close the source').click();
   await button(details(page), 'Add: Risk').click();
   await button(page, 'Keep mine').waitFor();
   await check('an edge, a conflict and a list');

@@ -1,5 +1,5 @@
 import { expect, test } from './harness/fixtures.ts';
-import { button, decide, expectPlanStatus, step } from './harness/gestures.ts';
+import { button, decide, expectPlanStatus, showView, step } from './harness/gestures.ts';
 import { approvedOrders, ORDERS, ORDERS_TITLE, smallPlan } from './harness/plans.ts';
 
 async function drop(page, name, content) {
@@ -15,6 +15,8 @@ async function drop(page, name, content) {
 }
 
 test('the empty inbox offers the demo, whose agent waits and then goes on', async ({ page }) => {
+  await expect(page.getByLabel('Command to connect an agent')).toHaveValue('planhold connect');
+  await expect(page.getByRole('status').filter({ hasText: /(is|are) connected/ })).toBeVisible();
   await button(page, 'Run the demo').click();
   await expectPlanStatus(page, 'in_review');
   await decide(page, 'Approve');
@@ -27,7 +29,8 @@ test('a pasted plan survives a reload, and can be kept as a draft and released',
   await page.keyboard.press('ControlOrMeta+v');
   await expect(page.getByLabel('Plan text')).toHaveValue(ORDERS);
   await page.reload();
-  await button(page, 'Add a plan').click();
+  await button(page, 'New plan').click();
+  await showView(page, 'Paste or drop');
   await page.getByLabel('Keep it as a draft').check();
   await button(page, 'Add plan').click();
   await expectPlanStatus(page, 'draft');
@@ -84,6 +87,27 @@ test('a long inbox is paged and can be searched', async ({ page, planhold }) => 
   await expect(rows).toHaveText([new RegExp(ORDERS_TITLE)]);
   await page.getByLabel('Search plans').fill('%zebra');
   await expect(page.getByText('No plan matches')).toBeVisible();
+});
+
+test('plans past the first page move up as others are decided, and a search takes in new ones', async ({
+  page,
+  planhold,
+}) => {
+  const plans: { id: string }[] = [];
+  for (let count = 1; count <= 35; count += 1)
+    plans.push(await planhold.agent.submit(smallPlan(`Audit ${count}`), { depth: 'deep' }));
+  await page.reload();
+  await page.mouse.move(0, 0);
+  const rows = page.getByRole('region', { name: 'Waiting for you' }).getByRole('link');
+  await expect(rows).toHaveCount(30);
+  for (const { id } of plans.slice(5)) await planhold.reviewer.review(id, { revision: 1, decision: 'approve' });
+  await expect(rows).toHaveCount(5);
+  await expect(page).toHaveTitle(/^\(5\)/);
+
+  await page.getByLabel('Search plans').fill('zebra');
+  await page.getByText('No plan matches').waitFor();
+  await planhold.agent.submit(smallPlan('Count the zebra'), { depth: 'deep' });
+  await expect(rows).toHaveText([/Count the zebra/]);
 });
 
 test('ten tabs all stay live, and none polls', async ({ page, context, planhold }) => {

@@ -1,5 +1,5 @@
 import { expect, test } from './harness/fixtures.ts';
-import { button, details, expectPlanStatus, showView, step } from './harness/gestures.ts';
+import { button, details, expectPlanStatus, showView, step, stepText } from './harness/gestures.ts';
 import { approvedOrders, askToStart, SEND_NOTICE, submitOrders, work } from './harness/plans.ts';
 
 const expectLit = (page, ids) =>
@@ -47,7 +47,7 @@ test('search, filters, the longest chain, parallel steps, a neighbourhood and a 
   await button(page, 'Copy a link to the step').click();
   await button(page, 'Link copied').waitFor();
   await page.goto(await page.evaluate(() => navigator.clipboard.readText()));
-  await expect(details(page).getByRole('heading', { name: 'Copy the order rows' })).toBeVisible();
+  await expect(details(page).getByRole('heading', { name: 'Copy the order rows' })).toBeInViewport();
 });
 
 test('a whole review by keyboard alone', async ({ page, planhold }) => {
@@ -72,9 +72,9 @@ test('a whole review by keyboard alone', async ({ page, planhold }) => {
   await expect(dialog.getByRole('combobox')).toBeFocused();
   await keyboard.type('checksums');
   await keyboard.press('Enter');
-  await details(page).getByRole('heading', { name: 'Compare row checksums' }).waitFor();
+  await expect(stepText(page, '5')).toHaveAttribute('data-open');
   await keyboard.press('j');
-  await details(page).getByRole('heading', { name: 'Email the customers' }).waitFor();
+  await expect(stepText(page, '6')).toHaveAttribute('data-open');
   // The comment's own letters are shortcuts too, outside a field.
   await keyboard.type('cAsk 1 Reader? Check /jk');
   await keyboard.press('Control+Enter');

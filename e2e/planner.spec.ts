@@ -15,7 +15,8 @@ const test = base.extend<{ model: Awaited<ReturnType<typeof standInModel>> }>({
 test.use({ reducedMotion: 'reduce' });
 
 test('with no model, the dialog and the command say how to set one', async ({ page, planhold }) => {
-  await button(page, 'Plan with a model').click();
+  await button(page, 'New plan').click();
+  await page.getByRole('tab', { name: 'Ask a model' }).click();
   await expect(page.getByRole('dialog')).toContainText('PLANHOLD_LLM_ENDPOINT');
   await expectNoViolation(page, 'unset');
   const command = planhold.command(['plan', 'Migrate the blog'], { OPENCLAW_LLM_ENDPOINT: '' });
@@ -34,7 +35,8 @@ test('a task becomes a draft, after a cancel and a bad answer', async ({ model, 
     BLOG_PLAN,
   );
   await page.setViewportSize({ width: 390, height: 800 });
-  await button(page, 'Plan with a model').click();
+  await button(page, 'New plan').click();
+  await page.getByRole('tab', { name: 'Ask a model' }).click();
   await page.getByLabel('Task').fill('Migrate the blog to the new host');
   await button(page, 'Write the plan').click();
   await expect(page.getByRole('log')).toContainText('Asking small');

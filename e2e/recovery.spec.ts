@@ -18,6 +18,10 @@ test('the graph shows what a failure would do, and a retried irreversible step i
   await step(page, '6').click();
   await expect(step(page, '7')).not.toContainText('Held up');
   await decide(page, 'Mark failed', 'Half bounced');
+  await step(page, '4').click();
+  await button(page, 'Mark failed').hover();
+  await expect(step(page, '6')).toContainText('Attempted');
+  await step(page, '6').click();
   await button(page, 'Retry').click();
   await expect(step(page, '6')).toHaveAttribute('data-status', 'pending');
   expect(await agent.next(plan.id)).toMatchObject({ action: 'run', steps: [{ id: '6', needsConfirmation: true }] });
@@ -41,11 +45,21 @@ test('hand back, pivot and skip each take a failed step further', async ({ page,
     message: expect.stringContaining('Try the dump'),
   });
 
+  await expect(page.getByText('Step 3 was handed back')).toBeVisible();
+  await expect(button(page, 'Hand back')).toBeHidden();
+
+  await page.keyboard.press('Control+k');
+  await page.getByRole('combobox', { name: 'Command' }).fill('3');
+  await expect(page.getByRole('option', { selected: true })).toHaveText('3 · Copy the order rows');
+  await page.keyboard.press('Enter');
+  await page.getByLabel('Note for the agent').fill('It is on the old host');
   await button(page, 'Pivot').click();
   await page.keyboard.type('Load from the dump');
   await submitDialog(page, 'Pivot');
   await step(page, '3b').click();
-  expect((await agent.next(plan.id)).steps).toMatchObject([{ id: '3b', replaces: '3' }]);
+  expect((await agent.next(plan.id)).steps).toMatchObject([
+    { id: '3b', replaces: '3', description: 'It is on the old host' },
+  ]);
   await agent.fail(plan.id, '3b', { reason: 'No dump' });
   await expect(button(page, 'Retry')).toBeVisible();
   await button(page, 'Skip').click();

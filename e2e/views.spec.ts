@@ -1,12 +1,22 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from './harness/fixtures.ts';
-import { button, decide, decisionBar, details, expectPlanStatus, showView, step } from './harness/gestures.ts';
+import {
+  button,
+  decide,
+  decisionBar,
+  details,
+  expectPlanStatus,
+  showView,
+  step,
+  stepText,
+} from './harness/gestures.ts';
 import { approvedOrders, ORDERS_REPLAN, submitOrders } from './harness/plans.ts';
 
 test('graph, list and document share one selection, which the address keeps', async ({ page, planhold }) => {
   await page.goto((await submitOrders(planhold)).url);
   await step(page, '3').click();
-  await expect(details(page).getByRole('heading', { level: 2 })).toHaveText('Copy the order rows');
+  await expect(stepText(page, '3')).toHaveAttribute('data-open');
+  await expect(stepText(page, '3').getByRole('heading', { name: 'Copy the order rows' })).toBeInViewport();
   await showView(page, 'List');
   await expect(step(page, '3')).toHaveAttribute('aria-pressed', 'true');
   await step(page, '3').press('ArrowDown');
@@ -18,6 +28,7 @@ test('graph, list and document share one selection, which the address keeps', as
   await expect(button(page, 'Step 6')).toHaveAttribute('aria-pressed', 'true');
   await expect(details(page)).toContainText('irreversible once sent');
   await button(page, 'Step 6').press('Escape');
+  await expect(button(page, 'Step 6')).toHaveAttribute('aria-pressed', 'false');
   await expect(details(page)).toContainText('Serve all order reads and writes');
 });
 
@@ -71,7 +82,12 @@ test('a review can be done by keyboard alone', async ({ page, planhold }) => {
   const plan = await submitOrders(planhold);
   await tabTo(page.getByRole('link', { name: /Move orders/ }));
   await page.keyboard.press('Enter');
-  await tabTo(button(page, 'Approve'));
+  await page.reload();
+  await button(page, 'Approve').waitFor();
+  await page.keyboard.press('Tab');
+  await expect(button(page, 'Skip to the decision')).toBeInViewport();
+  await page.keyboard.press('Enter');
+  await expect(button(page, 'Approve')).toBeFocused();
   await page.keyboard.press('Enter');
   await expect(page.getByLabel('Note for the agent')).toBeFocused();
   await page.keyboard.type('Go ahead.');
@@ -93,21 +109,28 @@ test('the inbox and a plan stay within their script budgets', async ({ page, pla
   expect(inbox).toBeLessThan(200);
   await page.goto(plan.url);
   await step(page, '1').waitFor();
+  await button(page, 'Add step').waitFor();
+  await page.waitForLoadState('networkidle');
   expect(await kilobytesLoaded()).toBeLessThan(450);
 });
 
 test.describe('on a phone', () => {
   test.use({ viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true });
 
-  test('a plan opens as a list, and can be read and decided', async ({ page, planhold }) => {
+  test('a plan opens on its text, Back returns from a step to the list, and it can be decided', async ({
+    page,
+    planhold,
+  }) => {
     await submitOrders(planhold);
     await page.getByRole('link', { name: /Move orders/ }).tap();
-    await expect(page.getByRole('tab', { name: 'List' })).toHaveAttribute('aria-selected', 'true');
+    await expect(page.getByText('Serve all order reads and writes')).toBeInViewport();
+    await showView(page, 'List');
     await step(page, '6').tap();
-    await expect(details(page)).toContainText('48,000 addresses');
+    await expect(stepText(page, '6').getByText('48,000 addresses')).toBeInViewport();
     await expect(decisionBar(page)).toBeInViewport({ ratio: 1 });
-    await showView(page, 'Overview');
-    await expect(page.getByText('Serve all order reads and writes')).toBeVisible();
+    await page.goBack();
+    await expect(page.getByRole('tab', { name: 'List' })).toHaveAttribute('aria-selected', 'true');
+    await expect(button(page, 'Undo')).toBeVisible();
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
     await decide(page, 'Approve');
     await expectPlanStatus(page, 'active');

@@ -23,10 +23,9 @@ export function chain(...titles: string[]): string {
 
 export const REPORT = chain('Read the logs', 'Find the cause', 'Write the report');
 
-/** The editor loads when the pointer first moves. */
 export async function openEditor(page: Page, { url }: Plan): Promise<void> {
   await page.goto(url);
-  await page.locator('.graph-card').first().hover();
+  await page.locator('.graph-card').first().waitFor();
   await button(page, 'Add step').waitFor();
 }
 

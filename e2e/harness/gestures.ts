@@ -10,6 +10,11 @@ export function step(page: Page, id: string): Locator {
   return page.locator(`[data-step-id="${id}"]`);
 }
 
+/** A step in the plan's text. */
+export function stepText(page: Page, id: string): Locator {
+  return page.getByRole('region', { name: `Step ${id}`, exact: true });
+}
+
 export function decisionBar(page: Page): Locator {
   return page.getByRole('region', { name: 'Decision' });
 }
@@ -41,6 +46,15 @@ export async function submitDialog(page: Page, name: string, text?: string): Pro
 }
 
 export async function decide(page: Page, name: string, text?: string): Promise<void> {
-  await button(page, name).click();
+  if (name === 'Approve' && text) {
+    await button(page, 'More actions').click();
+    await page.getByRole('menuitem', { name: 'Approve with a note' }).click();
+  } else await button(page, name).click();
+  // An approval opens no dialog where it has nothing to say.
+  if (name === 'Approve') {
+    const dialog = page.getByRole('dialog');
+    await dialog.or(page.locator('[data-plan-status]:not([data-plan-status=in_review])')).first().waitFor();
+    if (!(await dialog.isVisible())) return;
+  }
   await submitDialog(page, name, text);
 }

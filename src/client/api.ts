@@ -315,6 +315,11 @@ export class PlanholdClient {
     return this.post(planRoute(plan, '/release'), { json: {} });
   }
 
+  /** The agents whose hooks are set up on the server's machine. Null if the server is not the user's own. */
+  connectedAgents(): Promise<{ agents: string[] | null }> {
+    return this.connection.json({ method: 'GET', path: '/connected-agents' });
+  }
+
   /** Has the server's sample agent submit a plan and work through it. */
   startDemo(story?: string): Promise<{ id: string; url: string }> {
     return this.post('/demo', { json: { story } });

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { AGENTS, type Agent } from '../../agents/run-hook.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { printResult } from '../io/output.ts';
-import { agentArgument, setupTargetFor } from './shared/setup-target.ts';
+import { agentArgument, setupTargetFor } from '../local-server/setup-target.ts';
 
 interface Options {
   user?: boolean;

@@ -5,7 +5,7 @@ import type { PlanholdClient } from '../../client/api.ts';
 import { EXIT } from '../io/exit.ts';
 import { printResult } from '../io/output.ts';
 import { connectClient } from '../local-server/connect-client.ts';
-import { agentArgument, setupTargetFor } from './shared/setup-target.ts';
+import { agentArgument, setupTargetFor } from '../local-server/setup-target.ts';
 
 async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }> {
   try {

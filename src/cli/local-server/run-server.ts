@@ -14,6 +14,7 @@ import { newSecret } from '../../store/credentials.ts';
 import { openStore } from '../../store/store.ts';
 import { printProgress, printResult } from '../io/output.ts';
 import { findInventory } from '../io/plan-file.ts';
+import { connectedAgents } from './connected-agents.ts';
 import { runningServer } from './find-server.ts';
 import {
   AGENT_TOKEN_FILE,
@@ -25,6 +26,7 @@ import {
   type ServerRecord,
   writeServerRecord,
 } from './home.ts';
+
 import { settingsFromEnvironment } from './server-settings.ts';
 import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo, openSignedIn } from './sign-in.ts';
 import { describeLocation, locationOf } from './store-location.ts';
@@ -97,6 +99,7 @@ export async function runServer(options: ServeOptions): Promise<void> {
       );
       return (await mcp)(...request);
     },
+    connectedAgents: isLoopback(host) && !publicUrl ? connectedAgents : undefined,
     startDemo: async (story) => {
       const client = new PlanholdClient({ url, token, transport: nodeTransport });
       const { id } = await submitStory(client, STORIES[story]);

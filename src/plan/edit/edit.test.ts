@@ -232,3 +232,16 @@ describe('a merge', () => {
     });
   });
 });
+
+test('the list of changes quotes the part of a long text that changed', () => {
+  const long = (word) =>
+    `${'Check each table. '.repeat(30)}Use the ${word} cluster. ${'Then wait. '.repeat(30).trim()}`;
+  const scene = new Scene({ goal: long('old'), steps: [step('1', '', { description: long('old') })] });
+  edit(scene, (plan) => ({
+    ...updateStep(plan, 'uid-1', { description: long('new') }),
+    fields: { ...plan.fields, goal: long('new') },
+  }));
+  expect(scene.state.revisions[1]?.changes).toEqual(
+    [0, 1].map(() => expect.stringMatching(/"….{50,70}new cluster.{40,70}…"/)),
+  );
+});

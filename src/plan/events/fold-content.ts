@@ -34,6 +34,7 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     outcome: null,
     review: data.held ? { reasons: [], changesRequested: false, since: at } : null,
     paused: false,
+    stoppedByAgent: null,
     block: null,
     maxAttempts: data.maxAttempts,
     maxSteps: data.maxSteps,

@@ -135,7 +135,10 @@ function foldRun(state: PlanState, event: StepEvent): PlanState {
       const lapsed = { state: 'lapsed', lapsedBecause: event.data.because } as const;
       return event.data.steps.reduce((plan, step) => endConfirmation(withoutRequest(plan, step), step, lapsed), state);
     }
-    case 'step_handed_back':
+    case 'step_handed_back': {
+      const { failure } = runOf(state, event.data.step);
+      return withRun(state, event.data.step, { failure: failure && { ...failure, handedBack: true } });
+    }
     case 'report_ignored':
       return state;
   }

@@ -71,13 +71,21 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
     case 'plan_released':
       return { ...state, isDraft: false };
     case 'plan_paused':
-      return { ...state, paused: true };
+      return { ...state, paused: true, stoppedByAgent: agentStopIn(event) };
     case 'plan_blocked':
       return { ...state, block: { ...event.data, since: event.at } };
     case 'plan_resumed':
-      return event.data.hold === 'block' ? { ...state, block: null } : { ...state, paused: false };
+      return event.data.hold === 'block'
+        ? { ...state, block: null }
+        : { ...state, paused: false, stoppedByAgent: null };
     case 'plan_cancelled':
-      return { ...state, outcome: 'cancelled', isWithdrawn: event.data.withdrawn === true, requests: [] };
+      return {
+        ...state,
+        outcome: 'cancelled',
+        stoppedByAgent: agentStopIn(event),
+        isWithdrawn: event.data.withdrawn === true,
+        requests: [],
+      };
     case 'plan_completed':
       return { ...state, outcome: 'completed', requests: [] };
     case 'plan_reopened':
@@ -107,6 +115,10 @@ function foldDecision(state: PlanState, { data, at }: EventOf<'review_decided'>)
   if (data.decision === 'reject') return { ...state, outcome: 'rejected', requests: [] };
   const reasons = [...new Set([...(state.review?.reasons ?? []), 'changes_requested' as const])];
   return { ...state, review: { reasons, changesRequested: true, since: at } };
+}
+
+function agentStopIn({ actor, at, data }: EventOf<'plan_paused' | 'plan_cancelled'>): PlanState['stoppedByAgent'] {
+  return actor.role === 'agent' ? { reason: data.comment, since: at } : null;
 }
 
 function commentIn(event: PlanEvent, revision: number): Comment | null {

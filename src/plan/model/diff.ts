@@ -19,6 +19,7 @@ export interface StepChange {
 
 export interface PlanDiff {
   fields: (keyof PlanFields)[];
+  fieldsBefore: PlanFields;
   added: StepContent[];
   removed: StepContent[];
   changed: StepChange[];
@@ -43,6 +44,7 @@ export function diffContent(before: PlanContent, after: PlanContent): PlanDiff {
   const kept = before.steps.filter(({ uid }) => later.has(uid));
   return {
     fields: differingFields(statedFields(before.fields), statedFields(after.fields)),
+    fieldsBefore: before.fields,
     added: after.steps.filter(({ uid }) => !earlier.has(uid)),
     removed: before.steps.filter(({ uid }) => !later.has(uid)),
     changed,
@@ -75,7 +77,24 @@ export function fieldName(field: NamedField): string {
   return field in STEP_FIELDS ? STEP_FIELDS[field as StepField].label : PLAN_FIELD_NAMES[field as keyof PlanFields];
 }
 
-const quoted = (text: string): string => `"${clipped(text.replace(/\s+/g, ' '), 240)}"`;
+const LONGEST_QUOTE = 240;
+const quoted = (text: string): string => `"${clipped(text.replace(/\s+/g, ' '), LONGEST_QUOTE)}"`;
+
+const CONTEXT = 60;
+const LONGEST_EXCERPT = 2000;
+
+/** Quotes a changed text. Of a long one it quotes the part that changed, with the words around it. */
+function quotedChange(before: string, after: string): string {
+  const [old, text] = [before, after].map((each) => [...each.replace(/\s+/g, ' ')]) as [string[], string[]];
+  if (text.length <= LONGEST_QUOTE) return `"${text.join('')}"`;
+  const most = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === text[head]) head++;
+  while (tail < most - head && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  const [from, to] = [Math.max(0, head - CONTEXT), text.length - tail + CONTEXT];
+  const excerpt = `${from > 0 ? '…' : ''}${text.slice(from, to).join('')}${to < text.length ? '…' : ''}`;
+  return `"${clipped(excerpt, LONGEST_EXCERPT)}"`;
+}
 
 /** The diff in sentences, for a person and for a model. */
 export function describeDiff(diff: PlanDiff, after: PlanContent): string[] {
@@ -85,7 +104,7 @@ export function describeDiff(diff: PlanDiff, after: PlanContent): string[] {
     ...diff.fields.map((field) => {
       const value = after.fields[field];
       const shown = typeof value === 'string' && value && field !== 'notes';
-      return `The plan's ${fieldName(field)} ${shown ? `is now ${quoted(value)}` : 'changed'}.`;
+      return `The plan's ${fieldName(field)} ${shown ? `is now ${quotedChange(String(diff.fieldsBefore[field]), value)}` : 'changed'}.`;
     }),
     ...diff.added.map(({ id, title, replaces }) => {
       return `Added step ${id}, ${quoted(title)}${replaces ? `, in place of step ${idOf(replaces)}` : ''}.`;
@@ -117,7 +136,9 @@ function clauseFor(field: ComparedField, { before, after }: StepChange, idOf: (u
       return after.dropped ? 'is cancelled' : 'is restored';
     default: {
       const value = after[field];
-      return value ? `now has the ${fieldName(field)} ${quoted(value)}` : `has no ${fieldName(field)} any more`;
+      return value
+        ? `now has the ${fieldName(field)} ${quotedChange(before[field] ?? '', value)}`
+        : `has no ${fieldName(field)} any more`;
     }
   }
 }

@@ -182,7 +182,7 @@ export const planSchema = z
 
 export const askSchema = z
   .object({
-    kind: z.enum(['blocked', 'review', 'confirmation', 'flagged', 'question']),
+    kind: z.enum(['blocked', 'review', 'confirmation', 'flagged', 'question', 'paused']),
     call: z.int().optional().describe('The unplanned call to confirm.'),
     question: z.int().optional(),
     since: z.string(),

@@ -17,6 +17,8 @@ export interface StepFailure {
   declined: boolean;
   /** It came as a status in a file, not as a call. */
   reported: boolean;
+  /** A reviewer has left it to the agent to find a way on. */
+  handedBack?: true;
 }
 
 export interface StepRun {
@@ -157,6 +159,8 @@ export interface PlanState {
   outcome: 'completed' | 'rejected' | 'cancelled' | null;
   review: OpenReview | null;
   paused: boolean;
+  /** Set while the plan is paused or cancelled by its own agent. */
+  stoppedByAgent: { reason: string | null; since: string } | null;
   block: (Block & { since: string }) | null;
   maxAttempts: number;
   maxSteps: number | null;

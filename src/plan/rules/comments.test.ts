@@ -70,3 +70,12 @@ test('19: the latest answer to a question holds for the whole run', () => {
   expect(scene.next.comments).toMatchObject([{ kind: 'answer', text: 'Sunday' }]);
   expect(scene.next.message).toContain('Answer to "Which day?": Sunday');
 });
+
+test('a step inserted before a commented one does not address the comment', () => {
+  const list = (...titles) => `# Tidy up\n\n${titles.map((title, at) => `${at + 1}. ${title}`).join('\n')}\n`;
+  const scene = new Scene(list('Read the logs', 'Write the report'), { depth: 'deep' });
+  scene.reviewer('comment', { step: '2', text: 'Keep it short' });
+  scene.decide('request_changes');
+  scene.revise(list('Read the logs', 'Find the cause', 'Write the report'));
+  expect(scene.plan.comments).toMatchObject([{ step: '3', state: 'open' }]);
+});

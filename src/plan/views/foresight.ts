@@ -11,15 +11,18 @@ export interface Foresight {
   builtOn: string[];
   /** Irreversible steps that have run, or are running. No failure takes them back. */
   happened: string[];
+  /** Irreversible steps that were started and did not succeed, and so may have had part of their effect. */
+  attempted: string[];
 }
 
 export function foresee(state: PlanState, failing: string): Foresight {
   const after = downstreamOf(state.graph, [failing]);
-  const foresight: Foresight = { heldUp: [], goesOn: [], builtOn: [], happened: [] };
+  const foresight: Foresight = { heldUp: [], goesOn: [], builtOn: [], happened: [], attempted: [] };
   for (const { content, run } of allSteps(state)) {
     const { uid } = content;
     if (run.progress) continue;
-    if (content.irreversible && run.attempts > 0) foresight.happened.push(uid);
+    const tookEffect = run.status === 'completed' || run.status === 'in_progress';
+    if (content.irreversible && run.attempts > 0) foresight[tookEffect ? 'happened' : 'attempted'].push(uid);
     if (uid === failing || run.status === 'failed' || run.status === 'cancelled') continue;
     if (after.has(uid)) foresight[run.status === 'pending' ? 'heldUp' : 'builtOn'].push(uid);
     else if (run.status !== 'completed') foresight.goesOn.push(uid);

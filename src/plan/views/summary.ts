@@ -7,7 +7,7 @@ import type { Ask, PlanSummary } from '../model/schema.ts';
 import type { PlanState, ReviewReason } from '../model/state.ts';
 import { holdsOf, statusOf } from '../model/status.ts';
 import { counted } from '../text/wording.ts';
-import { callAndQuestionAsks } from './call-asks.ts';
+import { callAndQuestionAsks, maskedLine } from './call-asks.ts';
 import { blockView } from './plan-view.ts';
 
 export const REVIEW_REASONS: Record<ReviewReason, string> = {
@@ -47,6 +47,14 @@ export function asksOf(state: PlanState): Ask[] {
   if (progress.flagged > 0) {
     const text = `Keep or fail ${counted(progress.flagged, 'step')} built on a failed one`;
     asks.push({ kind: 'flagged', since: state.flaggedSince ?? state.updatedAt, text });
+  }
+  if (state.paused && state.stoppedByAgent) {
+    const { reason, since } = state.stoppedByAgent;
+    asks.push({
+      kind: 'paused',
+      since,
+      text: `The agent paused the plan${reason ? `: ${maskedLine(reason, 300)}` : ''}`,
+    });
   }
   return asks;
 }

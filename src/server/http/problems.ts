@@ -1,9 +1,10 @@
 // Every failure leaves the server as application/problem+json.
 import { STATUS_CODES } from 'node:http';
-import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaValidationError } from 'fastify';
 import { z } from 'zod';
 import { fileTooLarge } from '../../plan/model/limits.ts';
 import { PROBLEM_STATUS, Problem } from '../../plan/model/problem.ts';
+import { counted } from '../../plan/text/wording.ts';
 import { StoreError } from '../../store/store-error.ts';
 
 export const problemSchema = z
@@ -15,11 +16,45 @@ export const problemSchema = z
   })
   .meta({ id: 'Problem' });
 
+const UNITS: Record<string, string> = { string: 'character', array: 'item' };
+const KINDS: Record<string, string> = {
+  string: 'text',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'an object',
+};
+/** Matches the start of the validator's own messages, as against those that a schema gives. */
+const STOCK_MESSAGE = /^(Too big|Too small|Invalid (input|option))/;
+
+function inPlainWords({ keyword, params, message = '' }: FastifySchemaValidationError): string {
+  if (!STOCK_MESSAGE.test(message)) return message;
+  const unit = UNITS[String(params.origin)];
+  const limit = Number(params.maximum ?? params.minimum);
+  const amount = unit ? counted(limit, unit) : String(limit);
+  const verb = unit ? 'have' : 'be';
+  switch (keyword) {
+    case 'too_big':
+      return `must ${verb} ${params.inclusive === false ? 'less than' : 'at most'} ${amount}`;
+    case 'too_small':
+      if (unit && limit === 1) return 'must not be empty';
+      return `must ${verb} ${params.inclusive === false ? 'more than' : 'at least'} ${amount}`;
+    case 'invalid_type':
+      return message.endsWith('undefined')
+        ? 'is missing'
+        : `must be ${KINDS[String(params.expected)] ?? `a ${params.expected}`}`;
+    case 'invalid_value':
+      return `must be one of ${(params.values as unknown[]).join(', ')}`;
+    default:
+      return 'is not valid';
+  }
+}
+
 function asProblem(error: FastifyError, request: FastifyRequest): Problem {
   if (error instanceof Problem) return error;
   if (error.validation) {
-    const faults = error.validation.map(({ instancePath, message }) => {
-      return `${instancePath.slice(1).replaceAll('/', '.') || error.validationContext}: ${message}`;
+    const faults = error.validation.map((fault) => {
+      return `${fault.instancePath.slice(1).replaceAll('/', '.') || error.validationContext}: ${inPlainWords(fault)}`;
     });
     return new Problem('invalid_request', `${faults.slice(0, 5).join('; ')}.`);
   }

@@ -20,6 +20,8 @@ import type { PlanServices } from '../plans/services.ts';
 /** Parts that the server may not import. The command that starts it passes them in. */
 export interface Extensions {
   planner?: Planner;
+  /** Names the agents whose hooks are set up on this machine. */
+  connectedAgents?: () => Promise<string[]>;
   /** Starts the sample agent, and returns the id of its plan. */
   startDemo?: (story: StoryName) => Promise<string>;
   /** Opens a plan's page, because its agent has begun to wait and no page is open. */

@@ -28,6 +28,20 @@ export function systemRoutes(api: ApiRouter, services: Services): void {
     async () => api.swagger(),
   );
 
+  api.get(
+    '/connected-agents',
+    {
+      config: { access: 'read' },
+      schema: {
+        operationId: 'connectedAgents',
+        tags,
+        summary: "The agents whose hooks are set up on the server's machine",
+        response: { 200: z.object({ agents: z.array(z.string()).nullable().describe('Null on a shared server.') }) },
+      },
+    },
+    async () => ({ agents: (await services.connectedAgents?.()) ?? null }),
+  );
+
   api.post(
     '/demo',
     {

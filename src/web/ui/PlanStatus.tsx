@@ -28,12 +28,12 @@ export const PLAN_STATUS: Record<PlanStatus, { label: string; tone: Tone; icon: 
   cancelled: { label: 'Cancelled', tone: 'neutral', icon: Ban },
 };
 
-export function PlanStatusBadge({ status }: { status: PlanStatus }): ReactNode {
+export function PlanStatusBadge({ status, word }: { status: PlanStatus; word?: string }): ReactNode {
   const { label, tone, icon: Icon } = PLAN_STATUS[status];
   return (
     <Badge tone={tone}>
       <Icon />
-      <span data-plan-status={status}>{label}</span>
+      <span data-plan-status={status}>{word ?? label}</span>
     </Badge>
   );
 }

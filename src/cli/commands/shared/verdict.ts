@@ -50,11 +50,9 @@ export async function awaitVerdict(
   const approved = verdict === 'approved';
   // Read the plan as of the verdict, because a later revision has not been approved.
   const plan = await client.plan(id, { at: next.seq, retryMs: Infinity });
-  const { writePlan } = approved ? await import('../../../formats/writers/write-plan.ts') : {};
+  const text = approved && (await (await import('./approved-text.ts')).approvedText(client, plan));
   printResult({ verdict, id, url, revision, comments, message, plan }, () =>
-    [headlines[verdict], message, writePlan && `The plan as approved:\n\n${writePlan(plan, 'markdown')}`]
-      .filter(Boolean)
-      .join('\n\n'),
+    [headlines[verdict], message, text && `The plan as approved:\n\n${text}`].filter(Boolean).join('\n\n'),
   );
   process.exitCode = approved ? EXIT.go : exitForNext(next);
 }

@@ -5,6 +5,7 @@ import { memo, type ReactElement } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Progress } from '../../../plan/model/schema.ts';
 import { counted } from '../../../plan/text/wording.ts';
+import { fileNameOf } from '../../ui/file-name.ts';
 import { Title } from '../../ui/Title.tsx';
 import { useView, useViewStore } from '../scene/view-store.ts';
 import { useTypedTitle } from './overlay.ts';
@@ -59,10 +60,12 @@ function Tally({ progress }: { progress: Progress }): ReactElement {
 
 /** The right end of a card's last line: what the step works on, and what has been seen of that work. */
 function Work({ look: { content } }: { look: StepLook }): ReactElement | null {
-  if (!content.tool) return null;
+  const { files, tool } = content;
+  const [first] = files;
+  if (!first && !tool) return null;
   return (
-    <span className="graph-tool" dir="auto" title={content.tool}>
-      {content.tool}
+    <span className="graph-tool" dir="auto" title={first ? files.join('\n') : (tool ?? '')}>
+      {first ? `${fileNameOf(first)}${files.length > 1 ? ` +${files.length - 1}` : ''}` : tool}
     </span>
   );
 }

@@ -1,29 +1,24 @@
-import { useMutation } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useLocation } from 'wouter';
-import { planPagePath } from '../../session/address.ts';
-import { callServer, useMayDecide } from '../../session/session.ts';
+import { useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
 import { Logo } from '../../ui/Logo.tsx';
+import { ConnectAgent } from './ConnectAgent.tsx';
+import { useDemo } from './useDemo.ts';
 
 const HOW_IT_WORKS = [
-  ['An agent sends its plan', 'It waits while you read the plan as a graph, a list or a document.'],
+  ['An agent sends its plan', 'It waits while you read the plan beside its graph.'],
   ['You decide', 'Approve it or say what to change, and the agent hears at once.'],
   ['You watch it run', 'Each irreversible step is held until you confirm exactly that step.'],
 ];
 
 export function EmptyInbox({ onAdd }: { onAdd: () => void }): ReactNode {
   const mayDecide = useMayDecide();
-  const [, navigate] = useLocation();
-  const demo = useMutation({
-    mutationFn: () => callServer((client) => client.startDemo()),
-    onSuccess: ({ id }) => navigate(planPagePath(id)),
-  });
+  const demo = useDemo();
   return (
     <section className="overflow-hidden rounded-xl border bg-surface shadow-control">
-      <div className="flex flex-col items-center gap-5 px-6 py-12 text-center">
+      <div className="flex flex-col items-center gap-5 px-6 py-10 text-center">
         <Logo className="size-11" />
         <div>
           <h2 className="text-lg font-semibold tracking-tight">No plans yet</h2>
@@ -46,6 +41,7 @@ export function EmptyInbox({ onAdd }: { onAdd: () => void }): ReactNode {
         )}
         {demo.error && <Callout tone="danger">{explain(demo.error)}</Callout>}
       </div>
+      <ConnectAgent />
       <ol className="grid border-t bg-canvas/50 max-md:divide-y md:grid-cols-3 md:divide-x">
         {HOW_IT_WORKS.map(([title, text], position) => (
           <li key={title} className="flex gap-3 p-5">

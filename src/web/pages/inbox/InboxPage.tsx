@@ -1,4 +1,4 @@
-import { CircleAlert, Plus, Search, SearchX } from 'lucide-react';
+import { CircleAlert, Search, SearchX } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useSearchParams } from 'wouter';
 import { Page } from '../../frame/Page.tsx';
@@ -8,17 +8,15 @@ import { Button } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
 import { CONTROL_CLASS } from '../../ui/Field.tsx';
 import { Loading, Screen } from '../../ui/Screen.tsx';
-import { AddPlan } from './AddPlan.tsx';
 import { EmptyInbox } from './EmptyInbox.tsx';
 import { InboxSections } from './InboxSections.tsx';
-import { NewPlanButton } from './new-plan/NewPlanButton.tsx';
-import { PlanWithModelButton } from './new-plan/PlanWithModelButton.tsx';
+import { NewPlan, type Way } from './new-plan/NewPlan.tsx';
 
 const TYPING_PAUSE_MS = 150;
 
 export function InboxPage(): ReactNode {
   const mayDecide = useMayDecide();
-  const [adding, setAdding] = useState(false);
+  const [way, setWay] = useState<Way | null>(null);
   const [params, setParams] = useSearchParams();
   const search = params.get('q') ?? '';
   const [typed, setTyped] = useState(search);
@@ -42,24 +40,17 @@ export function InboxPage(): ReactNode {
                 type="search"
                 aria-label="Search plans"
                 placeholder="Search"
+                maxLength={200}
                 className={`${CONTROL_CLASS} h-8 pl-8 max-md:h-10`}
                 value={typed}
                 onChange={(event) => setTyped(event.target.value)}
               />
             </search>
-            {mayDecide && <PlanWithModelButton />}
-            {mayDecide && <NewPlanButton />}
-            {mayDecide && (
-              <Button onClick={() => setAdding(true)}>
-                <Plus />
-                <span className="max-md:sr-only">Add a plan</span>
-              </Button>
-            )}
+            {mayDecide && <NewPlan way={way} onWay={setWay} />}
           </div>
-          <InboxContent search={search} onAdd={() => setAdding(true)} />
+          <InboxContent search={search} onAdd={() => setWay('paste')} />
         </div>
       </div>
-      {mayDecide && <AddPlan open={adding} onOpenChange={setAdding} />}
     </Page>
   );
 }

@@ -5,6 +5,7 @@ import type { PlanSummary } from '../../../plan/model/schema.ts';
 import { counted } from '../../../plan/text/wording.ts';
 import { planPagePath } from '../../session/address.ts';
 import { doneText, PLAN_STATUS, ProgressBar } from '../../ui/PlanStatus.tsx';
+import { Title } from '../../ui/Title.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { TONE_FILL, TONE_TEXT } from '../../ui/tone.ts';
 
@@ -13,6 +14,7 @@ const ASK_LOOKS = {
   blocked: PLAN_STATUS.blocked,
   confirmation: { tone: 'caution', icon: TriangleAlert },
   question: { tone: 'accent', icon: MessageCircleQuestion },
+  paused: { ...PLAN_STATUS.paused, tone: 'accent' },
   flagged: { tone: 'caution', icon: Flag },
 } as const;
 
@@ -46,7 +48,7 @@ function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNo
         <span className="flex min-w-0 flex-1 max-md:flex-col md:items-center md:gap-5">
           <span className="min-w-0 md:flex-1">
             <span dir="auto" className="block truncate text-left text-[0.875rem] font-medium">
-              {plan.title}
+              <Title text={plan.title} />
             </span>
             <span className={`block truncate ${ask ? TONE_TEXT[tone] : 'text-muted'}`}>{statusLineOf(plan)}</span>
           </span>

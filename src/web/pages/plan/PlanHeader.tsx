@@ -8,7 +8,7 @@ import { idOf } from '../../../plan/views/plan-view.ts';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
 import { EditorSlot } from '../../plan/draft/slots.tsx';
 import { doneText, PlanStatusBadge, ProgressBar } from '../../ui/PlanStatus.tsx';
-import { Title } from '../../ui/Title.tsx';
+import { plainTitle, Title } from '../../ui/Title.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { EnforcementBadge } from './EnforcementBadge.tsx';
 import { headlineOf } from './headline.ts';
@@ -42,14 +42,14 @@ export function PlanHeader(): ReactNode {
           <h1 dir="auto" title={title} className="truncate text-[1.0625rem]/6 font-semibold tracking-tight">
             <Title text={title} />
           </h1>
-          <PlanStatusBadge status={statusOf(state)} />
+          <PlanStatusBadge status={statusOf(state)} word={state.isWithdrawn ? 'Withdrawn' : undefined} />
           <EnforcementBadge enforcedBy={state.enforcedBy} />
         </div>
         <div className="mt-0.5 flex flex-wrap items-center gap-x-4 md:flex-nowrap">
           <p role="status" title={text} className={`flex h-6 min-w-0 items-center font-medium ${TONE_TEXT[tone]}`}>
             {step ? (
               <button type="button" className="h-6 truncate hover:underline" onClick={() => select(step)}>
-                {text}
+                {plainTitle(text)}
               </button>
             ) : (
               <span className="truncate">{text}</span>

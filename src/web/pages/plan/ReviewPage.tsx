@@ -28,12 +28,13 @@ export function ReviewPage({ id }: { id: string }): ReactNode {
   const { plan, error } = useLivePlan(id);
   if (!plan) return <PlanFallback error={error} />;
   if (plan.state.imported) return <Redirect to={`${planPagePath(id)}/record`} replace />;
-  const { project, agent, revision, content } = plan.state;
+  const { project, workspace, agent, revision, content } = plan.state;
+  const folder = workspace?.root.split(/[\\/]/).findLast(Boolean);
   return (
     <Page
       title={plainTitle(content.fields.title)}
       skipLink={<SkipToDecision />}
-      trail={[project, agent, `Revision ${revision}`].filter(Boolean).join(' · ')}
+      trail={[project ?? folder, workspace?.branch, agent, `Revision ${revision}`].filter(Boolean).join(' · ')}
     >
       <Workspace plan={plan} />
     </Page>

@@ -22,6 +22,11 @@ const OUTCOMES: Record<NonNullable<PlanState['outcome']>, Headline> = {
 
 /** `troubled` holds every step that may be failed or flagged, so that the plan need not be searched. */
 export function headlineOf(state: PlanState, troubled: ReadonlySet<string>): Headline {
+  if (state.isWithdrawn) return { text: 'Withdrawn before anyone answered', tone: 'neutral' };
+  if (state.outcome === 'cancelled' && state.stoppedByAgent) {
+    const { reason } = state.stoppedByAgent;
+    return { text: `Cancelled by the agent${reason ? `: ${reason}` : ''}`, tone: 'neutral' };
+  }
   if (state.outcome) return OUTCOMES[state.outcome];
   if (state.isDraft) return { text: 'Release this draft when it is ready for an agent', tone: 'accent' };
   const firstTroubled = (test: (uid: string) => boolean): string | undefined => {
@@ -41,6 +46,7 @@ export function headlineOf(state: PlanState, troubled: ReadonlySet<string>): Hea
     case 'confirmation':
       return { text: ask.text, tone: 'caution', step: asked };
     case 'question':
+    case 'paused':
       return { text: ask.text, tone: 'accent' };
     case 'flagged':
       return { text: ask.text, tone: 'caution', step: firstTroubled((uid) => runOf(state, uid).flagged) };
@@ -50,5 +56,12 @@ export function headlineOf(state: PlanState, troubled: ReadonlySet<string>): Hea
   if (state.review) return { text: 'Nothing is asked of you until the agent revises the plan', tone: 'neutral' };
   const failed = state.progress.failed > 0 ? firstTroubled((uid) => isUnansweredFailure(state, uid)) : undefined;
   if (!failed) return { text: 'Nothing is asked of you', tone: 'neutral' };
+  if (runOf(state, failed).failure?.handedBack) {
+    return {
+      text: `Step ${idOf(state, failed)} was handed back: the agent is to re-plan`,
+      tone: 'accent',
+      step: failed,
+    };
+  }
   return { text: `Step ${idOf(state, failed)} failed: the agent is to retry or re-plan`, tone: 'danger', step: failed };
 }

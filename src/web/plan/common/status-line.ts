@@ -43,6 +43,9 @@ export function statusLineOf(state: PlanState, presence: Presence, uid: string, 
   if (isAskedFor(state, uid)) return { text: 'Waiting for your confirmation', tone: 'caution' };
   if (run.flagged) return { text: 'Built on a step that has since failed', tone: 'caution' };
   if (replacements) return { text: `Replaced by ${named(replacements)}`, tone: 'neutral' };
+  if (run.status === 'failed' && run.failure?.handedBack) {
+    return { text: `Handed back to the agent. It had failed: ${run.failure.reason}`, tone: 'accent' };
+  }
   if (run.status === 'failed') return { text: run.failure?.reason ?? '', tone: 'danger' };
   if (run.status === 'in_progress') return whileRunning(run, presence.heartbeats[uid], now);
   if (run.unverified) return { text: 'Reported done, without evidence', tone: 'caution' };

@@ -1,4 +1,4 @@
-// Lists the differences between two revisions in the side panel.
+// Lists the differences between two revisions.
 import type { ReactNode } from 'react';
 import type { PlanContent, PlanFields } from '../../../plan/model/content.ts';
 import { type ComparedField, fieldName, type StepChange } from '../../../plan/model/diff.ts';
@@ -51,7 +51,7 @@ function FieldChanges({ change, comparison }: { change: StepChange; comparison: 
 function NewFields({ step, revision }: { step: StepContent; revision: PlanContent }): ReactNode {
   return (
     <Facts>
-      {(['dependsOn', 'parent', 'replaces', 'tool', 'risk', 'doneWhen'] as const).map((field) => (
+      {(['dependsOn', 'parent', 'replaces', 'tool', 'risk', 'doneWhen', 'waitsFor'] as const).map((field) => (
         <Fact key={field} name={labelOf(field)}>
           {!(field === 'dependsOn' && step.parent && step.dependsOn.length === 0) && stepText(step, field, [revision])}
         </Fact>
@@ -100,7 +100,7 @@ export function Differences({ comparison, unlinked }: { comparison: Comparison; 
               <div className="pb-1 empty:hidden">
                 {change && <FieldChanges change={change} comparison={comparison} />}
                 {word === 'Added' && description && <ChangedWords before="" after={description} />}
-                {word === 'Added' && unlinked && <NewFields step={step} revision={after} />}
+                {word === 'Added' && <NewFields step={step} revision={after} />}
               </div>
             </div>
           );

@@ -14,7 +14,9 @@ export type StepAct =
 
 /** A decision on a held call or a question. */
 export type HeldCallDecision = { act: 'confirm' | 'decline' | 'answer'; itemId: number; step?: undefined };
-export type Decision = HeldCallDecision | { act: PlanAct; step?: undefined } | { act: StepAct; step: string };
+/** `atOnce` asks for no dialog, where one would have nothing to say. */
+type PlanDecision = { act: PlanAct; step?: undefined; atOnce?: true };
+export type Decision = HeldCallDecision | PlanDecision | { act: StepAct; step: string };
 
 function offered<Act extends string>(conditions: Record<Act, boolean>): Act[] {
   return (Object.keys(conditions) as Act[]).filter((act) => conditions[act]);

@@ -2,6 +2,7 @@ import { Ban, Check, CheckCheck, Compass, Ellipsis, Pause, PencilLine, Play } fr
 import type { ReactNode } from 'react';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { errorsOf } from '../../../plan/model/status.ts';
+import { asksOf } from '../../../plan/views/summary.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
@@ -9,6 +10,8 @@ import { StepLink } from '../common/StepLink.tsx';
 import { type Decision, planActs } from '../context/decision.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 import { EditorSlot, useHasEdits } from '../draft/slots.tsx';
+import { EditModeMenu } from './EditMode.tsx';
+import { NextWaiting } from './NextWaiting.tsx';
 import { useHasConfirmed } from './useHasConfirmed.ts';
 
 /** The step whose confirmation the bar offers: the chosen one if it is asked for, else the longest waiting. */
@@ -46,6 +49,7 @@ export function DecisionBar({ savedAfter }: { savedAfter: number | null }): Reac
           {mayDecide ? <Delivery savedAfter={savedAfter} /> : 'You can look at this plan, but not decide on it.'}
         </p>
       </EditorSlot>
+      {mayDecide && <NextWaiting isProminent={savedAfter !== null && asksOf(state).length === 0} />}
       {mayDecide && !state.outcome && <Choices />}
     </section>
   );
@@ -106,6 +110,11 @@ function Choices(): ReactNode {
           </Button>
         }
       >
+        {acts.includes('approve') && (
+          <MenuItem icon={Check} onSelect={on({ act: 'approve' })}>
+            Approve with a note
+          </MenuItem>
+        )}
         {acts.includes('pause') && !pauseFits && (
           <MenuItem icon={Pause} onSelect={on({ act: 'pause' })}>
             Pause
@@ -162,7 +171,8 @@ function Choices(): ReactNode {
         <>
           <Button onClick={on({ act: 'reject' })}>Reject</Button>
           <Button onClick={on({ act: 'request_changes' })}>Request changes</Button>
-          <Button variant="primary" disabled={!acts.includes('approve')} onClick={on({ act: 'approve' })}>
+          <EditModeMenu state={state} />
+          <Button variant="primary" disabled={!acts.includes('approve')} onClick={on({ act: 'approve', atOnce: true })}>
             {hasEdits ? 'Approve with edits' : 'Approve'}
           </Button>
         </>

@@ -8,6 +8,7 @@ import { Callout, explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextArea, TextField } from '../../ui/Field.tsx';
 import { submitOnSendKey } from '../../ui/keys.ts';
+import { useUnsentComments } from '../comments/UnsentComments.tsx';
 import { RevisionChanges } from '../common/RevisionChanges.tsx';
 import type { Decision } from '../context/decision.ts';
 import type { Choice } from './form.ts';
@@ -44,9 +45,11 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
   const [name, setName] = useDraft(`${seen.id}:${decision.act}:${decision.step ?? ''}:name`);
   const [limit, setLimit] = useState(String(form.limit?.suggested ?? ''));
   const [ticked, setTicked] = useState<Choice[]>([]);
+  const unsent = useUnsentComments(seen, decision.act === 'approve' || decision.act === 'request_changes');
   const sending = useMutation({
     mutationFn: () =>
       callServer(async (client) => {
+        await unsent.send(client);
         await form.send(client, { text: text.trim() || undefined, name: name.trim(), limit: Number(limit) });
         for (const choice of ticked) await choice.apply(client);
       }),
@@ -59,7 +62,8 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
   // The decision's own event may come by the stream before its answer does.
   const underWay = sending.isPending || sending.isSuccess;
   const outdated = underWay ? null : whyOutdated(decision, seen, now);
-  const incomplete = (form.text?.required === true && !text.trim()) || (form.name !== undefined && !name.trim());
+  const isTextRequired = form.text?.required === true && unsent.count === 0;
+  const incomplete = (isTextRequired && !text.trim()) || (form.name !== undefined && !name.trim());
   const blocked = outdated !== null || (!underWay && incomplete);
   const isConfirmation = decision.act === 'confirm';
 
@@ -75,6 +79,7 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
       >
         {justChanged && <Callout tone="caution">{justChanged}</Callout>}
         {form.body}
+        {unsent.list}
         {form.name && (
           <TextField
             {...form.name}
@@ -98,8 +103,8 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
         {form.text && (
           <TextArea
             label={form.text.label}
-            hint={form.text.required ? undefined : 'Optional'}
-            aria-required={form.text.required}
+            hint={isTextRequired ? undefined : 'Optional'}
+            aria-required={isTextRequired}
             placeholder={form.text.placeholder}
             rows={isConfirmation ? 2 : 4}
             data-autofocus={isConfirmation ? undefined : true}

@@ -6,15 +6,6 @@ import { CallFacts, CallText } from './CallFacts.tsx';
 import { choicesFor } from './call-choices.ts';
 import { type DecisionForm, NOTE } from './form.ts';
 
-export function isStillWaiting(
-  { act, itemId }: HeldCallDecision,
-  { heldCalls, questions, outcome }: PlanState,
-): boolean {
-  if (outcome) return false;
-  if (act === 'answer') return questions.some(({ id, answer }) => id === itemId && answer === null);
-  return heldCalls.some(({ id, state }) => id === itemId && state === 'waiting');
-}
-
 export function heldCallForm({ act, itemId }: HeldCallDecision, state: PlanState): DecisionForm {
   const call = state.heldCalls.find(({ id }) => id === itemId);
   if (act === 'answer' || !call) {

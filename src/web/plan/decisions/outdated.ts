@@ -1,8 +1,13 @@
 import { fingerprintOf } from '../../../plan/model/confirmation.ts';
 import { stepOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
-import { type Decision, planActs, stepActs } from '../context/decision.ts';
-import { isStillWaiting } from './held-call-forms.tsx';
+import { type Decision, type HeldCallDecision, planActs, stepActs } from '../context/decision.ts';
+
+function isStillWaiting({ act, itemId }: HeldCallDecision, { heldCalls, questions, outcome }: PlanState): boolean {
+  if (outcome) return false;
+  if (act === 'answer') return questions.some(({ id, answer }) => id === itemId && answer === null);
+  return heldCalls.some(({ id, state }) => id === itemId && state === 'waiting');
+}
 
 /** These acts only stop work, so they stay valid when the plan changes. */
 const STOPPING_ACTS: Decision['act'][] = ['pause', 'cancel', 'revoke'];

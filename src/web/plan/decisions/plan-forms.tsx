@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ReviewDecision } from '../../../plan/events/events.ts';
 import { unansweredQuestions, unsettledComments } from '../../../plan/model/comments.ts';
-import { openCount, runOf } from '../../../plan/model/runs.ts';
+import { openCount } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { counted, stepsNamed } from '../../../plan/text/wording.ts';
 import { blockView } from '../../../plan/views/plan-view.ts';
@@ -9,13 +9,12 @@ import { Callout } from '../../ui/Callout.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { RevisionChanges, unapprovedRevisions } from '../common/RevisionChanges.tsx';
 import type { PlanAct } from '../context/decision.ts';
+import { HookTerms, irreversibleAhead } from './approval.tsx';
+import { editModeFor } from './EditMode.tsx';
 import { type DecisionForm, NOTE } from './form.ts';
 
 function approvalTerms(state: PlanState): string {
-  const held = state.content.steps.filter(({ uid, irreversible }) => {
-    const run = irreversible && runOf(state, uid);
-    return run && run.status === 'pending' && !run.progress;
-  });
+  const held = irreversibleAhead(state);
   const start =
     state.paused || state.block ? 'The review ends, but the plan stays on hold.' : 'The agent may go ahead at once.';
   if (held.length === 0) return `${start} No step ahead is marked irreversible.`;
@@ -71,14 +70,24 @@ export function planForm(act: PlanAct, state: PlanState): DecisionForm {
   const review =
     (decision: ReviewDecision): DecisionForm['send'] =>
     (client, { text }) =>
-      client.review(id, { revision, decision, comment: text });
+      client.review(id, {
+        revision,
+        decision,
+        comment: text,
+        editMode: decision === 'approve' ? editModeFor(state) : undefined,
+      });
 
   switch (act) {
     case 'approve':
       return {
         title: `Approve ${subject}`,
         description: approvalTerms(state) + whatGoesAlong(state),
-        body: changesIn(state),
+        body: (
+          <>
+            {changesIn(state)}
+            <HookTerms state={state} />
+          </>
+        ),
         text: NOTE,
         button: 'Approve',
         variant: 'primary',

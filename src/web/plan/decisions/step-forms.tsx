@@ -101,13 +101,14 @@ function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
 }
 
 function whatFailingDoes(state: PlanState, uid: string): ReactNode {
-  const { heldUp, goesOn, builtOn, happened } = foresee(state, uid);
+  const { heldUp, goesOn, builtOn, happened, attempted } = foresee(state, uid);
   return (
     <Facts>
       <Fact name="Will wait">{listOf(state, heldUp) ?? NO_DEPENDENTS}</Fact>
       <Fact name="To keep or fail">{listOf(state, builtOn)}</Fact>
       <Fact name="Goes on">{listOf(state, goesOn)}</Fact>
       <Fact name="Already done for good">{listOf(state, happened)}</Fact>
+      <Fact name="Attempted">{listOf(state, attempted)}</Fact>
     </Facts>
   );
 }

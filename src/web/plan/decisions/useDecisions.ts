@@ -1,9 +1,14 @@
+import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import { findContent } from '../../../plan/model/graph.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
+import { callServer } from '../../session/session.ts';
+import { explain } from '../../ui/Callout.tsx';
 import type { Decision } from '../context/decision.ts';
+import { isPlainApproval } from './approval.tsx';
 import type { OpenDecision } from './DecisionDialog.tsx';
+import { editModeFor } from './EditMode.tsx';
 
 /** A change that arrived less than this long before a click counts as unread. */
 const READING_MS = 2500;
@@ -38,10 +43,25 @@ export function useDecisions(state: PlanState): Decisions {
     }, READING_MS);
   }, [state]);
 
+  const approving = useMutation({
+    mutationFn: ({ id, revision }: PlanState) =>
+      callServer((client) => client.review(id, { revision, decision: 'approve', editMode: editModeFor(state) })),
+    onSuccess: (_, seen) => setSavedAfter(seen.seq),
+    onError: (error, seen) => setOpen({ decision: { act: 'approve' }, seen, justChanged: explain(error) }),
+  });
+
+  function begin(decision: Decision): void {
+    if (approving.isPending) return;
+    const justChanged = changeSince(read.current, state, decision);
+    const isRead = !justChanged && read.current.runFindings.length === state.runFindings.length;
+    if ('atOnce' in decision && isRead && isPlainApproval(state)) approving.mutate(state);
+    else setOpen({ decision, seen: state, justChanged });
+  }
+
   return {
     open,
     savedAfter,
-    begin: (decision) => setOpen({ decision, seen: state, justChanged: changeSince(read.current, state, decision) }),
+    begin,
     noteSaved: setSavedAfter,
     close: () => setOpen(null),
     finish: () => {

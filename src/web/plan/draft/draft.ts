@@ -11,10 +11,13 @@ export interface UnreadSource {
   lastRead: string;
 }
 
+/** A `source` conflict holds another tab's unread text, where this one has its own. */
+export type DraftConflict = (Conflict | { kind: 'source'; theirs: UnreadSource }) & { isFromTab?: true };
+
 export interface Draft extends Changes {
   /** The revision that the draft was last merged onto. */
   revision: number;
-  conflicts: Conflict[];
+  conflicts: DraftConflict[];
   source?: UnreadSource | null;
   /** Only in a stored draft: what was being typed. */
   typing?: Typing | null;
@@ -39,20 +42,23 @@ export function isSame(one: Draft, other: Draft): boolean {
   return dequal(partsOf(one), partsOf(other));
 }
 
-function subjectOf(conflict: Conflict): string {
+function subjectOf(conflict: DraftConflict): string {
+  // What was typed in another tab is kept nowhere else, so no later conflict may take its place.
+  const typed = conflict.isFromTab && 'theirs' in conflict && conflict.theirs;
   return JSON.stringify([
     conflict.kind,
     'step' in conflict && conflict.step.uid,
     'field' in conflict && conflict.field,
+    typed,
   ]);
 }
 
 /** Joins lists of conflicts. Of two about the same field, the later is kept. */
-export function joined(...lists: Conflict[][]): Conflict[] {
+export function joined(...lists: DraftConflict[][]): DraftConflict[] {
   return [...new Map(lists.flat().map((conflict) => [subjectOf(conflict), conflict])).values()];
 }
 
-function laidOn(ground: Ground, draft: Draft | null): { plan: Editable; conflicts: Conflict[] } {
+function laidOn(ground: Ground, draft: Draft | null): { plan: Editable; conflicts: DraftConflict[] } {
   if (!draft) return { plan: ground.plan, conflicts: [] };
   const { plan, conflicts } = merge(draft, ground.plan, ground);
   return { plan: draft.typing ? withTyped(plan, draft.typing) : plan, conflicts: joined(draft.conflicts, conflicts) };
@@ -68,16 +74,24 @@ export function rebased(ground: Ground, draft: Draft): Draft {
 export function combined(ground: Ground, base: Draft | null, mine: Draft | null, theirs: Draft | null): Draft {
   const [was, my, their] = [laidOn(ground, base), laidOn(ground, mine), laidOn(ground, theirs)];
   const { plan, conflicts } = merge(changesBetween(was.plan, my.plan), their.plan, ground);
-  const isAmong = (conflict: Conflict, side: { conflicts: Conflict[] }): boolean =>
+  const isAmong = (conflict: DraftConflict, side: { conflicts: DraftConflict[] }): boolean =>
     side.conflicts.some((other) => subjectOf(other) === subjectOf(conflict));
   const unsettled = joined(their.conflicts, my.conflicts).filter(
     (conflict) => !isAmong(conflict, was) || (isAmong(conflict, my) && isAmong(conflict, their)),
   );
   const changedSource = [mine, theirs].filter((side) => side?.source?.text !== base?.source?.text);
+  const [source = null, other] = (changedSource.length > 0 ? changedSource : [base]).flatMap(
+    (side) => side?.source ?? [],
+  );
+  const found: DraftConflict[] =
+    other && other.text !== source?.text ? [...conflicts, { kind: 'source', theirs: other }] : conflicts;
   return {
     ...changesBetween(ground.plan, plan),
     revision: ground.revision,
-    conflicts: joined(unsettled, conflicts),
-    source: (changedSource.length > 0 ? changedSource.find((side) => side?.source) : base)?.source ?? null,
+    conflicts: joined(
+      unsettled,
+      found.map((conflict) => ({ ...conflict, isFromTab: true })),
+    ),
+    source,
   };
 }

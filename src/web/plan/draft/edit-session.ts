@@ -25,6 +25,7 @@ import type { Decision } from '../context/decision.ts';
 import {
   combined,
   type Draft,
+  type DraftConflict,
   emptyDraft,
   type Ground,
   isEmpty,
@@ -45,7 +46,8 @@ export type PlanSectionName =
   | 'closingNotes'
   | 'about';
 
-export type StepLinkName = 'dependsOn' | 'parent' | 'replaces';
+/** `between` is a dependency on which a new step is to be put. */
+export type StepLinkName = 'dependsOn' | 'parent' | 'replaces' | 'between';
 
 export interface EditorState {
   draft: Draft;
@@ -76,7 +78,7 @@ interface ChangeOptions {
   key?: string;
   /** What to tell the reviewer. */
   said?: string;
-  conflicts?: Conflict[];
+  conflicts?: DraftConflict[];
   /** Null when the change is the source's text, now read. */
   source?: null;
   /** Allows the change to add a cycle. Files may contain one, to be fixed later; gestures may not. */
@@ -317,9 +319,14 @@ export class EditSession {
     this.say('Your edits were discarded. Undo brings them back.');
   }
 
-  settle(conflict: Conflict, side: 'mine' | 'theirs'): void {
+  settle(conflict: DraftConflict, side: 'mine' | 'theirs'): void {
     const conflicts = this.now.draft.conflicts.filter((other) => other !== conflict);
-    this.change((plan) => settle(plan, conflict, side, newUid), { conflicts, mayLoop: true });
+    if (conflict.kind !== 'source')
+      this.change((plan) => settle(plan, conflict, side, newUid), { conflicts, mayLoop: true });
+    else {
+      const { draft } = this.now;
+      this.record({ ...draft, conflicts, source: side === 'mine' ? draft.source : conflict.theirs }, undefined);
+    }
   }
 
   mark(uid: string, irreversible: boolean): void {
@@ -350,7 +357,7 @@ export class EditSession {
     const giveUpAt = Date.now() + LONGEST_LAG_MS;
     while (this.saved.revision < revision && Date.now() < giveUpAt) await new Promise((done) => setTimeout(done, 20));
     this.restore(emptyDraft(this.saved.revision), { past: [], future: [] });
-    await this.sync.flush();
+    void this.sync.flush();
   }
 
   close(): void {
@@ -376,10 +383,9 @@ export class EditSession {
       return;
     }
     const draft = combined(this.ground, base, mine, theirs);
-    if (isSame(draft, mine) && !theirs?.source) return;
-    // Of two source texts only one can stay. Undo reaches the other.
-    const displaced = theirs?.source && draft.source?.text !== theirs.source.text ? [theirs] : [];
-    this.show(draft, { past: [...past.slice(1 - MOST_UNDONE), mine, ...displaced], future: [] });
+    if (isSame(draft, mine)) return;
+    // An open dialog lists the edits as they were, so it must not send these.
+    this.show(draft, { past: [...past.slice(1 - MOST_UNDONE), mine], future: [], saving: null });
     this.say('Your edits were changed in another tab.');
   }
 

@@ -11,18 +11,19 @@ import { useCopyAsDraft } from './EditorPage.tsx';
 function Tool({
   icon: Icon,
   label,
+  isNamed,
   ...button
-}: { icon: LucideIcon; label: string } & ComponentProps<'button'>): ReactNode {
+}: { icon: LucideIcon; label: string; isNamed?: boolean } & ComponentProps<'button'>): ReactNode {
   return (
     <Button
       variant="quiet"
-      size="icon"
       aria-label={label}
       title={label}
-      className="aria-pressed:bg-accent-soft aria-pressed:text-accent"
+      className="px-2! aria-pressed:bg-accent-soft aria-pressed:text-accent"
       {...button}
     >
       <Icon />
+      {isNamed && <span className="max-xl:hidden">{label}</span>}
     </Button>
   );
 }
@@ -41,12 +42,14 @@ export function Toolbar({ session }: PartProps<'Toolbar'>): ReactNode {
           <Tool
             icon={Plus}
             label="Add step"
+            isNamed
             title="Add a step (N)"
             onClick={() => actions.add({ after: selected ?? undefined })}
           />
           <Tool
             icon={FileCode}
             label="Source"
+            isNamed
             title="Source: edit the plan as Markdown"
             aria-pressed={showsSource}
             onClick={() => session.set({ showsSource: !showsSource })}

@@ -8,12 +8,13 @@ export interface Filter {
   status: readonly string[];
   risk: readonly string[];
   tool: readonly string[];
+  file: readonly string[];
 }
 
-export const NO_FILTER: Filter = { text: '', status: [], risk: [], tool: [] };
+export const NO_FILTER: Filter = { text: '', status: [], risk: [], tool: [], file: [] };
 
-export function countChoices({ status, risk, tool }: Filter): number {
-  return status.length + risk.length + tool.length;
+export function countChoices({ status, risk, tool, file }: Filter): number {
+  return status.length + risk.length + tool.length + file.length;
 }
 
 /** Case and accents make no difference. */
@@ -39,13 +40,14 @@ function risksOf({ irreversible, risk }: StepContent): string[] {
   );
 }
 
-export function stepsMatching(state: PlanState, { text, status, risk, tool }: Filter): StepContent[] {
+export function stepsMatching(state: PlanState, { text, status, risk, tool, file }: Filter): StepContent[] {
   const words = plain(text).split(/\s+/);
   return state.content.steps.filter(
     (step) =>
       (status.length === 0 || status.includes(runOf(state, step.uid).status)) &&
       (risk.length === 0 || risksOf(step).some((kind) => risk.includes(kind))) &&
       (tool.length === 0 || tool.includes(step.tool ?? '')) &&
+      (file.length === 0 || step.files.some((path) => file.includes(path))) &&
       words.every((word) => textOf(step).includes(word)),
   );
 }

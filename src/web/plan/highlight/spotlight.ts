@@ -51,11 +51,12 @@ export function spotlightOf(name: SpotlightName, graph: PlanGraph, uid: string |
 }
 
 export function failureMarksOf(state: PlanState, uid: string): Map<string, StepDecoration> {
-  const { heldUp, goesOn, builtOn, happened } = foresee(state, uid);
+  const { heldUp, goesOn, builtOn, happened, attempted } = foresee(state, uid);
   return new Map([
     ...markAll(goesOn, { tone: 'done', badge: 'Goes on' }),
     ...markAll(heldUp, { tone: 'caution', badge: 'Held up' }),
     ...markAll(builtOn, { tone: 'caution', badge: 'To check' }),
+    ...markAll(attempted, { tone: 'caution', badge: 'Attempted' }),
     ...markAll([uid], { tone: 'danger', badge: 'Would fail' }),
     ...markAll(happened, { tone: 'danger', badge: 'Happened' }),
   ]);

@@ -1,7 +1,7 @@
 // What the graph and the list highlight: a search, a spotlight, a comparison, or the effects of a failure.
 // When none is active, a step's event causes no work here.
 import { useMemo, useState } from 'react';
-import { indexSteps } from '../../../plan/model/graph.ts';
+import { ancestorsOf, indexSteps } from '../../../plan/model/graph.ts';
 import type { Comment } from '../../../plan/model/schema.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { counted } from '../../../plan/text/wording.ts';
@@ -97,7 +97,8 @@ export function useHighlights(plan: LivePlan, selected: string | null, failing: 
       ? new Map(failureMarks)
       : new Map([...commentMarks(comments), ...(comparison?.marks ?? [])]);
     if (found && !failureMarks) {
-      const kept = new Set(found);
+      // A folded group stands for the steps inside it.
+      const kept = new Set(found.flatMap((uid) => [uid, ...ancestorsOf(graph, uid)]));
       for (const { uid } of (drawn ?? graph).steps) {
         const mark = lit?.marks.get(uid) ?? { tone: 'accent' };
         steps.set(uid, kept.has(uid) ? { ...steps.get(uid), ...mark } : DIMMED);

@@ -1,17 +1,18 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { ListX } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
-import { contentOf } from '../../../plan/model/graph.ts';
+import { findContent } from '../../../plan/model/graph.ts';
 import { Screen } from '../../ui/Screen.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 import { ROW_HEIGHT, StepRow } from './StepRow.tsx';
 
 /** The steps in the file's order. Only those in view are drawn. */
 export function StepList(): ReactNode {
-  const { state, selected, select, highlights } = usePlanPage();
-  const { graph } = state;
+  const { selected, select, highlights } = usePlanPage();
+  // While revisions are compared, this has the removed steps too.
+  const { graph } = highlights.drawnPlan;
   const { found } = highlights;
-  const steps = useMemo(() => found?.map((uid) => contentOf(graph, uid)) ?? graph.steps, [graph, found]);
+  const steps = useMemo(() => found?.flatMap((uid) => findContent(graph, uid) ?? []) ?? graph.steps, [graph, found]);
   const scroller = useRef<HTMLDivElement>(null);
   const rows = useVirtualizer({
     count: steps.length,
@@ -41,7 +42,7 @@ export function StepList(): ReactNode {
   if (steps.length === 0) {
     return (
       <Screen icon={ListX} title={found ? 'No step matches' : 'No steps'}>
-        {found ? 'Try fewer words or filters.' : "The plan's text is in the document view."}
+        {found ? 'Try fewer words or filters.' : "The plan's text is under Plan."}
       </Screen>
     );
   }

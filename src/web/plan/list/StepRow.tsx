@@ -19,10 +19,13 @@ const DEEPEST_INDENT = 4;
 export function StepRow({ step }: { step: StepContent }): ReactNode {
   const { state, presence, selected, select, highlights } = usePlanPage();
   const { uid } = step;
-  const run = runOf(state, uid);
-  const statusLine = statusLineOf(state, presence, uid, useNow());
+  const { drawnPlan } = highlights;
+  const isInPlan = state.graph.positionOf.has(uid);
+  const run = runOf(isInPlan ? state : drawnPlan, uid);
+  const now = useNow();
+  const statusLine = isInPlan ? statusLineOf(state, presence, uid, now) : null;
   const mark = highlights.decorations?.steps?.get(uid);
-  const indent = Math.min(ancestorsOf(state.graph, uid).length, DEEPEST_INDENT) * INDENT;
+  const indent = Math.min(ancestorsOf(drawnPlan.graph, uid).length, DEEPEST_INDENT) * INDENT;
 
   return (
     <button

@@ -1,5 +1,6 @@
 import { CornerUpLeft, GitBranch, RotateCw, SkipForward } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
+import { runOf } from '../../../plan/model/runs.ts';
 import type { Step } from '../../../plan/model/schema.ts';
 import { useCommands } from '../../commands/registry.ts';
 import { useDraft } from '../../session/useDraft.ts';
@@ -13,6 +14,9 @@ import { type Act, useServerCall } from '../context/useServerCall.ts';
 export function FollowUps({ step: { uid, id, irreversible } }: { step: Step }): ReactNode {
   const { state, decide, noteSaved } = usePlanPage();
   const [note, setNote] = useDraft(`${state.id}:follow-up:${uid}`);
+  const [description, setDescription] = useDraft(`${state.id}:pivot:${uid}`);
+  const isHandedBack = runOf(state, uid).failure?.handedBack === true;
+  const choices = useRef<HTMLFieldSetElement>(null);
   const sending = useServerCall(() => setNote(''));
   const send = (act: Act) => (): void => {
     if (!sending.isPending) sending.mutate((client) => act(client).then(() => noteSaved(state.seq)));
@@ -28,7 +32,12 @@ export function FollowUps({ step: { uid, id, irreversible } }: { step: Step }): 
       label: 'Pivot',
       icon: GitBranch,
       effect: 'A new step takes its place',
-      run: () => decide({ act: 'pivot', step: uid }),
+      run: () => {
+        // The note becomes the start of the new step's description, which is what the agent gets.
+        if (note.trim()) setDescription([description, note].filter(Boolean).join('\n'));
+        setNote('');
+        decide({ act: 'pivot', step: uid });
+      },
     },
     {
       label: 'Skip',
@@ -42,11 +51,20 @@ export function FollowUps({ step: { uid, id, irreversible } }: { step: Step }): 
       effect: 'The agent re-plans from here',
       run: send((client) => client.handBack(state.id, uid, note)),
     },
-  ];
-  useCommands(ways.map((way) => ({ ...way, label: `${way.label} step ${id}`, group: 'Step' })));
+  ].filter(({ label }) => !(isHandedBack && label === 'Hand back'));
+  // These buttons act at once, so the palette only goes to them.
+  useCommands(
+    ways.map(({ label, icon }, at) => ({
+      label: `${label} step ${id}…`,
+      icon,
+      group: 'Step',
+      run: () => choices.current?.querySelectorAll('button')[at]?.focus(),
+    })),
+  );
 
   return (
-    <fieldset aria-label="How to go on" className="min-w-0 space-y-1.5 rounded-lg border bg-canvas p-2">
+    <fieldset ref={choices} aria-label="How to go on" className="min-w-0 space-y-1.5 rounded-lg border bg-canvas p-2">
+      {isHandedBack && <p className="px-0.5 text-muted">The agent is to re-plan. Until it does, you can still:</p>}
       {ways.map(({ label, icon: Icon, effect, run }) => (
         <div key={label} className="flex items-center gap-2.5">
           <Button

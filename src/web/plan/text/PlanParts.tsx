@@ -77,6 +77,13 @@ export function Opening(): ReactNode {
           </Callout>
         )}
       </PanelSection>
+      <PanelSection title="Why the agent stopped">
+        {state.stoppedByAgent?.reason && (
+          <Callout tone="neutral" still>
+            {state.stoppedByAgent.reason}
+          </Callout>
+        )}
+      </PanelSection>
       <PanelSection title="Why it is in review">
         {unusualReasons.length > 0 && (
           <Callout tone="caution" still>
@@ -142,6 +149,8 @@ export function Closing(): ReactNode {
           <Fact name="Agent">{state.agent}</Fact>
           <Fact name="Holds">{state.enforcedBy ? 'Enforced by a hook' : 'Cooperative: no hook enforces them'}</Fact>
           <Fact name="Project">{state.project}</Fact>
+          <Fact name="Folder">{state.workspace && <code>{state.workspace.root}</code>}</Fact>
+          <Fact name="Branch">{state.workspace?.branch}</Fact>
           <Fact name="Submitted">
             <Ago at={state.createdAt} />
           </Fact>

@@ -2,6 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import { unansweredQuestions } from '../../../plan/model/comments.ts';
 import { counted, numeral } from '../../../plan/text/wording.ts';
 import { Capped } from '../../ui/Capped.tsx';
+import { fileNameOf } from '../../ui/file-name.ts';
 import { StepLink } from '../common/StepLink.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 
@@ -18,6 +19,35 @@ function StepLinks({ uids }: { uids: readonly string[] }): ReactNode {
   return (
     <Capped items={uids} most={3} className="empty:hidden">
       {(uid) => <StepLink uid={uid} />}
+    </Capped>
+  );
+}
+
+/** Choosing a file lights the steps that touch it. */
+function Files(): ReactNode {
+  const { state, highlights } = usePlanPage();
+  const { filter, setFilter } = highlights;
+  const { files } = state.content.fields;
+  const touched = useMemo(() => new Set(state.graph.steps.flatMap((step) => step.files)), [state.graph]);
+  const names = files.map(({ path }) => fileNameOf(path));
+  return (
+    <Capped items={files} most={8} className="flex flex-wrap gap-1 py-0.5">
+      {({ path, changeType }) => {
+        const name = fileNameOf(path);
+        const isChosen = filter.file.includes(path);
+        return (
+          <button
+            type="button"
+            title={`${path} (${changeType})`}
+            aria-pressed={isChosen}
+            disabled={!touched.has(path)}
+            className="min-h-6 rounded-md border bg-surface px-1.5 text-left font-mono text-xs enabled:hover:border-accent disabled:border-transparent disabled:bg-transparent aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent"
+            onClick={() => setFilter({ ...filter, file: isChosen ? [] : [path] })}
+          >
+            {names.indexOf(name) === names.lastIndexOf(name) ? name : path}
+          </button>
+        );
+      }}
     </Capped>
   );
 }
@@ -60,6 +90,11 @@ export function Summary(): ReactNode {
       <Row name="Size">
         <p>{size.filter(Boolean).join(' · ')}</p>
       </Row>
+      {files.length > 0 && (
+        <Row name="Files">
+          <Files />
+        </Row>
+      )}
       <Row name="Irreversible">
         {irreversible.length > 0 ? <StepLinks uids={irreversible} /> : <p>No step is marked</p>}
       </Row>

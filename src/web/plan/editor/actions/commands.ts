@@ -1,5 +1,6 @@
 import {
   ArrowUpToLine,
+  BetweenHorizontalStart,
   Copy,
   FileCode,
   FolderInput,
@@ -15,7 +16,7 @@ import {
   Ungroup,
 } from 'lucide-react';
 import { hasRun, isFrozen } from '../../../../plan/edit/revision.ts';
-import { isGroup } from '../../../../plan/model/graph.ts';
+import { contentOf, isGroup } from '../../../../plan/model/graph.ts';
 import { isClosed } from '../../../../plan/model/status.ts';
 import type { UiCommand } from '../../../commands/registry.ts';
 import { usePlanPage } from '../../context/plan-page.ts';
@@ -57,6 +58,14 @@ export function useStepCommands(session: EditSession): UiCommand[] {
         shortcut: 'B',
         available: isOpen,
         run: () => actions.add({ before: uid }),
+      },
+      {
+        label: 'Insert a step on a dependency',
+        icon: BetweenHorizontalStart,
+        shortcut: 'I',
+        keywords: 'edge between add',
+        available: isOpen && contentOf(state.graph, uid).dependsOn.length > 0,
+        run: () => session.set({ picking: 'between' }),
       },
       {
         label: 'Rename',

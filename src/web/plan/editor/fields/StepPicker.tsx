@@ -9,10 +9,12 @@ import { CONTROL_CLASS } from '../../../ui/Field.tsx';
 import { usePlanPage } from '../../context/plan-page.ts';
 import type { EditSession, StepLinkName } from '../../draft/edit-session.ts';
 import { loopText } from '../../draft/editing.ts';
+import { useActions } from '../actions/actions.ts';
 
 const MOST_OFFERED = 50;
 const QUESTIONS: Record<StepLinkName, string> = {
   dependsOn: 'Which step must end before it starts?',
+  between: 'The new step goes between this one and which other?',
   parent: 'Which group does it belong to?',
   replaces: 'Which failed step does it replace?',
 };
@@ -29,6 +31,7 @@ export function StepPicker({
 }): ReactNode {
   const { state } = usePlanPage();
   const { graph } = state;
+  const actions = useActions(session);
   const [typed, setTyped] = useState('');
   const loopWith = useMemo(() => loopFinder(graph, uid, 'waiter'), [graph, uid]);
   const step = contentOf(graph, uid);
@@ -37,6 +40,7 @@ export function StepPicker({
     dependsOn: (other: string) => !step.dependsOn.includes(other),
     parent: (other: string) =>
       isGroup(graph, other) && other !== step.parent && !ancestorsOf(graph, other).includes(uid),
+    between: (other: string) => step.dependsOn.includes(other),
     replaces: (other: string) => isUnansweredFailure(state, other),
   }[link];
   const sought = typed.trim().toLowerCase();
@@ -46,6 +50,11 @@ export function StepPicker({
     .slice(0, MOST_OFFERED);
   const choose = (other: string): void => {
     close();
+    if (link === 'between') {
+      // Wait for the dialog to give the focus back, or it would take it from the new step's name.
+      setTimeout(() => setTimeout(() => actions.add({ after: other, before: uid })));
+      return;
+    }
     session.change((plan) => {
       if (link === 'dependsOn') return connect(plan, other, uid);
       return link === 'parent' ? moveInto(plan, uid, other) : updateStep(plan, uid, { replaces: other });

@@ -1,10 +1,10 @@
 import { GitMerge } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Conflict } from '../../../../plan/edit/merge.ts';
 import { fieldName, type NamedField } from '../../../../plan/model/diff.ts';
 import { findContent } from '../../../../plan/model/graph.ts';
 import { STEP_TEXT_FIELDS } from '../../../../plan/model/step-fields.ts';
 import { Button } from '../../../ui/Button.tsx';
+import type { DraftConflict } from '../../draft/draft.ts';
 import type { EditSession } from '../../draft/edit-session.ts';
 import { useEditing } from '../../draft/editing.ts';
 
@@ -28,11 +28,23 @@ interface Wording {
   takeTheirs: string;
 }
 
-function wordingOf(conflict: Conflict): Wording {
+function wordingOf(conflict: DraftConflict): Wording {
+  if (conflict.kind === 'source') {
+    const { text, lastRead } = conflict.theirs;
+    const known = new Set(lastRead.split('\n'));
+    const theirs = text.split('\n').filter((line) => !known.has(line));
+    return {
+      text: 'The source was also typed in another tab.',
+      theirs,
+      keepMine: 'Keep mine',
+      takeTheirs: 'Take theirs',
+    };
+  }
+  const other = conflict.isFromTab ? 'another tab' : 'a newer revision';
   const step = 'step' in conflict ? `step ${conflict.step.id}` : 'the plan';
   if (conflict.kind === 'field' || conflict.kind === 'value') {
     const { field, mine, theirs } = conflict;
-    const text = `The ${nameOf(field)} of ${step} was also changed by a newer revision, or in another tab.`;
+    const text = `You and ${other} both changed the ${nameOf(field)} of ${step}.`;
     return { text, mine: mine ?? '', theirs: theirs ?? '', keepMine: 'Keep mine', takeTheirs: 'Take theirs' };
   }
   const words = STEP_TEXT_FIELDS.map((field) => conflict.step[field]).filter(Boolean);
@@ -79,11 +91,15 @@ function textOf(value: unknown, session: EditSession): string {
 
 export function Conflicts({ session }: { session: EditSession }): ReactNode {
   const conflicts = useEditing(session, ({ draft }) => draft.conflicts);
-  return conflicts.map((conflict) => {
+  return conflicts.map((conflict, at) => {
     const { text, mine, theirs, keepMine, takeTheirs } = wordingOf(conflict);
     const sides = Object.entries({ Yours: mine, Theirs: theirs }).filter(([, value]) => value !== undefined);
     return (
-      <fieldset key={text} aria-label="Conflict" className="min-w-0 space-y-2 rounded-lg bg-caution-soft px-3 py-2.5">
+      <fieldset
+        key={`${at} ${text}`}
+        aria-label="Conflict"
+        className="min-w-0 space-y-2 rounded-lg bg-caution-soft px-3 py-2.5"
+      >
         <p className="flex gap-2 font-medium">
           <GitMerge className="mt-0.5 text-caution" />
           {text}

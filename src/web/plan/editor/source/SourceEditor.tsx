@@ -96,8 +96,9 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
       timer = undefined;
       const text = view.state.doc.toString();
       isReading = true;
-      source.read(text, cursorLine(view));
+      const taken = source.read(text, cursorLine(view));
       isReading = false;
+      if (taken !== text) rewrite(view, taken);
       if (isBehind) follow();
       annotate();
       if (view.hasFocus && source.refusals.length === 0) choose(source.stepOn(cursorLine(view)));

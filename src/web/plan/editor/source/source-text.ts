@@ -1,13 +1,14 @@
 // Keeps a Markdown text and the edited plan in step, whichever of the two changes.
 import { readPlan } from '../../../../formats/read-plan.ts';
 import { writeMarkdown } from '../../../../formats/writers/write-markdown.ts';
-import { type Editable, editableOf } from '../../../../plan/edit/editable.ts';
+import { byUid, type Editable, editableOf } from '../../../../plan/edit/editable.ts';
 import { editFromFile, type FileEdit } from '../../../../plan/edit/from-file.ts';
 import { changesBetween } from '../../../../plan/edit/merge.ts';
 import { Problem } from '../../../../plan/model/problem.ts';
 import type { PlanState } from '../../../../plan/model/state.ts';
 import { planView } from '../../../../plan/views/plan-view.ts';
 import { type EditSession, newUid } from '../../draft/edit-session.ts';
+import { withFlagsFollowing } from './flag-ids.ts';
 
 export interface Remark {
   line: number;
@@ -61,20 +62,26 @@ export class SourceText {
     return parsed;
   }
 
-  /** Applies the text as an edit. Text with an error is only kept; `near` is the line to report if the error has none. */
-  read(text: string, near: number): void {
+  /**
+   * Applies the text as an edit, and returns it with its flags following any new ids. Text with an error is only kept.
+   * `near` is the line to report if the error has none.
+   */
+  read(typed: string, near: number): string {
     if (Date.now() - this.lastReadAt > UNDO_PAUSE_MS) this.undoKey = newUid();
     this.lastReadAt = Date.now();
-    this.refusals = this.apply(text, near);
-    if (this.refusals.length === 0) this.lastReadText = text;
-    else this.session.keepSource({ text, lastRead: this.lastReadText }, this.undoKey);
+    this.refusals = this.apply(typed, near);
+    if (this.refusals.length === 0) return this.lastReadText;
+    this.session.keepSource({ text: typed, lastRead: this.lastReadText }, this.undoKey);
+    return typed;
   }
 
-  private apply(text: string, near: number): Remark[] {
+  private apply(typed: string, near: number): Remark[] {
     const refuse = (message: string, line = near): Remark[] => [{ line, severity: 'error', message }];
     try {
       this.lastRead ??= this.parse(this.lastReadText)?.plan ?? editableOf(this.origin);
-      const parsed = this.parse(text);
+      const asTyped = this.parse(typed);
+      const text = withFlagsFollowing(typed, this.lastReadText, renamedIds(this.lastRead, asTyped?.plan));
+      const parsed = text === typed ? asTyped : this.parse(text);
       if (!parsed) {
         return refuse(
           'This is no longer a plan in Markdown. Keep the "## Plan:" and "### Steps" headings, and a step.',
@@ -88,6 +95,7 @@ export class SourceText {
         return refuse(this.session.now.message?.text ?? 'The plan cannot take this.');
       }
       this.lastRead = parsed.plan;
+      this.lastReadText = text;
       return [];
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
@@ -114,6 +122,12 @@ export class SourceText {
   stepOn(line: number): string | undefined {
     return this.starts.findLast((start) => start.line <= line)?.uid;
   }
+}
+
+function renamedIds(before: Editable, after: Editable | undefined): Map<string, string> {
+  const now = byUid(after?.steps ?? []);
+  const pairs = before.steps.map(({ uid, id }) => [id, now.get(uid)?.id ?? id] as const);
+  return new Map(pairs.filter(([was, is]) => was !== is));
 }
 
 /** An error gives its step's first line. This finds the line of that step that holds the name the error quotes. */

@@ -9,7 +9,6 @@ import { callServer } from '../../../session/session.ts';
 import { useDraft } from '../../../session/useDraft.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Callout, explain } from '../../../ui/Callout.tsx';
-import { Dialog } from '../../../ui/Dialog.tsx';
 import { TextField } from '../../../ui/Field.tsx';
 import { TEMPLATES } from './templates.ts';
 
@@ -62,7 +61,7 @@ function Starts({ legend, starts, chosen, onChoose }: StartsProps): ReactNode {
   );
 }
 
-export function NewPlanDialog({ onClose }: { onClose: () => void }): ReactNode {
+export function TemplateForm(): ReactNode {
   const [, navigate] = useLocation();
   const [title, setTitle] = useDraft('new-plan-title');
   const [start, setStart] = useState('Blank');
@@ -90,39 +89,34 @@ export function NewPlanDialog({ onClose }: { onClose: () => void }): ReactNode {
   }));
 
   return (
-    <Dialog
-      title="New plan"
-      description="It is a draft, which no agent can start, until you release it."
-      onClose={onClose}
+    <form
+      className="space-y-4"
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!creating.isPending) creating.mutate();
+      }}
     >
-      <form
-        className="space-y-4"
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (!creating.isPending) creating.mutate();
-        }}
-      >
-        <TextField
-          label="Title"
-          dir="auto"
-          data-autofocus
-          value={title}
-          onChange={(event) => setTitle(event.target.value)}
-        />
-        <Starts
-          legend="Start from"
-          starts={TEMPLATES.map((each) => ({ ...each, key: each.name }))}
-          chosen={start}
-          onChoose={setStart}
-        />
-        <Starts legend="Or copy a finished plan" starts={copies} chosen={start} onChoose={setStart} />
-        <div className="flex justify-end">
-          <Button type="submit" size="large" variant="primary" busy={creating.isPending}>
-            Create draft
-          </Button>
-        </div>
-        {creating.error && <Callout tone="danger">{explain(creating.error)}</Callout>}
-      </form>
-    </Dialog>
+      <TextField
+        label="Title"
+        dir="auto"
+        autoFocus
+        data-autofocus
+        value={title}
+        onChange={(event) => setTitle(event.target.value)}
+      />
+      <Starts
+        legend="Start from"
+        starts={TEMPLATES.map((each) => ({ ...each, key: each.name }))}
+        chosen={start}
+        onChoose={setStart}
+      />
+      <Starts legend="Or copy a finished plan" starts={copies} chosen={start} onChoose={setStart} />
+      <div className="flex justify-end">
+        <Button type="submit" size="large" variant="primary" busy={creating.isPending}>
+          Create draft
+        </Button>
+      </div>
+      {creating.error && <Callout tone="danger">{explain(creating.error)}</Callout>}
+    </form>
   );
 }

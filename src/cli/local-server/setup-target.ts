@@ -1,10 +1,10 @@
 import { homedir } from 'node:os';
 import { Argument } from 'commander';
-import { projectRoot } from '../../../agents/hook/project.ts';
-import { AGENTS } from '../../../agents/run-hook.ts';
-import type { SetupTarget } from '../../../agents/settings/setup.ts';
-import { DEFAULT_PORT, readServerRecord } from '../../local-server/home.ts';
-import { mainScript } from '../../local-server/main-script.ts';
+import { projectRoot } from '../../agents/hook/project.ts';
+import { AGENTS } from '../../agents/run-hook.ts';
+import type { SetupTarget } from '../../agents/settings/setup.ts';
+import { DEFAULT_PORT, readServerRecord } from './home.ts';
+import { mainScript } from './main-script.ts';
 
 /** An upgrade removes /opt/homebrew/Cellar/node/22.1.0/, and keeps the link /opt/homebrew/opt/node/. */
 const HOMEBREW_VERSION = /\/Cellar\/([^/]+)\/[^/]+\//;

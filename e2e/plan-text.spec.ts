@@ -1,0 +1,131 @@
+import { expectNoViolation } from './harness/accessibility.ts';
+import { expect, test } from './harness/fixtures.ts';
+import {
+  button,
+  decide,
+  decisionBar,
+  details,
+  expectPlanStatus,
+  showView,
+  signIn,
+  step,
+  stepText,
+  submitDialog,
+} from './harness/gestures.ts';
+import { example } from './harness/planhold.ts';
+import { submitOrders } from './harness/plans.ts';
+
+const TAGS = example('add-tags.md');
+
+test.use({ reducedMotion: 'reduce' });
+
+test('the text is there with no click, moves the selection as it scrolls, and follows the cards', async ({
+  page,
+  planhold,
+}) => {
+  await page.goto((await planhold.agent.submit(TAGS, { depth: 'deep' })).url);
+  await expect(details(page).getByRole('heading', { name: 'Context' })).toBeInViewport();
+  await expect(step(page, '1').locator('code')).toHaveText('NoteStore');
+  await expect(stepText(page, '1').locator('.hljs-keyword').first()).toBeAttached();
+  await expect(details(page).getByRole('img', { name: 'Diagram' })).toBeAttached();
+  await expect(details(page).getByRole('table')).toBeAttached();
+  await expectNoViolation(page, 'a plan with code');
+
+  await details(page).hover();
+  await page.mouse.wheel(0, 10_000);
+  await expect(step(page, '5')).toHaveAttribute('aria-current', 'true');
+  await step(page, '2').click();
+  await expect(stepText(page, '2').getByRole('heading', { level: 2 })).toBeInViewport();
+
+  await button(details(page), 'routes.js').click();
+  await expect(page.locator('[data-step-id]:not([data-dimmed])')).toHaveText([/Accept tags/, /Filter/]);
+
+  await button(page, 'Fill the window with the text').click();
+  await expect.poll(async () => (await details(page).boundingBox())!.width).toBeGreaterThan(1400);
+  await button(page, 'Show both sides').click();
+  const { x, y } = (await page.getByRole('separator', { name: 'Width of the steps' }).boundingBox())!;
+  await page.mouse.move(x, y + 200);
+  await page.mouse.down();
+  await page.mouse.move(x + 300, y + 200, { steps: 3 });
+  await page.mouse.up();
+  expect((await details(page).boundingBox())!.x).toBeGreaterThan(x + 290);
+});
+
+test('a plain plan is approved with one click, and the next is one key away', async ({ page, planhold }) => {
+  const next = await submitOrders(planhold);
+  await page.goto((await planhold.agent.submit(TAGS, { depth: 'deep' })).url);
+  await button(page, 'Approve').click();
+  await expectPlanStatus(page, 'active');
+  await expect(decisionBar(page).getByRole('link')).toContainText(next.title);
+  await page.keyboard.press('w');
+  await expect(page).toHaveURL(next.url);
+});
+
+test('a passage is struck or replaced at its own place, and unsent text goes along', async ({ page, planhold }) => {
+  const steps = ['Read the logs', 'Write the report'].map((title) => ({ title, description: 'Work on the old host' }));
+  const plan = await planhold.agent.submit(JSON.stringify({ title: 'Outage', steps }), { depth: 'deep' });
+  await page.goto(plan.url);
+  await stepText(page, '1').locator('.prose p').selectText();
+  await button(page, 'Replace the passage').click();
+  await submitDialog(page, 'Suggest', 'Work on a copy');
+  await step(page, '1').click();
+  await page.getByLabel('Comment on this step').fill('Only last week');
+
+  await showView(page, 'Document');
+  await page
+    .getByRole('article')
+    .getByRole('listitem')
+    .filter({ hasText: 'Write the report' })
+    .evaluate((item) => {
+      const text = [...item.querySelectorAll('*'), item]
+        .flatMap((one) => [...one.childNodes])
+        .find((node) => node.nodeValue?.includes('old host'))!;
+      const at = text.nodeValue!.indexOf('old host');
+      getSelection()!.setBaseAndExtent(text, at, text, at + 'old host'.length);
+    });
+  await button(page, 'Strike the passage').click();
+  const struckIn = () =>
+    [...(CSS.highlights.get('struck') ?? [])].map(
+      (range) => range.endContainer.parentElement!.closest('li')!.textContent,
+    );
+  await expect
+    .poll(() => page.evaluate(struckIn))
+    .toEqual([expect.stringContaining('Read the logs'), expect.stringContaining('Write the report')]);
+
+  await decide(page, 'Request changes');
+  expect((await planhold.agent.next(plan.id)).comments).toMatchObject([
+    { step: '1', quote: 'Work on the old host', text: 'Replace this passage with: Work on a copy' },
+    { step: '2', quote: 'old host', text: 'Strike this passage.' },
+    { step: '1', text: 'Only last week' },
+  ]);
+});
+
+test('a comment is sent once through lost answers, and unsent text stays with its author', async ({
+  page,
+  planhold,
+}) => {
+  const plan = await submitOrders(planhold);
+  await page.goto(plan.url);
+  const field = page.getByLabel('Comment on the plan');
+  await page.route('**/comments', (route) => route.fetch().then(() => route.abort()));
+  await field.fill('Tell support');
+  await button(page, 'Comment').click();
+  await page.getByRole('alert').waitFor();
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+  await button(page, 'Comment').click();
+  await expect(field).toHaveValue('');
+  await button(page, 'Resolve').dblclick({ delay: 120 });
+  await expect(button(page, 'Reopen')).toBeVisible();
+  expect((await planhold.agent.plan(plan.id)).comments).toMatchObject([{ text: 'Tell support', state: 'addressed' }]);
+
+  await field.fill('Private');
+  for (const [token, text] of [
+    [planhold.adminToken, ''],
+    [planhold.reviewerToken, 'Private'],
+  ] as const) {
+    await button(page, 'Account and theme').click();
+    await page.getByRole('menuitem', { name: 'Sign out' }).click();
+    await signIn(page, token);
+    await expect(field).toHaveValue(text);
+  }
+});
