@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 
-export type Move = { say: string } | { tool: string; input: object; namespace?: string };
+export type Move = { say: string } | { tool: string; input: object | string; namespace?: string };
 /** The service answers with this status instead. */
 type Refusal = { refuse: number };
 /** A function is called when the agent asks for that move, so a test can act between two moves. */
@@ -17,6 +17,8 @@ const events = (...chunks: { type: string; [member: string]: unknown }[]): strin
 function responseItem(move: Move, id: string): object {
   if ('say' in move)
     return { type: 'message', id, role: 'assistant', content: [{ type: 'output_text', text: move.say }] };
+  if (typeof move.input === 'string')
+    return { type: 'custom_tool_call', call_id: id, name: move.tool, input: move.input };
   return {
     type: 'function_call',
     call_id: id,

@@ -137,6 +137,20 @@ for (const agent of Object.keys(PROGRAMS)) {
     expect(stage.marker).toBe('sent from staging\nsent from production\n');
   });
 
+  if (agent === 'codex')
+    test('codex: in code mode, a call that waits is refused with its address before the script yields', async ({
+      stage,
+    }) => {
+      const script = { tool: 'exec', input: `await tools.exec_command({ cmd: '${SEND}' })` };
+      await stage.run(agent, [mcp('submit_plan', { plan: MAILING }), script], {
+        moreArgs: ['-c', 'features.code_mode=true'],
+      });
+      expect([stage.model.lastRequest.includes(`it waits at ${(await stage.waiting()).url}`), stage.marker]).toEqual([
+        true,
+        '',
+      ]);
+    });
+
   if (agent === 'opencode')
     test('opencode: an approval leaves the plan agent, so edits are allowed', async ({ stage }) => {
       const write = { tool: 'write', input: { filePath: join(stage.work, 'marker'), content: 'made' } };

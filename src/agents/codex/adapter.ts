@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import {
   type Adapter,
   contextReply,
+  objectIn,
   onlyInforms,
   originOf,
   type Payload,
@@ -13,7 +14,7 @@ import { afterUse, type Ending, endingOf } from '../hook/after-use.ts';
 import { beforeUse } from '../hook/before-use.ts';
 import { promptEvent } from '../hook/prompt.ts';
 import { firstText, todosIn } from '../hook/tool-use.ts';
-import { transcriptEnd } from '../hook/transcript.ts';
+import { lastRows, transcriptEnd } from '../hook/transcript.ts';
 import { KINDS } from './tools.ts';
 
 /** In plan mode the payload may lack the last message, so it is read from this turn's part of the transcript. */
@@ -33,8 +34,18 @@ function lastMessage(payload: Payload): string {
 
 const FORKED_FROM = /(?<=,"forked_from_id":")[\w-]+/;
 
-function endingIn(payload: Payload): Ending {
-  return endingOf(undefined, payload.tool_response);
+/** In code mode a script yields to the model after 30 s, with no word of why. A refusal before then gives the address. */
+const CODE_MODE_SECONDS = 20;
+
+/** The payload has no exit status, but the transcript has it by now. */
+function endingIn({ tool_name, tool_use_id, tool_response, transcript_path }: Payload): Ending {
+  if (tool_name !== 'Bash') return { outcome: objectIn(tool_response).isError ? 'failed' : 'ok' };
+  const rows = lastRows<{ payload?: { item?: { id?: string; exit_code?: number } } }>(
+    transcript_path,
+    String(tool_use_id),
+  );
+  const item = rows.find(({ payload }) => payload?.item?.id === tool_use_id)?.payload?.item;
+  return endingOf(item?.exit_code, tool_response);
 }
 
 export const adapter: Adapter = {
@@ -44,6 +55,7 @@ export const adapter: Adapter = {
     ancestors: () => transcriptEnd(payload.transcript_path, 'first')?.match(FORKED_FROM) ?? [],
   }),
   lastWords: async (payload) => lastMessage(payload),
+  mostSeconds: ({ tool_use_id }) => (String(tool_use_id).startsWith('exec-') ? CODE_MODE_SECONDS : undefined),
   informs: ({ hook_event_name }) => ['PostToolUse', 'UserPromptSubmit', 'Stop'].includes(String(hook_event_name)),
 
   event(payload) {

@@ -16,10 +16,11 @@ export function transcriptEnd(path: unknown, end: 'first' | 'last'): string | un
   }
 }
 
-/** The JSON rows at the transcript's end, newest first. A row that is cut off is left out. */
-export function lastRows<Row>(path: unknown): Row[] {
+/** The JSON rows at the transcript's end that contain `text`, newest first. A row that is cut off is left out. */
+export function lastRows<Row>(path: unknown, text = ''): Row[] {
   return (transcriptEnd(path, 'last') ?? '')
     .split('\n')
+    .filter((line) => line.includes(text))
     .reverse()
     .flatMap((line) => {
       try {
