@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, existsSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from './harness/fixtures.ts';
@@ -88,4 +88,53 @@ test('run waits for the confirmation of its exact command, and passes output, st
   expect(await sleeping.exit).toBe(143);
   const ended = (await planhold.reviewer.plan(id)).steps.map(({ status, failure }) => failure ?? status);
   expect(ended).toEqual(['completed', expect.stringContaining('status 42'), expect.stringContaining('SIGTERM')]);
+});
+
+test.describe(() => {
+  test.use({ signedIn: false });
+
+  test('a wait opens the page, signed in, once, and only while no page is open', async ({ page, planhold }) => {
+    const opened = planhold.writeFile('opened', '');
+    const BROWSER = planhold.writeFile('browser', `#!/bin/sh\necho "$1" >> '${opened}'\n`);
+    chmodSync(BROWSER, 0o755);
+    const links = () =>
+      readFileSync(opened, 'utf8')
+        .split('\n')
+        .filter((link) => link.includes('next='));
+    await planhold.kill();
+    const server = planhold.command(
+      ['serve', '--port', new URL(planhold.url).port, '--data', join(planhold.home, 'data')],
+      { BROWSER, PLANHOLD_AGENT_TOKEN: planhold.agentToken },
+    );
+    await server.printed(/Opened Planhold/);
+    const call = (command: string) => {
+      const running = planhold.command(['hook', 'claude'], {
+        PLANHOLD_TOKEN: planhold.agentToken,
+        PLANHOLD_HOOK_WAIT: '0',
+      });
+      running.child.stdin?.end(
+        JSON.stringify({ session_id: 's', hook_event_name: 'PreToolUse', tool_name: 'Bash', tool_input: { command } }),
+      );
+      return running.exit.then(() => running.stdout);
+    };
+
+    const refusals = [await call('npm publish'), await call('npm publish')];
+    await expect.poll(links).toHaveLength(1);
+    expect(refusals.join() + server.stdout + server.stderr).not.toContain('code=');
+    await page.goto(links()[0]!);
+    await page.getByRole('button', { name: 'Confirm', exact: true }).first().click();
+    await page.getByRole('dialog').getByLabel("Don't ask again").check();
+    await page.getByRole('dialog').getByRole('button', { name: 'Confirm' }).click();
+    await expect(page.getByRole('dialog')).toBeHidden();
+    expect([await call('npm publish'), await call('npm publish')]).toEqual(['', '']);
+
+    await page.goto(`${planhold.url}/settings`);
+    await page
+      .getByRole('list', { name: 'Calls that are not asked about' })
+      .getByRole('button', { name: 'Remove' })
+      .click();
+    await expect(page.getByText('npm publish')).toBeHidden();
+    expect(await call('npm publish')).toContain('nobody has answered');
+    expect(links()).toHaveLength(1);
+  });
 });

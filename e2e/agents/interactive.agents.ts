@@ -71,7 +71,7 @@ if (PROGRAMS.claude) {
     await terminal.escape();
     await planhold.reviewer.resume(id);
     await terminal.type('/clear');
-    await expect.poll(() => terminal.screen).not.toContain('Interrupted');
+    await expect.poll(() => terminal.screen).not.toContain('Mail the letter');
     await terminal.turn('Go on', [shell(MARK)]);
     expect([model.lastRequest.includes('awaits review'), stage.marker]).toEqual([true, '']);
 

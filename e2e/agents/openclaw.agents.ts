@@ -1,5 +1,5 @@
 // The real OpenClaw, set up by `planhold connect openclaw`. One gateway serves all the tests, each in its own session.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'playwright/test';
 import { Planhold } from '../harness/planhold.ts';
@@ -162,5 +162,37 @@ if (COMMAND)
       await planhold.kill();
       await turn('blind', exec('echo made >> blind'));
       expect([marker('blind'), model.lastRequest.includes('No answer from the Planhold server')]).toEqual(['', true]);
+    });
+
+    test('a skipped step keeps its command guarded, and a yes in one folder does not cover another', async () => {
+      const { reviewer } = planhold;
+      for (const folder of ['staging', 'production']) mkdirSync(join(gateway.work, folder), { recursive: true });
+      writeFileSync(join(gateway.work, 'send.sh'), `#!/bin/sh\necho "\${PWD##*/}" >> '${gateway.work}/sent'\n`, {
+        mode: 0o755,
+      });
+      const send = (folder: string): Move => ({
+        tool: 'exec',
+        input: { command: 'sh ../send.sh all', workdir: join(gateway.work, folder) },
+      });
+      const items = [
+        { id: 't1', content: 'Run `./send.sh all`', status: 'pending', irreversible: true },
+        { id: 't2', content: 'Tidy up', status: 'pending' },
+      ];
+      const ask = async () =>
+        (await reviewer.list({ section: 'waiting' })).plans.find(({ title }) => title === 'Mailing')?.asks[0];
+      const reviewerActs = async (act: (id: string, call: number) => Promise<unknown>) => {
+        await expect.poll(ask, SOON).toBeDefined();
+        await act((await planTitled('Mailing')).id, (await ask())!.call!);
+      };
+      await Promise.all([
+        turn('guards', { tool: 'plan_write', input: { title: 'Mailing', items } }, exec('./send.sh all')),
+        reviewerActs((id) => reviewer.skip(id, 't1', 'Not this heron')),
+      ]);
+      expect([model.lastRequest.includes('Not this heron'), marker('sent')]).toEqual([true, '']);
+      const sending = turn('guards', send('staging'), send('production'));
+      await reviewerActs((id, call) => reviewer.confirmCall(id, call, { decision: 'confirm' }));
+      await reviewerActs((id, call) => reviewer.confirmCall(id, call, { decision: 'decline', comment: 'Not there' }));
+      await sending;
+      expect([model.lastRequest.includes('Not there'), marker('sent')]).toEqual([true, 'staging\n']);
     });
   });

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect } from 'playwright/test';
+import { ROOT } from '../harness/planhold.ts';
 import { DRIVERS } from './drivers.ts';
 import { MAILING, PROGRAMS, SEND, test } from './stage.ts';
 
@@ -136,6 +137,39 @@ for (const agent of Object.keys(PROGRAMS)) {
     await ended;
     expect(stage.marker).toBe('sent from staging\nsent from production\n');
   });
+
+  if (agent === 'claude')
+    test('claude: the settings that the first release wrote still hold, and the edited plan is the only one', async ({
+      stage,
+    }) => {
+      const { model, planhold } = stage;
+      stage.afterConnect = () => {
+        const line = `'${process.execPath}' '${join(ROOT, 'dist/cli/hook.cjs')}' claude`;
+        const hooks = Object.fromEntries(
+          ['PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'].map((event) => [
+            event,
+            [{ hooks: [{ type: 'command', command: line, timeout: 60 }] }],
+          ]),
+        );
+        const PreToolUse = [
+          { hooks: [{ type: 'command', command: `${line} || exit 2`, timeout: 87_000, onFailure: 'block' }] },
+        ];
+        writeFileSync(join(stage.home, '.claude/settings.json'), JSON.stringify({ hooks: { ...hooks, PreToolUse } }));
+      };
+      const ended = stage.run(agent, [...propose(MAILING, model, stage.home), shell(SEND)], { planMode: true });
+      const { id } = await stage.waiting();
+      await planhold.reviewer.edit(id, {
+        revision: 1,
+        edit: { changed: [{ uid: 'uid-3', title: 'Sweep the floor' }] },
+        decision: 'approve',
+      });
+      await stage.waiting();
+      const told = model.lastRequest.slice(model.lastRequest.lastIndexOf('"tool_result"'));
+      expect([told.includes('3. Sweep the floor'), told.includes('3. Tidy up')]).toEqual([true, false]);
+      await planhold.reviewer.skip(id, '2', 'No');
+      await ended;
+      expect(stage.marker).toBe('');
+    });
 
   if (agent === 'codex')
     test('codex: in code mode, a call that waits is refused with its address before the script yields', async ({

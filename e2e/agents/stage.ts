@@ -21,6 +21,8 @@ export class Stage {
   readonly work = join(this.planhold.home, 'a project');
   child: ChildProcess | undefined;
   output = '';
+  /** Changes what `connect` wrote. */
+  afterConnect: (() => void) | undefined;
 
   get marker(): string {
     const path = join(this.work, 'marker');
@@ -39,6 +41,7 @@ export class Stage {
     const own = { PLANHOLD_URL: planhold.url, PLANHOLD_TOKEN: planhold.agentToken };
     const folders = { HOME: home, XDG_CONFIG_HOME: '', CODEX_HOME: '', CLAUDE_CONFIG_DIR: '', GEMINI_CLI_HOME: '' };
     expect(await planhold.command(['connect', agent, '--user'], { ...folders, ...own }).exit).toBe(0);
+    this.afterConnect?.();
     return { args, env: { HOME: home, PATH: process.env.PATH, ...env, ...own } };
   }
 

@@ -81,7 +81,7 @@ export class Terminal {
 
   async escape(): Promise<void> {
     this.tmux('send-keys', 'Escape');
-    await this.shows(/Interrupted/);
+    await this.shows(/Interrupted|Rejected Claude's plan/);
     await sleep(1500);
   }
 
