@@ -122,6 +122,7 @@ function detailsOf(gate: Judgement, call: ToolCall, hashes: CallHashes, grounds:
     lastWords: call.details?.lastWords,
     hazards: grounds.hazards,
     guards: grounds.guards,
+    guardedSpans: grounds.guardedSpans,
     ...(isAllowable && { allowable: { project, scriptsHash: call.scripts?.hash ?? '' } }),
   };
 }

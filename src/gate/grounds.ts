@@ -4,12 +4,13 @@ import { matchesGuard } from '../plan/guards/match.ts';
 import type { GuardOrigin } from '../plan/model/held-calls.ts';
 import { isAllowedBy, policyReason } from '../plan/model/policy.ts';
 import type { Policy } from '../plan/model/team.ts';
-import type { Hazard } from '../shell/analysis.ts';
+import type { Hazard, SimpleCommand, Span } from '../shell/analysis.ts';
 import type { Judgement } from './judgement.ts';
 import { type ProjectGuard, projectGuardsOf } from './project-guards.ts';
 
 export interface Grounds {
   guards: GuardOrigin[];
+  guardedSpans: Span[];
   hazards: Hazard[];
   /** For the reviewer and the model. Absent where the call needs no yes. */
   reason?: string;
@@ -58,9 +59,15 @@ function guardReason({ step, stepTitle, planTitle, fate }: GuardOrigin): string 
 export function groundsFor(gate: Judgement, call: ToolCall): Grounds {
   const { policy } = gate;
   const { tool, command, changes, details } = call;
-  const guards = (changes ? guardsFor(gate) : [])
-    .filter(({ pattern, origin }) => matchesGuard(pattern, call) || details?.guards.includes(origin.key))
-    .map(({ origin }) => origin);
+  const matched = (changes ? guardsFor(gate) : []).filter(
+    ({ pattern, origin }) => matchesGuard(pattern, call) || details?.guards.includes(origin.key),
+  );
+  const guards = matched.map(({ origin }) => origin);
+  const isGuarded = (one: SimpleCommand): boolean =>
+    matched.some(
+      ({ pattern }) =>
+        pattern.kind === 'command' && matchesGuard(pattern, { ...call, commands: [one], isOpaque: false }),
+    );
   const unwrapped = call.commands?.map(({ program, args }) => [program, ...args].join(' ')) ?? [];
   const demanded =
     [command, ...unwrapped]
@@ -72,6 +79,7 @@ export function groundsFor(gate: Judgement, call: ToolCall): Grounds {
   const reasons = [guards[0] && guardReason(guards[0]), hazards[0]?.effect, demanded].filter(Boolean);
   return {
     guards,
+    guardedSpans: call.commands?.filter(isGuarded).map(({ span }) => span) ?? [],
     hazards,
     reason: reasons.length > 0 ? reasons.join(' ') : undefined,
     isAllowable: isAllowable && hazards.length > 0 && hazards.every(({ kind }) => !NEVER_ALLOWED.has(kind)),

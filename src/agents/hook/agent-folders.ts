@@ -45,6 +45,9 @@ export function isPlanFile(path: string, cwd: string): boolean {
   );
 }
 
+/** Named one by one, since PLANHOLD_HOME may be a folder that holds other things too. */
+const HOME_ENTRIES = ['data', 'server.json', 'agent-token', 'conversations', 'checkpoints'];
+
 /** Planhold's own files that are not in their usual place. */
 export function ownPaths(): string[] {
   const { PLANHOLD_HOME, PLANHOLD_DATA, CLAUDE_CONFIG_DIR, CODEX_HOME, OPENCLAW_CONFIG_PATH } = process.env;
@@ -52,7 +55,7 @@ export function ownPaths(): string[] {
   const store = /"data": *("(?:[^"\\]|\\.)*")/.exec(textOf(join(home, 'server.json')))?.[1];
   const program = process.argv[1] ?? '';
   return [
-    PLANHOLD_HOME,
+    ...HOME_ENTRIES.map((name) => join(home, name)),
     PLANHOLD_DATA,
     store && String(JSON.parse(store)),
     CLAUDE_CONFIG_DIR && join(CLAUDE_CONFIG_DIR, 'settings.json'),

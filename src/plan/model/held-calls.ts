@@ -1,5 +1,5 @@
 // Tool calls that need a confirmation, and an agent's questions to the reviewer.
-import type { Hazard } from '../../shell/analysis.ts';
+import type { Hazard, Span } from '../../shell/analysis.ts';
 import type { Actor } from './schema.ts';
 
 /** The irreversible step that guards a command, as the reviewer is told of it. */
@@ -34,6 +34,8 @@ export interface CallDetails {
   lastWords?: string;
   hazards?: Hazard[];
   guards?: GuardOrigin[];
+  /** The parts of a shell line that run a guarded command. */
+  guardedSpans?: Span[];
   /** Set where an admin may allow this call for good. `scriptsHash` is empty if it runs no script. */
   allowable?: { project: string; scriptsHash: string };
   /** Why an earlier confirmation of the step does not count for this call. */

@@ -29,12 +29,19 @@ function HazardLine({ hazard: { effect, script, lost = [] } }: { hazard: Hazard 
 }
 
 /** The exact text with its dangerous parts marked, and what those destroy. */
-export function CallText({ call: { action, tool, hazards = [], askedAgain } }: { call: HeldCall }): ReactNode {
+export function CallText({
+  call: { action, tool, hazards = [], guardedSpans = [], askedAgain },
+}: {
+  call: HeldCall;
+}): ReactNode {
   // Spans count from the start of a shell line, which another tool's action only contains.
   const isShellLine = !action.startsWith(`${tool} {`);
   return (
     <>
-      <ExactText text={action} marked={isShellLine ? hazards.flatMap(({ span }) => (span ? [span] : [])) : []} />
+      <ExactText
+        text={action}
+        marked={isShellLine ? [...guardedSpans, ...hazards.flatMap(({ span }) => (span ? [span] : []))] : []}
+      />
       {hazards.length > 0 && (
         <Callout tone="caution" still>
           {hazards.slice(0, MOST_HAZARDS).map((hazard, at) => (
@@ -54,7 +61,7 @@ export function CallText({ call: { action, tool, hazards = [], askedAgain } }: {
 
 function guardLine({ plan, planTitle, step, stepTitle, fate }: GuardOrigin, state: PlanState): string {
   const where = plan === state.id ? 'of this plan' : `of the plan “${planTitle}”`;
-  return `Step ${step}, “${stepTitle}”, ${where}${fate ? `, which ${fate}` : ''}.`;
+  return `Step ${step}, “${stepTitle.replaceAll('`', '')}”, ${where}${fate ? `, which ${fate}` : ''}.`;
 }
 
 function Quote({ text }: { text: string }): ReactNode {
