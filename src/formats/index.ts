@@ -1,3 +1,3 @@
 export { decodePlanFile } from './decode.ts';
-export { readPlan } from './read-plan.ts';
+export { readingsOf, readPlan } from './read-plan.ts';
 export { WRITE_FORMATS, type WriteFormat, writePlan } from './writers/write-plan.ts';

@@ -9,7 +9,7 @@ import { markSafeguardsIn } from '../shared/outline/listed-safeguards.ts';
 import { JsonFields, paragraphs } from '../shared/text/json-values.ts';
 import { splitFrontMatter } from './split.ts';
 
-export function readWithFrontMatter(text: string): ParsedPlan | undefined {
+export function readWithFrontMatter(text: string, reading?: string): ParsedPlan | undefined {
   const front = splitFrontMatter(text);
   if (!front) return undefined;
   const { todos, isProject: _, status: __, ...data } = front.data;
@@ -21,7 +21,7 @@ export function readWithFrontMatter(text: string): ParsedPlan | undefined {
     const notes = paragraphs([parsed.notes, proseOf(body, lineNumbers(0, body.lines.length))]);
     return notes ? { ...parsed, notes } : parsed;
   }
-  const parsed = readMarkdown(front.body);
+  const parsed = readMarkdown(front.body, reading);
   const stated: ParsedPlan = { ...parsed, notes: '' };
   applyPlanMembers(new JsonFields(data), stated);
   if (parsed.depth === 'deep') stated.depth = 'deep';

@@ -90,6 +90,11 @@ export function readJsonValue(value: unknown): ParsedPlan | undefined {
   if (isTaskList(value.tasks) && value.tasks.some(isTaskMasterTask)) {
     return readTasksUnder('tasks', value, 'taskmaster', { localIds: true });
   }
+  const stories = keyOf(/^(?:user[_-]?)?stories$/i);
+  if (stories) {
+    const { project, description, ...others } = value;
+    return readTasksUnder(stories, { title: project, goal: description, ...others }, 'ralph');
+  }
   const other = subProblems ?? keyOf(/^(?:tasks|todos|plan|items|subtasks|phases)$/i);
   if (other) return readTasksUnder(other, value, 'task-list', { localIds: other !== 'phases' });
   return readJsonValue(unwrap(value)) ?? readTaggedTasks(value);

@@ -1,7 +1,7 @@
 // Every JSON format is a list of tasks under some key. They differ in names, which this reader knows
 // all of, and in the few rules that a options sets.
 
-import { LIMITS } from '../../plan/model/limits.ts';
+import { LIMITS, tooManySteps } from '../../plan/model/limits.ts';
 import type { ParsedPlan, ParsedStep, StepRef } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { STEP_DETAILS, type StepDetail } from '../../plan/model/step-fields.ts';
@@ -53,7 +53,7 @@ function readStep(members: JsonFields): ParsedStep {
   const asked = members.text('needsconfirmation', 'confirmationrequired', 'confirmation') ?? '';
   if (asksForPerson({ label: 'confirmation', value: asked })) step.irreversible = true;
   const status = parseStatus(members.text('status', 'state') ?? '');
-  const done = members.take('done', 'completed', 'passes') === true;
+  const done = /^(?:true|yes)$/i.test(members.text('done', 'completed', 'passes') ?? '');
   // A group's status in an export only follows its steps.
   if ((status || done) && members.take('isgroup') !== true) step.status = status ?? 'completed';
   const failure = members.text('failure');
@@ -104,6 +104,7 @@ export function readTaskList(tasks: readonly unknown[], options: TaskListOptions
     const members = new JsonFields(isObject(task) ? task : { title, doneWhen });
     const step = readStep(members);
     const position = steps.push(step) - 1;
+    if (position >= LIMITS.steps) throw tooManySteps(tasks.length > LIMITS.steps ? tasks.length : undefined);
     const parentId = steps[parent ?? -1]?.id;
     if (parent !== undefined) step.parent = parent;
     if (options.localIds && parentId && !step.id?.startsWith(`${parentId}.`))

@@ -1,226 +1,156 @@
-// Most files hold several lists. These rules choose the one that is the plan, the most reliable rule first.
-import { appendTo } from '../../plan/model/graph.ts';
-import type { Line } from '../shared/outline/lines.ts';
-import type { Outline, TextBlock } from '../shared/outline/outline.ts';
-import { headingKey, roleOfHeading } from '../shared/outline/section-roles.ts';
+// Chooses the series that is the plan, and says when that choice may be wrong.
+import { warning } from '../../plan/checks/step-findings.ts';
+import { isVerificationHeading } from '../../plan/checks/verification.ts';
+import type { Finding } from '../../plan/model/schema.ts';
+import { mentionsIn } from '../../plan/text/file-mentions.ts';
+import { clipped, counted } from '../../plan/text/wording.ts';
+import { lineNumbers, type MarkdownDocument, proseOf } from '../shared/outline/document.ts';
+import { withoutEmphasis } from '../shared/outline/step-line.ts';
+import { type Evidence, Scales } from './evidence.ts';
+import { markedSteps, outermost } from './marked-steps.ts';
+import { allSeries, type Series, seriesId } from './series.ts';
+import { type MarkdownTable, taskTables } from './tables.ts';
 
-type Blocks = readonly TextBlock[];
-type Test = (block: TextBlock) => boolean;
+export type WeighedSeries = Series & Evidence;
 
-const CHECKPOINT = /^checkpoint/i;
-const CRITERIA = /criteria|accept|success|done|verif|validat|checklist|scope/i;
-const STEPS_HEADING = /steps|tasks|to-?do/;
-const TASK_HEADING = /to-?do|task/i;
-
-const isUnder = (heading: RegExp, block?: TextBlock): boolean => heading.test(block?.parent?.head.text ?? '');
-const isHeading: Test = (block) => block.kind === 'heading';
-const isNamed: Test = ({ head }) => head.style === 'keyword' || head.style === 'coded';
-const isPlanBox: Test = (block) => block.head.checkbox && inPlan(block);
-const isItem: Test = (block) => block.kind === 'item';
-const isPhase: Test = (block) => block.head.style === 'phase';
-const inPlan: Test = (block) => block.role !== 'aside';
-/** "Step 3: Verification" is a step whatever its title, unless it lies in an aside. */
-const placedInPlan: Test = (block) => block.parent?.role !== 'aside' || block.statesOrder;
-
-/** For each block, the nearest block around it that passes the test. */
-export function nearestAncestors(blocks: Blocks, test: Test): Map<TextBlock, TextBlock> {
-  const around = new Map<TextBlock, TextBlock>();
-  for (const block of blocks) {
-    const found = block.parent && (test(block.parent) ? block.parent : around.get(block.parent));
-    if (found) around.set(block, found);
-  }
-  return around;
+export interface Choice extends Series {
+  doubt?: Finding;
 }
 
-export function outermost(blocks: Blocks, test: Test): TextBlock[] {
-  let end = 0;
-  return blocks.filter((block) => {
-    if (block.at < end || !test(block)) return false;
-    end = block.end;
-    return true;
-  });
+/** The conventions of task files settle how fine the steps are, which the evidence alone does not. */
+const FOR_CONVENTION = 1.5;
+const CLOSE = 1;
+const WEAK = 4.5;
+const LITTLE_COVERAGE = 0.3;
+/** A marked series that is this long and holds this share of the lines has no rival worth weighing. */
+const UNRIVALLED = { steps: 100, share: 0.8 };
+
+const partsOf = ({ blocks, tables }: Series): { at: number; end: number }[] => (blocks.length > 0 ? blocks : tables);
+export const lengthOf = ({ blocks, tables }: Series): number =>
+  tables.reduce((count, { rows }) => count + rows.length, blocks.length);
+
+/** The series that ids, boxes, phases, numbers or a column of dependencies mark out. */
+export function markedSeries(document: MarkdownDocument, all: readonly MarkdownTable[]): Series | undefined {
+  const blocks = markedSteps(document, document.lines);
+  const ordered = taskTables(all, true);
+  const hasOrder = ordered.length > 0;
+  const tabled = { blocks: [], tables: hasOrder ? ordered : taskTables(all, false) };
+  if (!blocks) return hasOrder ? tabled : undefined;
+  // Tables of tasks under phase headings are the steps; one table that sums up the headings is not.
+  const arePhases = blocks.every(
+    ({ head, kind }) => head.style === 'phase' || (kind === 'heading' && head.style === 'number'),
+  );
+  const outranks = arePhases ? tabled.tables.length > 1 || hasOrder : hasOrder && !blocks[0]?.head.id;
+  return outranks && lengthOf(tabled) > blocks.length ? tabled : { blocks, tables: [] };
 }
 
-/** Whether at least half of the holders have one of the members inside them. */
-function mostlyHold(holders: Blocks, members: Blocks): boolean {
+/** Whether most of `inner` lies within `outer`: the same work, in finer steps. */
+function liesWithin(inner: Series, outer: Series): boolean {
+  const holders = partsOf(outer);
   let next = 0;
-  const holding = holders.filter((holder) => {
-    while ((members[next]?.at ?? Infinity) <= holder.at) next++;
-    return (members[next]?.at ?? Infinity) < holder.end;
+  const inside = partsOf(inner).filter(({ at }) => {
+    while ((holders[next]?.end ?? Infinity) <= at) next++;
+    return (holders[next]?.at ?? Infinity) <= at;
   });
-  return holding.length > 0 && holding.length * 2 >= holders.length;
+  return inside.length * 2 > partsOf(inner).length;
 }
 
-function several(found: TextBlock[]): TextBlock[] | undefined {
-  return found.length > 1 ? found : undefined;
+/** The best first. */
+export function weighedSeries(
+  document: MarkdownDocument,
+  tables: readonly MarkdownTable[],
+  marked: Series | undefined,
+): WeighedSeries[] {
+  const scales = new Scales(document);
+  const weighed = allSeries(document, tables, marked).map((series) => ({ ...series, ...scales.weigh(series) }));
+  const [first] = weighed;
+  if (marked && first) {
+    // Phases and sections become the groups of the marked steps, so what speaks for them speaks for those.
+    const around = weighed.slice(0, 50).filter((other) => {
+      const isNumbered = other.blocks.every(({ head }) => head.id !== undefined);
+      return isNumbered && lengthOf(other) > 1 && liesWithin(marked, other) && holdsMost(other, marked);
+    });
+    first.score = Math.max(first.score, ...around.map(({ score }) => score)) + FOR_CONVENTION;
+    first.coverage = Math.max(first.coverage, ...around.map(({ coverage }) => coverage));
+  }
+  return weighed.sort((a, b) => b.score - a.score);
 }
 
-/** Steps that the file names as such: T001, "Task 3", "Step 2". */
-function namedSteps(blocks: Blocks): TextBlock[] | undefined {
-  const boxes = outermost(blocks, (block) => isNamed(block) && isPlanBox(block));
-  const headings = outermost(blocks, (block) => isHeading(block) && isNamed(block) && placedInPlan(block));
-  const withIds = outermost(blocks, (block) => block.head.checkbox && !!block.head.id && !isPhase(block));
-  // Numbered tasks may close with a few coded ones, such as "F1. Final review".
-  const numbered = withIds.filter((block) => block.head.style === 'number' && inPlan(block));
-  if (headings.length < 2 && boxes.length > 0 && numbered.length > boxes.length) return withIds.filter(inPlan);
-  const codedBoxes = boxes.filter((block) => block.head.style === 'coded');
-  if (codedBoxes.length > 1 && (headings.length < 2 || mostlyHold(headings, codedBoxes))) return codedBoxes;
-  if (headings.length > 1 || headings[0]?.head.keyword === 'task') return headings;
-  return boxes.length > 1 ? boxesBeside(blocks, boxes) : namedLines(blocks);
-}
-
-/** The checkboxes in the same sections as `named`, and those under a checkpoint. */
-function boxesBeside(blocks: Blocks, named: Blocks): TextBlock[] {
-  const headingOf = nearestAncestors(blocks, isHeading);
-  const sections = new Set(named.map((box) => headingOf.get(box)));
-  const isBeside: Test = (block) => sections.has(headingOf.get(block)) || isUnder(CHECKPOINT, block);
-  return outermost(blocks, (block) => isPlanBox(block) && isBeside(block));
-}
-
-/** Items and labels such as "**Step 2:** Build", unless other steps outnumber or contain them. */
-function namedLines(blocks: Blocks): TextBlock[] | undefined {
-  const named = outermost(blocks, (block) => !isHeading(block) && isNamed(block) && inPlan(block));
-  const boxes = blocks.filter((block) => isPlanBox(block) && block.head.id);
-  const headings = blocks.filter((block) => isHeading(block) && block.head.id && inPlan(block));
-  const isDetail = headings.length > 1 && !mostlyHold(headings, named);
-  return boxes.length > named.length || isDetail ? undefined : several(named);
-}
-
-/** Numbered headings, unless they number the chapters of a document: "1. Overview", "2. Goals". */
-function numberedHeadings(blocks: Blocks): TextBlock[] {
-  const numbered: Test = (block) => block.kind === 'heading' && block.head.style === 'number' && placedInPlan(block);
-  const top = outermost(blocks, numbered);
-  const isChapter: Test = (block) => !block.statesOrder && roleOfHeading(block.head.text) !== 'plain';
-  const opensAsDocument = top.slice(0, 2).some((block) => isChapter(block) && block.role === 'aside');
-  const chapters = new Set(opensAsDocument && top.filter(isChapter).length > 1 ? top : []);
-  const found = outermost(blocks, (block) => numbered(block) && !chapters.has(block));
-  const atWork = found.filter((block) => block.parent?.role === 'work');
-  if (chapters.size > 0) return atWork;
-  return atWork.length > 1 && !found.some((block) => block.statesOrder) ? atWork : found;
-}
-
-/** The numbered items that are the steps of a phase: they open it, or have their own "Steps" section. */
-function phaseItems(blocks: Blocks, lines: readonly Line[]): TextBlock[] {
-  const opensWithList = new Map<TextBlock, boolean>();
-  return outermost(blocks, (block) => {
-    const { parent } = block;
-    if (!block.numbered || !parent || !inPlan(block)) return false;
-    if (!isPhase(parent))
-      return roleOfHeading(parent.head.text) === 'work' && !!parent.parent && isPhase(parent.parent);
-    if (!opensWithList.has(parent)) {
-      opensWithList.set(parent, lines.slice(parent.at + 1, block.at).filter((line) => line.text).length <= 3);
-    }
-    return opensWithList.get(parent) === true;
-  });
-}
-
-/** A list under "Steps" ranks above one under "Approach", and that above any other. */
-function rankOf([section, list]: [TextBlock | undefined, TextBlock[]]): number {
-  if (list.length < 2 || list[0]?.role !== 'work') return 0;
-  return STEPS_HEADING.test(headingKey(section?.head.text ?? '')) ? 2 : 1;
-}
-
-/** Returns the list of the highest-ranked section. If the sections' lists form one series, returns them all. */
-function bestList(blocks: Blocks, test: Test): TextBlock[] {
-  const items = outermost(blocks, (block) => isItem(block) && test(block) && inPlan(block));
-  const isWorkSection: Test = (block) =>
-    !isItem(block) && block.role === 'work' && roleOfHeading(block.head.text) === 'work';
-  const sectionOf = nearestAncestors(blocks, isWorkSection);
-  const lists = new Map<TextBlock | undefined, TextBlock[]>();
-  for (const item of items) appendTo(lists, sectionOf.get(item) ?? item.parent, item);
-  const best = [...lists].sort((a, b) => rankOf(b) - rankOf(a) || b[1].length - a[1].length)[0]?.[1] ?? [];
-  const isNumberedThrough = items.every((item, at) => Number(item.head.id) === at + 1);
-  const isOneListPerHeading = lists.size > 1 && [...lists.keys()].every((section) => section?.kind === 'heading');
-  return isNumberedThrough || (isOneListPerHeading && items[0]?.numbered && best[0]?.role !== 'work') ? items : best;
-}
-
-/** In a file of almost only checkboxes, those under "Tests" or "Known issues" are work too. */
-function taskBoxes(blocks: Blocks, lines: readonly Line[]): TextBlock[] {
-  const body = lines.filter((line) => line.text && line.kind !== 'heading');
-  const isChecklist = blocks.filter(({ head }) => head.checkbox).length > body.length * 0.8;
-  const isTask: Test = (block) => inPlan(block) || (isChecklist && !isUnder(CRITERIA, block));
-  return outermost(blocks, (block) => block.head.checkbox && isTask(block));
-}
-
-/** The series in a file that could be its steps. */
-type Candidates = Record<'blocks' | 'headings' | 'phases' | 'boxes' | 'numberedBoxes', TextBlock[]>;
-
-/** Numbered headings or items with "Depends on" lines, and their siblings. */
-function stepsWithDependencies({ blocks, headings, numberedBoxes }: Candidates): TextBlock[] | undefined {
-  const stating = outermost(blocks, (block) => block.statesOrder && block.head.style === 'number' && inPlan(block));
-  if (stating.length < 2 || mostlyHold(stating, numberedBoxes)) return undefined;
-  if (stating[0]?.kind === 'heading') return headings.length >= stating.length ? headings : stating;
-  if (stating[0]?.head.checkbox) return undefined;
-  const lists = new Set(stating.map((block) => block.parent));
-  return outermost(blocks, (block) => isItem(block) && !!block.head.id && lists.has(block.parent));
-}
-
-function headingsInPhases({ phases, headings, numberedBoxes }: Candidates): TextBlock[] | undefined {
-  return phases.length > 1 && mostlyHold(phases, headings) && !mostlyHold(headings, numberedBoxes)
-    ? headings
-    : undefined;
-}
-
-/** Checkboxes that fill the phases or numbered sections, or that have a section such as "To do". */
-function checkboxSteps({ phases, headings, boxes }: Candidates): TextBlock[] | undefined {
-  const sections = several(phases) ?? several(headings);
-  const listed = several(boxes.filter((box) => box.role === 'work'));
-  if (!sections) return listed && boxes;
-  if (mostlyHold(sections, boxes)) return boxes;
-  return isUnder(TASK_HEADING, listed?.[0]) ? listed : undefined;
-}
-
-function phaseSteps({ blocks, phases }: Candidates, lines: readonly Line[]): TextBlock[] | undefined {
-  if (phases.length < 2) return undefined;
-  const items = phaseItems(blocks, lines);
-  return mostlyHold(phases, items) ? items : phases;
-}
-
-/** Numbered headings, or a numbered list in a section such as "Steps". */
-function numberedSteps({ blocks, headings, boxes }: Candidates): TextBlock[] | undefined {
-  const list = bestList(blocks, (block) => block.numbered);
-  const isStepList = list.length > 1 && list[0]?.role === 'work';
-  if (headings.length < 2) return isStepList && !mostlyHold(list, boxes) ? list : undefined;
-  const headingsAreSteps = headings[0]?.parent?.role === 'work' || mostlyHold(headings, list);
-  return isStepList && !headingsAreSteps ? list : headings;
-}
-
-/** The steps of a file that marks them with ids, checkboxes, phases or numbers. The first rule that applies decides. */
-export function structuredSteps({ blocks: all, title }: Outline, lines: readonly Line[]): TextBlock[] | undefined {
-  const blocks = all.filter((block) => block !== title);
-  const named = namedSteps(blocks);
-  if (named) return named;
-  const boxes = taskBoxes(blocks, lines);
-  const phases = outermost(blocks, (block) => isPhase(block) && !isItem(block) && placedInPlan(block));
-  const numberedBoxes = boxes.filter((block) => block.head.id);
-  const candidates = { blocks, boxes, numberedBoxes, phases, headings: numberedHeadings(blocks) };
+function holdsMost(outer: Series, inner: Series): boolean {
+  const members = partsOf(inner);
+  const holders = partsOf(outer).slice(0, 200);
   return (
-    stepsWithDependencies(candidates) ??
-    headingsInPhases(candidates) ??
-    checkboxSteps(candidates) ??
-    phaseSteps(candidates, lines) ??
-    numberedSteps(candidates) ??
-    (boxes.length > 0 ? boxes : undefined)
+    holders.filter(({ at, end }) => members.some((part) => part.at >= at && part.at < end)).length * 2 >= holders.length
   );
 }
 
-/** The steps of a file without such marks: a plain list, or its sections. */
-export function plainSteps({ blocks: all, title }: Outline): TextBlock[] | undefined {
-  const blocks = all.filter((block) => block !== title);
-  const isSection: Test = (block) =>
-    block.kind === 'heading' && inPlan(block) && roleOfHeading(block.head.text) === 'plain';
-  const workSections = outermost(blocks, (block) => isSection(block) && block.role === 'work');
-  const sections = outermost(blocks, isSection);
-  const list = bestList(blocks, (block) => block.numbered);
-  const bullets = bestList(blocks, () => true);
-  const isInPassing = sections.length > 2 && list[0]?.role !== 'work' && !mostlyHold(sections, list);
-  return (
-    several(workSections) ??
-    (isInPassing ? undefined : several(list)) ??
-    several(outermost(blocks, (block) => isPhase(block) && inPlan(block))) ??
-    (bullets[0]?.role === 'work' ? several(bullets) : undefined) ??
-    several(sections) ??
-    several(bullets) ??
-    (list.length > 0 ? list : several(outermost(blocks, (block) => block.head.checkbox)))
+/** Such as: 4 numbered items under "Approach". */
+export function describeSeries(series: Series): string {
+  const [first] = series.blocks;
+  if (!first) return counted(lengthOf(series), 'table row');
+  const { kind, head, parent } = first;
+  const noun = head.checkbox
+    ? 'checklist item'
+    : head.style === 'phase'
+      ? 'phase'
+      : kind === 'item'
+        ? 'item'
+        : 'section';
+  const name = head.style === 'number' && !head.checkbox ? `numbered ${noun}` : noun;
+  const isShared = parent?.parent && series.blocks.every((block) => block.parent === parent);
+  const place = isShared ? ` under "${clipped(withoutEmphasis(parent.head.text).replace(/[:：]$/, ''), 50)}"` : '';
+  return counted(lengthOf(series), name) + place;
+}
+
+function doubtAbout(best: WeighedSeries, others: readonly WeighedSeries[]): Finding | undefined {
+  // A series of the same length is nearly always an index of the same steps.
+  const isOther = (other: Series): boolean =>
+    lengthOf(other) > 1 && (lengthOf(other) !== lengthOf(best) || lengthOf(best) < 4);
+  const rival = others.find((other) => best.score - other.score < CLOSE && isOther(other));
+  const isWeak = best.mayBeChapters || (best.score < WEAK && (others.length > 0 || best.coverage < 0.8));
+  const why = rival
+    ? `but the ${describeSeries(rival)} could be the steps too`
+    : best.coverage < LITTLE_COVERAGE
+      ? 'which cover little of the plan'
+      : isWeak && 'though little marks them as work to do';
+  if (!why) return undefined;
+  const message = `The steps were read from the ${describeSeries(best)}, ${why}.`;
+  return warning(
+    'uncertain_steps',
+    message,
+    'Read the whole text, and pick another reading if these are not its steps.',
   );
+}
+
+/** A testing section that creates files is work like any other step. */
+function withTestSections(document: MarkdownDocument, series: Series): Series {
+  const last = series.blocks.at(-1);
+  if (!last) return series;
+  const sections = outermost(document.blocks, ({ kind, at, end, head }) => {
+    if (kind !== 'heading' || at < last.end || !isVerificationHeading(head.text)) return false;
+    const mentions = mentionsIn(proseOf(document, lineNumbers(at + 1, end)));
+    return mentions.some(({ role, changeType }) => changeType === 'create' && role !== 'reference');
+  });
+  return { ...series, blocks: [...series.blocks, ...sections] };
+}
+
+function isUnrivalled(marked: Series, { lines }: MarkdownDocument): boolean {
+  const parts = partsOf(marked);
+  const span = (parts.at(-1)?.end ?? 0) - (parts[0]?.at ?? 0);
+  return lengthOf(marked) >= UNRIVALLED.steps && span >= lines.length * UNRIVALLED.share;
+}
+
+/** `picked` is the id of the series that a reviewer chose. */
+export function chooseSteps(
+  document: MarkdownDocument,
+  tables: readonly MarkdownTable[],
+  marked: Series | undefined,
+  picked?: string,
+): Choice | undefined {
+  if (marked && picked === undefined && isUnrivalled(marked, document)) return marked;
+  const [best, ...others] = weighedSeries(document, tables, marked);
+  if (!best) return undefined;
+  if (picked === undefined) return { ...withTestSections(document, best), doubt: doubtAbout(best, others) };
+  const series = [best, ...others].find((each) => seriesId(each) === picked);
+  return series && withTestSections(document, series);
 }

@@ -1,10 +1,11 @@
 // What a file says about its steps outside their own lines: an index, sentences, a flowchart.
-import type { StepRef } from '../../plan/model/parsed-plan.ts';
+import type { ParsedStep, StepRef } from '../../plan/model/parsed-plan.ts';
+import type { StepStatus } from '../../plan/model/schema.ts';
 import { parseFlowchart } from '../mermaid/flowchart.ts';
 import { fenceText } from '../shared/outline/lines.ts';
 import { readStepLine, splitTitle } from '../shared/outline/step-line.ts';
 import type { StepIndex } from '../shared/steps/references.ts';
-import { nearestAncestors } from './choose-steps.ts';
+import { nearestAncestors } from './marked-steps.ts';
 import type { Reading } from './step-bodies.ts';
 
 const ORDER_HEADING = /depend|order|parallel|sequenc|critical path|依赖|依存|顺序|順序|의존/i;
@@ -19,14 +20,17 @@ const LONGEST_SENTENCE = 2000;
 /** A checklist that indexes the steps gives their statuses. */
 export function applyChecklistStatuses({ document, blocks, steps, stated }: Reading): void {
   const own = new Set(blocks);
+  const marks = new Map<ParsedStep, StepStatus>();
   for (const block of document.blocks) {
     const { id, style, status, checkbox, text } = block.head;
     if (own.has(block) || document.taken[block.at] || !checkbox) continue;
     const byId = id === undefined ? undefined : stated.index.byId(style === 'phase' ? `phase-${id}` : id);
     const isSameKind = blocks[byId ?? -1]?.head.style === style && (style !== 'number' || block.role !== 'aside');
     const step = steps[(isSameKind ? byId : undefined) ?? stated.index.byTitle(splitTitle(text).title) ?? -1];
-    if (step && status && (step.status ?? 'pending') === 'pending') step.status = status;
+    // A step with several boxes is done only when all are ticked.
+    if (step && status) marks.set(step, (marks.get(step) ?? status) === status ? status : 'pending');
   }
+  for (const [step, status] of marks) if ((step.status ?? 'pending') === 'pending') step.status = status;
 }
 
 function namedIn(side: string, index: StepIndex, allowsNumbers: boolean): StepRef[] {

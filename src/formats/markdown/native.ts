@@ -8,7 +8,7 @@ import { takeMarks } from '../shared/outline/status-marks.ts';
 import { type ParsedFlag, readFlag, setIrreversible } from '../shared/steps/flags.ts';
 import { unquote } from '../shared/steps/references.ts';
 import { isNone, parseDepth } from '../shared/text/words.ts';
-import { outermost } from './choose-steps.ts';
+import { outermost } from './marked-steps.ts';
 import type { Reading } from './step-bodies.ts';
 
 const UPDATED = /^\W*steps\W{1,6}(?:updated|revised)/i;

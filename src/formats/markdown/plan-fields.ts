@@ -1,10 +1,11 @@
 // Reads what a Markdown file says about the plan as a whole.
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
+import { clipped } from '../../plan/text/wording.ts';
 import { lineNumbers, listUnder, type MarkdownDocument, proseOf } from '../shared/outline/document.ts';
 import type { TextBlock } from '../shared/outline/outline.ts';
 import { headingKey } from '../shared/outline/section-roles.ts';
 import { takeMarks } from '../shared/outline/status-marks.ts';
-import { withoutEmphasis } from '../shared/outline/step-line.ts';
+import { withoutEmphasis, withoutLinks } from '../shared/outline/step-line.ts';
 import { unquote } from '../shared/steps/references.ts';
 import { type Field, fieldsOn, labelOf } from '../shared/text/labels.ts';
 import { asksForReview } from '../shared/text/safeguards.ts';
@@ -17,6 +18,11 @@ const SECTION_FIELDS: [RegExp, Field['label']][] = [
   [/^assumptions$/, 'assumptions'],
   [/^(?:plan |planning )?depth$/, 'depth'],
 ];
+
+const SUMMARY =
+  /^(?:context|(?:the )?problem(?: statement)?|(?:executive )?summary|overview|purpose(?: big picture)?|background|motivation|tl dr|contexto|objetivo|resumen|背景|概述|概要)$/;
+const LONGEST_SUMMARY = 280;
+const WHOLE_SENTENCES = /^.{20,}(?:[.!?](?= )|。)/;
 
 function setField(parsed: ParsedPlan, label: Field['label'], values: string[]): boolean {
   const [first = ''] = values;
@@ -76,6 +82,25 @@ function readSections(document: MarkdownDocument, parsed: ParsedPlan): void {
   }
 }
 
+/** The opening sentences of the section that says why the work is done. That section stays in the notes. */
+function summaryOf({ blocks, lines, taken }: MarkdownDocument): string | undefined {
+  const section = blocks
+    .slice(0, 200)
+    .find(({ kind, head, at }) => kind !== 'item' && !taken[at] && SUMMARY.test(headingKey(head.text)));
+  const body = section ? lines.slice(section.at + 1, Math.min(section.end, section.at + 20)) : [];
+  const start = body.findIndex(({ kind }) => kind !== 'blank');
+  if (body[start]?.kind !== 'text' && body[start]?.kind !== 'item') return undefined;
+  const end = body.findIndex(({ kind }, at) => at > start && kind !== 'text');
+  const paragraph = body
+    .slice(start, end === -1 ? undefined : end)
+    .map(({ text }) => text)
+    .join(' ');
+  const plain = withoutLinks(withoutEmphasis(takeMarks(paragraph.slice(0, 2000)).text));
+  return plain.length <= LONGEST_SUMMARY
+    ? plain
+    : (WHOLE_SENTENCES.exec(plain.slice(0, LONGEST_SUMMARY))?.[0] ?? clipped(plain, LONGEST_SUMMARY));
+}
+
 /** The fields of a table of keys and values, which has two columns or one row. */
 function fieldsOfTable({ header, rows }: MarkdownTable): Field[] {
   const down = header.length === 2 ? [header, ...rows.map(({ cells }) => cells)] : [];
@@ -128,6 +153,8 @@ export function applyPlanFields(document: MarkdownDocument, parsed: ParsedPlan):
   readSections(document, parsed);
   for (const { label, value } of tabled) setField(parsed, label, [value]);
   if (isDeep) parsed.depth = 'deep';
+  const summary = parsed.goal === undefined && !parsed.native ? summaryOf(document) : undefined;
+  if (summary) parsed.summary = summary;
 }
 
 /** What no step or field took. A heading with nothing left under it goes too. */

@@ -1,5 +1,7 @@
 import { warning } from '../../plan/checks/step-findings.ts';
+import { LIMITS, tooManySteps } from '../../plan/model/limits.ts';
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import { parseFlowchart } from '../mermaid/flowchart.ts';
 import { flowchartPlan } from '../mermaid/read-mermaid.ts';
 import type { MarkdownDocument } from '../shared/outline/document.ts';
@@ -11,7 +13,7 @@ import { StatedDependencies } from '../shared/steps/dependencies.ts';
 import { implyListOrder, leavesOrderUnstated } from '../shared/steps/implied-order.ts';
 import { StepIndex } from '../shared/steps/references.ts';
 import { paragraphs } from '../shared/text/json-values.ts';
-import { plainSteps, structuredSteps } from './choose-steps.ts';
+import { type Choice, chooseSteps, markedSeries } from './choose-steps.ts';
 import { applyChecklistStatuses, applyFlowcharts, applyOrderSentences } from './cross-references.ts';
 import { dialectOf, implyOrder } from './dialects.ts';
 import {
@@ -25,7 +27,15 @@ import {
 import { applyPlanFields, notesOf } from './plan-fields.ts';
 import { applyStepBodies, type Reading } from './step-bodies.ts';
 import { type StepTree, stepTreeOf } from './step-tree.ts';
-import { applyStepTables, type MarkdownTable, tablesOf, taskTables } from './tables.ts';
+import { applyStepTables, type MarkdownTable, tablesOf } from './tables.ts';
+
+export const AS_ONE_STEP = 'whole';
+
+const PROSE_ONLY = warning(
+  'prose_only',
+  'No steps were found, so the whole text is reviewed as one step.',
+  'Write the work as a numbered list, one action an item.',
+);
 
 function startReading(document: MarkdownDocument, tree: StepTree, native: boolean): Reading {
   if (native) applyIdLines({ document, ...tree });
@@ -44,6 +54,7 @@ function readBlocks(
   tables: MarkdownTable[],
   native?: NativeSteps,
 ): ParsedPlan {
+  if (picked.length > LIMITS.steps) throw tooManySteps(picked.length);
   const reading = startReading(document, stepTreeOf(document, picked, !!native), !!native);
   const { steps, stated, blocks } = reading;
   const format = dialectOf(reading);
@@ -107,36 +118,40 @@ function withPlanFields(document: MarkdownDocument, parsed: ParsedPlan): ParsedP
   return notes && !parsed.partial ? { ...parsed, notes } : parsed;
 }
 
+function readChoice(document: MarkdownDocument, tables: MarkdownTable[], choice: Choice): ParsedPlan {
+  const read =
+    choice.blocks.length > 0 ? readBlocks(document, choice.blocks, tables) : readTables(document, choice.tables);
+  if (choice.doubt) read.findings = [choice.doubt, ...(read.findings ?? [])];
+  return withPlanFields(document, read);
+}
+
 /** Reads a file that marks its steps with ids, checkboxes, phases or numbers. */
 export function readStructuredMarkdown(document: MarkdownDocument): ParsedPlan | undefined {
   const tables = tablesOf(document);
   const native = nativeSteps(document);
-  const picked = native?.picked ?? structuredSteps(document, document.lines);
-  const ordered = taskTables(tables, true);
-  const listed = ordered.length > 0 ? ordered : taskTables(tables, false);
-  const rows = listed.reduce((count, table) => count + table.rows.length, 0);
-  // Tables of tasks under phase headings are the steps; one table that sums up the headings is not.
-  const arePhases = picked?.every(
-    ({ head, kind }) => head.style === 'phase' || (kind === 'heading' && head.style === 'number'),
-  );
-  const hasOrder = ordered.length > 0;
-  const outrankPicked = arePhases ? listed.length > 1 || hasOrder : hasOrder && !picked?.[0]?.head.id;
-  const tablesAreSteps = picked ? rows > picked.length && outrankPicked : hasOrder;
-  if (!native && tablesAreSteps) return withPlanFields(document, readTables(document, listed));
-  return picked && withPlanFields(document, readBlocks(document, picked, tables, native));
+  if (native) return withPlanFields(document, readBlocks(document, native.picked, tables, native));
+  const marked = markedSeries(document, tables);
+  const choice = marked && chooseSteps(document, tables, marked);
+  return choice && readChoice(document, tables, choice);
 }
 
 /** Reads any other text: a table, a flowchart, a plain list or sections, and at worst prose, as one step. */
 export function readPlainMarkdown(document: MarkdownDocument): ParsedPlan {
   const tables = tablesOf(document);
-  const listed = taskTables(tables, false);
-  if (listed.length > 0) return withPlanFields(document, readTables(document, listed));
-  const picked = plainSteps(document);
+  const choice = chooseSteps(document, tables, undefined);
   const isThin = document.lines.filter((line) => line.kind === 'item' || line.kind === 'text').length <= 6;
-  const chart = !picked || isThin ? readLoneFlowchart(document) : undefined;
-  if (chart || picked) return withPlanFields(document, chart ?? readBlocks(document, picked ?? [], tables));
+  const chart = !choice || (isThin && choice.tables.length === 0) ? readLoneFlowchart(document) : undefined;
+  if (chart) return withPlanFields(document, chart);
+  return choice ? readChoice(document, tables, choice) : { ...readAsOneStep(document), findings: [PROSE_ONLY] };
+}
 
-  return readAsOneStep(document);
+/** Reads the text as a reviewer chose to. */
+export function readAsPicked(document: MarkdownDocument, reading: string): ParsedPlan {
+  if (reading === AS_ONE_STEP) return readAsOneStep(document);
+  const tables = tablesOf(document);
+  const choice = chooseSteps(document, tables, markedSeries(document, tables), reading);
+  if (!choice) throw new Problem('invalid_request', 'The text has no such reading. List its readings again.');
+  return readChoice(document, tables, choice);
 }
 
 function readAsOneStep(document: MarkdownDocument): ParsedPlan {
@@ -147,10 +162,5 @@ function readAsOneStep(document: MarkdownDocument): ParsedPlan {
     .split(/\n|[.!?。] /, 1)[0]
     ?.replace(/^[#>*\s-]+/, '');
   const title = parsed.title || parsed.goal || opening || 'Carry out the plan';
-  const message = 'No steps were found, so the whole text is reviewed as one step.';
-  return {
-    ...parsed,
-    steps: [{ title, description: notes, line: 1 }],
-    findings: [warning('prose_only', message, 'Write the work as a numbered list, one action an item.')],
-  };
+  return { ...parsed, steps: [{ title, description: notes, line: 1 }] };
 }

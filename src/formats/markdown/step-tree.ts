@@ -1,17 +1,21 @@
 // Adds to the chosen steps their subtasks and the phases around them, and gives each its id.
 
+import { startsWithVerb } from '../../plan/checks/verbs.ts';
 import { appendTo } from '../../plan/model/graph.ts';
 import type { ParsedStep } from '../../plan/model/parsed-plan.ts';
 import type { Outline, TextBlock } from '../shared/outline/outline.ts';
 import { roleOfHeading } from '../shared/outline/section-roles.ts';
-import { splitTitle, withoutEmphasis } from '../shared/outline/step-line.ts';
-import { nearestAncestors } from './choose-steps.ts';
+import { splitTitle, withoutEmphasis, withoutLinks } from '../shared/outline/step-line.ts';
+import { paragraphs } from '../shared/text/json-values.ts';
+import { nearestAncestors } from './marked-steps.ts';
 
 export interface StepTree {
   /** The block of each step, by position. */
   blocks: TextBlock[];
   steps: ParsedStep[];
 }
+
+const WEB_LINK = /\[[^[\]]{1,300}\]\(https?:[^()\s]{1,500}\)/g;
 
 function parentId(id: string | undefined): string | undefined {
   const cut = id?.lastIndexOf('.') ?? -1;
@@ -46,20 +50,34 @@ function addGroups({ blocks, title }: Outline, chosen: Set<TextBlock>): void {
   const peers = new Map<TextBlock | undefined, TextBlock[]>();
   for (const holder of holders) if (!chosen.has(holder) && holder !== title) appendTo(peers, holder.parent, holder);
   const phaseLevels = new Set<TextBlock | undefined>();
+  const numberedLevels = new Set<TextBlock | undefined>();
+  // A task may be written twice, as a heading and as the box under it.
+  const restated = new Set(
+    [...chosen].flatMap(({ parent, head }) => (head.style === 'coded' && parent?.head.id === head.id ? parent : [])),
+  );
   for (const siblings of peers.values()) {
     for (const holder of siblings) {
       const isGroupHeading =
         siblings.length > 1 &&
         (holder.head.id !== undefined || (!inPhase.has(holder) && roleOfHeading(holder.head.text) !== 'work'));
       if (isPhase(holder)) phaseLevels.add(holder.parent);
+      if (restated.has(holder)) continue;
       if (isPhase(holder) || isGroupHeading) chosen.add(holder);
+      if (isGroupHeading && holder.head.id !== undefined && holder.head.style !== 'phase')
+        numberedLevels.add(holder.parent);
     }
   }
-  // A phase that lists no steps of its own is still work to be done.
+  // A phase or a numbered action that lists no steps of its own is still work to be done.
   const phaseIds = new Set([...chosen].filter(isPhase).map((block) => block.head.id));
   for (const block of blocks) {
     if (isPhase(block) && block.kind === 'heading' && phaseLevels.has(block.parent) && !phaseIds.has(block.head.id))
       chosen.add(block);
+    const isNumberedWork =
+      block.kind === 'heading' &&
+      block.head.id !== undefined &&
+      block.role !== 'aside' &&
+      startsWithVerb(block.head.text);
+    if (isNumberedWork && numberedLevels.has(block.parent) && !restated.has(block)) chosen.add(block);
   }
 }
 
@@ -75,6 +93,12 @@ function parsedStepOf(block: TextBlock, isGroup: boolean, native: boolean): Pars
   if (id !== undefined)
     step.id = style === 'phase' && isGroup ? `${/^[a-z]/.test(keyword) ? keyword : 'phase'}-${id}` : id;
   if (name.title && name.description) step.description = name.description;
+  if (!native && step.title.includes('](')) {
+    // A title is plain text. An address that says more than its label stays in the description.
+    const addresses = step.title.match(WEB_LINK) ?? [];
+    if (addresses.length > 0) step.description = paragraphs([step.description, addresses.join(' · ')]);
+    step.title = withoutLinks(step.title);
+  }
   if (status) step.status = status;
   if (failure) step.failure = failure;
   return step;

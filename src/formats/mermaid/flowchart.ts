@@ -26,7 +26,7 @@ const SHAPE =
 const CLASS = /:::([\w-]+)/y;
 const AND = /\s*&/y;
 const LINK =
-  /\s*(<?)(?:(?:--|==|-\.)\s[^>]{1,200}?\s?)??(-{2,}[>ox]|={2,}>|-?\.+->?|-{3,}|={3,}|~{3,})(?:\s?\|[^|]*\|)?/y;
+  /\s*(<?)(?:(?:--|==|-\.)\s?(?:"[^"]{0,200}"|[^->=.\s](?:(?!--|==>|\.-).){0,200}?)\s?)??(-{2,}[>ox]|={2,}>|-?\.+->?|-{3,}|={3,}|~{3,})(?:\s?\|[^|]*\|)?/y;
 const NOT_A_NODE = /^(?:classDef|style|linkStyle|click|direction|accTitle|accDescr|graph|flowchart)(?:[\s:]|$)/i;
 const ENTITIES: Record<string, string> = { quot: '"', amp: '&', lt: '<', gt: '>' };
 

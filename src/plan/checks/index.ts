@@ -15,8 +15,12 @@ export interface CheckInput {
   /** The format of the file that was submitted. */
   format: string;
   inventory: Inventory | null;
+  /** Remarks on style are wanted, whatever the format. */
+  strict?: boolean;
 }
 
+/** The formats whose own rules ask for a goal, a done-condition and steps named as verb and object. */
+const NATIVE_FORMATS = new Set(['markdown', 'json', 'decompose-json', 'mission', 'openclaw']);
 const MOST_LIGHT_STEPS = 3;
 /** Higher than the limit for style findings, since each of these has a button that marks its step. */
 const MOST_DOUBTS = 10;
@@ -62,16 +66,25 @@ function checkPurpose({ goal, doneWhen }: PlanFields, steps: readonly StepConten
 }
 
 /** Advice about a revision, the most useful first. Steps are named by uid. Cycles and bad references are found where it is built. */
-export function runChecks({ content: { fields, steps: all }, graph, format, inventory }: CheckInput): Finding[] {
+export function runChecks({
+  content: { fields, steps: all },
+  graph,
+  format,
+  inventory,
+  strict,
+}: CheckInput): Finding[] {
+  const judgesStyle = strict === true || NATIVE_FORMATS.has(format);
   const steps = all.filter((step) => !step.dropped && !isGroup(graph, step.uid) && !graph.replacedBy.has(step.uid));
   return [
     ...checkDoubtfulSteps(steps),
     ...checkLooseFlags(fields, steps),
     ...checkDepth(fields, steps),
-    ...checkFeasibility(steps, fields.depth, inventory),
+    ...checkFeasibility(steps, fields.depth, inventory).filter(
+      ({ code }) => judgesStyle || code !== 'feasibility_unchecked',
+    ),
     ...checkSize(fields.estimatedLoc),
     ...(format === 'decompose-json' ? checkDecomposeCounts(steps.length, fields.risks.length) : []),
-    ...checkPurpose(fields, steps),
-    ...(format === 'prose' ? [] : checkStepNames(steps, format)),
+    ...(judgesStyle ? checkPurpose(fields, steps) : []),
+    ...(judgesStyle && format !== 'prose' ? checkStepNames(steps, format) : []),
   ];
 }

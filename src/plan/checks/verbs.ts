@@ -33,3 +33,18 @@ export function isVerb(word: string): boolean {
     /..(?:i[sz]e|yze|ify|[^tl]ate|ulate|otate|slate)$/.test(word)
   );
 }
+
+/** Tags, marks and a short lead-in before a title's first word: "[US1] **Backend:** ". */
+const LEAD_IN = /^(?:\[[^\]]{0,20}\]|[^\p{L}`])*(?:[\w ]{1,20}:\W+(?=\p{L}+ ))?/u;
+const VERB_AND_OBJECT = /^([a-z-]{2,20})\W{0,3} (?!(?:is|are|was|has|of|and|or)\b|[-–—&/(])\S/;
+/** A Spanish infinitive, a Chinese verb at the start, or a Japanese one at the end. */
+const OTHER_VERB =
+  /^\p{L}{3,}(?:ar|ir) (?:el|la|los|las|una?) |^(?:创建|新建|新增|添加|修改|更新|删除|实现|配置|安装|部署|运行|执行|编写|迁移|备份)|(?:する|作成|追加|実装|修正|削除|更新)$/u;
+
+export function startsWithVerb(title: string): boolean {
+  const start = title.slice(0, 80).toLowerCase();
+  return [start.replace(/^[^\p{L}`]+/u, ''), start.replace(LEAD_IN, '')].some((words) => {
+    const first = VERB_AND_OBJECT.exec(words)?.[1];
+    return (first !== undefined && isVerb(first)) || OTHER_VERB.test(words);
+  });
+}

@@ -38,8 +38,12 @@ export interface ParsedPlan {
   native: boolean;
   /** The file has a "Steps (updated…)" heading. */
   partial: boolean;
+  /** Remarks on style were asked for, whatever the format. */
+  strict?: boolean;
   title?: string;
   goal?: string;
+  /** What its Context or Summary section opens with. It stands in where no goal is labelled. */
+  summary?: string;
   doneWhen?: string;
   assumptions?: string[];
   /** All the file's text that belongs to no step or field, as Markdown, free of status marks. */

@@ -2,7 +2,7 @@
 
 import { EMPTY_CONTENT, type PlanContent } from '../model/content.ts';
 import { findContent, indexSteps, type PlanGraph } from '../model/graph.ts';
-import { LIMITS } from '../model/limits.ts';
+import { LIMITS, tooManySteps } from '../model/limits.ts';
 import type { Inventory, ParsedPlan } from '../model/parsed-plan.ts';
 import { policyReason } from '../model/policy.ts';
 import { Problem } from '../model/problem.ts';
@@ -125,7 +125,11 @@ export function buildRevision(state: PlanState | null, parsed: ParsedPlan, optio
     return step && graph.positionOf.has(step) ? { ...finding, step } : finding;
   });
   const overwrites = merged?.overwrites ?? [];
-  const findings = [...overwrites, ...fromReader, ...findingsOf({ content, graph, format: parsed.format, inventory })];
+  const findings = [
+    ...overwrites,
+    ...fromReader,
+    ...findingsOf({ content, graph, format: parsed.format, inventory, strict: parsed.strict }),
+  ];
   return {
     content,
     graph,
@@ -184,13 +188,9 @@ function withoutSteps(edits: ReviewerEdits, uids: ReadonlySet<string>): Reviewer
 }
 
 function checkSize(steps: readonly { dependsOn?: readonly unknown[] }[]): void {
-  const refusal = (count: number, limit: number, noun: string): [string, { limit: number }] => [
-    `The plan has ${numeral(count)} ${noun}; the limit is ${numeral(limit)}. Split it into several plans.`,
-    { limit },
-  ];
-  if (steps.length > LIMITS.steps) throw new Problem('too_many_steps', ...refusal(steps.length, LIMITS.steps, 'steps'));
-  const edges = steps.reduce((sum, step) => sum + (step.dependsOn?.length ?? 0), 0);
-  if (edges > LIMITS.dependencies) {
-    throw new Problem('too_many_dependencies', ...refusal(edges, LIMITS.dependencies, 'dependencies'));
-  }
+  if (steps.length > LIMITS.steps) throw tooManySteps(steps.length);
+  const [edges, limit] = [steps.reduce((sum, step) => sum + (step.dependsOn?.length ?? 0), 0), LIMITS.dependencies];
+  if (edges <= limit) return;
+  const detail = `The plan has ${numeral(edges)} dependencies; the limit is ${numeral(limit)}. Split it into several plans.`;
+  throw new Problem('too_many_dependencies', detail, { limit });
 }

@@ -104,9 +104,11 @@ function overlayFields(base: PlanFields, parsed: ParsedPlan, { partial, referenc
     return { kind, text, ...(step && { step }) };
   });
   const notes = parsed.notes ?? '';
+  // A plan that was stored without a goal does not gain one by inference, which would count as a change of goal.
+  const summary = !partial && (base.goal || !base.title) ? parsed.summary : undefined;
   return {
     title: parsed.title || base.title || clipped(parsed.goal || parsed.steps[0]?.title || 'Untitled plan', 100),
-    goal: parsed.goal ?? unstated.goal,
+    goal: parsed.goal ?? summary ?? unstated.goal,
     doneWhen: parsed.doneWhen ?? unstated.doneWhen,
     assumptions: parsed.assumptions ?? unstated.assumptions,
     // A partial file's notes are appended to the plan's, and do not replace them.

@@ -4,6 +4,7 @@ import { titleKey } from '../steps/references.ts';
 import { type Field, fieldOf } from '../text/labels.ts';
 import { captionsSafeguards, SAFEGUARD_HINT } from '../text/safeguards.ts';
 import { cellsOf, type Line } from './lines.ts';
+import { settleNumbering } from './numbering.ts';
 import { headingKey, roleOfHeading, type SectionRole } from './section-roles.ts';
 import { readStepLine, type StepLine, splitTitle } from './step-line.ts';
 
@@ -124,6 +125,7 @@ export function outlineOf(lines: readonly Line[]): Outline {
     const holder = isStepField && /^depend/.test(field.label) ? open.findLast((block) => block.head.id) : undefined;
     if (holder) holder.statesOrder = true;
   });
+  settleNumbering(blocks, lines);
   const title = titleOf(blocks);
   markRepeats(lines, blocks, title);
   assignRoles(blocks, title);

@@ -22,6 +22,10 @@ const AFTER_KEYWORD = new RegExp(
 const CJK_ORDINAL = /^第([一二三四五六七八九十\d]{1,3})(?:(步)|阶段|階段|段階|部分)/;
 const CODED = new RegExp(`^\\[?(${CODE})\\]?${END}`, 'u');
 const NUMBERED = new RegExp(`^(${NUMBER})(?:(?<=\\.\\d+[a-z]?)(?=[\\s*:])|(?=[.)、．:：](?!\\d)| [-–—] ))`, 'u');
+const LETTERED = /^[A-Z]\.\d{1,3}(?:\.\d{1,3}){0,3}(?=[.):]?\s)/;
+/** An ExecPlan dates each entry of its progress: "(2026-03-02 14:00Z) ". */
+const TIMESTAMP = /^\(\d{4}-\d\d-\d\d[^()]{0,24}\):? /;
+const LINK = /(?<![\w\]!])\[((?:[^[\]]|\[[^[\]]*\]){1,300})\]\((?:[^()\s]|\([^()\s]*\)){1,500}\)/g;
 const SEPARATOR = /^[.)、．]?\s*(?:[:：]|[-–—]{1,2}(?=\s)|—)?\s*/;
 const OPENING = /^(?:(?:\p{Extended_Pictographic}|\ufe0f|\u200d){1,8}\s*)?(\*\*|__|~~|`(?=[A-Z]+-?\d+`))?/u;
 /** Requirements, criteria and the like are numbered too, and so are some products. */
@@ -55,7 +59,8 @@ function nameAtStart(text: string): Named | undefined {
     return { id: coded[1], style: 'coded', keyword: '', length: coded[0].length };
   }
   const number = NUMBERED.exec(text);
-  return number ? { id: number[1], style: 'number', keyword: '', length: number[0].length } : undefined;
+  const id = number?.[1] ?? LETTERED.exec(text)?.[0];
+  return id ? { id, style: 'number', keyword: '', length: id.length } : undefined;
 }
 
 function takeName(step: StepLine, listNumber: string | undefined): void {
@@ -86,6 +91,7 @@ export function readStepLine(line: Pick<Line, 'text' | 'number'>): StepLine {
     keyword: '',
     parallel: false,
   } as const);
+  if (step.checkbox && step.text[0] === '(') step.text = step.text.replace(TIMESTAMP, '');
   takeName(step, line.number);
   if (step.text.includes('[P]')) {
     step.parallel = true;
@@ -105,6 +111,10 @@ const LONGEST_TITLE = 140;
 export function withoutEmphasis(text: string): string {
   if (!/[*_~]/.test(text)) return text;
   return text.replace(/(`[^`]*`)|\*\*|~~/g, '$1').replace(/^(__|[*_])([^*_]+)\1$/, '$2');
+}
+
+export function withoutLinks(text: string): string {
+  return text.includes('](') ? text.replace(LINK, '$1') : text;
 }
 
 function dashOutsideBrackets(text: string): RegExpExecArray | undefined {

@@ -1,4 +1,5 @@
 // A table of tasks, whether from a spreadsheet or from Markdown.
+import { LIMITS, tooManySteps } from '../../../plan/model/limits.ts';
 import type { ParsedStep } from '../../../plan/model/parsed-plan.ts';
 import { StatedDependencies } from '../steps/dependencies.ts';
 import { StepIndex } from '../steps/references.ts';
@@ -88,6 +89,8 @@ function applyRow(table: Table, row: TableRow, step: ParsedStep, position: numbe
 
 /** One step a row, with a group for each value in a "Phase" column. */
 export function readTableSteps(tables: readonly Table[]): StatedDependencies {
+  const count = tables.reduce((sum, { rows }) => sum + rows.length, 0);
+  if (count > LIMITS.steps) throw tooManySteps(count);
   const steps: ParsedStep[] = [];
   const groups = new Map<string, number>();
   const positionOfId = new Map<string, number>();

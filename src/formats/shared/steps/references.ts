@@ -6,8 +6,10 @@ import { Problem } from '../../../plan/model/problem.ts';
 import { numeral } from '../../../plan/text/wording.ts';
 import { isNone } from '../text/words.ts';
 
-export const STEP_WORD = 'sub-?task|task|step|item|任务|任務|步骤|タスク|ステップ|手順|작업';
-export const PHASE_WORD = 'phase|stage|milestone|chunk|part|wave|sprint|epic|week|day|batch|阶段|階段|フェーズ|단계';
+export const STEP_WORD =
+  'sub-?task|task|step|item|paso|passo|tarea|étape|schritt|任务|任務|步骤|タスク|ステップ|手順|작업';
+export const PHASE_WORD =
+  'phase|stage|milestone|chunk|part|wave|sprint|epic|week|day|batch|fase|etapa|阶段|階段|フェーズ|단계';
 
 const KEYWORD = `(?:(${STEP_WORD})|(${PHASE_WORD}))s?`;
 const ID = '[a-z]{0,12}-?\\d{1,9}[a-z]?(?:\\.\\d{1,9}[a-z]?){0,15}';
