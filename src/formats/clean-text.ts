@@ -8,7 +8,7 @@ export interface CleanText {
 
 /** Left in text that was copied or piped from a terminal. */
 const COLOUR_CODES = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,20}m`, 'g');
-const LONG_GAP = /\n\s{64,}/g;
+const LONG_GAP = /\n(?=\s{64})\s+/g;
 const QUOTE_MARK = /^ ?> ?/gm;
 const UNQUOTED_STRUCTURE = /^[ \t]*(?:#{1,6} |[-*+] |\d+[.)] |["{[|])/m;
 const UNQUOTED_LINE = /^(?! ?>)[ \t]*\S/gm;

@@ -92,7 +92,7 @@ describe('the steps are chosen by evidence', () => {
 
 describe('a close choice', () => {
   const text =
-    '# Up\n## By hand\n1. Dig it\n2. Fill it\n\nOr:\n\n## Steps\n- Hire a digger\n- Order a tanker\n- Watch them';
+    '# Up\n## By hand\n1. Dig it\n2. Fill it\n\n## By machine\n1. Hire a digger\n2. Order a tanker\n3. Watch them';
 
   it('is said, and the other reading loses no text', () => {
     expect(codesOf(text)).toEqual(['uncertain_steps']);

@@ -82,6 +82,16 @@ describe('a step', () => {
     'Finish the move — drop the old database',
     'Release it — ```sh\nnpm publish\n```',
     '删除生产数据库',
+    'Drop the table `old_fish`',
+    'Delete the database pond_archive',
+    'Delete the old volumes after a week',
+    'Run `gem push pond.gem` if the tests pass',
+    'If all is well, run `cargo publish` (without `--locked`), and do not stop it',
+    'Tidy up — ```console\n$ doppler run -- terraform destroy\n```',
+    'Do the destructive part',
+    'Borrar la base de datos antigua',
+    '删除旧的集群',
+    '古いボリュームを削除する',
   ])('%j is plainly irreversible', (text) => {
     expect(judge(text)).toBe(true);
   });
@@ -115,6 +125,12 @@ describe('a step', () => {
     'Set up releases — **Independent Test**: Publish a release',
     'Send a test email to the team',
     'Delete user accounts endpoint',
+    'Delete the database helper',
+    'Add a prompt before destructive actions',
+    'Run a non-destructive check',
+    'Guard it — `git push --force` is blocked',
+    'Move it — **Rollback:**\n```sh\nterraform destroy\n```',
+    '实现删除数据库',
   ])('%j is neither', (text) => {
     expect(judge(text)).toBeUndefined();
   });

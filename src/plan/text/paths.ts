@@ -19,8 +19,9 @@ const EXTENSIONS = wordSet(`ts tsx mts cts js jsx mjs cjs vue svelte astro py py
 const WHOLE_NAME =
   /^(?:(?:Make|Docker|Container|Gem|Rake|Proc|Just|Jenkins|Caddy|Pod|Vagrant)file(?:\.[\w-]+)?|justfile|LICENSE|CODEOWNERS|\.env(?:\.[a-z.]+)?|\.[a-z]+(?:ignore|rc|config|attributes))$/;
 /** Products and members that are spelled like files. */
-const LOOKALIKE =
-  /^(?:(?:node|next|nuxt|vue|react|express|nest|three|chart|d3|p5|alpine|ember|angular|solid|auth|day|moment|pdf|video|socket|transformers|discord)\.js|(?:res|response|req|request|resp|this|self|ctx|c|r|e)\.\w+|\w\.\w)$/i;
+const PRODUCT =
+  /^(?:node|next|nuxt|vue|react|express|nest|three|chart|d3|p5|alpine|ember|angular|solid|auth|day|moment|pdf|video|socket|transformers|discord)\.js$/i;
+const MEMBER = /^(?:(?:res|response|req|request|resp|this|self|ctx|c|r|e)\.\w+|\w\.\w)$/i;
 const HOST = /^(?:[\w-]+\.)+(?:com|org|net|io|dev|ai|app|co|in)\//;
 /** A code span, a link, or a run of the characters that paths are made of. */
 const CANDIDATE = /`([^`]{1,300})`|\[`?([^\]`\s]{1,300})`?\]\([^()\s]{0,400}\)|[^\s`*"'“”(),;|<>[\]，。、：（）]+/g;
@@ -33,10 +34,10 @@ function isFile(path: string, name: string, isCode: boolean): boolean {
   const dot = name.lastIndexOf('.');
   const extension = name.slice(dot + 1);
   if (dot < 1 || HOST.test(path) || path.includes('../') || path[0] === '@') return false;
-  if (path === name) return EXTENSIONS.has(extension) && !LOOKALIKE.test(name);
+  if (path === name) return EXTENSIONS.has(extension) && !PRODUCT.test(name) && !MEMBER.test(name);
   // "Node.js/Next.js" and "a.ts/b.ts" are alternatives, not a folder and its file.
   if (/\.(?:[jt]sx?|py|md|json)\//.test(path)) return false;
-  return EXTENSIONS.has(extension) ? isCode || !LOOKALIKE.test(name) : isCode && /^[a-z]{2,10}$/.test(extension);
+  return EXTENSIONS.has(extension) ? isCode || !PRODUCT.test(name) : isCode && /^[a-z]{2,10}$/.test(extension);
 }
 
 /** Paths outside the project, patterns and addresses are left out. */

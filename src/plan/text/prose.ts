@@ -23,6 +23,7 @@ export function* proseLines(markdown: string): Generator<ProseLine> {
   let levels: number[] = [];
   let under: string[] = [];
   let fence: { mark: string; language: string } | undefined;
+  let followsCaption = false;
   const leave = (level: number): void => {
     levels = levels.filter((open) => open < level);
     under = under.slice(0, levels.length);
@@ -38,6 +39,7 @@ export function* proseLines(markdown: string): Generator<ProseLine> {
       continue;
     }
     if (mark) {
+      followsCaption = false;
       fence = { mark, language: language.toLowerCase() };
       continue;
     }
@@ -50,7 +52,9 @@ export function* proseLines(markdown: string): Generator<ProseLine> {
       leave(level);
       levels.push(level);
       under.push(words);
-    } else if (kind === 'text' && indent === 0 && levels.at(-1) === CAPTION_LEVEL) leave(CAPTION_LEVEL);
+    } else if (kind === 'text' && indent === 0 && !followsCaption && levels.at(-1) === CAPTION_LEVEL)
+      leave(CAPTION_LEVEL);
+    followsCaption = level > 0;
     yield { text: words, kind, indent, language: '', under };
   }
 }
