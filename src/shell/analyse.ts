@@ -9,10 +9,11 @@ import { readWindows } from './windows/read-windows.ts';
 
 const MOST_HAZARDS = 50;
 const LONGEST_SHOWN = 300;
+const MOST_WORDS = 30_000;
 const DEEPEST = 60;
 /** Variables, loops and nested shells make text be read again. This much of it keeps the time linear. */
-const WORK_PER_CHARACTER = 16;
-const WORK_FOR_SCRIPTS = 2_000_000;
+const WORK_PER_CHARACTER = 8;
+const WORK_FOR_SCRIPTS = 4_000_000;
 
 /** Within text that was handed to another shell, the command itself if it stands there as written. */
 function spanOf(line: string, { scope, source, span }: Place): Span {
@@ -25,6 +26,7 @@ function spanOf(line: string, { scope, source, span }: Place): Span {
 function startWalk(line: string, context: Walk['context']): Walk {
   const result: Analysis = { commands: [], changes: false, reads: [], writes: [], hazards: [], isOpaque: false };
   const reported = new Set<string>();
+  let wordsLeft = MOST_WORDS;
   let allowance = WORK_FOR_SCRIPTS + line.length * WORK_PER_CHARACTER;
   const walk: Walk = {
     context,
@@ -61,7 +63,9 @@ function startWalk(line: string, context: Walk['context']): Walk {
       return dialect === 'bash' ? readBash(walk, text, scope, input) : readWindows(walk, text, dialect, scope);
     },
     run(words, place, input) {
-      walk.spend(words.length + (place.scope.folder?.length ?? 0) / WORK_PER_CHARACTER);
+      wordsLeft -= words.length;
+      if (wordsLeft < 0) throw new RangeError('too many words to follow');
+      walk.spend(words.length * (place.scope.folder?.length ?? 1));
       if (place.scope.depth > DEEPEST) throw new RangeError('nested too deeply');
       return runCommand(walk, words, place, input);
     },

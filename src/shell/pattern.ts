@@ -59,9 +59,14 @@ export function matchArguments(pattern: string[], args: string[]): number {
   return endOfSubcommands(steps, args);
 }
 
-/** The pattern without its program, if it is for this one. */
-export function patternFor(program: string, pattern: string): string[] | undefined {
-  if (!pattern.includes(program)) return undefined;
-  const [programs = '', ...rest] = pattern.split(' ');
-  return programs.split('|').includes(program) ? rest : undefined;
+/** Looks up the patterns for a program, each without the program's name. The index is made on first use. */
+export function patternIndex<Row>(rows: () => [pattern: string, row: Row][]): (program: string) => [string[], Row][] {
+  const index = new Map<string, [string[], Row][]>();
+  return (program) => {
+    for (const [pattern, row] of index.size === 0 ? rows() : []) {
+      const [programs = '', ...rest] = pattern.split(' ');
+      for (const name of programs.split('|')) index.set(name, [...(index.get(name) ?? []), [rest, row]]);
+    }
+    return index.get(program) ?? [];
+  };
 }

@@ -11,7 +11,7 @@ const OUTPUT_NAME =
 const GENERATED_FILE =
   /(?:\.(?:log|pyc|pyo|o|class|lock|tsbuildinfo|tmp|orig|rej|swp|pid|sock)|^(?:package-lock\.json|pnpm-lock\.yaml|\.DS_Store|\.coverage|\.eslintcache|Thumbs\.db))$/;
 const SHARED_CACHE =
-  /\/(?:Library\/Caches|\.npm|\.pnpm-store|pnpm\/store|\.(?:yarn|bun\/install)\/cache|\.cargo\/registry|\.m2\/repository|go\/pkg\/mod|var\/cache|var\/lib\/apt\/lists|npm-cache|plugins\/cache)(?:\/|$)/;
+  /\/(?:Library\/Caches|\.npm|\.pnpm-store|pnpm\/store|\.(?:yarn|bun\/install)\/cache|\.cargo\/registry|\.m2\/repository|go\/pkg\/mod|var\/cache|var\/lib\/apt\/lists|npm-cache|plugins\/cache|\.claude\/(?:teams|tasks|todos)(?=\/.))(?:\/|$)/;
 const TEMPORARY =
   /^(?:(?:\/private)?\/(?:tmp|var\/tmp|var\/folders\/[^/]+\/[^/]+\/T)|\/dev\/shm|.{0,200}\/AppData\/Local\/Temp|[a-z]:\/(?:Windows\/)?Te?mp)\/(?=.)/i;
 

@@ -21,6 +21,8 @@ const RUNS_SQL =
 const HOME = /homedir\(|home\(|Dir\.home|env\.HOME/;
 const INTERPOLATION = /[$#]?\{([^{}]{0,200})\}/g;
 const ESCAPED_QUOTE = /\\(["'\\])/g;
+/** `open(path, 'r')` is the same as `open(path)`. */
+const READ_MODE = /, ?(?:["']rb?["']|encoding=["'][\w-]+["'])\)/g;
 const LONGEST_ARGUMENTS = 300;
 
 export const CODE_RULES = [
@@ -61,7 +63,7 @@ interface Program {
 
 function withoutStrings(text: string): Program {
   const strings: string[] = [];
-  const code = text.replace(STRING_OR_COMMENT, (_whole, _fence, long, _quote, short) => {
+  const code = text.replace(READ_MODE, ')').replace(STRING_OR_COMMENT, (_whole, _fence, long, _quote, short) => {
     const value = long ?? short;
     return value === undefined ? '' : `§${strings.push(value.replace(ESCAPED_QUOTE, '$1')) - 1}`;
   });
@@ -146,7 +148,7 @@ export function readCode(walk: Walk, place: Place, text: string): void {
 
 const READING_CALLS = wordSet(
   'print pprint log len str int float list dict set tuple sorted sum min max round range enumerate zip type repr isinstance any all open read readlines read_text load loads safe_load dumps get keys values items ' +
-    'split strip join format startswith endswith lower upper count append findall search match group require readFileSync readdirSync existsSync parse stringify entries map filter forEach slice includes toString trim if for in and or not',
+    'split strip join format startswith endswith lower upper count append findall search match group require readFileSync readdirSync existsSync parse stringify entries map filter forEach slice includes toString trim if elif for while in and or not reversed',
 );
 const READING_MODULES = wordSet(
   'json sys re yaml tomllib csv math collections pprint platform datetime fs path node:fs node:path',

@@ -1,7 +1,7 @@
 // Tries every kind of rule on one command.
 import type { Call, Finding, Walk } from '../call.ts';
 import { isOption, optionValues } from '../options.ts';
-import { matchArguments, patternFor } from '../pattern.ts';
+import { matchArguments, patternIndex } from '../pattern.ts';
 import { requestOf } from '../programs/http-clients.ts';
 import { FAMILIES } from './families.ts';
 import { judgeRequest } from './http.ts';
@@ -19,7 +19,7 @@ export function isRehearsal({ args }: Call): boolean {
   return args[0] === 'help' || own.some((arg) => REHEARSAL.test(arg));
 }
 
-function targetOf({ words, args }: Call, from: number): string | null {
+function targetOf({ words, args }: Pick<Call, 'words' | 'args'>, from: number): string | null {
   const operands = args.filter(
     (arg, at) =>
       at >= from && !isOption(arg) && (at === from || !isOption(args[at - 1] ?? '') || args[at - 1]?.includes('force')),
@@ -27,14 +27,15 @@ function targetOf({ words, args }: Call, from: number): string | null {
   return optionValues(words, NAMES_TARGET)[0]?.text ?? (operands.slice(0, 3).join(' ') || null);
 }
 
-function judgeByTables(call: Call): Finding | undefined {
-  for (const { kind, rules } of FAMILIES)
-    for (const { rule, effect, match } of rules)
-      for (const text of match) {
-        const pattern = patternFor(call.program, text);
-        const end = pattern ? matchArguments(pattern, call.args) : -1;
-        if (end !== -1) return { kind, rule, effect, target: targetOf(call, end) };
-      }
+const rulesFor = patternIndex(() =>
+  FAMILIES.flatMap(({ kind, rules }) => rules.flatMap(({ rule, effect, match }) => match.map((pattern): [string, Omit<Finding, 'target'>] => [pattern, { kind, rule, effect }]))),
+);
+
+export function judgeByTables(call: Pick<Call, 'program' | 'words' | 'args'>): Finding | undefined {
+  for (const [pattern, rule] of rulesFor(call.program)) {
+    const end = matchArguments(pattern, call.args);
+    if (end !== -1) return { ...rule, target: targetOf(call, end) };
+  }
   return undefined;
 }
 

@@ -7,7 +7,9 @@ import { covers, isBuildOutput, isCache, isScratch } from '../places.ts';
 const REPOSITORY = /(?:^|\/)\.git(?:$|\/(?:\*$|(?:objects|refs|logs|packed-refs)(?!.*\.lock$)))/;
 /** Single files that are seldom committed and hard to make again. */
 const PRECIOUS =
-  /^(?!.*(?:test|te?mp|example))(?:\.env(?:\..+)?|.+\.(?:db|sqlite3?|duckdb|tfstate|pem|key|keystore|jks))$/;
+  /^(?!.*(?:test|te?mp|example))(?:\.env(?:\..+)?|.*(?:prod|live).*\.(?:db|sqlite3?)|.+\.(?:tfstate|pem|key|keystore|jks))$/;
+/** On another machine, removing one named file is routine unless it looks like data. */
+const DATA_FILE = /[*?]|\.(?:db|sqlite3?|sql|dump|rdb|bak|tar|t?gz|zip|env|pem|key)$/;
 /** `$DIR/` or `$DIR/*`, which is the whole disk if the variable is empty. */
 const ROOT_IF_EMPTY = /^\$\{?\w+\}?\/\*?$/;
 /** From the first part whose value is not known. */
@@ -49,7 +51,7 @@ export function judgeRemoval(walk: Walk, place: Place, word: Word, isRecursive: 
     const isAbove = covers(path, context.root) || covers(path, context.home);
     if (!isAbove && isCache(whole)) return;
     const where = scope.host ? `on ${scope.host}` : 'outside the project';
-    if (isRecursive || !scope.script) report('files', 'outside-project', `It deletes ${shown}, ${where}.`);
+    if (isRecursive || (!scope.script && (!scope.host || DATA_FILE.test(name)))) report('files', 'outside-project', `It deletes ${shown}, ${where}.`);
   } else if (isRecursive || name === '*' || PRECIOUS.test(name.slice(0, LONGEST_SHOWN))) {
     const origins = walk.moved.get(path) ?? [];
     if (origins.length === 0 && isBuildOutput(pathWithin(context.root, whole) ?? inside)) return;

@@ -60,7 +60,7 @@ export const SQL_RULES: SqlRule[] = [
   },
 ];
 
-const TOKEN = /'[^']*'?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|\$\$|[();]|\n\s*(?:go\b|(?=[\\.]\w))|[^'();$\n/-]+|[\s\S]/gi;
+const TOKEN = /'[^']*'?|--[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|\$\$|[();]|\n {0,8}go\b|[^'();$\n/-]+|[\s\S]/gi;
 const BLANKS = /\s+/g;
 const NAME_QUOTES = /["`[\]]/g;
 /** What may stand before the statement proper: `WITH x AS ()`, `BEGIN`, `EXPLAIN ANALYZE`. */
@@ -135,7 +135,7 @@ const DESCRIBING_LINE =
   /^[ \t]*(?:\\(?:d\w*|l|x|conninfo|timing)|\.(?:tables|schema|indexes|headers?|mode|dump|databases|width))\b[^\n\\`;]*;?$/gm;
 /** A word that writes, or a function whose name says that it does, such as `setval()` or `pg_terminate_backend()`. */
 const WRITING_WORD =
-  /\\|\b(?:insert|update|delete|merge|into|create|drop|alter|set|remove|call)\b|(?:\b|_)(?:set\w{0,12}|nextval|writefile|(?:terminate|cancel|reset|reload|drop|delete|purge|clean|refresh|create|update|exec|export|import|unlink|load|schedule)\w{0,40}) ?\(/;
+  /\\|\b(?:insert|update|delete|merge|into|create|drop|alter|set|remove|call)\b|\bset\w{0,12} ?\(|(?:\b|_)(?:nextval|writefile|(?:terminate|cancel|reset|reload|drop|delete|purge|clean|refresh|create|update|exec|export|import|unlink|load|schedule)\w{0,40}) ?\(/;
 const MONGO_CALL = /(\w{1,40})\s*\(/g;
 const MONGO_READS =
   /^(?:find|findOne|count\w*|estimatedDocumentCount|distinct|get\w+|stats|limit|sort|skip|pretty|toArray|aggregate|print\w*|ObjectId|ISODate)$/;

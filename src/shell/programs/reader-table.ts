@@ -114,6 +114,7 @@ export const READ_IF = [
   'redis-cli|valkey-cli get|mget|keys|scan|ttl|type|exists|info|ping|dbsize|hget|hgetall|llen|lrange|smembers|scard|zrange|zcard|xlen !--eval|--rdb|--pipe',
   'redis-cli|valkey-cli $ --scan',
   'psql $ -l|--list',
+  'nginx -t|-T|-v !-s',
   'adb devices',
   'pm list',
   'xcrun simctl list',

@@ -2,22 +2,25 @@
 import type { Call, Word } from '../call.ts';
 import { sqlOnlyReads } from '../hazards/sql.ts';
 import { byProgram, firstOperand, hasOption, isOption, operandsOf, optionValues } from '../options.ts';
-import { matchArguments, patternFor } from '../pattern.ts';
+import { matchArguments, patternIndex } from '../pattern.ts';
 import { wordSet } from '../vocabulary.ts';
 import { requestOf } from './http-clients.ts';
 import { ALWAYS_READ, READ_IF, VALUED } from './reader-table.ts';
 import { sqlInputOf } from './sql-clients.ts';
 
 const ALWAYS = wordSet(ALWAYS_READ);
+const patternsFor = patternIndex(() => READ_IF.map((pattern): [string, null] => [pattern, null]));
 const VALUED_BY_PROGRAM = byProgram(VALUED);
 /** Installed programs whose `--version` and `--help` can be trusted to do nothing else. */
 const WELL_KNOWN = wordSet(
   'node deno python ruby perl php java javac rustc gcc g++ clang swift make cmake bash zsh curl mysql sqlite3 pytest ruff eslint mvn gradle claude codex gemini ffmpeg',
 );
+const SHORT_VERSION = wordSet('node npm pnpm yarn bun ruby php perl docker terraform tsc');
+const SUBCOMMAND_HELP = wordSet('git gh kubectl helm terraform gcloud az planhold');
 const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/;
 /** Substitutions that print a name, never an option. */
 const PRINTS_A_NAME =
-  /^\$\((?:git (?:merge-base|rev-parse|describe|branch|ls-files|diff --name-only)|go (?:env|list)|npm root|date|whoami|(?:rg|grep) -\w*l)\b/;
+  /^\$\((?:git (?:merge-base|rev-parse|describe|branch|ls-files|diff --name-only)|gh (?:run|pr) list|go (?:env|list)|npm root|date|whoami|(?:rg|grep) -\w*l)\b/;
 /** sed's addresses, `s/a/b/g`, and its commands that only print: nothing with `w` or `e`. */
 const SED_PRINTS =
   /\/(?:[^/\\\n]|\\.){0,400}\/I?|s([/|#,:@])(?:(?!\1)[^\\\n]|\\.){0,400}\1(?:(?!\1)[^\\\n]|\\.){0,400}\1[gpiI\d]*|[\d\s,$+~!;{}pdqnN=]/g;
@@ -70,23 +73,22 @@ function sqlClientOnlyReads(call: Call): boolean {
   return input.texts.every(({ text, isKnown }) => isKnown && sqlOnlyReads(text));
 }
 
+/** `--version`, or `--help` for a program or one of its subcommands. */
+function asksAboutItself({ program, args }: Call, isInTable: boolean): boolean {
+  const [first = '', last] = [args[0], args.at(-1)];
+  if (!isInTable && !WELL_KNOWN.has(program)) return false;
+  if (args.length === 1) return ['--version', '-version', '-V', '--help'].includes(first) || (first === '-v' && SHORT_VERSION.has(program));
+  return SUBCOMMAND_HELP.has(program) && last === '--help' && args.length <= 3 && !args.slice(0, -1).some(isOption);
+}
+
 export function onlyReads(call: Call): boolean {
   const { program, file, words, args } = call;
   if (file && !SYSTEM_FOLDER.test(file.text)) return false;
   if (ALWAYS.has(program) || (program.startsWith('get-') && call.dialect === 'powershell')) return true;
   if (sqlClientOnlyReads(call)) return true;
   const valued = VALUED_BY_PROGRAM.get(program);
-  const patterns = READ_IF.map((text) => patternFor(program, text)).filter((pattern) => pattern !== undefined);
-  const isVersion = args.length === 1 && ['--version', '-version', '-v', '-V', 'version'].includes(args[0] ?? '');
-  const isHelp =
-    args.at(-1) === '--help' && args.length <= 3 && !args.slice(0, -1).some(isOption) && program !== 'find';
-  if (
-    WELL_KNOWN.has(program)
-      ? (isVersion && args[0] !== 'version' && !['make', 'pytest'].includes(program)) ||
-        (args.length === 1 && (isHelp || args[0] === '--version'))
-      : patterns.length > 0 && (isHelp || (isVersion && args[0] !== 'version'))
-  )
-    return true;
+  const patterns = patternsFor(program);
+  if (asksAboutItself(call, patterns.length > 0)) return true;
   if (program !== 'planhold' && words.some(mayBeOption)) return false;
   if (program === 'sed') return sedOnlyReads(call);
   if (program === 'awk' || program === 'gawk') return awkOnlyReads(call);
@@ -98,5 +100,5 @@ export function onlyReads(call: Call): boolean {
     return false;
   // With the options last, no operand can be passed over as an option's value.
   const ordered = [...operandsOf(words, valued).map(({ text }) => text), ...args.filter(isOption)];
-  return requestOnlyReads(call) ?? patterns.some((pattern) => matchArguments(pattern, ordered) !== -1);
+  return requestOnlyReads(call) ?? patterns.some(([pattern]) => matchArguments(pattern, ordered) !== -1);
 }
