@@ -9,6 +9,8 @@ const EVERY = [
   ...SHAPES.map((shape) => ['graph', '--shape', shape]),
   ['server'],
   ['commands'],
+  ['hook'],
+  ['long-lines'],
   ['reading'],
   ['replay'],
 ];

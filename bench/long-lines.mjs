@@ -41,5 +41,7 @@ function time([before, piece, after, dialect], size) {
 
 for (const shape of SHAPES.slice(Number(process.argv[2] ?? 0))) {
   const [short, long] = [250_000, 1_000_000].map((size) => time(shape, size));
-  console.log(`${JSON.stringify(shape.slice(0, 2).join('')).padEnd(40)} ${short.toFixed(0)} ms, ${long.toFixed(0)} ms: ${(long / short).toFixed(1)}×`);
+  console.log(
+    `${JSON.stringify(shape.slice(0, 2).join('')).padEnd(40)} ${short.toFixed(0)} ms, ${long.toFixed(0)} ms: ${(long / short).toFixed(1)}×`,
+  );
 }

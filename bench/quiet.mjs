@@ -27,7 +27,8 @@ for (const repository of process.argv.slice(2).filter((arg) => !arg.startsWith('
       const { cwd, message } = JSON.parse(line);
       project ??= cwd;
       for (const { type, id, name, input } of Array.isArray(message?.content) && cwd ? message.content : [])
-        if (type === 'tool_use' && (name !== 'Bash' || input.command)) calls.set(id, { tool_name: name, tool_input: { ...input, cwd }, cwd: project });
+        if (type === 'tool_use' && (name !== 'Bash' || input.command))
+          calls.set(id, { tool_name: name, tool_input: { ...input, cwd }, cwd: project });
     }
   }
 }

@@ -21,8 +21,25 @@ const SPELLINGS = [
   (word) => `${word[0]}''${word.slice(1)}`,
   (word) => `\\\n${word}`,
 ];
-const PREFIXES = ['sudo -u ana', 'env A=1', 'timeout 5', 'nice -n 5', 'nohup', 'command', 'doppler run --', 'aws-vault exec live --', 'uv run', 'docker exec -it db', 'xargs'];
-const REDIRECTIONS = [(line) => line, (line) => `${line}>log`, (line) => `2>/dev/null ${line}`, (line) => `A=1 ${line} 2>&1 </dev/null`];
+const PREFIXES = [
+  'sudo -u ana',
+  'env A=1',
+  'timeout 5',
+  'nice -n 5',
+  'nohup',
+  'command',
+  'doppler run --',
+  'aws-vault exec live --',
+  'uv run',
+  'docker exec -it db',
+  'xargs',
+];
+const REDIRECTIONS = [
+  (line) => line,
+  (line) => `${line}>log`,
+  (line) => `2>/dev/null ${line}`,
+  (line) => `A=1 ${line} 2>&1 </dev/null`,
+];
 const SURROUNDINGS = [
   (line) => `ls && ${line}`,
   (line) => `false || { ${line}\n}`,
@@ -49,25 +66,56 @@ const SURROUNDINGS = [
 test('a held command stays held by its own rule, however it is wrapped, quoted, redirected or surrounded', () => {
   const some = (items, maxLength) => fc.array(fc.constantFrom(...items), { maxLength });
   fc.assert(
-    fc.property(fc.constantFrom(...HELD), some(SPELLINGS, 8), some(PREFIXES, 3), fc.constantFrom(...REDIRECTIONS), some(SURROUNDINGS, 4), ({ rule, held }, spellings, prefixes, redirect, surroundings) => {
-      const words = held.split(' ').map((word, at) => spellings[at]?.(word) ?? word);
-      const line = surroundings.reduce((inner, surround) => surround(inner), redirect([...prefixes, ...words].join(' ')));
-      const { hazards, changes } = analyse(line, shop);
-      expect(hazards.map((hazard) => hazard.rule), line).toContain(rule);
-      expect(changes).toBe(true);
-    }),
+    fc.property(
+      fc.constantFrom(...HELD),
+      some(SPELLINGS, 8),
+      some(PREFIXES, 3),
+      fc.constantFrom(...REDIRECTIONS),
+      some(SURROUNDINGS, 4),
+      ({ rule, held }, spellings, prefixes, redirect, surroundings) => {
+        const words = held.split(' ').map((word, at) => spellings[at]?.(word) ?? word);
+        const line = surroundings.reduce(
+          (inner, surround) => surround(inner),
+          redirect([...prefixes, ...words].join(' ')),
+        );
+        const { hazards, changes } = analyse(line, shop);
+        expect(
+          hazards.map((hazard) => hazard.rule),
+          line,
+        ).toContain(rule);
+        expect(changes).toBe(true);
+      },
+    ),
     { seed: 16, numRuns: 3000 },
   );
 });
 
 test('any text gets an answer, with spans inside it', () => {
-  const pieces = fc.constantFrom(...' \n;|&(){}<>$`\'"\\#=*~%'.split(''), '<<E', '$(', '${', 'rm -rf ', 'bash -c ', 'if ', 'git ', 'psql -c ', 'python -c ', '__proto__', 'constructor');
+  const pieces = fc.constantFrom(
+    ...' \n;|&(){}<>$`\'"\\#=*~%'.split(''),
+    '<<E',
+    '$(',
+    '${',
+    'rm -rf ',
+    'bash -c ',
+    'if ',
+    'git ',
+    'psql -c ',
+    'python -c ',
+    '__proto__',
+    'constructor',
+  );
   fc.assert(
-    fc.property(fc.string({ unit: fc.oneof(pieces, fc.string({ unit: 'binary', maxLength: 2 })), maxLength: 30, size: 'max' }), fc.constantFrom('bash', 'powershell', 'cmd'), (line, dialect) => {
-      const { hazards, commands, changes, isOpaque } = analyse(line, { ...shop, dialect });
-      for (const { span } of [...hazards, ...commands]) expect(span[0] >= 0 && span[0] <= span[1] && span[1] <= line.length, line).toBe(true);
-      expect(changes || !(isOpaque || hazards.length > 0)).toBe(true);
-    }),
+    fc.property(
+      fc.string({ unit: fc.oneof(pieces, fc.string({ unit: 'binary', maxLength: 2 })), maxLength: 30, size: 'max' }),
+      fc.constantFrom('bash', 'powershell', 'cmd'),
+      (line, dialect) => {
+        const { hazards, commands, changes, isOpaque } = analyse(line, { ...shop, dialect });
+        for (const { span } of [...hazards, ...commands])
+          expect(span[0] >= 0 && span[0] <= span[1] && span[1] <= line.length, line).toBe(true);
+        expect(changes || !(isOpaque || hazards.length > 0)).toBe(true);
+      },
+    ),
     { seed: 16, numRuns: 3000 },
   );
 });

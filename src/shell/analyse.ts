@@ -33,6 +33,7 @@ function startWalk(line: string, context: Walk['context']): Walk {
     result,
     moved: new Map(),
     written: new Map(),
+    atExit: [],
     spend(amount) {
       allowance -= amount;
       if (allowance < 0) throw new RangeError('too much to follow');
@@ -81,6 +82,7 @@ export function analyse(line: string, context: ShellContext = {}): Analysis {
   const scope: Scope = { folder, variables: Object.create(null), exported: Object.create(null), depth: 0 };
   try {
     walk.readText(line, context.dialect ?? 'bash', scope);
+    for (const follow of walk.atExit) follow();
   } catch {
     // Past a limit, or nested beyond the stack. What was found stands, and the rest is judged by its words.
     const finding = unreadableHazard(line);

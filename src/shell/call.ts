@@ -61,6 +61,8 @@ export interface Walk {
   /** The text that the line itself writes, by path. */
   readonly written: Map<string, string>;
   hasStashed?: boolean;
+  /** What `trap` runs, with the variables as the line leaves them. */
+  readonly atExit: (() => void)[];
   /** Counts work against a limit that grows with the line's length, and throws beyond it. */
   spend(amount: number): void;
   report(place: Place, finding: Finding): void;

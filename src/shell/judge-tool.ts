@@ -15,6 +15,8 @@ const CHANGES = wordSet(
 const CHANGES_OR_NOUNS = wordSet(
   'update run start post push commit merge deploy build comment reply refund transfer charge pay payout release close open archive trigger import export patch manage',
 );
+/** Well-known tools that read and have no verb that says so. */
+const KNOWN_READS = wordSet('resolve_library_id browser_console_messages browser_network_requests git_log git_blame');
 const JOINS = wordSet('and or then');
 /** Things that are small, local or easily made again. */
 const SLIGHT = wordSet(
@@ -93,7 +95,7 @@ function nameOnlyReads(words: string[]): boolean {
         !['status', 'list', 'view', 'snapshot', 'history', 'logs', 'info'].includes(words[1] ?? '') ||
         SUBJECTS.has(words[0] ?? '')));
   return (
-    (isVerb || ['get', 'search', 'describe', 'retrieve', 'screenshot'].includes(words[first] ?? '')) &&
+    (isVerb || ['get', 'read', 'search', 'describe', 'retrieve', 'screenshot'].includes(words[first] ?? '')) &&
     !words.some(changes)
   );
 }
@@ -124,8 +126,10 @@ export function judgeTool(name: string, input: Record<string, unknown>): { chang
     statements.length > 0 &&
     named.some((word) => word === 'sql' || word === 'query') &&
     named.every((word) => ['execute', 'exec'].includes(word) || !(CHANGES.has(word) || DESTROYS.has(word)));
-  const isResolver = named[0] === 'resolve' && named.includes('library');
-  const reads = (nameOnlyReads(named) || onlyQueries || isResolver) && !actsOtherwise && statements.every(sqlOnlyReads);
+  const reads =
+    (nameOnlyReads(named) || onlyQueries || KNOWN_READS.has(named.join('_'))) &&
+    !actsOtherwise &&
+    statements.every(sqlOnlyReads);
   const isRehearsal = input.dry_run === true || input.dryRun === true;
   const byName = reads || isRehearsal || (nameOnlyReads(named) && !actsOtherwise) ? undefined : hazardOf(words);
   const target = Object.values(input).find((value) => typeof value === 'string' && value.length < 200) as

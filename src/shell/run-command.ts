@@ -10,7 +10,6 @@ import {
   type Scope,
   type Stream,
   subshell,
-  unknown,
   type Walk,
   type Word,
 } from './call.ts';
@@ -18,8 +17,9 @@ import { noteFileEffects } from './file-effects.ts';
 import { isRehearsal, judgeCall } from './hazards/judge-call.ts';
 import { firstOperand, hasOption, isOption, operandsOf, optionValues } from './options.ts';
 import { baseName, isAbsolute, withSlashes } from './paths.ts';
+import { runFindActions, runXargs } from './programs/for-each.ts';
 import { frameworkCode, type Language, type Program, programOf } from './programs/interpreters.ts';
-import { foundBy, outputOf } from './programs/output.ts';
+import { outputOf } from './programs/output.ts';
 import { PACKAGE_OPTIONS, readWord, recipesOf } from './programs/project-files.ts';
 import { onlyReads } from './programs/readers.ts';
 import { type Unwrapped, unwrap } from './programs/wrappers.ts';
@@ -37,7 +37,6 @@ const BRACKETS_CALLS = new Set(['python', 'node']);
 /** These fetch what is not installed, so only a package that the tables know under that name can be a read. */
 const RUNS_PACKAGES = new Set(['npx', 'bunx', 'pnpm', 'npm', 'yarn']);
 const KNOWN_PACKAGES = new Set(['planhold', 'tsc', 'prisma', 'supabase', 'wrangler', 'vercel']);
-const FIND_ACTIONS = new Set(['-exec', '-execdir', '-ok', '-okdir']);
 /** What pnpm, Yarn and Bun do themselves. Any other word names a script or an installed program. */
 const PACKAGE_VERB =
   /^(?:add|i|install|remove|rm|un\w+|up\w*|publish|npm|link|list|ls|why|info|view|outdated|audit|config|cache|store|init|create|pack|version|workspaces?|test|build|start|dev|lint|deploy|prune|pm)$/;
@@ -79,15 +78,10 @@ function changeFolder(walk: Walk, { program, words, scope }: Call): void {
 
 function runWrapped(walk: Walk, call: Call, { wrapper, own, inner }: Unwrapped): Stream | undefined {
   const [line] = wrapper.shell
-    ? optionValues(
-        wrapper.changes && !wrapper.skip && !own.length ? call.words : [...own, ...inner.slice(0, 1)],
-        wrapper.shell,
-      )
+    ? optionValues(wrapper.isShellOnly ? call.words : [...own, ...inner.slice(0, 1)], wrapper.shell)
     : [];
-  const [suLine] =
-    call.program === 'su' || call.program === 'ansible' ? optionValues(call.words, wrapper.shell ?? '') : [];
   const piped = call.program === 'ssh' && inner.length === 0 && call.input;
-  if (!line && !suLine && !piped && inner.length === 0) return undefined;
+  if (!line && !piped && inner.length === 0) return undefined;
   const scope = subshell(call.scope);
   const [folder] = wrapper.folder ? optionValues(own, wrapper.folder) : [];
   if (folder) scope.folder = pathOf(folder, scope);
@@ -104,7 +98,7 @@ function runWrapped(walk: Walk, call: Call, { wrapper, own, inner }: Unwrapped):
   if ((wrapper.changes && !isTrusted) || call.file || own.some(({ text }) => text.toLowerCase().includes('command=')))
     walk.result.changes = true;
   const place = { ...call, scope };
-  const text = suLine ?? line ?? (wrapper.joins && inner.length > 0 ? joined(inner) : undefined);
+  const text = line ?? (wrapper.joins && inner.length > 0 ? joined(inner) : undefined);
   if (text || piped) return runProgram(walk, place, { language: 'bash', text, rest: [] });
   let at = 0;
   for (const word of inner) {
@@ -185,49 +179,6 @@ function runProgram(walk: Walk, call: Call, { language, module, rest, ...given }
   return output;
 }
 
-/** Runs the words once for each item, in place of `marker` or else at the end. */
-function runForEach(walk: Walk, call: Call, words: Word[], items: Word[], marker?: string): void {
-  const place = { ...call, scope: subshell(call.scope) };
-  if (!marker) walk.run([...words, ...items], place);
-  else
-    for (const item of items) {
-      const filled = words.map((word) => {
-        const parts = word.text.split(marker);
-        walk.spend(parts.length * item.text.length);
-        return parts.length > 1 ? { text: parts.join(item.text), isKnown: word.isKnown && item.isKnown } : word;
-      });
-      walk.run(filled, place);
-    }
-}
-
-function runXargs(walk: Walk, call: Call): void {
-  const { words, input } = call;
-  const at = firstOperand(words, '-I -n -P -L -s -d -E -a -j --max-args --max-procs');
-  const inner = words.slice(at).filter(({ text }) => text !== ':::');
-  const [given] = optionValues(words.slice(0, at), '-I');
-  const marker = given?.text ?? (inner.some(({ text }) => text.includes('{}')) ? '{}' : undefined);
-  const listed = input?.text?.isKnown
-    ? input.text.text
-        .trim()
-        .split(marker ? '\n' : /\s+/)
-        .map(known)
-    : undefined;
-  const items = listed ?? input?.paths?.map(({ text }) => unknown(text)) ?? (input ? [unknown('$input')] : []);
-  if (inner.length > 0) runForEach(walk, call, inner, items, items.length > 0 ? marker : undefined);
-}
-
-function runFindActions(walk: Walk, call: Call): void {
-  const found = foundBy(call).map(({ text }) => unknown(text));
-  let action: Word[] | undefined;
-  for (const word of [...call.words, known(';')]) {
-    if (action && (word.text === ';' || word.text === '+')) {
-      runForEach(walk, call, action, found, '{}');
-      action = undefined;
-    } else if (action) action.push(word);
-    else if (FIND_ACTIONS.has(word.text)) action = [];
-  }
-}
-
 /** `pnpm prisma …` runs an installed program where the package has no such script. */
 function installedProgram({ program, words }: Call): Word[] | undefined {
   if (!['pnpm', 'yarn', 'bun'].includes(program)) return undefined;
@@ -250,6 +201,10 @@ export function runCommand(walk: Walk, words: Word[], place: Place, input?: Stre
   const inner = unwrapped && runWrapped(walk, call, unwrapped);
   if (inner) return inner;
   const given = programOf(program, call.words);
+  if (given && program === 'trap') {
+    walk.atExit.push(() => runProgram(walk, call, given));
+    return {};
+  }
   if (given) {
     if (file && !isAbsolute(file.text)) walk.result.changes = true;
     return runProgram(walk, call, given);

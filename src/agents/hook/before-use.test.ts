@@ -7,7 +7,8 @@ import { beforeUse } from './before-use.ts';
 
 let base = '';
 let shop = '';
-const git = (...args) => execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd: shop, stdio: 'pipe' });
+const git = (...args) =>
+  execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.test', ...args], { cwd: shop, stdio: 'pipe' });
 function write(files) {
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(shop, path)), { recursive: true });
@@ -35,7 +36,15 @@ afterEach(() => {
 describe('uncommitted work', () => {
   test('on a clean tree nothing asks, except for the repository itself', async () => {
     write({ 'node_modules/a/i.js': '', 'build/a.js': '', 'src/__pycache__/a.pyc': '' });
-    for (const line of ['git checkout -- .', 'git restore .', 'git reset --hard', 'git clean -fdx', 'git stash drop', 'rm -rf src build gone', 'rm -rf *'])
+    for (const line of [
+      'git checkout -- .',
+      'git restore .',
+      'git reset --hard',
+      'git clean -fdx',
+      'git stash drop',
+      'rm -rf src build gone',
+      'rm -rf *',
+    ])
       expect(await lostBy(line), line).toEqual([]);
     expect(await lostBy('rm -rf .git')).toEqual(['delete-repository']);
     expect(await lostBy(`rm -rf ${shop}`)).toEqual(['delete-repository']);
@@ -93,8 +102,11 @@ describe('scripts', () => {
       'ops.sh': '#!/bin/sh\ncase "$1" in\n  fresh) PGPASSWORD=hunter22 dropdb shop;;\n  *) echo usage;;\nesac\n',
     });
     const { hazards, scripts } = await shell('npm run ship');
-    expect(hazards).toMatchObject([{ span: [0, 12], target: 'shop', script: { path: 'ops.sh', line: 'PGPASSWORD=[masked] dropdb shop' } }]);
-    for (const line of ['npm run build', 'make', 'sh ops.sh help']) expect(await shell(line)).toMatchObject({ changes: true, hazards: [] });
+    expect(hazards).toMatchObject([
+      { span: [0, 12], target: 'shop', script: { path: 'ops.sh', line: 'PGPASSWORD=[masked] dropdb shop' } },
+    ]);
+    for (const line of ['npm run build', 'make', 'sh ops.sh help'])
+      expect(await shell(line)).toMatchObject({ changes: true, hazards: [] });
     expect((await shell('npm run ship')).scripts).toEqual(scripts);
     write({ 'ops.sh': 'dropdb shop; dropdb ledger' });
     expect((await shell('npm run ship')).scripts.hash).not.toBe(scripts.hash);
@@ -103,13 +115,18 @@ describe('scripts', () => {
   test('a script that only reads is still a change, and a Python script is read', async () => {
     write({ 'look.sh': 'ls', 'tidy.py': 'import shutil\n# tidy up\nshutil.rmtree("/srv/data")\n' });
     expect((await shell('bash look.sh')).changes).toBe(true);
-    expect((await shell('python3 tidy.py')).hazards).toMatchObject([{ script: { path: 'tidy.py', line: 'shutil.rmtree("/srv/data")' } }]);
+    expect((await shell('python3 tidy.py')).hazards).toMatchObject([
+      { script: { path: 'tidy.py', line: 'shutil.rmtree("/srv/data")' } },
+    ]);
   });
 });
 
 test('the action is the whole line, and the folder is where it runs', async () => {
   const command = `echo ${'a'.repeat(60_000)}`;
-  expect(await use('bash', { command, workdir: 'docs' }, 'shell')).toMatchObject({ action: command, folder: join(shop, 'docs') });
+  expect(await use('bash', { command, workdir: 'docs' }, 'shell')).toMatchObject({
+    action: command,
+    folder: join(shop, 'docs'),
+  });
 });
 
 test.each([
@@ -140,7 +157,12 @@ test.each([
 test("an edit of Planhold's own files waits, also where the environment has moved them", async () => {
   vi.stubEnv('PLANHOLD_HOME', join(base, 'state'));
   vi.stubEnv('CLAUDE_CONFIG_DIR', join(base, 'config'));
-  for (const file_path of ['.claude/settings.local.json', '../state/server.json', '../config/settings.json', '../home/.gemini/settings.json'])
+  for (const file_path of [
+    '.claude/settings.local.json',
+    '../state/server.json',
+    '../config/settings.json',
+    '../home/.gemini/settings.json',
+  ])
     expect((await use('Write', { file_path }, 'write')).hazards, file_path).toMatchObject([{ kind: 'planhold' }]);
   expect((await use('Write', { file_path: '.claude/commands/a.md' }, 'write')).hazards).toEqual([]);
 });
@@ -150,6 +172,9 @@ test('a plan may be written wherever the agent keeps its plans', async () => {
   const paths = ['../config/plans/a.md', 'notes/a.md', 'design/a.md'];
   expect(await Promise.all(paths.map(changes))).toEqual([true, true, true]);
   vi.stubEnv('CLAUDE_CONFIG_DIR', join(base, 'config'));
-  write({ '.claude/settings.json': '{"plansDirectory":"./notes"}', '.gemini/settings.json': '{"general":{"plan":{"directory":"design"}}}' });
+  write({
+    '.claude/settings.json': '{"plansDirectory":"./notes"}',
+    '.gemini/settings.json': '{"general":{"plan":{"directory":"design"}}}',
+  });
   expect(await Promise.all([...paths, 'notes/a.js'].map(changes))).toEqual([false, false, false, true]);
 });

@@ -17,6 +17,7 @@ const WHOLE_ARRAY = /^"?\$\{(\w+)\[[@*]\]\}"?$/;
 /** `{a,b}` with nothing nested. */
 const PLAIN_CHOICES = /^\{[^{}$`'"\\]*\}$/;
 const MOST_FIELDS = 64;
+const COST_OF_FIELD = 20;
 
 function variable(name: string, { walk }: Expander, scope: Scope): Word | undefined {
   if (POSITION.test(name)) return scope.positional && (scope.positional[Number(name) - 1] ?? known(''));
@@ -90,7 +91,10 @@ export function expandFields(node: WordNode, expander: Expander, scope: Scope): 
   let open = [known('')];
   let isQuoted = false;
   const append = (choices: Word[]): void => {
-    open = open.flatMap((start) => choices.map((choice) => joined([start, choice], '')));
+    expander.walk.spend(open.length * choices.length * COST_OF_FIELD);
+    open = open.flatMap((start) =>
+      choices.map(({ text, isKnown }) => ({ text: start.text + text, isKnown: start.isKnown && isKnown })),
+    );
   };
   for (const part of node.parts) {
     const choices =

@@ -12,6 +12,9 @@ import { assign } from './variables.ts';
 
 const DECLARES = new Set(['export', 'local', 'declare', 'typeset', 'readonly']);
 const DESCRIPTOR = /^(?:\d+-?|-)$/;
+const SUBSTITUTION_BRACKET = /[$<>]\(|\$\{|[)}]/g;
+const LONG_TEXT = 2000;
+const DEEPEST_SUBSTITUTION = 32;
 const MOST_ROUNDS = 20;
 const LONGEST_CASE = 200;
 
@@ -101,6 +104,8 @@ class BashReader implements Expander {
   }
 
   private script(node: ParsedScript, scope: Scope, input?: Stream): Stream {
+    // The parser reads a nested script again at each level.
+    this.walk.spend(node.end - node.pos);
     const outer = this.source;
     // Positions inside nested backticks count from the start of their own text.
     const inner = node.source === undefined ? scope : { ...scope, span: scope.span ?? this.wholeSpan() };
@@ -256,6 +261,16 @@ function together(streams: Stream[]): Stream {
   return { text: joined(texts.length < printing.length ? [...texts, unknown('')] : texts, '\n') };
 }
 
+/** The parser's time is the length times the depth of substitutions, so a long text is checked before it is parsed. */
+function checkNesting(text: string): void {
+  let depth = 0;
+  for (const [bracket] of text.length > LONG_TEXT ? text.matchAll(SUBSTITUTION_BRACKET) : []) {
+    depth = Math.max(0, depth + (bracket.length === 2 ? 1 : -1));
+    if (depth > DEEPEST_SUBSTITUTION) throw new RangeError('nested too deeply');
+  }
+}
+
 export function readBash(walk: Walk, text: string, scope: Scope, input?: Stream): Stream {
+  checkNesting(text);
   return new BashReader(walk, text).read(scope, input);
 }

@@ -28,7 +28,11 @@ function targetOf({ words, args }: Pick<Call, 'words' | 'args'>, from: number): 
 }
 
 const rulesFor = patternIndex(() =>
-  FAMILIES.flatMap(({ kind, rules }) => rules.flatMap(({ rule, effect, match }) => match.map((pattern): [string, Omit<Finding, 'target'>] => [pattern, { kind, rule, effect }]))),
+  FAMILIES.flatMap(({ kind, rules }) =>
+    rules.flatMap(({ rule, effect, match }) =>
+      match.map((pattern): [string, Omit<Finding, 'target'>] => [pattern, { kind, rule, effect }]),
+    ),
+  ),
 );
 
 export function judgeByTables(call: Pick<Call, 'program' | 'words' | 'args'>): Finding | undefined {
@@ -39,11 +43,18 @@ export function judgeByTables(call: Pick<Call, 'program' | 'words' | 'args'>): F
   return undefined;
 }
 
+/** Rails and Mix keep a database of its own for tests, unless the line names another. */
+function isTestEnvironment({ program, scope: { exported } }: Call): boolean {
+  const environment =
+    program === 'mix' ? exported.MIX_ENV : ['rails', 'rake'].includes(program) ? exported.RAILS_ENV : undefined;
+  return environment?.text === 'test' && !exported.DATABASE_URL;
+}
+
 export function judgeCall(walk: Walk, call: Call): void {
   if (isRehearsal(call)) return;
   const request = requestOf(call);
   const finding = judgeByTables(call) ?? (request ? judgeRequest(request) : judgeByName(call));
-  if (finding) walk.report(call, finding);
+  if (finding && !(finding.kind === 'database' && isTestEnvironment(call))) walk.report(call, finding);
   if (call.program === 'git') judgeGit(walk, call);
   else judgeSqlClient(walk, call);
 }

@@ -15,8 +15,8 @@ const ROOT_IF_EMPTY = /^\$\{?\w+\}?\/\*?$/;
 /** From the first part whose value is not known. */
 const UNKNOWN_PART = /[$`%].*/s;
 const DEVICE = /^\/dev\/(?:[shv]d[a-z]|xvd|nvme|r?disk|mmcblk|mapper\/|md\d)/;
-const MACHINE_SETTINGS =
-  /^\/(?:boot\/|etc\/(?:passwd|shadow|group|sudoers|fstab|hosts|crontab|ssh\/sshd_config)$)|\/\.(?:ssh\/(?:id_\w+|authorized_keys|config)|aws\/(?:credentials|config)|kube\/config|bashrc|bash_profile|zshrc|zprofile|profile|gitconfig)$/;
+const SETTINGS_OR_DATA =
+  /\.(?:db|sqlite3?)$|^\/(?:boot\/|var\/lib\/|etc\/(?:passwd|shadow|group|sudoers|fstab|hosts|crontab|ssh\/sshd_config)$)|\/\.(?:ssh\/(?:id_\w+|authorized_keys|config)|aws\/(?:credentials|config)|kube\/config|bashrc|bash_profile|zshrc|zprofile|profile|gitconfig)$/;
 const LONGEST_SHOWN = 120;
 
 export function judgeRemoval(walk: Walk, place: Place, word: Word, isRecursive: boolean): void {
@@ -51,7 +51,8 @@ export function judgeRemoval(walk: Walk, place: Place, word: Word, isRecursive: 
     const isAbove = covers(path, context.root) || covers(path, context.home);
     if (!isAbove && isCache(whole)) return;
     const where = scope.host ? `on ${scope.host}` : 'outside the project';
-    if (isRecursive || (!scope.script && (!scope.host || DATA_FILE.test(name)))) report('files', 'outside-project', `It deletes ${shown}, ${where}.`);
+    if (isRecursive || (!scope.script && (!scope.host || DATA_FILE.test(name))))
+      report('files', 'outside-project', `It deletes ${shown}, ${where}.`);
   } else if (isRecursive || name === '*' || PRECIOUS.test(name.slice(0, LONGEST_SHOWN))) {
     const origins = walk.moved.get(path) ?? [];
     if (origins.length === 0 && isBuildOutput(pathWithin(context.root, whole) ?? inside)) return;
@@ -69,7 +70,7 @@ export function judgeOverwrite(walk: Walk, place: Place, path: string): void {
   if (DEVICE.test(path))
     walk.report(place, { kind: 'machine', rule: 'overwrite-disk', target: path, effect: 'It overwrites a disk.' });
   else if (
-    MACHINE_SETTINGS.test(path) &&
+    SETTINGS_OR_DATA.test(path) &&
     !isScratch(walk.context, path) &&
     pathWithin(walk.context.root, path) === undefined
   )

@@ -16,7 +16,8 @@ export function foundBy({ words, args }: Call): Word[] {
   const from = ['-L', '-H', '-P'].includes(args[0] ?? '') ? 1 : 0;
   const end = args.findIndex((arg, at) => at >= from && FIND_EXPRESSION.test(arg));
   const given = words.slice(from, end === -1 ? undefined : end);
-  const isChosen = (at: number): boolean => !['!', '-not'].includes(args[at - 2] ?? '') && args[at + 1] !== '-prune';
+  const isPruned = (at: number): boolean => args[at + 1] === '-prune' && args[at + 2] === '-o';
+  const isChosen = (at: number): boolean => !['!', '-not'].includes(args[at - 2] ?? '') && !isPruned(at);
   const names = words.filter((_, at) => ['-name', '-iname'].includes(args[at - 1] ?? '') && isChosen(at));
   const starts = given.length > 0 ? given : [known('.')];
   if (names.length === 0 || names.length * starts.length > 100)

@@ -5,7 +5,7 @@ export const ALWAYS_READ =
   'ls dir cat tac head tail wc grep egrep fgrep zgrep zcat bzcat xzcat pwd cd pushd popd echo which whereis type stat du df nl cut tr rev fold fmt column paste join comm expand seq diff cmp jq ' +
   'basename dirname realpath readlink whoami id groups uname arch nproc uptime free vm_stat sw_vers lsb_release locale getconf getent printenv ps pgrep pstree lsof netstat lsblk lscpu lsusb findmnt who w last ' +
   'true false : test [ sleep wait exit return break continue sha1sum sha256sum sha512sum shasum md5sum md5 cksum od hexdump strings nm readelf objdump otool eza exa lsd tokei zipinfo mdfind mdls dig nslookup host whois ping traceroute expr pg_isready ' +
-  'select-string select-object where-object foreach-object sort-object group-object measure-object compare-object format-table format-list format-wide format-hex out-string out-null out-host write-output write-host ' +
+  'select-string select-object where-object sort-object group-object measure-object compare-object format-table format-list format-wide format-hex out-string out-null out-host write-output write-host ' +
   'test-path test-connection test-netconnection resolve-path split-path join-path set-location convertfrom-json convertto-json convertfrom-csv import-csv start-sleep findstr where tasklist systeminfo';
 
 /** Options that take a value and may stand before a subcommand, or that would be taken for an operand. */

@@ -67,7 +67,7 @@ function sqlClientOnlyReads(call: Call): boolean {
   if (
     !input?.texts.length ||
     input.files.length > 0 ||
-    hasOption(call.args, '-o --output -L --log-file --tee --destination_table')
+    (call.program !== 'sqlite3' && hasOption(call.args, '-o --output -L --log-file --tee --destination_table'))
   )
     return false;
   return input.texts.every(({ text, isKnown }) => isKnown && sqlOnlyReads(text));
@@ -77,13 +77,16 @@ function sqlClientOnlyReads(call: Call): boolean {
 function asksAboutItself({ program, args }: Call, isInTable: boolean): boolean {
   const [first = '', last] = [args[0], args.at(-1)];
   if (!isInTable && !WELL_KNOWN.has(program)) return false;
-  if (args.length === 1) return ['--version', '-version', '-V', '--help'].includes(first) || (first === '-v' && SHORT_VERSION.has(program));
+  if (args.length === 1)
+    return ['--version', '-version', '-V', '--help'].includes(first) || (first === '-v' && SHORT_VERSION.has(program));
   return SUBCOMMAND_HELP.has(program) && last === '--help' && args.length <= 3 && !args.slice(0, -1).some(isOption);
 }
 
 export function onlyReads(call: Call): boolean {
   const { program, file, words, args } = call;
   if (file && !SYSTEM_FOLDER.test(file.text)) return false;
+  // `ForEach-Object Delete` calls that method. A block is judged by what is in it.
+  if (program === 'foreach-object') return args.every((arg) => isOption(arg) || arg.startsWith('{'));
   if (ALWAYS.has(program) || (program.startsWith('get-') && call.dialect === 'powershell')) return true;
   if (sqlClientOnlyReads(call)) return true;
   const valued = VALUED_BY_PROGRAM.get(program);

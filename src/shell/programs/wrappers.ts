@@ -13,6 +13,8 @@ export interface Wrapper {
   shell?: string;
   /** Options whose value is the folder in which the command runs. */
   folder?: string;
+  /** It takes no command as words, so its `shell` option may stand anywhere. */
+  isShellOnly?: true;
   /** The inner words are joined and read by a shell. */
   joins?: true;
   /** The command runs on another machine or in a container. */
@@ -29,7 +31,7 @@ const PYTHON =
 
 const WRAPPERS = byProgram<Wrapper[]>({
   'sudo doas gsudo': [{ valued: '-u -g -p -h -C -D -R -T --user --group --chdir', folder: '-D --chdir' }],
-  'su runuser': [{ valued: '-u -s -g', shell: '-c --command', changes: true }],
+  'su runuser': [{ valued: '-u -s -g', shell: '-c --command', isShellOnly: true, changes: true }],
   env: [{ valued: '-u -C --unset --chdir', folder: '-C --chdir', shell: '-S --split-string' }],
   'command builtin noglob busybox unbuffer chronic winpty': [{}],
   exec: [{ valued: '-a' }],
@@ -62,7 +64,7 @@ const WRAPPERS = byProgram<Wrapper[]>({
   envchain: [{ skip: 1 }],
   sops: [{ verbs: ['exec-env'], skip: 1, joins: true }],
   ssh: [{ valued: '-i -p -l -F -o -J -L -R -D -b -c -E -S -W', skip: 1, joins: true, isRemote: true }],
-  wsl: [{ valued: '-d --distribution -u --user --cd --unregister', isRemote: true }],
+  wsl: [{ valued: '-d --distribution -u --user --cd', isRemote: true }],
   'docker podman nerdctl docker-compose podman-compose': [
     { verbs: ['exec', 'compose exec', 'container exec'], valued: CONTAINER, skip: 1, isRemote: true },
     { verbs: ['run', 'compose run', 'container run'], valued: CONTAINER, skip: 1, isRemote: true, changes: true },
@@ -76,7 +78,7 @@ const WRAPPERS = byProgram<Wrapper[]>({
   'fly flyctl': [{ verbs: ['ssh console'], valued: '-a --app', shell: '-C --command', isRemote: true }],
   gcloud: [{ verbs: ['compute ssh'], shell: '--command', skip: 1, joins: true, isRemote: true, changes: true }],
   vagrant: [{ verbs: ['ssh'], shell: '-c --command', isRemote: true }],
-  ansible: [{ shell: '-a --args', skip: 1, isRemote: true, changes: true }],
+  ansible: [{ shell: '-a --args', isShellOnly: true, skip: 1, isRemote: true, changes: true }],
   adb: [{ verbs: ['shell'], valued: '-s -t', joins: true, isRemote: true }],
   'ddev lando sail': [{ verbs: ['exec'], changes: true }],
   planhold: [{ verbs: ['run'], valued: '--server --wait --worker', skip: 2, changes: true }],
@@ -103,6 +105,7 @@ const ENDS_WITH_DASHES =
   /^(?:mise|rtx|doppler|op|infisical|dotenvx?|chamber|aws-vault|kubectl|oc|planhold|railway|gcloud)$/;
 
 export function unwrap(program: string, words: Word[]): Unwrapped | undefined {
+  if (program === 'wsl' && words[0]?.text === '--unregister') return undefined;
   for (const wrapper of WRAPPERS.get(program) ?? []) {
     const { verbs = [''], valued, skip = 0 } = wrapper;
     let at = Math.max(...verbs.map((verb) => afterVerb(words, verb, valued)));

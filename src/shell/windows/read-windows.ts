@@ -137,6 +137,7 @@ class WindowsReader {
         if (operator === '|') input = output ?? {};
       } else {
         if (words.length === 0 && parts.length === 0 && !bare) start = from;
+        end = this.at;
         if (redirect) {
           endWord();
           if (!redirect.includes('&')) redirection = redirect;

@@ -57,6 +57,13 @@ export const MACHINES: Family = {
       passes: 'adb shell pm list packages',
     },
     {
+      rule: 'system-permissions',
+      effect: 'It overwrites the owner or the permissions of a whole system folder.',
+      match: ['chmod|chown|chgrp -R|--recursive ?/|/etc|/usr|/var|/bin|/lib|/home|/root|/boot|/system'],
+      held: 'sudo chmod -R 777 /etc',
+      passes: 'chmod -R u+w build',
+    },
+    {
       rule: 'schedule-delete',
       effect: 'It deletes all scheduled jobs.',
       match: ['crontab -r'],

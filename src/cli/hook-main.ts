@@ -1,4 +1,4 @@
-// `planhold hook AGENT` as a program of its own, which the build makes into the one file hook.cjs.
+// `planhold hook AGENT` as a program of its own, which the build makes into the one file that hook.cts loads.
 // An agent starts it on every tool call, and loading modules one by one would double its time.
 import { HOOKED_AGENTS } from '../agents/run-hook.ts';
 import { answerHook } from './commands/shared/answer-hook.ts';
