@@ -4,7 +4,7 @@ import { baseName, fitsGlob, pathWithin } from './paths.ts';
 
 /** Folders that only a tool fills, so that whatever is inside them can be made again too. */
 const GENERATED =
-  /(?:^|\/)(?:node_modules|__pycache__|\.?venv|dist|coverage|htmlcov|test-results|playwright-report|storybook-static|DerivedData|Pods|_build|\.(?:next|nuxt|output|svelte-kit|astro|angular|expo|turbo|vite|build|gradle|tox|nox|dart_tool|docusaurus|nyc_output|terraform|cache|\w{1,20}[_-]cache)|[^/]{1,100}\.egg-info|target\/(?:debug|release))(?:\/|$)/;
+  /(?:^|\/)(?:node_modules|__pycache__|\.?venv|dist|coverage|htmlcov|test-results|playwright-report|storybook-static|DerivedData|Pods|_build|\.(?:next|nuxt|output|svelte-kit|astro|angular|expo|turbo|vite|build|gradle|tox|nox|dart_tool|docusaurus|nyc_output|terraform|cache|\w{1,20}[_-]cache)|[^/]{1,100}\.egg-info|target\/(?:debug|release)|(?:bin|obj)\/(?:Debug|Release))(?:\/|$)/;
 /** Usual for build output, but people also keep their own files under such a name. */
 const OUTPUT_NAME =
   /^(?:build|out|target|obj|bin|vendor|deps|te?mp|\.tmp|cache|logs?|_site|(?:build|dist|cmake-build)-[\w*]+)$/;

@@ -143,7 +143,7 @@ function runProgram(walk: Walk, call: Call, { language, module, rest, ...given }
     if (!file.isKnown) walk.giveUp(call);
     // `php artisan route:list` is as much a read as the tables say, but a script cannot pass for `ls` by its name.
     record(walk, script, !(FRAMEWORK_SCRIPTS.has(script.program) && onlyReads({ ...script, file: undefined })));
-    judgeCall(walk, script);
+    judgeCall(walk, script, true);
     noteFileEffects(walk, script, true);
     const framework = frameworkCode(script);
     if (framework) readCode(walk, { ...call, scope: childProcess(call) }, framework.text);
@@ -216,7 +216,7 @@ export function runCommand(walk: Walk, words: Word[], place: Place, input?: Stre
 
   const changes = !onlyReads(call);
   record(walk, call, changes);
-  if (changes) judgeCall(walk, call);
+  judgeCall(walk, call, changes);
   if (!isRehearsal(call)) noteFileEffects(walk, call, changes);
   const framework = frameworkCode(call);
   if (framework) readCode(walk, { ...call, scope: childProcess(call) }, framework.text);

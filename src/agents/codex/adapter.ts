@@ -66,6 +66,8 @@ export const adapter: Adapter = {
         return { type: 'interrupt' };
       case 'PreToolUse': {
         const use = useIn(payload, KINDS);
+        // Codex calls its shell Bash on Windows too.
+        if (process.platform === 'win32') use.dialect = 'powershell';
         return use.tool === 'update_plan' ? { type: 'todos', todos: todosIn(use.input.plan) } : beforeUse(use);
       }
       case 'PostToolUse':

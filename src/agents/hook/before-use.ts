@@ -33,6 +33,13 @@ const LONGEST_SUMMARY = 50_000;
 
 type Judged = Pick<ToolCall, 'changes' | 'command' | 'commands' | 'isOpaque' | 'scripts'> & { hazards: Hazard[] };
 
+/** On Windows an agent's shell is PowerShell, unless the tool's name says that it is Bash. */
+function dialectOf(tool: string): ToolUse['dialect'] {
+  return tool === 'PowerShell' || (process.platform === 'win32' && tool.toLowerCase() !== 'bash')
+    ? 'powershell'
+    : 'bash';
+}
+
 /** A tool that is neither the agent's shell nor one of its plain reads and edits. */
 async function judgeOther({ tool, input, cwd }: ToolUse, folder: string): Promise<Judged> {
   if (tool === 'invoke_agent') return { changes: !RESEARCH_AGENTS.includes(String(input.agent_name)), hazards: [] };
@@ -55,7 +62,7 @@ export async function beforeUse(use: ToolUse): Promise<GateEvent | undefined> {
   const folder = resolve(cwd, (kind !== 'read' && firstText(input, ...FOLDER_FIELDS)) || '.');
   if (kind === 'shell') {
     const command = commandOf(use);
-    const dialect = use.dialect ?? (tool === 'PowerShell' ? 'powershell' : 'bash');
+    const dialect = use.dialect ?? dialectOf(tool);
     const found = await inspectLine(command, cwd, folder, dialect);
     return { type: 'call', tool, action: command, command, folder, ...found, runs: stepRunBy(command) };
   }

@@ -43,7 +43,8 @@ class BashReader implements Expander {
   }
 
   private placeOf({ pos, end }: SyntaxNode, scope: Scope): Place {
-    return { scope, source: this.source.slice(pos, end), span: [pos, end] };
+    // For an unfinished word, the parser's end can lie past the text.
+    return { scope, source: this.source.slice(pos, end), span: [pos, Math.min(end, this.source.length)] };
   }
 
   visit(node: SyntaxNode, scope: Scope, input?: Stream): Stream {
@@ -234,7 +235,9 @@ class BashReader implements Expander {
   private changesState([first, ...rest]: Word[], scope: Scope, input?: Stream): boolean {
     const name = first?.text ?? '';
     const names = rest.map(({ text }) => text).filter((text) => !isOption(text));
-    if (name === 'shift')
+    if (name === 'set' && rest.some(({ text }, at) => text === '--' || (at === 0 && !'-+'.includes(text.charAt(0)))))
+      scope.positional = undefined;
+    else if (name === 'shift')
       scope.positional = this.branches === 0 ? scope.positional?.slice(Number(names[0] ?? 1)) : undefined;
     else if (name === 'read' || name === 'unset') {
       const path = name === 'read' && input?.paths?.length === 1 ? input.paths[0] : undefined;

@@ -50,10 +50,11 @@ function isTestEnvironment({ program, scope: { exported } }: Call): boolean {
   return environment?.text === 'test' && !exported.DATABASE_URL;
 }
 
-export function judgeCall(walk: Walk, call: Call): void {
+export function judgeCall(walk: Walk, call: Call, changes: boolean): void {
   if (isRehearsal(call)) return;
   const request = requestOf(call);
-  const finding = judgeByTables(call) ?? (request ? judgeRequest(request) : judgeByName(call));
+  // The tables overrule the list of reads. A guess from a name does not.
+  const finding = judgeByTables(call) ?? (request ? judgeRequest(request) : changes ? judgeByName(call) : undefined);
   if (finding && !(finding.kind === 'database' && isTestEnvironment(call))) walk.report(call, finding);
   if (call.program === 'git') judgeGit(walk, call);
   else judgeSqlClient(walk, call);

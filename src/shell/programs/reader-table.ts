@@ -23,7 +23,7 @@ export const VALUED: Record<string, string> = {
 
 export const READ_IF = [
   'git status|diff|log|show|blame|annotate|grep|ls-files|ls-tree|ls-remote|rev-parse|rev-list|describe|shortlog|whatchanged|cat-file|merge-base|name-rev|cherry|range-diff|diff-tree|diff-index|diff-files|show-ref|show-branch|for-each-ref|check-ignore|check-attr|count-objects|verify-commit|verify-tag|version !--ou*|--op*|--ext*|-O|--upload-pack*|--exec*',
-  'git stash|worktree|notes|submodule|remote|reflog|lfs|sparse-checkout list|show|status|get-url|ls-files !--ou*|--ext*',
+  'git stash|worktree|notes|submodule|remote|reflog|lfs|sparse-checkout list|show|status|get-url|ls-files !--ou*|--ext*|-m|--message',
   'git branch|tag|remote|reflog|submodule $ !-d|-D|-m|-M|-u|--unset*|--set*|--edit*|--ou*',
   'git branch|tag -l|--list !-d|-D|-m|-M|-f|--delete',
   'git config --get|--get-all|--get-regexp|--list|-l',
@@ -49,7 +49,7 @@ export const READ_IF = [
   'date $ !-s|--s*',
   'date +* $ !-s|--s*',
   'env|hostname|mount|alias|history|ifconfig $ !-c|-a|-F|-w|-S',
-  'set !-a|--',
+  'set !-a',
   'command -v|-V',
   'man !-P|-H|--pager*|--html*',
   'ss !-K|--kill|-D',

@@ -56,6 +56,8 @@ function requestOnlyReads(call: Call): boolean | undefined {
   if (request.method !== 'GET' && request.method !== 'HEAD' && !(isQuery && request.method === 'POST')) return false;
   if (program === 'wget') return hasOption(args, '--spider') || args.some((arg) => arg.endsWith('O-'));
   const outputs = optionValues(words, '-o --output -D --dump-header -c --cookie-jar -outfile --trace --stderr');
+  // `-sofile` names its file with no space.
+  if (outputs.length === 0 && hasOption(args, '-o')) return false;
   return (
     outputs.every(({ text }) => text === '/dev/null' || text === '-') &&
     !hasOption(args, '-O --remote-name --remote-name-all -K --config -Q --quote --download')
