@@ -170,7 +170,7 @@ const BENCHMARKS = {
         ratio: rounded(large.key / small.key),
       },
       {
-        cost: 'leaving the field',
+        cost: 'leaving the field (goal 2)',
         'at 50, ms': small.leaving,
         'at 5,000, ms': large.leaving,
         ratio: rounded(large.leaving / small.leaving),

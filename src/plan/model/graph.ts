@@ -32,6 +32,11 @@ export function indexSteps(steps: readonly StepContent[]): PlanGraph {
   return { steps, positionOf, uidOf, children, dependents, replacedBy };
 }
 
+/** Whether one graph was made from the other by only rewording steps, so that they share their indexes. */
+export function hasSameLinks(one: PlanGraph, other: PlanGraph | undefined): boolean {
+  return one.positionOf === other?.positionOf;
+}
+
 export function findContent(graph: PlanGraph, uid: string): StepContent | undefined {
   return graph.steps[graph.positionOf.get(uid) ?? -1];
 }

@@ -3,6 +3,7 @@ import './graph.css';
 import { ReactFlowProvider } from '@xyflow/react';
 import { memo, type ReactElement, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { createStore } from 'zustand';
+import { hasSameLinks } from '../../plan/model/graph.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { counted } from '../../plan/text/wording.ts';
 import type { Direction, LayoutInput } from './layout/types.ts';
@@ -109,11 +110,12 @@ function PlanGraph(props: GraphViewProps): ReactElement {
   const scene = useScene(state, folded, direction, isColumn);
   // While a large revision is being laid out, keep drawing the last state of the previous revision.
   const lastInScene = useRef(state);
-  if (state.graph === scene?.graph) lastInScene.current = state;
+  const isLaidOut = hasSameLinks(state.graph, scene?.graph);
+  if (isLaidOut) lastInScene.current = state;
   const { length } = state.content.steps;
 
   return (
-    <div ref={setRoot} className="graph" data-column={isColumn || undefined} aria-busy={scene?.graph !== state.graph}>
+    <div ref={setRoot} className="graph" data-column={isColumn || undefined} aria-busy={!isLaidOut}>
       {length === 0 && <p className="graph-notice">This plan has no steps.</p>}
       {!scene && <p className="graph-notice">Laying out {counted(length, 'step')}…</p>}
       {scene && root && frame && length > 0 && (

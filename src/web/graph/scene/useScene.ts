@@ -32,7 +32,8 @@ export function useScene(
     return diagram && layout
       ? finishedJob(sceneOf(graph, diagram, layout))
       : sceneJob(state, folded, direction, isColumn);
-  }, [plan, graph, folded, direction, isColumn, whole]);
+    // Rewording a step keeps the graph's indexes, and needs no new scene.
+  }, [plan, graph.positionOf, folded, direction, isColumn, whole]);
 
   const [, setFinished] = useState<Scene>();
   const current = job.scene;

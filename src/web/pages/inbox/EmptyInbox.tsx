@@ -5,7 +5,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
 import { Logo } from '../../ui/Logo.tsx';
 import { ConnectAgent } from './ConnectAgent.tsx';
-import { useDemo } from './useDemo.ts';
+import { useDemo } from './new-plan/useDemo.ts';
 
 const HOW_IT_WORKS = [
   ['An agent sends its plan', 'It waits while you read the plan beside its graph.'],

@@ -1,6 +1,7 @@
 import type { KeyboardEvent, ReactNode } from 'react';
 import { Redirect } from 'wouter';
 import { Page } from '../../frame/Page.tsx';
+import { PlanFallback } from '../../frame/PlanFallback.tsx';
 import { type LivePlan, useLivePlan } from '../../live/plan-feed.ts';
 import type { Decision } from '../../plan/context/decision.ts';
 import { PlanPageContext } from '../../plan/context/plan-page.ts';
@@ -18,7 +19,6 @@ import { CodeRenderer } from '../../ui/Prose.tsx';
 import { plainTitle } from '../../ui/Title.tsx';
 import { useIsNarrow } from '../../ui/useIsNarrow.ts';
 import { PlanCommands } from './PlanCommands.tsx';
-import { PlanFallback } from './PlanFallback.tsx';
 import { PlanHeader } from './PlanHeader.tsx';
 import { BothSides, OneSide } from './Sides.tsx';
 import { STEP_VIEWS } from './step-views.tsx';

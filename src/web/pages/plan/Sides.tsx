@@ -80,12 +80,10 @@ export function BothSides({ view, tab, tabs, show }: PlanAddress): ReactNode {
   const suited = isShortChain(state.graph) ? Math.min(40, (100 * COLUMN_WIDTH) / innerWidth) : 52;
   const [first] = useState(suited);
   const [share, setShare] = useState(suited);
-  const lastSuited = useRef(suited);
   const resize = (steps: number): void => void group.current?.setLayout(layoutOf(steps));
   useEffect(() => {
-    // The split follows the plan's shape, until someone has moved it.
-    if (suited !== lastSuited.current && Math.abs(share - lastSuited.current) < 1) resize(suited);
-    lastSuited.current = suited;
+    // A chain that branches gets more room, unless someone has moved the split. It never shrinks under the pointer.
+    if (suited > share && Math.abs(share - first) < 1) resize(suited);
   }, [suited]);
 
   const fill = (side: string, filled: number, shortcut: string): Fill => ({

@@ -16,6 +16,7 @@ import {
 } from '../../../plan/edit/operations.ts';
 import { Scene, step } from '../../../plan/testing/scene.ts';
 import { EditSession, newUid } from './edit-session.ts';
+import { withTyped } from './typing.ts';
 
 // Keeping a draft needs a browser and a server, and the browser tests cover it.
 vi.mock('./draft-sync.ts', () => ({
@@ -121,4 +122,28 @@ test("a proposed plan is one edit, and undoing it leaves the agent's later revis
   ).toEqual(['Do 6', 'Do 7', 'Do better']);
   session.undo();
   expect(session.shown).toBe(scene.state);
+});
+
+test('typing in a large plan gives the draft that the full rules give, and they still see a new hazard', () => {
+  const { state } = new Scene(Array.from({ length: 400 }, (_, at) => step(`${at + 1}`, at > 0 ? `${at}` : '')));
+  const [quick, full] = [0, 1].map(() => new EditSession(state, { version: 0, draft: null })) as [
+    EditSession,
+    EditSession,
+  ];
+  const typings = [
+    { uid: 'uid-9', field: 'title', value: ' Read the logs ' },
+    { uid: 'uid-2', field: 'risk', value: 'Slow' },
+    { uid: 'uid-9', field: 'description', value: 'All of them' },
+    { uid: 'uid-5', field: 'title', value: 'Drop the orders table' },
+  ] as const;
+  const keptItsIndexes = typings.map((typing) => {
+    quick.type(typing);
+    quick.leaveField();
+    full.change((plan) => withTyped(plan, typing));
+    expect(quick.now.draft).toEqual(full.now.draft);
+    expect(quick.shown.content).toEqual(full.shown.content);
+    return quick.shown.graph.positionOf === state.graph.positionOf;
+  });
+  expect(keptItsIndexes).toEqual([true, true, true, false]);
+  expect(quick.shown.content.steps[4]?.irreversible).toBe(true);
 });

@@ -36,6 +36,7 @@ import {
 } from './draft.ts';
 import { DraftSync, type StoredDraft } from './draft-sync.ts';
 import { withPreview } from './preview.ts';
+import { reworded } from './rewording.ts';
 import { type Typing, withTyped } from './typing.ts';
 
 export type SaveAct = 'save' | 'approve' | 'request_changes' | 'release';
@@ -86,7 +87,7 @@ interface ChangeOptions {
 }
 
 const MOST_UNDONE = 200;
-/** Checking a larger plan would delay typing, so it is checked when the field loses focus. */
+/** Checking a larger plan would delay typing, so typing in it is checked with the next other edit, or on saving. */
 export const MOST_CHECKED_WHILE_TYPING = 300;
 const LONGEST_LAG_MS = 1000;
 const TYPING_PAUSE_MS = 600;
@@ -264,7 +265,12 @@ export class EditSession {
     clearTimeout(this.pause);
     if (!typing) return;
     this.set({ typing: null });
-    this.change((plan) => withTyped(plan, typing), { key: `${typing.uid}.${typing.field}` });
+    const { saved, now } = this;
+    const key = `${typing.uid}.${typing.field}`;
+    const isLarge = saved.content.steps.length > MOST_CHECKED_WHILE_TYPING && !now.refusal && !isClosed(saved);
+    const quick = isLarge ? reworded(saved, now.preview ?? saved, now.draft, typing) : undefined;
+    if (!quick) this.change((plan) => withTyped(plan, typing), { key });
+    else if (!isSame(quick.draft, now.draft)) this.record(quick.draft, key, { preview: quick.preview, message: null });
   }
 
   /** Takes back what was typed in a field since it got the focus. */
@@ -309,7 +315,8 @@ export class EditSession {
   /** Opens the dialog that lists the edits and saves them. */
   review(saving: SaveAct): void {
     this.leaveField();
-    if (this.now.hasEdits) this.set({ saving });
+    // A large plan's findings may be behind its typing.
+    if (this.now.hasEdits) this.show(this.now.draft, { saving });
   }
 
   discard(): void {

@@ -19,9 +19,18 @@ function isFilled(row: unknown): boolean {
   return Boolean((text ?? risk ?? name ?? path)?.trim());
 }
 
-export function withTyped(plan: Editable, { uid, field, value: typed }: Typing): Editable {
+/** The value to store. Undefined where a field that must have one was left empty. */
+export function typedValue({ uid, field, value: typed }: Typing): unknown {
   const value = typeof typed === 'string' ? typed.trim() : Array.isArray(typed) ? typed.filter(isFilled) : typed;
-  if (!value && NEVER_EMPTY.includes(field)) return plan;
-  if (uid === null) return { ...plan, fields: { ...plan.fields, [field]: value } };
-  return updateStep(plan, uid, { [field]: value === '' && NULL_WHEN_EMPTY.includes(field) ? null : value });
+  if (!value && NEVER_EMPTY.includes(field)) return undefined;
+  return uid !== null && value === '' && NULL_WHEN_EMPTY.includes(field) ? null : value;
+}
+
+export function withTyped(plan: Editable, typing: Typing): Editable {
+  const { uid, field } = typing;
+  const value = typedValue(typing);
+  if (value === undefined) return plan;
+  return uid === null
+    ? { ...plan, fields: { ...plan.fields, [field]: value } }
+    : updateStep(plan, uid, { [field]: value });
 }

@@ -49,7 +49,7 @@ function Message({ session }: { session: EditSession }): ReactNode {
 }
 
 export function EditorPage({ session }: PartProps<'Page'>): ReactNode {
-  const { selected } = usePlanPage();
+  const { selected, opened } = usePlanPage();
   const saving = useEditing(session, (now) => now.saving);
   const picking = useEditing(session, (now) => now.picking);
   const copy = useCopyAsDraft(session);
@@ -74,6 +74,10 @@ export function EditorPage({ session }: PartProps<'Page'>): ReactNode {
     if (selected && edge) session.set({ edge: null });
     if (naming && naming.uid !== selected) session.set({ naming: null });
   }, [session, selected]);
+  useEffect(() => {
+    // One thing is edited at a time.
+    if (opened) session.set({ section: null });
+  }, [session, opened]);
 
   return (
     <>

@@ -7,8 +7,8 @@ import { Callout, explain } from '../../../ui/Callout.tsx';
 import { Dialog } from '../../../ui/Dialog.tsx';
 import { lazyComponent } from '../../../ui/lazy-component.tsx';
 import { Loading } from '../../../ui/Screen.tsx';
-import { useDemo } from '../useDemo.ts';
 import { PasteForm, useAdding } from './PasteForm.tsx';
+import { useDemo } from './useDemo.ts';
 
 const LOADING = <Loading label="Loading" />;
 const TemplateForm = lazyComponent(async () => (await import('./TemplateForm.tsx')).TemplateForm, LOADING);

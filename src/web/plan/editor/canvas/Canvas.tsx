@@ -4,7 +4,7 @@ import { Plus, Trash2 } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useEffect, useSyncExternalStore } from 'react';
 import { disconnect } from '../../../../plan/edit/operations.ts';
 import { isFrozen } from '../../../../plan/edit/revision.ts';
-import { findContent } from '../../../../plan/model/graph.ts';
+import { findContent, hasSameLinks } from '../../../../plan/model/graph.ts';
 import { isClosed } from '../../../../plan/model/status.ts';
 import { CARD } from '../../../graph/layout/spacing.ts';
 import { svgPath, traceRoute } from '../../../graph/layout/trace.ts';
@@ -165,7 +165,7 @@ function useSteadyPicture(session: EditSession, scene: Scene): void {
   useEffect(
     () =>
       session.store.subscribe(({ preview }, before) => {
-        if (preview === before.preview) return;
+        if (hasSameLinks((preview ?? session.saved).graph, (before.preview ?? session.saved).graph)) return;
         const { left, top, right, bottom } = root.getBoundingClientRect();
         const seen = boxBetween(
           flow.screenToFlowPosition({ x: left, y: top }),

@@ -76,7 +76,7 @@ export function SourceEditor({ session }: { session: EditSession }): ReactNode {
     let timer: number | undefined;
     let isReading = false;
     // The plan changed elsewhere while the text could not be rewritten.
-    let isBehind = false;
+    let isBehind = Boolean(session.now.draft.source);
     const annotate = (): void => {
       const { doc } = view.state;
       const remarks = source.remarks();

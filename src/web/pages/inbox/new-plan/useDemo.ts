@@ -1,7 +1,7 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import { useLocation } from 'wouter';
-import { planPagePath } from '../../session/address.ts';
-import { callServer } from '../../session/session.ts';
+import { planPagePath } from '../../../session/address.ts';
+import { callServer } from '../../../session/session.ts';
 
 /** Starts the sample agent, and opens its plan. */
 export function useDemo(): UseMutationResult<{ id: string }, Error, void> {

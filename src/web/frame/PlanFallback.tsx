@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { PlanholdError } from '../../../client/index.ts';
-import { DeletedPlanPage, NotFoundPage } from '../../frame/NotFoundPage.tsx';
-import { Page } from '../../frame/Page.tsx';
-import { FailureScreen } from '../../ui/CrashGuard.tsx';
-import { Loading } from '../../ui/Screen.tsx';
+import { PlanholdError } from '../../client/index.ts';
+import { FailureScreen } from '../ui/CrashGuard.tsx';
+import { Loading } from '../ui/Screen.tsx';
+import { DeletedPlanPage, NotFoundPage } from './NotFoundPage.tsx';
+import { Page } from './Page.tsx';
 
 /** Shown while a plan loads, or when it cannot be loaded. */
 export function PlanFallback({ error }: { error: unknown }): ReactNode {
