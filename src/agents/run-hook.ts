@@ -49,6 +49,8 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
     event.type === 'plan' || (event.type === 'call' && event.changes) || (event.type === 'result' && !!event.plan);
   if (onlyNotifies && !isGated) return PASS;
   const { root, continues, lastPlan } = known;
+  if (event.type === 'plan')
+    event.facts = await (await import('./hook/project-facts.ts')).gatherFacts(event.text, root, cwd);
   const request: GateRequest = {
     agent: adapter.name,
     session,

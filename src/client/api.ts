@@ -1,4 +1,5 @@
 import type { GatePass, GateRequest } from '../plan/api/gate.ts';
+import type { Reading } from '../plan/api/readings.ts';
 import type { PlanEdit } from '../plan/edit/editable.ts';
 import type { RecordedEvent, ReviewDecision } from '../plan/events/events.ts';
 import type { Conversation } from '../plan/model/channel.ts';
@@ -245,6 +246,15 @@ export class PlanholdClient {
   /** Saves a reviewer's edit of `revision`. A `decision` is recorded with it atomically. */
   edit(plan: string, body: Omit<EditCommand, 'type' | 'edit'> & { edit: Partial<PlanEdit> }): Promise<Plan> {
     return this.post(planRoute(plan, '/edit'), { json: body });
+  }
+
+  /** The ways in which the plan's text could be read, the likeliest first. */
+  readings(plan: string): Promise<{ readings: Reading[] }> {
+    return this.get(planRoute(plan, '/readings'), {});
+  }
+
+  pickReading(plan: string, body: { revision: number; reading: string }): Promise<Plan> {
+    return this.post(planRoute(plan, '/reading'), { json: body });
   }
 
   /** The caller's unsaved edits. */

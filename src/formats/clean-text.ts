@@ -1,4 +1,5 @@
 // Undoes what saving, mailing or piping did to a plan's text.
+import { countLineBreaks, countMatches } from './shared/text/counting.ts';
 
 export interface CleanText {
   text: string;
@@ -13,19 +14,6 @@ const QUOTE_MARK = /^ ?> ?/gm;
 const UNQUOTED_STRUCTURE = /^[ \t]*(?:#{1,6} |[-*+] |\d+[.)] |["{[|])/m;
 const UNQUOTED_LINE = /^(?! ?>)[ \t]*\S/gm;
 const MOST_FORWARDS = 4;
-
-export function countMatches(text: string, pattern: RegExp, most: number): number {
-  let count = 0;
-  for (pattern.lastIndex = 0; count < most && pattern.test(text); ) count++;
-  pattern.lastIndex = 0;
-  return count;
-}
-
-export function countLineBreaks(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) count++;
-  return count;
-}
 
 /** A mail has "> " before each line of the plan, and at most a greeting and a signature around it. */
 function isMailQuotation(text: string): boolean {

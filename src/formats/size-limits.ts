@@ -2,7 +2,7 @@
 import { LIMITS, tooManySteps } from '../plan/model/limits.ts';
 import { Problem } from '../plan/model/problem.ts';
 import { numeral } from '../plan/text/wording.ts';
-import { countLineBreaks, countMatches } from './clean-text.ts';
+import { countLineBreaks, countMatches } from './shared/text/counting.ts';
 
 /** A box, a numbered item or a heading at the margin. Not each one is a step, hence the allowance. */
 const MAY_BE_STEP = /^(?:[-*+] \[.?\]|\d{1,9}[.)] |#{1,6} |- (?:title|name|id):)/gm;

@@ -78,7 +78,11 @@ function passOn(gate: Judgement): GatePass {
         if (event.changes && !state.heldCalls.some(isOpenCall)) markObeyed(gate, state);
       return { plan: gate.governing.findLast(({ state }) => !state.outcome)?.id ?? null, news: null };
     case 'plan': {
-      const approved = judgePlan(gate, event.text);
+      const approved = judgePlan(
+        gate,
+        event.text,
+        event.facts && { facts: event.facts, overlaps: gate.input.overlaps },
+      );
       return { ...passWith(gate, []), approved };
     }
     case 'list': {

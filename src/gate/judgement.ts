@@ -1,6 +1,8 @@
 // The working state of one call of `judge`: copies of the conversation and its plans, and what was decided on them.
+
 import type { GateRequest } from '../plan/api/gate.ts';
 import type { PlanEvent } from '../plan/events/events.ts';
+import type { Overlap } from '../plan/model/project-facts.ts';
 import type { Actor } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import type { Policy } from '../plan/model/team.ts';
@@ -27,6 +29,8 @@ export interface JudgeInput {
   plans: ReadonlyMap<string, LoadedPlan>;
   /** For a call: the guards of the project's plans, and of the conversation's earlier ones. */
   guards: readonly ProjectGuard[];
+  /** Other conversations' open plans on the files of the plan that is put forward. */
+  overlaps?: Overlap[];
   /** Whether this store has the request's `lastPlan`, up to its `seq`, or has deleted it. */
   hasLastPlan: boolean;
   policyOf: (project: string | null | undefined) => Policy;

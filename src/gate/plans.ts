@@ -1,6 +1,7 @@
 // Rules 21 and 27: which plans govern a conversation.
 import { readPlan } from '../formats/index.ts';
 import type { GatePass } from '../plan/api/gate.ts';
+import type { Inventory } from '../plan/model/parsed-plan.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import { isClosed, statusOf } from '../plan/model/status.ts';
 import { holdOn } from '../plan/rules/holds.ts';
@@ -78,24 +79,24 @@ export function joinQuotedPlan(gate: Judgement, text: string): void {
   if (latest && !latest.isWithdrawn) join(gate, { id: latest.id, origin: 'plan' });
 }
 
-function submitPlan(gate: Judgement, text: string): PlanState {
+function submitPlan(gate: Judgement, text: string, inventory?: Inventory): PlanState {
   const parsed = readPlan(text);
   const hash = sha256Hex(text);
   const last = gate.plans.findLast(({ origin }) => origin === 'plan')?.state;
   // Under another title, a plan that follows one that is under way is a new task.
   const isNewTask = last && statusOf(last) === 'active' && parsed.title && parsed.title !== last.content.fields.title;
   if (last && !last.outcome && !isNewTask) {
-    return gate.execute(last.id, { type: 'revise', draft: parsed, hash, depth: 'deep', byKey: true }, text);
+    return gate.execute(last.id, { type: 'revise', draft: parsed, hash, inventory, depth: 'deep', byKey: true }, text);
   }
   if (last && isClosed(last) && wasSubmitted(last, hash)) return last;
-  const created = gate.create(text, { draft: parsed, depth: 'deep' });
+  const created = gate.create(text, { draft: parsed, inventory, depth: 'deep' });
   adopt(gate, created, 'plan');
   return gate.find(created.id) ?? created;
 }
 
 /** The agent puts a plan forward. Returns once that plan is approved, and throws the refusal otherwise. */
-export function judgePlan(gate: Judgement, text: string): GatePass['approved'] {
-  const state = submitPlan(gate, text);
+export function judgePlan(gate: Judgement, text: string, inventory?: Inventory): GatePass['approved'] {
+  const state = submitPlan(gate, text, inventory);
   const hold = state.outcome === 'completed' ? undefined : holdOn(state);
   if (!hold) return { text: editedPlan(gate, state), editMode: state.editMode };
   throw isAgentsTurn(state) ? refusalUnderHold(gate, state, hold) : waitOn(state, hold.code, hold.message);

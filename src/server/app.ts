@@ -40,6 +40,7 @@ import { oidcRoutes } from './routes/oidc.ts';
 import { plannerRoutes } from './routes/planner.ts';
 import { postMortemRoutes } from './routes/post-mortems.ts';
 import { questionRoute } from './routes/questions.ts';
+import { readingRoutes } from './routes/readings.ts';
 import { recordRoutes } from './routes/records.ts';
 import { enableCompression } from './routes/send-json.ts';
 import type { ApiRouter, Extensions, Services } from './routes/services.ts';
@@ -70,6 +71,7 @@ const ROUTES = [
   mcpRoute,
   decisionRoutes,
   editRoutes,
+  readingRoutes,
   plannerRoutes,
   recordRoutes,
   exportRoute,

@@ -7,7 +7,7 @@ const GIT_TIMEOUT_MS = 10_000;
 const MOST_OUTPUT = 32 * 1024 * 1024;
 const WILDCARD = /[*?[{]/;
 
-function git(folder: string, args: string[]): Promise<string[]> {
+export function git(folder: string, args: string[]): Promise<string[]> {
   const options = { cwd: folder, timeout: GIT_TIMEOUT_MS, maxBuffer: MOST_OUTPUT, windowsHide: true };
   return new Promise((done, fail) =>
     execFile('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args], options, (error, output) =>

@@ -17,7 +17,8 @@ export function define(command: Command): void {
         printResult(to.endsWith('json') ? JSON.parse(text) : { format: to, text }, () => text);
       else process.stdout.write(text);
       for (const { severity, code, message } of plan.findings) {
-        if (severity === 'error' || code === 'unknown_dependency') printProgress(`${severity}: ${message} [${code}]`);
+        if (severity === 'error' || code === 'unknown_dependency' || code === 'wrong_encoding')
+          printProgress(`${severity}: ${message} [${code}]`);
       }
       process.exitCode = exitForFindings(plan.findings);
     });

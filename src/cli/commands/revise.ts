@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { parseCount, planIdIn, secondsOf, waitOption } from '../io/options.ts';
-import { findInventory, type PlanFileOptions, readBytes, withPlanFile } from '../io/plan-file.ts';
+import { inventoryFor, type PlanFileOptions, readBytes, withPlanFile } from '../io/plan-file.ts';
 import { connectClient } from '../local-server/connect-client.ts';
 import { printStored } from './shared/submission.ts';
 import { awaitVerdict } from './shared/verdict.ts';
@@ -20,7 +20,7 @@ export function define(command: Command): void {
     .action(async (id: string, file: string, options: Options) => {
       const { base, partial, strict, wait } = options;
       const bytes = await readBytes(file);
-      const inventory = await findInventory(file, options);
+      const inventory = await inventoryFor(file, bytes, options);
       const client = await connectClient();
       const plan = await client.revise(planIdIn(id), bytes, { base, partial, strict, inventory });
       if (wait === undefined) printStored(plan);

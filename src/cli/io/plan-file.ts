@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
-import { foldersUpFrom } from '../../agents/hook/project.ts';
+import { foldersUpFrom, projectRoot } from '../../agents/hook/project.ts';
 import { fileTooLarge, LIMITS } from '../../plan/model/limits.ts';
 import type { Inventory } from '../../plan/model/parsed-plan.ts';
 import { Problem } from '../../plan/model/problem.ts';
@@ -34,7 +34,7 @@ const CAUSES: Record<string, string> = {
 export function withPlanFile(command: Command): Command {
   return withInventory(command)
     .argument('<file>', 'the plan, in any format, or - for standard input')
-    .option('--strict', 'refuse a plan that breaks the rules of its format');
+    .option('--strict', 'refuse a plan that breaks the rules of its format, and remark on its style');
 }
 
 export function withInventory(command: Command): Command {
@@ -79,4 +79,16 @@ export async function findInventory(file: string, options: PlanFileOptions): Pro
     if (Buffer.from(bytes).toString().trim()) inventory[part] = decodePlanFile(bytes);
   }
   return Object.keys(inventory).length > 0 ? inventory : undefined;
+}
+
+/** The inventory files, and what the project around the working folder has of the plan's files and commands. */
+export async function inventoryFor(
+  file: string,
+  bytes: Uint8Array,
+  options: PlanFileOptions,
+): Promise<Inventory | undefined> {
+  const { gatherFacts } = await import('../../agents/hook/project-facts.ts');
+  const inventory = await findInventory(file, options);
+  const facts = bytes.length > LIMITS.fileBytes ? undefined : await gatherFacts(bytes, projectRoot(), process.cwd());
+  return facts ? { ...inventory, facts } : inventory;
 }

@@ -1,11 +1,11 @@
 // GSD's plans: Markdown whose tasks and sections are XML tags. What the tags hold is free text, so it is not XML.
 import { LIMITS, tooManySteps } from '../../plan/model/limits.ts';
 import type { ParsedPlan, ParsedStep } from '../../plan/model/parsed-plan.ts';
-import { countLineBreaks } from '../clean-text.ts';
 import { scanLines } from '../shared/outline/lines.ts';
 import { markSafeguardsIn } from '../shared/outline/listed-safeguards.ts';
 import { readStepLine } from '../shared/outline/step-line.ts';
 import { implyListOrder } from '../shared/steps/implied-order.ts';
+import { countLineBreaks } from '../shared/text/counting.ts';
 
 const TASK_START = /^[ \t]*<task(?: [^<>\n]{0,300})?>/gm;
 const TASK_END = '</task>';

@@ -2,8 +2,8 @@
 import { parseDocument } from 'yaml';
 import { LIMITS, tooManySteps } from '../../plan/model/limits.ts';
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
-import { countMatches } from '../clean-text.ts';
 import { readJsonValue } from '../json/read-json.ts';
+import { countMatches } from '../shared/text/counting.ts';
 import { lineAt, unreadable } from '../shared/text/errors.ts';
 
 const OPENS_WITH_KEY = /^(?:\s*(?:#.*|---)\n){0,50}\s*(?:- +)?[a-z][\w-]*:(?: |\n)/;

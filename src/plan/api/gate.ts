@@ -1,7 +1,9 @@
 // What a hook sends to the gate. Each agent's adapter translates its own payloads into these.
+
 import type { Hazard, SimpleCommand } from '../../shell/analysis.ts';
 import type { Conversation } from '../model/channel.ts';
 import type { CallOutcome } from '../model/held-calls.ts';
+import type { ProjectFacts } from '../model/project-facts.ts';
 import type { Depth, PlanStatus, StepStatus } from '../model/schema.ts';
 import type { EditMode, Workspace } from '../model/state.ts';
 
@@ -101,7 +103,7 @@ export type GateEvent =
   /** The agent is about to use a tool. */
   | ({ type: 'call' } & ToolCall)
   /** The agent puts a plan forward, as on leaving its plan mode. */
-  | { type: 'plan'; text: string }
+  | { type: 'plan'; text: string; facts?: ProjectFacts }
   /** Its to-do list: whole or, with `merge`, only the items that changed, by id. */
   | { type: 'todos'; todos: Todo[]; merge?: boolean }
   | {

@@ -6,6 +6,7 @@ import type { StepContent } from '../model/step-fields.ts';
 import { checkDecomposeCounts, checkSize } from './decompose.ts';
 import { checkFeasibility } from './feasibility.ts';
 import { judgeIrreversibility } from './irreversible.ts';
+import { checkAgainstProject, checkVerification } from './project.ts';
 import { excerpt, findingsFor, info, warning } from './step-findings.ts';
 import { checkStepNames } from './step-names.ts';
 
@@ -78,6 +79,12 @@ export function runChecks({
   return [
     ...checkDoubtfulSteps(steps),
     ...checkLooseFlags(fields, steps),
+    ...checkAgainstProject(
+      fields,
+      all.filter(({ dropped }) => !dropped),
+      inventory,
+    ),
+    ...(NATIVE_FORMATS.has(format) ? [] : checkVerification(fields, steps)),
     ...checkDepth(fields, steps),
     ...checkFeasibility(steps, fields.depth, inventory).filter(
       ({ code }) => judgesStyle || code !== 'feasibility_unchecked',

@@ -1,5 +1,6 @@
 // The files that each step, and the plan as a whole, means to change, going by their words.
 import { appendTo } from '../model/graph.ts';
+import type { ParsedPlan } from '../model/parsed-plan.ts';
 import type { AffectedFile } from '../model/schema.ts';
 import type { StepContent } from '../model/step-fields.ts';
 import { type FileMention, mentionsIn, mentionsInTitle } from '../text/file-mentions.ts';
@@ -138,4 +139,9 @@ export function plannedFiles(steps: readonly StepText[], notes: string, stated: 
   for (const { path, changeType } of summarised) note(path, changeType);
   const inferred = [...changeTypes].map(([path, changeType]) => ({ path, changeType, inferred: true as const }));
   return { ofSteps: ofSteps.map((paths) => [...paths]), ofPlan: stated.length > 0 ? [...stated] : inferred };
+}
+
+export function plannedFilesOf({ steps, notes = '', files = [] }: ParsedPlan): PlannedFiles {
+  const texts = steps.map(({ id, title, description = '' }, at) => ({ id: id ?? String(at + 1), title, description }));
+  return plannedFiles(texts, notes, files);
 }

@@ -1,5 +1,6 @@
 // What a reader makes of a file. It holds only what the file says: `undefined` means "not stated",
 // which a partial revision tells apart from "stated as none" (`null` or `[]`).
+import type { Overlap, ProjectFacts } from './project-facts.ts';
 import type { AffectedFile, Api, Depth, Finding, Flag, Risk, StepStatus } from './schema.ts';
 import type { StepContent, StepDetail } from './step-fields.ts';
 
@@ -61,8 +62,10 @@ export interface ParsedPlan {
   findings?: (Omit<Finding, 'step' | 'path'> & { step?: StepRef })[];
 }
 
-/** The agent's account of what it can do and where it runs: capabilities.md and environment.md. */
+/** The agent's account of what it can do and where it runs: capabilities.md, environment.md and its project. */
 export interface Inventory {
   capabilities?: string;
   environment?: string;
+  facts?: ProjectFacts;
+  overlaps?: Overlap[];
 }

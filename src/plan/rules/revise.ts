@@ -5,7 +5,7 @@ import { fingerprintedText } from '../model/confirmation.ts';
 import { deepest } from '../model/content.ts';
 import { describeDiff, diffContent, differingFields, isEmptyDiff, type PlanDiff } from '../model/diff.ts';
 import { descendantsOf, downstreamOf, findContent, isGroup, type PlanGraph } from '../model/graph.ts';
-import type { ParsedPlan } from '../model/parsed-plan.ts';
+import type { Inventory, ParsedPlan } from '../model/parsed-plan.ts';
 import { POLICY, policyReason } from '../model/policy.ts';
 import { Problem } from '../model/problem.ts';
 import { runOf } from '../model/runs.ts';
@@ -46,7 +46,8 @@ export function revise(tx: Transaction, command: ReviseCommand): void {
   const { policy } = tx;
   const { minDepth } = policy;
   const partial = command.partial === true || draft.partial;
-  const inventory = command.inventory ?? state.inventory;
+  const sent = inventoryAfter(state, command.inventory);
+  const inventory = sent ?? state.inventory;
   const source = { format: draft.format, hash };
   if (!tx.byAgent && !command.byKey) {
     const depth = deepest(draft.depth ?? state.content.fields.depth, minDepth);
@@ -67,13 +68,20 @@ export function revise(tx: Transaction, command: ReviseCommand): void {
   applySubmission(tx, revision, repeated ? [] : reportsIn(draft, revision.uids), {
     source,
     partial,
-    inventory: command.inventory,
+    inventory: sent,
   });
   if (!state.limitsByReviewer) {
     const maxSteps = Math.min(state.maxSteps ?? Infinity, draft.maxSteps ?? Infinity);
     const maxAttempts = Math.min(state.maxAttempts, draft.maxAttempts ?? Infinity);
     changeLimits(tx, maxAttempts, Number.isFinite(maxSteps) ? maxSteps : null);
   }
+}
+
+/** The agent's own files stay unless it sends new ones. Once work has begun, the project's facts show that work. */
+function inventoryAfter({ inventory: known, starts }: PlanState, sent: Inventory | undefined): Inventory | undefined {
+  if (!sent) return undefined;
+  const { capabilities, environment } = (sent.capabilities ?? sent.environment) === undefined ? (known ?? {}) : sent;
+  return { capabilities, environment, facts: starts > 0 ? known?.facts : sent.facts, overlaps: sent.overlaps };
 }
 
 /**

@@ -1,4 +1,5 @@
 // Tells the shell commands that a plan quotes from its other code: names, paths, output.
+import { proseLines } from './prose.ts';
 
 const PROGRAMS = new Set(
   `npm npx pnpm yarn bun bunx deno node tsx tsc vitest jest playwright eslint biome prettier turbo nx vite python python3
@@ -38,5 +39,14 @@ export function commandsIn(line: string): string[] {
   return [...line.matchAll(CODE_SPAN)].flatMap(({ 1: code = '', index }) => {
     const command = code.trim().replace(/^\$ /, '');
     return looksLikeCommand(command, index === 0 || RUN_BEFORE.test(line.slice(0, index))) ? command : [];
+  });
+}
+
+/** The commands that a text tells its reader to run: those after "run", and the plain lines of its shell fences. */
+export function commandsInProse(markdown: string): string[] {
+  return [...proseLines(markdown)].flatMap(({ text, kind, language, indent }) => {
+    if (kind !== 'code') return /\b(?:run|execute)\b|^`[^`]+`$/i.test(text) ? commandsIn(text) : [];
+    const command = text.replace(/^\$ /, '');
+    return language !== '' && isShellFence(language) && indent < 4 && looksLikeCommand(command, false) ? command : [];
   });
 }

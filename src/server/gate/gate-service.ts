@@ -8,6 +8,7 @@ import type { Actor } from '../../plan/model/schema.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { PresenceTracker } from '../live/presence.ts';
 import { KeyedLock } from '../plans/keyed-lock.ts';
+import { findOverlaps } from '../plans/overlaps.ts';
 import { attachmentsOf, newPlanId } from '../plans/plans.ts';
 import type { PlanServices } from '../plans/services.ts';
 import { GuardCache } from './guard-cache.ts';
@@ -85,8 +86,12 @@ export class GateService {
     const plans = await this.loadPlans(ids, caller);
     const last = lastPlan && plans.get(lastPlan.id);
     const earlier = conversations.flatMap((one) => one.earlier);
+    const facts = event.type === 'plan' ? event.facts : undefined;
+    const paths = facts ? [...facts.existing, ...facts.missing.map(({ path }) => path)] : [];
+    const isOwn = (plan: { id: string }): boolean => plans.has(plan.id) || earlier.includes(plan.id);
     return {
       request,
+      overlaps: await findOverlaps(this.services, paths, { project: caller.limitedTo ?? request.project, isOwn }),
       conversationId: id,
       conversation,
       predecessors,

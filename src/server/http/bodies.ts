@@ -2,6 +2,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { decodePlanFile, readPlan } from '../../formats/index.ts';
+import { projectFactsSchema } from '../../plan/api/project-facts.ts';
 import { fileTooLarge, LIMITS, SUBMISSION_TYPE } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Submission } from '../../plan/rules/create.ts';
@@ -23,6 +24,7 @@ const envelopeSchema = z.object({
   base64: z.base64().optional(),
   capabilities: inventoryText,
   environment: inventoryText,
+  facts: projectFactsSchema.optional(),
 });
 
 export const FILE_ROUTE = { bodyLimit: ENVELOPE_BYTES, config: { access: 'work', takesFile: true } } as const;

@@ -1,5 +1,6 @@
 // The body of POST /gate. src/plan/api/gate.ts has its types, and says what each member means.
 import { z } from 'zod';
+import { projectFactsSchema } from '../../plan/api/project-facts.ts';
 import { conversationSchema } from '../../plan/model/channel.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { depthSchema, stepStatusSchema } from '../../plan/model/schema.ts';
@@ -64,7 +65,7 @@ const event = z.discriminatedUnion('type', [
     scripts: z.object({ hash: nameField, changedAt: z.iso.datetime() }).optional(),
     details: z.object({ guards: z.array(fileText), lastWords: textField.optional() }).optional(),
   }),
-  z.object({ type: z.literal('plan'), text: fileText }),
+  z.object({ type: z.literal('plan'), text: fileText, facts: projectFactsSchema.optional() }),
   z.object({ type: z.literal('todos'), todos: z.array(todo).max(1000), merge: z.boolean().optional() }),
   z.object({
     type: z.literal('result'),

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { conversationSchema } from '../../plan/model/channel.ts';
 import { depthSchema, planSchema } from '../../plan/model/schema.ts';
 import { FILE_ROUTE, readSubmission } from '../http/bodies.ts';
+import { withOverlaps } from '../plans/overlaps.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
 import { callerOf, planResponse } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
@@ -35,8 +36,10 @@ export function submissionRoutes(api: ApiRouter, services: Services): void {
       const { strict, draft: asDraft, channel, account, chat, thread, ...options } = request.query;
       const conversation = channel && chat ? { channel, account, chat, thread } : undefined;
       const { submission, text } = readSubmission(request, strict);
+      const project = request.project ?? options.project;
+      const compared = await withOverlaps(services, submission, { project, isOwn: ({ key }) => key === options.key });
       const { state, created } = await services.plans.submit(
-        { ...submission, ...options, asDraft, conversation, project: request.project ?? options.project },
+        { ...compared, ...options, asDraft, conversation, project },
         text,
         callerOf(request),
       );
@@ -65,7 +68,9 @@ export function submissionRoutes(api: ApiRouter, services: Services): void {
     async (request) => {
       const { strict, ...options } = request.query;
       const { submission, text } = readSubmission(request, strict);
-      const command = { type: 'revise', ...submission, ...options } as const;
+      const { id, project } = await services.log.state(request.params.id);
+      const compared = await withOverlaps(services, submission, { project, isOwn: (plan) => plan.id === id });
+      const command = { type: 'revise', ...compared, ...options } as const;
       return planResponse(
         services,
         request,

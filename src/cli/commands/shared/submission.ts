@@ -4,7 +4,7 @@ import type { Depth, Plan } from '../../../plan/model/schema.ts';
 import { describeFinding, statusLine } from '../../io/describe.ts';
 import { exitForFindings } from '../../io/exit.ts';
 import { printProgress, printResult } from '../../io/output.ts';
-import { findInventory, type OriginOptions, type PlanFileOptions } from '../../io/plan-file.ts';
+import { inventoryFor, type OriginOptions, type PlanFileOptions } from '../../io/plan-file.ts';
 import { connectClient } from '../../local-server/connect-client.ts';
 
 export type SubmissionOptions = PlanFileOptions & OriginOptions & { depth?: Depth };
@@ -15,7 +15,7 @@ export async function submitFile(
   options: SubmissionOptions,
 ): Promise<{ client: PlanholdClient; plan: Plan }> {
   const { key, depth, strict, project = projectName(), agent = process.env.PLANHOLD_AGENT_NAME || undefined } = options;
-  const inventory = await findInventory(file, options);
+  const inventory = await inventoryFor(file, bytes, options);
   const client = await connectClient();
   return { client, plan: await client.submit(bytes, { key, depth, strict, project, agent, inventory }) };
 }

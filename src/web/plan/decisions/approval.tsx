@@ -1,10 +1,12 @@
 // What is said and asked on approving, with or without edits.
 import type { ReactNode } from 'react';
+import { languageNote } from '../../../plan/checks/language.ts';
 import { unsettledComments } from '../../../plan/model/comments.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import type { StepContent } from '../../../plan/model/step-fields.ts';
 import { useDrafts } from '../../session/useDraft.ts';
+import { Callout } from '../../ui/Callout.tsx';
 import { lazyComponent } from '../../ui/lazy-component.tsx';
 import { typedComments } from '../comments/typed-comments.ts';
 import { EditModeField } from './EditMode.tsx';
@@ -30,7 +32,18 @@ export function isPlainApproval(state: PlanState): boolean {
     typedComments(drafts, state.id).length + unsettledComments(state).length > 0 ||
     Boolean(drafts[`${state.id}:approve:`]?.trim());
   const isHeld = state.paused || state.block !== null || state.review?.changesRequested === true;
-  return !hasUnsent && !isHeld && irreversibleAhead(state).length === 0;
+  return !hasUnsent && !isHeld && irreversibleAhead(state).length === 0 && !languageNote(state.content.steps);
+}
+
+export function LanguageNote({ state }: { state: PlanState }): ReactNode {
+  const note = languageNote(state.content.steps);
+  return (
+    note && (
+      <Callout tone="neutral" still>
+        {note}
+      </Callout>
+    )
+  );
 }
 
 /** For a plan that a hook enforces. */

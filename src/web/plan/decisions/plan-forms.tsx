@@ -9,7 +9,7 @@ import { Callout } from '../../ui/Callout.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { RevisionChanges, unapprovedRevisions } from '../common/RevisionChanges.tsx';
 import type { PlanAct } from '../context/decision.ts';
-import { HookTerms, irreversibleAhead } from './approval.tsx';
+import { HookTerms, irreversibleAhead, LanguageNote } from './approval.tsx';
 import { editModeFor } from './EditMode.tsx';
 import { type DecisionForm, NOTE } from './form.ts';
 
@@ -85,6 +85,7 @@ export function planForm(act: PlanAct, state: PlanState): DecisionForm {
         body: (
           <>
             {changesIn(state)}
+            <LanguageNote state={state} />
             <HookTerms state={state} />
           </>
         ),

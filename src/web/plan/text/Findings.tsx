@@ -6,12 +6,15 @@ import { Callout } from '../../ui/Callout.tsx';
 import { Capped } from '../../ui/Capped.tsx';
 import { StepLink } from '../common/StepLink.tsx';
 import { EditorSlot } from '../draft/slots.tsx';
+import { OtherReadings } from './OtherReadings.tsx';
 
 const SEVERITIES = {
   error: { tone: 'danger', word: 'Error' },
   warning: { tone: 'caution', word: 'Warning' },
   info: { tone: 'neutral', word: 'Note' },
 } as const;
+
+const OFFERS_READINGS = ['uncertain_steps', 'prose_only'];
 
 const FLAG_ICONS = {
   capability: Wrench,
@@ -34,6 +37,7 @@ export function Findings({ findings, linked }: { findings: readonly Finding[]; l
             </p>
             {remedy && <p className="text-muted">{remedy}</p>}
             {linked && <StepLink uid={step} />}
+            {OFFERS_READINGS.includes(finding.code) && <OtherReadings />}
             <EditorSlot name="Fix" finding={finding} />
           </Callout>
         );

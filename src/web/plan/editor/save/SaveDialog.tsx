@@ -14,7 +14,7 @@ import { submitOnSendKey } from '../../../ui/keys.ts';
 import { useUnsentComments } from '../../comments/UnsentComments.tsx';
 import { RevisionChanges, unapprovedRevisions } from '../../common/RevisionChanges.tsx';
 import { usePlanPage } from '../../context/plan-page.ts';
-import { HookTerms, irreversibleAhead } from '../../decisions/approval.tsx';
+import { HookTerms, irreversibleAhead, LanguageNote } from '../../decisions/approval.tsx';
 import { editModeFor } from '../../decisions/EditMode.tsx';
 import { whyOutdated } from '../../decisions/outdated.ts';
 import { SendButtons } from '../../decisions/SendButtons.tsx';
@@ -150,6 +150,7 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
           <EditList session={session} />
         </div>
         {(refusal ?? error) && <Callout tone="danger">{refusal ?? error}</Callout>}
+        {act === 'approve' && <LanguageNote state={state} />}
         {act === 'approve' && <HookTerms state={state} />}
         {unsent.list}
         {label && (
