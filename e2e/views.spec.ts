@@ -83,7 +83,7 @@ test('a review can be done by keyboard alone', async ({ page, planhold }) => {
   await tabTo(page.getByRole('link', { name: /Move orders/ }));
   await page.keyboard.press('Enter');
   await page.reload();
-  await button(page, 'Approve').waitFor();
+  await button(page, 'Add step').waitFor();
   await page.keyboard.press('Tab');
   await expect(button(page, 'Skip to the decision')).toBeInViewport();
   await page.keyboard.press('Enter');

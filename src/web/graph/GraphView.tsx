@@ -1,11 +1,12 @@
 import '@xyflow/react/base.css';
 import './graph.css';
 import { ReactFlowProvider } from '@xyflow/react';
-import { memo, type ReactElement, useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { memo, type ReactElement, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { createStore } from 'zustand';
 import { hasSameLinks } from '../../plan/model/graph.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { counted } from '../../plan/text/wording.ts';
+import { useIsPainted } from '../ui/useIsPainted.ts';
 import type { Direction, LayoutInput } from './layout/types.ts';
 import { Viewport } from './render/Viewport.tsx';
 import { type Frame, opening, stepOfInterest } from './scene/camera.ts';
@@ -25,6 +26,8 @@ export interface GraphViewProps {
   opened?: string | null;
   /** Draws a chain as one column of wide cards. */
   isColumn?: boolean;
+  /** Called once the first cards are on screen. */
+  onPainted?(): void;
   decorations?: Decorations;
   /** Drawn over the graph, where `useOverlayHost` and `useView` work. Pass the same element on each render. */
   overlay?: ReactElement;
@@ -60,6 +63,11 @@ interface SceneViewProps extends GraphViewProps {
 
 function SceneView(props: SceneViewProps): ReactElement {
   const { state, scene, selected, decorations, overlay, root, frame, onSelect, onTurn, onFold } = props;
+
+  const isPainted = useIsPainted();
+  useEffect(() => {
+    if (isPainted) props.onPainted?.();
+  }, [isPainted]);
 
   const relatives = useMemo(() => relativesOf(scene, selected), [scene, selected]);
   const faults = useMemo(

@@ -22,6 +22,7 @@ import { PlanCommands } from './PlanCommands.tsx';
 import { PlanHeader } from './PlanHeader.tsx';
 import { BothSides, OneSide } from './Sides.tsx';
 import { STEP_VIEWS } from './step-views.tsx';
+import { useGraphFirst } from './useGraphFirst.ts';
 import { usePlanAddress } from './usePlanAddress.ts';
 
 export function ReviewPage({ id }: { id: string }): ReactNode {
@@ -42,8 +43,9 @@ export function ReviewPage({ id }: { id: string }): ReactNode {
 }
 
 function Workspace({ plan }: { plan: LivePlan }): ReactNode {
-  const { shown: state, intercept } = useEditor(plan.state);
   const narrow = useIsNarrow();
+  const [isGraphFirst, onPainted] = useGraphFirst(plan.state.graph.steps.length, narrow);
+  const { shown: state, isLoading, intercept } = useEditor(plan.state, isGraphFirst);
   const address = usePlanAddress(state, narrow);
   const { selected, opened, select, follow } = address;
   const decisions = useDecisions(plan.state);
@@ -62,13 +64,17 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
       <CodeRenderer value={renderCode}>
         {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside */}
         <div className="flex min-h-0 flex-1 flex-col" onKeyDown={deselectOnEscape}>
-          {narrow ? <OneSide {...address} /> : <BothSides {...address} />}
+          {narrow ? (
+            <OneSide {...address} {...{ isGraphFirst, onPainted }} />
+          ) : (
+            <BothSides {...address} {...{ isGraphFirst, onPainted }} />
+          )}
         </div>
       </CodeRenderer>
       <EditorSlot name="Page" />
       <PlanCommands views={[...STEP_VIEWS, ...address.tabs]} showView={address.show} />
       <HeldCallBar />
-      <DecisionBar savedAfter={decisions.savedAfter} />
+      <DecisionBar isDraftLoading={isLoading} savedAfter={decisions.savedAfter} />
       {decisions.open && (
         <DecisionDialog {...decisions.open} now={plan.state} onSaved={decisions.finish} onClose={decisions.close} />
       )}

@@ -13,6 +13,12 @@ import { isShortChain, STEP_VIEWS, StepsView } from './step-views.tsx';
 import type { TextTab } from './text-tabs.tsx';
 import type { PlanAddress } from './usePlanAddress.ts';
 
+interface SidesProps extends PlanAddress {
+  /** The text waits until the graph has called `onPainted`. */
+  isGraphFirst: boolean;
+  onPainted: () => void;
+}
+
 const COLUMN_WIDTH = 440;
 const TAB_CLASS =
   'flex h-11 shrink-0 items-center justify-center gap-1.5 border-y-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-accent aria-selected:text-ink max-md:grow';
@@ -39,7 +45,7 @@ function TextContent({ tab: { name, Content } }: { tab: TextTab }): ReactNode {
   );
 }
 
-export function OneSide({ view, tab, tabs, show }: PlanAddress): ReactNode {
+export function OneSide({ view, tab, tabs, show, onPainted }: SidesProps): ReactNode {
   return (
     <EditorSlot name="Source">
       <Tabs.Root value={view ?? tab.name} onValueChange={show} className="@container flex min-h-0 flex-1 flex-col">
@@ -51,7 +57,7 @@ export function OneSide({ view, tab, tabs, show }: PlanAddress): ReactNode {
         {view ? (
           <Tabs.Content key={view} value={view} tabIndex={-1} className={CONTENT_CLASS}>
             <FindBar />
-            <StepsView view={view} />
+            <StepsView onPainted={onPainted} view={view} />
           </Tabs.Content>
         ) : (
           <TextContent tab={tab} />
@@ -73,7 +79,7 @@ function FillButton({ label, icon: Icon, shortcut, run }: Fill): ReactNode {
 
 const layoutOf = (steps: number): Record<string, number> => ({ steps, text: 100 - steps });
 
-export function BothSides({ view, tab, tabs, show }: PlanAddress): ReactNode {
+export function BothSides({ view, tab, tabs, show, isGraphFirst, onPainted }: SidesProps): ReactNode {
   const { state } = usePlanPage();
   const group = useRef<GroupImperativeHandle>(null);
   // The steps' share of the width, in percent.
@@ -121,7 +127,7 @@ export function BothSides({ view, tab, tabs, show }: PlanAddress): ReactNode {
             </Tabs.List>
           </FindBar>
           <Tabs.Content key={view} value={view ?? ''} tabIndex={-1} className={CONTENT_CLASS}>
-            <StepsView view={view ?? ''} />
+            <StepsView onPainted={onPainted} view={view ?? ''} />
           </Tabs.Content>
         </Tabs.Root>
       </Panel>
@@ -141,7 +147,7 @@ export function BothSides({ view, tab, tabs, show }: PlanAddress): ReactNode {
                 </Tabs.List>
                 <FillButton {...fillWithText} />
               </div>
-              <TextContent tab={tab} />
+              {!isGraphFirst && <TextContent tab={tab} />}
             </Tabs.Root>
           </EditorSlot>
         </div>

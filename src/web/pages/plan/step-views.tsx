@@ -23,7 +23,7 @@ export function isShortChain(graph: PlanGraph): boolean {
   return wavesOf(graph).length === graph.steps.length;
 }
 
-export function StepsView({ view }: { view: string }): ReactNode {
+export function StepsView({ view, onPainted }: { view: string; onPainted: () => void }): ReactNode {
   const { state, selected, opened, select, highlights } = usePlanPage();
   const { drawnPlan, decorations, comparison } = highlights;
   return (
@@ -36,7 +36,7 @@ export function StepsView({ view }: { view: string }): ReactNode {
             <StepList />
           ) : (
             <GraphView
-              {...{ decorations, selected, opened }}
+              {...{ decorations, selected, opened, onPainted }}
               state={drawnPlan}
               isColumn={isShortChain(state.graph) && isShortChain(drawnPlan.graph)}
               onSelect={select}

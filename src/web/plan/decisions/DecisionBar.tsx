@@ -34,7 +34,13 @@ export function SkipToDecision(): ReactNode {
   );
 }
 
-export function DecisionBar({ savedAfter }: { savedAfter: number | null }): ReactNode {
+export function DecisionBar({
+  savedAfter,
+  isDraftLoading,
+}: {
+  savedAfter: number | null;
+  isDraftLoading: boolean;
+}): ReactNode {
   const { state } = usePlanPage();
   const mayDecide = useMayDecide();
   return (
@@ -50,7 +56,7 @@ export function DecisionBar({ savedAfter }: { savedAfter: number | null }): Reac
         </p>
       </EditorSlot>
       {mayDecide && <NextWaiting isProminent={savedAfter !== null && asksOf(state).length === 0} />}
-      {mayDecide && !state.outcome && <Choices />}
+      {mayDecide && !state.outcome && <Choices isDraftLoading={isDraftLoading} />}
     </section>
   );
 }
@@ -91,7 +97,7 @@ function isReviewOpen({ review }: PlanState): boolean {
   return review !== null && !review.changesRequested;
 }
 
-function Choices(): ReactNode {
+function Choices({ isDraftLoading }: { isDraftLoading: boolean }): ReactNode {
   const { state, selected, decide } = usePlanPage();
   const hasEdits = useHasEdits();
   const acts = planActs(state);
@@ -172,7 +178,13 @@ function Choices(): ReactNode {
           <Button onClick={on({ act: 'reject' })}>Reject</Button>
           <Button onClick={on({ act: 'request_changes' })}>Request changes</Button>
           <EditModeMenu state={state} />
-          <Button variant="primary" disabled={!acts.includes('approve')} onClick={on({ act: 'approve', atOnce: true })}>
+          <Button
+            variant="primary"
+            disabled={!acts.includes('approve')}
+            // One click must not approve the saved plan while edits to it are still on their way.
+            aria-disabled={isDraftLoading || undefined}
+            onClick={isDraftLoading ? undefined : on({ act: 'approve', atOnce: true })}
+          >
             {hasEdits ? 'Approve with edits' : 'Approve'}
           </Button>
         </>
