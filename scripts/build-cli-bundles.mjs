@@ -18,7 +18,7 @@ export async function buildCliBundle(name) {
     publicDir: false,
     logLevel: 'warn',
     // A package left outside is loaded at every start, even if only a lazy import uses it.
-    ssr: { noExternal: ['commander', 'unbash', '@exodus/bytes'] },
+    ssr: { noExternal: ['commander', 'unbash', '@noble/hashes', '@exodus/bytes'] },
     build: {
       ssr: `src/cli/${name}.ts`,
       outDir: 'dist/cli',

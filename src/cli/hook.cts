@@ -10,31 +10,30 @@ const cacheFile = `${home}/hook-${process.version}.cache`;
 const stamp = Buffer.from(`${bundle} ${statSync(bundle).ctimeMs}`.padEnd(1024));
 const source = `(function (exports, require, __filename, __dirname) {${readFileSync(bundle, 'utf8')}\n})`;
 
-function fromCache(): InstanceType<typeof Script> | undefined {
+/** V8 saves only the functions that have run, so each of the first few calls adds its own. */
+const SAVES = 8;
+
+function readCache(): { saves: number; cachedData?: Buffer } {
   try {
     const saved = readFileSync(cacheFile);
-    if (!saved.subarray(0, stamp.length).equals(stamp)) return undefined;
-    return new Script(source, { filename: bundle, cachedData: saved.subarray(stamp.length) });
+    if (!saved.subarray(0, stamp.length).equals(stamp)) return { saves: 0 };
+    return { saves: saved.readUInt8(stamp.length), cachedData: saved.subarray(stamp.length + 8) };
   } catch {
-    return undefined;
+    return { saves: 0 };
   }
 }
 
-function compileAndSave(): InstanceType<typeof Script> {
-  if (!statSync(home, { throwIfNoEntry: false })) return new Script(source, { filename: bundle });
-  // Every function is compiled now, since a later call needs others than this one does.
-  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
-  setFlagsFromString('--no-lazy');
-  const script = new Script(source, { filename: bundle });
-  setFlagsFromString('--lazy');
-  try {
+const { saves, cachedData } = readCache();
+const script = new Script(source, { filename: bundle, cachedData });
+if (saves < SAVES)
+  process.once('exit', () => {
     const temporary = `${cacheFile}.${process.pid}`;
-    writeFileSync(temporary, Buffer.concat([stamp, script.createCachedData()]), { mode: 0o600, flush: true });
-    renameSync(temporary, cacheFile);
-  } catch {
-    // Without a cache the hook is only slower.
-  }
-  return script;
-}
-
-(fromCache() ?? compileAndSave()).runInThisContext()({}, require, bundle, __dirname);
+    const cache = Buffer.concat([stamp, Buffer.alloc(8, saves + 1), script.createCachedData()]);
+    try {
+      writeFileSync(temporary, cache, { mode: 0o600, flush: true });
+      renameSync(temporary, cacheFile);
+    } catch {
+      // Without a cache the hook is only slower.
+    }
+  });
+script.runInThisContext()({}, require, bundle, __dirname);

@@ -1,5 +1,4 @@
 // What a working copy holds that no commit does. It only reads: git takes no lock and refreshes no index here.
-import { execFile } from 'node:child_process';
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 
@@ -8,6 +7,8 @@ const MOST_OUTPUT = 32 * 1024 * 1024;
 const WILDCARD = /[*?[{]/;
 
 export function git(folder: string, args: string[]): Promise<string[]> {
+  // Loaded here, because the hook starts on every call and seldom needs git.
+  const { execFile } = process.getBuiltinModule('node:child_process');
   const options = { cwd: folder, timeout: GIT_TIMEOUT_MS, maxBuffer: MOST_OUTPUT, windowsHide: true };
   return new Promise((done, fail) =>
     execFile('git', ['--no-optional-locks', '-c', 'core.fsmonitor=false', ...args], options, (error, output) =>

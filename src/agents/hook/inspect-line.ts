@@ -1,6 +1,7 @@
 // Analyses a shell line with what only the agent's machine knows: the project's scripts and its uncommitted work.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
+import { sha256 } from '@noble/hashes/sha2.js';
 import type { ToolCall } from '../../plan/api/gate.ts';
 import { maskSecrets } from '../../plan/text/secrets.ts';
 import { analyse } from '../../shell/analyse.ts';
@@ -40,7 +41,8 @@ function digestOf(scripts: Map<string, Script>): ToolCall['scripts'] {
   if (scripts.size === 0) return undefined;
   const texts = JSON.stringify([...scripts].map(([path, { text }]) => [path, text]));
   const newest = Math.max(...[...scripts.values()].map(({ changedAt }) => changedAt));
-  const hash = process.getBuiltinModule('node:crypto').createHash('sha256').update(texts).digest('hex');
+  // Loading node:crypto takes longer than hashing a few scripts without it.
+  const hash = Buffer.from(sha256(Buffer.from(texts))).toString('hex');
   return { hash, changedAt: new Date(newest).toISOString() };
 }
 

@@ -1,12 +1,27 @@
+import { readSync } from 'node:fs';
 import { isOnThisMachine } from '../../../agents/hook/private-text.ts';
 import { MAX_WAIT_SECONDS } from '../../../agents/hook/timeouts.ts';
 import { type HookedAgent, runHook } from '../../../agents/run-hook.ts';
 import { connectClient } from '../../local-server/connect-client.ts';
 import { homePath } from '../../local-server/home.ts';
 
+/** Opening `process.stdin` takes milliseconds, so it is used only where a plain read cannot wait for the rest. */
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  try {
+    for (let size = 1; size > 0; ) {
+      const chunk = Buffer.allocUnsafe(65_536);
+      size = readSync(0, chunk);
+      chunks.push(chunk.subarray(0, size));
+    }
+  } catch {
+    for await (const chunk of process.stdin) chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}
+
 export async function answerHook(agent: HookedAgent, flags: readonly string[]): Promise<void> {
-  let input = '';
-  for await (const chunk of process.stdin.setEncoding('utf8')) input += chunk;
+  const input = await readInput();
   const asked = Number.parseFloat(process.env.PLANHOLD_HOOK_WAIT ?? '');
   const reply = await runHook(agent, input, {
     connect: ({ mayWait }) =>
