@@ -2,6 +2,14 @@
 import { build } from 'vite';
 import { ROOT } from './setup.mjs';
 
+/** Only a plan needs its project's facts, and the readers behind them would slow every other call several times over. */
+const factsStayOutside = {
+  name: 'facts-stay-outside',
+  enforce: 'pre',
+  resolveId: (source) =>
+    source.endsWith('hook/project-facts.ts') ? { id: '../agents/hook/project-facts.js', external: true } : null,
+};
+
 export async function buildCliBundle(name) {
   // Less text is read sooner. Names stay, for stack traces; the plugin starts once, so it stays as written.
   const minify = name !== 'openclaw' && { mangle: false };
@@ -17,6 +25,7 @@ export async function buildCliBundle(name) {
     configFile: false,
     publicDir: false,
     logLevel: 'warn',
+    plugins: name === 'openclaw' ? [] : [factsStayOutside],
     // A package left outside is loaded at every start, even if only a lazy import uses it.
     ssr: { noExternal: ['commander', 'unbash', '@noble/hashes', '@exodus/bytes'] },
     build: {

@@ -1,9 +1,10 @@
 // The one reader of command lines: what a line runs, what it reads and writes, and what it would destroy.
-import type { Analysis, ShellContext, Span } from './analysis.ts';
+
 import { readBash } from './bash/read-bash.ts';
-import type { Place, Scope, Walk } from './call.ts';
+import type { Analysis, ShellContext, Span } from './core/analysis.ts';
+import type { Place, Scope, Walk } from './core/call.ts';
+import { pathWithin, resolvePath } from './core/paths.ts';
 import { unreadableHazard } from './hazards/unreadable.ts';
-import { pathWithin, resolvePath } from './paths.ts';
 import { runCommand } from './run-command.ts';
 import { readWindows } from './windows/read-windows.ts';
 

@@ -1,5 +1,5 @@
 import { analyse } from './analyse.ts';
-import type { Hazard } from './analysis.ts';
+import type { Hazard } from './core/analysis.ts';
 import { judgeSql } from './hazards/sql.ts';
 
 const STARTS_AS_SQL =

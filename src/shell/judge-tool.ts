@@ -1,8 +1,8 @@
 // An MCP tool, judged by the words of its name and by the SQL or GraphQL in its arguments.
-import type { Hazard } from './analysis.ts';
+import type { Hazard } from './core/analysis.ts';
+import { DESTROYS, wordSet, wordsOfName } from './core/vocabulary.ts';
 import { judgeMutation } from './hazards/http.ts';
 import { judgeSql, sqlOnlyReads } from './hazards/sql.ts';
-import { DESTROYS, wordSet, wordsOfName } from './vocabulary.ts';
 
 const READS = wordSet(
   'get list read search find fetch show view describe lookup retrieve inspect count grep glob explain browse diff status info stat tree snapshot screenshot whoami docs documentation logs history overview query select think sequentialthinking',

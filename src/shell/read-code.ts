@@ -1,11 +1,11 @@
 // Short programs in Python, JavaScript, Ruby, PHP or Perl, judged by the calls that they make. Their strings are set
 // aside first, so that a program which only edits text about a deletion is not taken for one.
-import { type Finding, known, type Place, pathOf, unknown, type Walk, type Word } from './call.ts';
-import { noteRemoval } from './file-effects.ts';
+import { type Finding, known, type Place, pathOf, unknown, type Walk, type Word } from './core/call.ts';
+import { wordSet } from './core/vocabulary.ts';
+import { noteRemoval } from './hazards/file-effects.ts';
 import { judgeRequest } from './hazards/http.ts';
 import { judgeOwnFile } from './hazards/own-files.ts';
 import { judgeSql } from './hazards/sql.ts';
-import { wordSet } from './vocabulary.ts';
 
 const STRING_OR_COMMENT =
   /("""|'''|`)([\s\S]*?)(?:(?<!\\)\1|$)|(["'])((?:(?!\3)[^\\\n]|\\.){0,4000})\3|(?<=^|\s)(?:#|\/\/)[^\n]*/g;

@@ -12,18 +12,18 @@ import {
   subshell,
   type Walk,
   type Word,
-} from './call.ts';
-import { noteFileEffects } from './file-effects.ts';
+} from './core/call.ts';
+import { firstOperand, hasOption, isOption, operandsOf, optionValues } from './core/options.ts';
+import { baseName, isAbsolute, withSlashes } from './core/paths.ts';
+import { noteFileEffects } from './hazards/file-effects.ts';
 import { isRehearsal, judgeCall } from './hazards/judge-call.ts';
-import { firstOperand, hasOption, isOption, operandsOf, optionValues } from './options.ts';
-import { baseName, isAbsolute, withSlashes } from './paths.ts';
 import { runFindActions, runXargs } from './programs/for-each.ts';
 import { frameworkCode, type Language, type Program, programOf } from './programs/interpreters.ts';
 import { outputOf } from './programs/output.ts';
 import { PACKAGE_OPTIONS, readWord, recipesOf } from './programs/project-files.ts';
-import { onlyReads } from './programs/readers.ts';
 import { type Unwrapped, unwrap } from './programs/wrappers.ts';
 import { codeOnlyReads, readCode } from './read-code.ts';
+import { onlyReads } from './readers.ts';
 
 /** `.exe`, a package's `@1.2`, or the `3.12` of `python3.12`. */
 const NAME_SUFFIX = /\.(?:exe|cmd)$|(?<=.)@[\w.^~-]{1,30}$|(?<=^(?:python|pip))[\d.]+$/i;

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { withSlashes } from '../../shell/paths.ts';
+import { withSlashes } from '../../shell/core/paths.ts';
 import { projectRoot } from './project.ts';
 
 /** Also `.claude-work/plans`: a second account's folder, which the hook's environment may not name. */

@@ -2,9 +2,9 @@
 import { resolve } from 'node:path';
 import type { GateEvent, ToolCall } from '../../plan/api/gate.ts';
 import type { Hazard } from '../../shell/analysis.ts';
+import { withSlashes } from '../../shell/core/paths.ts';
 import { judgeOwnFile } from '../../shell/hazards/own-files.ts';
 import { judgeTool } from '../../shell/judge-tool.ts';
-import { withSlashes } from '../../shell/paths.ts';
 import { shellLine } from '../../shell/quote.ts';
 import { isPlanFile } from './agent-folders.ts';
 import { inspectLine, machineContext, masked } from './inspect-line.ts';

@@ -6,7 +6,7 @@ import type { ToolCall } from '../../plan/api/gate.ts';
 import { maskSecrets } from '../../plan/text/secrets.ts';
 import { analyse } from '../../shell/analyse.ts';
 import type { Hazard, ShellContext } from '../../shell/analysis.ts';
-import { pathWithin, withSlashes } from '../../shell/paths.ts';
+import { pathWithin, withSlashes } from '../../shell/core/paths.ts';
 import { ownPaths } from './agent-folders.ts';
 import { projectRoot } from './project.ts';
 

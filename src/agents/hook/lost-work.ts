@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { relative } from 'node:path';
 import type { Discard, Hazard } from '../../shell/analysis.ts';
-import { pathWithin, withSlashes } from '../../shell/paths.ts';
-import { covers, isBuildOutput, isGenerated } from '../../shell/places.ts';
+import { pathWithin, withSlashes } from '../../shell/core/paths.ts';
+import { covers, isBuildOutput, isGenerated } from '../../shell/core/places.ts';
 import { changedFiles, deletionOf, otherFiles, stashes } from '../../workspace/uncommitted.ts';
 
 const MOST_LISTED = 20;

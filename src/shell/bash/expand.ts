@@ -1,6 +1,6 @@
 // Expands a word as far as the line itself says what it holds.
 import { forEachChild, type ParsedScript, type SyntaxNode, type Word as WordNode, type WordPart } from 'unbash';
-import { joined, known, type Scope, type Stream, unknown, type Walk, type Word } from '../call.ts';
+import { joined, known, type Scope, type Stream, unknown, type Walk, type Word } from '../core/call.ts';
 
 export interface Expander {
   walk: Walk;

@@ -2,11 +2,11 @@
 
 import type { Function as FunctionNode, Redirection, SyntaxNode } from 'unbash';
 import { type Assignment, type Case, type Command, type For, forEachChild, type ParsedScript, parse } from 'unbash';
-import type { Walk, Word } from '../call.ts';
-import { joined, known, type Place, pathOf, type Scope, type Stream, subshell, unknown } from '../call.ts';
-import { noteRead, noteWrite } from '../file-effects.ts';
-import { isOption } from '../options.ts';
-import { fitsGlob } from '../paths.ts';
+import type { Walk, Word } from '../core/call.ts';
+import { joined, known, type Place, pathOf, type Scope, type Stream, subshell, unknown } from '../core/call.ts';
+import { isOption } from '../core/options.ts';
+import { fitsGlob } from '../core/paths.ts';
+import { noteRead, noteWrite } from '../hazards/file-effects.ts';
 import { type Expander, expandFields, expandParts, expandWhole } from './expand.ts';
 import { assign } from './variables.ts';
 

@@ -1,5 +1,5 @@
 // Variables that a line sets.
-import { type Scope, unknown, type Walk, type Word } from '../call.ts';
+import { type Scope, unknown, type Walk, type Word } from '../core/call.ts';
 
 /** Variables that decide which code a later command runs, such as `PATH` or `GIT_EXTERNAL_DIFF`. */
 const STEERS_PROGRAMS =

@@ -1,4 +1,4 @@
-import type { Family } from './rule.ts';
+import type { Family } from '../core/rule.ts';
 import { CLOUDS } from './tables/clouds.ts';
 import { CLUSTERS } from './tables/clusters.ts';
 import { DATABASES } from './tables/databases.ts';

@@ -1,7 +1,7 @@
 // Requests to another host that delete, send or pay.
-import type { Finding } from '../call.ts';
+import type { Finding } from '../core/call.ts';
+import { DESTROYS, wordsOfName } from '../core/vocabulary.ts';
 import type { Request } from '../programs/http-clients.ts';
-import { DESTROYS, wordsOfName } from '../vocabulary.ts';
 import { judgeSql } from './sql.ts';
 
 /** This machine, also as HTTPie's `:3000/path`. */

@@ -1,7 +1,7 @@
 // Tries every kind of rule on one command.
-import type { Call, Finding, Walk } from '../call.ts';
-import { isOption, optionValues } from '../options.ts';
-import { matchArguments, patternIndex } from '../pattern.ts';
+import type { Call, Finding, Walk } from '../core/call.ts';
+import { isOption, optionValues } from '../core/options.ts';
+import { matchArguments, patternIndex } from '../core/pattern.ts';
 import { requestOf } from '../programs/http-clients.ts';
 import { FAMILIES } from './families.ts';
 import { judgeRequest } from './http.ts';

@@ -1,7 +1,7 @@
 // Programs and scripts that no table lists, judged by what they are called: `acme db destroy`, `npm run db:reset`.
-import type { Call, Finding } from '../call.ts';
-import { isOption } from '../options.ts';
-import { DESTROYS, wordSet, wordsOfName } from '../vocabulary.ts';
+import type { Call, Finding } from '../core/call.ts';
+import { isOption } from '../core/options.ts';
+import { DESTROYS, wordSet, wordsOfName } from '../core/vocabulary.ts';
 
 const RUNS_TASKS = wordSet('npm pnpm yarn bun make gmake just task rake mise turbo nx composer invoke');
 /** Their operands are files, patterns or packages, what they delete is local and cheap, or they have rules of their own. */

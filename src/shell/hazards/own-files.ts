@@ -1,8 +1,8 @@
 // The files that keep Planhold's gate in place: each agent's hook settings, and Planhold's own folder.
-import type { ShellContext } from '../analysis.ts';
-import type { Finding } from '../call.ts';
-import { fitsGlob, pathWithin } from '../paths.ts';
-import { covers, isScratch } from '../places.ts';
+import type { ShellContext } from '../core/analysis.ts';
+import type { Finding } from '../core/call.ts';
+import { fitsGlob, pathWithin } from '../core/paths.ts';
+import { covers, isScratch } from '../core/places.ts';
 
 /** Each in the home folder or in a project. */
 const SETTINGS = [

@@ -1,7 +1,7 @@
 // Deleting and overwriting files.
-import { type Place, pathOf, type Walk, type Word } from '../call.ts';
-import { baseName, fitsGlob, pathWithin } from '../paths.ts';
-import { covers, isBuildOutput, isCache, isScratch } from '../places.ts';
+import { type Place, pathOf, type Walk, type Word } from '../core/call.ts';
+import { baseName, fitsGlob, pathWithin } from '../core/paths.ts';
+import { covers, isBuildOutput, isCache, isScratch } from '../core/places.ts';
 
 /** The repository, or the parts of it that hold history. */
 const REPOSITORY = /(?:^|\/)\.git(?:$|\/(?:\*$|(?:objects|refs|logs|packed-refs)(?!.*\.lock$)))/;

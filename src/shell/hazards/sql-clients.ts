@@ -1,7 +1,7 @@
 // Judges the statements that a command sends to a database.
-import { type Call, pathOf, type Walk } from '../call.ts';
-import { operandsOf } from '../options.ts';
-import { isScratch } from '../places.ts';
+import { type Call, pathOf, type Walk } from '../core/call.ts';
+import { operandsOf } from '../core/options.ts';
+import { isScratch } from '../core/places.ts';
 import { readWord } from '../programs/project-files.ts';
 import { sqlInputOf } from '../programs/sql-clients.ts';
 import { judgeSql } from './sql.ts';

@@ -1,5 +1,5 @@
 // What SQL, a MongoDB shell's line or Cypher would do.
-import type { Finding } from '../call.ts';
+import type { Finding } from '../core/call.ts';
 
 interface SqlRule {
   rule: string;

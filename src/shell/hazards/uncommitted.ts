@@ -1,8 +1,8 @@
 // Git commands that throw away work which no commit holds. Whether there is any is for the agent's machine to find out.
-import type { Discard } from '../analysis.ts';
-import { type Call, known, pathOf, type Walk, type Word } from '../call.ts';
-import { firstOperand, hasOption, operandsOf, optionValues } from '../options.ts';
-import { isScratch } from '../places.ts';
+import type { Discard } from '../core/analysis.ts';
+import { type Call, known, pathOf, type Walk, type Word } from '../core/call.ts';
+import { firstOperand, hasOption, operandsOf, optionValues } from '../core/options.ts';
+import { isScratch } from '../core/places.ts';
 
 export const GIT_OPTIONS = '-C -c --git-dir --work-tree --namespace';
 /** `.`, a pattern, a folder with its slash or a file with its extension: not a branch such as `release/1.2`. */

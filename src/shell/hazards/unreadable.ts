@@ -1,5 +1,5 @@
 // Text that cannot be parsed or followed is judged by the programs that it names.
-import { type Finding, known } from '../call.ts';
+import { type Finding, known } from '../core/call.ts';
 import { judgeByTables } from './judge-call.ts';
 
 const DESTRUCTIVE_WORD =

@@ -1,6 +1,6 @@
 // `xargs`, `parallel` and `find -exec`, which run a command for each item.
-import { type Call, known, subshell, unknown, type Walk, type Word } from '../call.ts';
-import { firstOperand, optionValues } from '../options.ts';
+import { type Call, known, subshell, unknown, type Walk, type Word } from '../core/call.ts';
+import { firstOperand, optionValues } from '../core/options.ts';
 import { foundBy } from './output.ts';
 
 const FIND_ACTIONS = new Set(['-exec', '-execdir', '-ok', '-okdir']);

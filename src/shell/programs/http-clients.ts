@@ -1,6 +1,6 @@
 // The request that an HTTP client on the command line would make.
-import { type Call, joined, type Word } from '../call.ts';
-import { hasOption, operandsOf, optionValues } from '../options.ts';
+import { type Call, joined, type Word } from '../core/call.ts';
+import { hasOption, operandsOf, optionValues } from '../core/options.ts';
 
 export interface Request {
   method: string;

@@ -1,6 +1,6 @@
 // Shells and language interpreters: where each takes its program from.
-import { type Call, type Dialect, joined, known, type Word } from '../call.ts';
-import { byProgram, firstOperand, hasOption, operandsOf, optionValues } from '../options.ts';
+import { type Call, type Dialect, joined, known, type Word } from '../core/call.ts';
+import { byProgram, firstOperand, hasOption, operandsOf, optionValues } from '../core/options.ts';
 
 export type Language = Dialect | 'code';
 

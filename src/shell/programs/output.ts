@@ -1,7 +1,7 @@
 // What a command prints, where the line itself says. A pipe or a substitution hands that to the next command.
-import { type Call, joined, known, pathOf, type Stream, unknown, type Walk, type Word } from '../call.ts';
-import { operandsOf, optionValues } from '../options.ts';
-import { baseName, parentOf } from '../paths.ts';
+import { type Call, joined, known, pathOf, type Stream, unknown, type Walk, type Word } from '../core/call.ts';
+import { operandsOf, optionValues } from '../core/options.ts';
+import { baseName, parentOf } from '../core/paths.ts';
 
 const ECHO_OPTION = /^-[neE]+$/;
 const PLACEHOLDER = /%[sbqd]/g;

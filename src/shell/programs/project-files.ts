@@ -1,8 +1,7 @@
 // Finds the text behind a script, a package script or a Make target that a line runs.
-import { type Call, pathOf, type Scope, type Walk, type Word } from '../call.ts';
-import { firstOperand, hasOption, operandsOf, optionValues } from '../options.ts';
-import { parentOf, pathWithin, resolvePath } from '../paths.ts';
-import { shellLine } from '../quote.ts';
+import { type Call, pathOf, type Scope, type Walk, type Word } from '../core/call.ts';
+import { firstOperand, hasOption, operandsOf, optionValues } from '../core/options.ts';
+import { parentOf, pathWithin, resolvePath } from '../core/paths.ts';
 
 /** Shell text from a file, and the folder in which it runs. */
 export interface Recipe {
@@ -46,7 +45,9 @@ function packageRecipes(walk: Walk, { program, words, scope }: Call): Recipe[] {
     const text = readPath(walk, path);
     if (text !== undefined) {
       const scripts = scriptsIn(text);
-      const extra = words.slice(at + 1).flatMap(({ text }) => (text === '--' ? [] : ` ${shellLine([text])}`));
+      const extra = words
+        .slice(at + 1)
+        .flatMap(({ text }) => (text === '--' ? [] : ` '${text.replaceAll("'", `'"'"'`)}'`));
       const home = folder;
       return [`pre${name}`, name, `post${name}`].flatMap((each) => {
         const script = scripts[each];

@@ -1,4 +1,4 @@
-// Commands that change nothing. ../pattern.ts says how these are written. Whatever is not here counts as a change.
+// Commands that change nothing. core/pattern.ts says how these are written. Whatever is not here counts as a change.
 
 /** Whatever their arguments. */
 export const ALWAYS_READ =

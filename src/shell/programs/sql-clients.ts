@@ -1,6 +1,6 @@
 // Programs that send statements to a database, and where each takes them from.
-import type { Call, Word } from '../call.ts';
-import { byProgram, operandsOf, optionValues } from '../options.ts';
+import type { Call, Word } from '../core/call.ts';
+import { byProgram, operandsOf, optionValues } from '../core/options.ts';
 
 interface Client {
   /** Options whose value is a statement, and those whose value is a file of them. */

@@ -1,6 +1,6 @@
 // Programs that run another program.
-import type { Word } from '../call.ts';
-import { byProgram, firstOperand } from '../options.ts';
+import type { Word } from '../core/call.ts';
+import { byProgram, firstOperand } from '../core/options.ts';
 
 export interface Wrapper {
   /** The subcommands after which the inner command comes. Without any, it comes straight after the options. */

@@ -1,7 +1,7 @@
 // PowerShell's aliases and cmd's built-in commands, as the cmdlets that do the same.
-import { type Dialect, known, type Word } from '../call.ts';
-import { byProgram } from '../options.ts';
-import { withSlashes } from '../paths.ts';
+import { type Dialect, known, type Word } from '../core/call.ts';
+import { byProgram } from '../core/options.ts';
+import { withSlashes } from '../core/paths.ts';
 
 const CMDLETS = byProgram({
   'rm ri del erase rd rmdir': 'remove-item',

@@ -9,8 +9,8 @@ import {
   unknown,
   type Walk,
   type Word,
-} from '../call.ts';
-import { noteRemoval, noteWrite } from '../file-effects.ts';
+} from '../core/call.ts';
+import { noteRemoval, noteWrite } from '../hazards/file-effects.ts';
 import { normalised } from './names.ts';
 
 /** In order: a comment, a redirection, an operator, blanks, a literal string, a string with variables, other text. */

@@ -1,5 +1,5 @@
 // Clouds and their storage.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const CLOUDS: Family = {
   kind: 'cloud',

@@ -1,5 +1,5 @@
 // Clusters, containers and virtual machines.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const CLUSTERS: Family = {
   kind: 'cluster',

@@ -1,5 +1,5 @@
 // Database servers' own tools. What is said to them in SQL is judged in ../sql.ts.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const DATABASES: Family = {
   kind: 'database',

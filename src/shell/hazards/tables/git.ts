@@ -1,5 +1,5 @@
 // Git history and forges. Uncommitted work is judged in ../uncommitted.ts.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const GIT: Family = {
   kind: 'git',

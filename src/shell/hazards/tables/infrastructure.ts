@@ -1,5 +1,5 @@
 // Infrastructure as code.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const INFRASTRUCTURE: Family = {
   kind: 'infrastructure',

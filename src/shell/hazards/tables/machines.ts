@@ -1,5 +1,5 @@
 // Disks, devices and the machine itself.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const MACHINES: Family = {
   kind: 'machine',

@@ -1,5 +1,5 @@
 // The resets and rollbacks of ORMs and migration tools.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const MIGRATIONS: Family = {
   kind: 'database',

@@ -1,5 +1,5 @@
 // Commands that change Planhold itself. Its files are judged in ../own-files.ts.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const PLANHOLD: Family = {
   kind: 'planhold',

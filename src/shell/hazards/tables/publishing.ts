@@ -1,5 +1,5 @@
 // Packages and releases.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const PUBLISHING: Family = {
   kind: 'publish',

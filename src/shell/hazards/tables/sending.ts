@@ -1,5 +1,5 @@
 // Messages and money.
-import type { Family } from '../rule.ts';
+import type { Family } from '../../core/rule.ts';
 
 export const SENDING: Family = {
   kind: 'sending',

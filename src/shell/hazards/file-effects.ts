@@ -1,10 +1,20 @@
 // The files that a command reads, writes and deletes.
-import { type Call, joined, known, type Place, pathOf, type Scope, unknown, type Walk, type Word } from './call.ts';
-import { judgeOwnFile } from './hazards/own-files.ts';
-import { judgeOverwrite, judgeRemoval } from './hazards/removal.ts';
-import { byProgram, hasOption, operandsOf, optionValues } from './options.ts';
-import { baseName, parentOf } from './paths.ts';
-import { foundBy } from './programs/output.ts';
+import {
+  type Call,
+  joined,
+  known,
+  type Place,
+  pathOf,
+  type Scope,
+  unknown,
+  type Walk,
+  type Word,
+} from '../core/call.ts';
+import { byProgram, hasOption, operandsOf, optionValues } from '../core/options.ts';
+import { baseName, parentOf } from '../core/paths.ts';
+import { foundBy } from '../programs/output.ts';
+import { judgeOwnFile } from './own-files.ts';
+import { judgeOverwrite, judgeRemoval } from './removal.ts';
 
 const NO_FILE = /^(?:\/dev\/(?:null|stdout|stderr|stdin|tty|fd\/\d+)|-)$/;
 /** `host:path`, but not `C:/path`. */

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { analyse } from '../analyse.ts';
-import { shellLine } from '../quote.ts';
-import { CODE_RULES } from '../read-code.ts';
-import { FAMILIES } from './families.ts';
-import { SQL_RULES } from './sql.ts';
+import { analyse } from './analyse.ts';
+import { FAMILIES } from './hazards/families.ts';
+import { SQL_RULES } from './hazards/sql.ts';
+import { shellLine } from './quote.ts';
+import { CODE_RULES } from './read-code.ts';
 
 const shop = { cwd: '/home/dev/shop', root: '/home/dev/shop', home: '/home/dev' };
 const rulesOf = (line, dialect?) => analyse(line, { ...shop, dialect }).hazards.map(({ rule }) => rule);

@@ -1,12 +1,12 @@
 // Whether a command is known to change nothing.
-import type { Call, Word } from '../call.ts';
-import { sqlOnlyReads } from '../hazards/sql.ts';
-import { byProgram, firstOperand, hasOption, isOption, operandsOf, optionValues } from '../options.ts';
-import { matchArguments, patternIndex } from '../pattern.ts';
-import { wordSet } from '../vocabulary.ts';
-import { requestOf } from './http-clients.ts';
-import { ALWAYS_READ, READ_IF, VALUED } from './reader-table.ts';
-import { sqlInputOf } from './sql-clients.ts';
+import type { Call, Word } from './core/call.ts';
+import { byProgram, firstOperand, hasOption, isOption, operandsOf, optionValues } from './core/options.ts';
+import { matchArguments, patternIndex } from './core/pattern.ts';
+import { wordSet } from './core/vocabulary.ts';
+import { sqlOnlyReads } from './hazards/sql.ts';
+import { requestOf } from './programs/http-clients.ts';
+import { ALWAYS_READ, READ_IF, VALUED } from './programs/reader-table.ts';
+import { sqlInputOf } from './programs/sql-clients.ts';
 
 const ALWAYS = wordSet(ALWAYS_READ);
 const patternsFor = patternIndex(() => READ_IF.map((pattern): [string, null] => [pattern, null]));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { analyse } from '../analyse.ts';
+import { analyse } from './analyse.ts';
 
 test.each([
   'ls -la src && cat README.md | head -20',
