@@ -33,6 +33,11 @@ try {
   await page.goto(planhold.url);
   await signIn(page, planhold.reviewerToken);
 
+  const tags = await agent.submit(example('add-tags.md'), { depth: 'deep', agent: 'Claude Code', project: 'notes' });
+  await page.goto(tags.url);
+  await page.locator('.hljs-keyword').first().waitFor();
+  await capture('plan-text');
+
   const orders = await plans.approvedOrders(planhold, '1', '2', '4');
   await agent.start(orders.id, '3');
   await reviewer.fail(orders.id, '3', { reason: 'order_notes has no primary key' });

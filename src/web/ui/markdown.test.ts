@@ -22,3 +22,9 @@ test('an image is named, never loaded', () => {
   expect(html).toContain('[image: the &quot;&lt;b&gt;&quot; chart]');
   expect(html).not.toContain('<img');
 });
+
+test('a wrapped paragraph flows, while short lines and labelled fields keep their breaks', () => {
+  const long = 'word '.repeat(16).trim();
+  const breaksIn = (text) => markdown.render(text).split('<br>').length - 1;
+  expect([`${long}\nmore`, 'short\nmore', `${long}\n**File:** a.ts`].map(breaksIn)).toEqual([0, 1, 1]);
+});

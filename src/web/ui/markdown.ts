@@ -28,6 +28,22 @@ rules.image = (tokens, index) => {
   return `<em title="${address}">[image: ${escapeHtml(image?.content ?? '') || address}]</em>`;
 };
 
+/** A line this long was wrapped by its writer, where a shorter one was ended on purpose. */
+const WRAPPED_LINE = 70;
+
+markdown.core.ruler.push('join_wrapped_lines', ({ tokens }) => {
+  for (const { content, children } of tokens) {
+    const lines = content.split('\n');
+    const breaks = children?.filter(({ type }) => type === 'softbreak' || type === 'hardbreak') ?? [];
+    if (breaks.length !== lines.length - 1) continue;
+    breaks.forEach((token, at) => {
+      // A line that opens with a bold label, as "**File:** a.ts", is a field of its own.
+      const isWrapped = (lines[at]?.length ?? 0) >= WRAPPED_LINE && !lines[at + 1]?.trimStart().startsWith('**');
+      if (isWrapped && token.type === 'softbreak') Object.assign(token, { type: 'text', content: '\n' });
+    });
+  }
+});
+
 // The page has the one first-level heading.
 markdown.core.ruler.push('lower_headings', ({ tokens }) => {
   for (const token of tokens) if (token.tag === 'h1') token.tag = 'h2';

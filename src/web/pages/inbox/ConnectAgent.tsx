@@ -7,7 +7,7 @@ import { CopyField } from '../../ui/CopyField.tsx';
 function statusOf(agents: readonly string[] | null | undefined): string {
   if (agents === undefined) return '';
   if (agents === null) return 'This server cannot see the settings on your machine. "planhold doctor" checks them.';
-  if (agents.length === 0) return 'No agent is connected for all of your projects yet.';
+  if (agents.length === 0) return 'No agent is connected yet, unless only in one project.';
   return `${listed(agents)} ${agents.length > 1 ? 'are' : 'is'} connected. Ask for a plan there, and it appears here.`;
 }
 

@@ -39,7 +39,11 @@ export function PlanHeader(): ReactNode {
     <div className="flex shrink-0 gap-x-6 border-b bg-surface px-3 pt-2.5 max-md:flex-col md:items-center md:px-4 md:pb-2.5">
       <div className="min-w-0 flex-1">
         <div className="flex items-center gap-2.5">
-          <h1 dir="auto" title={title} className="truncate text-[1.0625rem]/6 font-semibold tracking-tight">
+          <h1
+            dir="auto"
+            title={title}
+            className="line-clamp-2 text-[1.0625rem]/6 font-semibold tracking-tight wrap-anywhere max-md:mr-auto md:line-clamp-1"
+          >
             <Title text={title} />
           </h1>
           <PlanStatusBadge status={statusOf(state)} word={state.isWithdrawn ? 'Withdrawn' : undefined} />

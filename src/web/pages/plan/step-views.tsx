@@ -6,8 +6,10 @@ import { GraphView } from '../../graph/GraphView.tsx';
 import { CompareBar } from '../../plan/compare/CompareBar.tsx';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
 import { EditorSlot } from '../../plan/draft/slots.tsx';
-import { StepList } from '../../plan/list/StepList.tsx';
 import { CrashGuard } from '../../ui/CrashGuard.tsx';
+import { lazyComponent } from '../../ui/lazy-component.tsx';
+
+const StepList = lazyComponent(async () => (await import('../../plan/list/StepList.tsx')).StepList);
 
 export const STEP_VIEWS = [
   { name: 'graph', label: 'Graph', icon: Workflow },

@@ -2,7 +2,7 @@
 import { memo, type ReactNode, useMemo } from 'react';
 import type { PlanFields } from '../../../plan/model/content.ts';
 import { gravestFirst } from '../../../plan/model/severity.ts';
-import { clipped } from '../../../plan/text/wording.ts';
+import { clipped, lettersOf } from '../../../plan/text/wording.ts';
 import { REVIEW_REASONS } from '../../../plan/views/summary.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Callout } from '../../ui/Callout.tsx';
@@ -41,6 +41,22 @@ function Notes({ part }: { part: 'before' | 'after' }): ReactNode {
           {text.length > LONGEST_NOTES && <p className="mt-2 text-muted">The rest is under Document.</p>}
         </>
       )}
+    </PlanSection>
+  );
+}
+
+/** A goal that the reader took from the opening of the notes would stand there twice, so it goes after the steps. */
+function Goal({ part }: { part: 'before' | 'after' }): ReactNode {
+  const { state, log } = usePlanPage();
+  const { goal } = state.content.fields;
+  // By the saved plan, so that the field stays in place while it is typed in.
+  const saved = (log.contents.get(state.revision) ?? state.content).fields;
+  const start = lettersOf(saved.goal.slice(0, 200));
+  const isRepeated = start !== '' && lettersOf(saved.notes.slice(0, 600)).includes(start);
+  if (isRepeated !== (part === 'after')) return null;
+  return (
+    <PlanSection field="goal" title="Goal">
+      {goal && <Prose text={goal} />}
     </PlanSection>
   );
 }
@@ -92,9 +108,7 @@ export function Opening(): ReactNode {
         )}
       </PanelSection>
       <HeldCallSections state={state} />
-      <PlanSection field="goal" title="Goal">
-        {goal && <Prose text={goal} />}
-      </PlanSection>
+      <Goal part="before" />
       <PanelSection title={`Against the original goal, of revision ${originalGoal?.revision}`}>
         {originalGoal && originalGoal.goal !== goal && !comparison?.diff.fields.includes('goal') && (
           <ChangedWords before={originalGoal.goal} after={goal} />
@@ -141,6 +155,7 @@ export function Closing(): ReactNode {
         )}
       </PlanSection>
       <Background fields={fields} />
+      <Goal part="after" />
       <hr className="my-3" />
       <Comments />
       <PanelSection title="Good to know">{hints.length > 0 && <Findings findings={hints} linked />}</PanelSection>

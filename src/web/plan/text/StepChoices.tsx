@@ -4,6 +4,7 @@ import { validConfirmation } from '../../../plan/model/confirmation.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { Step } from '../../../plan/model/schema.ts';
 import { clipped } from '../../../plan/text/wording.ts';
+import { stepView } from '../../../plan/views/plan-view.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
 import { firstConfirmer, type StepAct, stepActs } from '../context/decision.ts';
@@ -58,21 +59,31 @@ function Buttons({ uid, labels, children }: ButtonsProps): ReactNode {
   );
 }
 
-export function StepButtons({ step }: { step: Step }): ReactNode {
+/** What the step waits for from a reviewer. It stands above the step's text, which may be long. */
+export function StepAsks({ uid }: { uid: string }): ReactNode {
   const { state } = usePlanPage();
-  const isFailed = useMayDecide() && stepActs(state, step.uid).includes('pivot');
+  const step = stepView(state, uid);
+  const isFailed = useMayDecide() && stepActs(state, uid).includes('pivot');
   return (
     <>
       {isFailed && <FollowUps step={step} />}
-      <Buttons uid={step.uid} labels={isFailed ? { ...OTHER_BUTTONS, skip: undefined } : OTHER_BUTTONS}>
-        <ProposalButton key={step.uid} step={step.uid} />
-      </Buttons>
+      {step.irreversible && <IrreversibleBox step={step} />}
     </>
   );
 }
 
+export function StepButtons({ step }: { step: Step }): ReactNode {
+  const { state } = usePlanPage();
+  const isFailed = useMayDecide() && stepActs(state, step.uid).includes('pivot');
+  return (
+    <Buttons uid={step.uid} labels={isFailed ? { ...OTHER_BUTTONS, skip: undefined } : OTHER_BUTTONS}>
+      <ProposalButton key={step.uid} step={step.uid} />
+    </Buttons>
+  );
+}
+
 /** Why the step is held, and where its confirmation stands. */
-export function IrreversibleBox({ step }: { step: Step }): ReactNode {
+function IrreversibleBox({ step }: { step: Step }): ReactNode {
   const { state, selected } = usePlanPage();
   const run = runOf(state, step.uid);
   const seconded = run.confirmations.at(-2);

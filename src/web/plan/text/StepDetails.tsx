@@ -15,7 +15,7 @@ import { StepDifferences } from '../compare/Differences.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 import { EditorSlot } from '../draft/slots.tsx';
 import { Findings, Flags } from './Findings.tsx';
-import { IrreversibleBox, StepButtons } from './StepChoices.tsx';
+import { StepButtons } from './StepChoices.tsx';
 import { StepHistory } from './StepHistory.tsx';
 
 interface RelatedProps {
@@ -59,7 +59,6 @@ export function StepDetails({ uid }: { uid: string }): ReactNode {
   return (
     <>
       <div className="space-y-3">
-        {step.irreversible && <IrreversibleBox step={step} />}
         <Facts>
           <Fact name="Failure">{(run.status !== 'failed' || graph.replacedBy.has(uid)) && step.failure}</Fact>
           <Fact name="Worker">{step.worker}</Fact>

@@ -14,6 +14,7 @@ import { specialStatusWord } from '../common/status-line.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 import { EditorSlot } from '../draft/slots.tsx';
 import { Findings } from './Findings.tsx';
+import { StepAsks } from './StepChoices.tsx';
 import { StatusLine, StepDetails } from './StepDetails.tsx';
 
 interface StepSectionProps extends StepState {
@@ -124,6 +125,7 @@ function Section(props: StepSectionProps): ReactNode {
       </div>
       {isOpen ? (
         <>
+          <StepAsks uid={uid} />
           <EditorSlot name="StepFields" uid={uid}>
             <StepText content={content} />
           </EditorSlot>
