@@ -29,6 +29,10 @@ describe('the steps are chosen by evidence', () => {
       'a box and its heading as one step',
       '# Up\n### T01 — Hole\n- [ ] T01: Dig it\n### T02 — Water\n- [ ] T02: Fill it',
     ],
+    [
+      'bold boxes that head paragraphs',
+      '# Up\n## Units\n- [ ] **Unit 1: Dig it**\n\n**Files:**\n- `a/dig.go`\n\n- [ ] **Unit 2: Fill it**\n\nUse a hose.',
+    ],
     ['titles without their links', '1. [Dig it](docs/dig.md)\n2. [Fill it](https://example.com/fill)'],
     [
       'a plan quoted in a mail',

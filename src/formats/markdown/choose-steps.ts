@@ -19,6 +19,8 @@ export interface Choice extends Series {
 
 /** The conventions of task files settle how fine the steps are, which the evidence alone does not. */
 const FOR_CONVENTION = 1.5;
+/** A marked series that holds far less work than another only lists or orders that work. */
+const AS_INDEX = -1;
 const CLOSE = 1;
 const WEAK = 4.5;
 const LITTLE_COVERAGE = 0.3;
@@ -55,6 +57,15 @@ function liesWithin(inner: Series, outer: Series): boolean {
   return inside.length * 2 > partsOf(inner).length;
 }
 
+/** Whether `other` is a numbered series of real work in another part of the file. */
+function standsApart(other: WeighedSeries, series: Series): boolean {
+  if (other.score < WEAK || other.coverage < LITTLE_COVERAGE || other.mayBeChapters || lengthOf(other) < 2)
+    return false;
+  return (
+    other.blocks.every(({ head }) => head.id !== undefined) && !liesWithin(other, series) && !liesWithin(series, other)
+  );
+}
+
 /** The best first. */
 export function weighedSeries(
   document: MarkdownDocument,
@@ -64,14 +75,15 @@ export function weighedSeries(
   const scales = new Scales(document);
   const weighed = allSeries(document, tables, marked).map((series) => ({ ...series, ...scales.weigh(series) }));
   const [first] = weighed;
-  if (marked && first) {
+  if (marked && first && !first.areChapters) {
     // Phases and sections become the groups of the marked steps, so what speaks for them speaks for those.
     const around = weighed.slice(0, 50).filter((other) => {
       const isNumbered = other.blocks.every(({ head }) => head.id !== undefined);
       return isNumbered && lengthOf(other) > 1 && liesWithin(marked, other) && holdsMost(other, marked);
     });
-    first.score = Math.max(first.score, ...around.map(({ score }) => score)) + FOR_CONVENTION;
     first.coverage = Math.max(first.coverage, ...around.map(({ coverage }) => coverage));
+    const isIndex = weighed.some((other) => standsApart(other, first) && other.coverage > first.coverage * 2);
+    first.score = Math.max(first.score, ...around.map(({ score }) => score)) + (isIndex ? AS_INDEX : FOR_CONVENTION);
   }
   return weighed.sort((a, b) => b.score - a.score);
 }
@@ -103,10 +115,14 @@ export function describeSeries(series: Series): string {
 }
 
 function doubtAbout(best: WeighedSeries, others: readonly WeighedSeries[]): Finding | undefined {
+  const keywordOf = ({ blocks }: Series): string => blocks[0]?.head.keyword ?? '';
+  const isNamedAlike = (other: Series): boolean => keywordOf(best) !== '' && keywordOf(other) === keywordOf(best);
   // A series of the same length is nearly always an index of the same steps.
   const isOther = (other: Series): boolean =>
-    lengthOf(other) > 1 && (lengthOf(other) !== lengthOf(best) || lengthOf(best) < 4);
-  const rival = others.find((other) => best.score - other.score < CLOSE && isOther(other));
+    lengthOf(other) > 1 && (lengthOf(other) !== lengthOf(best) || (lengthOf(best) < 4 && !isNamedAlike(other)));
+  const rival = others.find(
+    (other) => isOther(other) && (best.score - other.score < CLOSE || standsApart(other, best)),
+  );
   const isWeak = best.mayBeChapters || (best.score < WEAK && (others.length > 0 || best.coverage < 0.8));
   const why = rival
     ? `but the ${describeSeries(rival)} could be the steps too`

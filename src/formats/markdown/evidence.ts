@@ -11,8 +11,9 @@ export interface Evidence {
   score: number;
   /** The share of the file's work that lies in the series, from 0 to 1. */
   coverage: number;
-  /** They are headings that neither name actions or files, nor stand in a section of work. */
+  /** They are headings that are no numbered actions, name no files, and do not stand in a section of work. */
   mayBeChapters: boolean;
+  areChapters: boolean;
 }
 
 /** What each sign adds to a score when every member of the series shows it. */
@@ -103,9 +104,17 @@ export class Scales {
       (block.head.style ?? 'number') === 'number' &&
       !block.head.keyword &&
       sectionOf(block) <= 0 &&
-      !startsWithVerb(block.head.text) &&
+      (block.head.id === undefined || !startsWithVerb(block.head.text)) &&
       pathsIn(block.head.text.slice(0, 200)).length === 0;
-    return { coverage, mayBeChapters: mean(blocks, isTopic) > 0.6, score: WEIGHTS.coverage * coverage + marks };
+    const mayBeChapters = mean(blocks, isTopic) > 0.6;
+    // Topics among which one is "Implementation plan" are a document's chapters, and that one holds the steps.
+    const areChapters = mayBeChapters && blocks.some(({ head }) => roleOfHeading(head.text) === 'work');
+    return {
+      coverage,
+      mayBeChapters,
+      areChapters,
+      score: WEIGHTS.coverage * coverage + marks + (areChapters ? WEIGHTS.chapter : 0),
+    };
   }
 
   private marksOfBlocks(blocks: readonly TextBlock[]): number {

@@ -42,14 +42,14 @@ export function outermost(blocks: Blocks, test: Test): TextBlock[] {
   });
 }
 
-/** Whether at least half of the holders have one of the members inside them. */
-function mostlyHold(holders: Blocks, members: Blocks): boolean {
+/** Whether at least this share of the holders have one of the members inside them. */
+function mostlyHold(holders: Blocks, members: Blocks, share = 0.5): boolean {
   let next = 0;
   const holding = holders.filter((holder) => {
     while ((members[next]?.at ?? Infinity) <= holder.at) next++;
     return (members[next]?.at ?? Infinity) < holder.end;
   });
-  return holding.length > 0 && holding.length * 2 >= holders.length;
+  return holding.length > 0 && holding.length >= holders.length * share;
 }
 
 function several(found: TextBlock[]): TextBlock[] | undefined {
@@ -166,6 +166,7 @@ function headingsInPhases({ phases, headings, numberedBoxes }: Candidates): Text
 function areParts(boxes: Blocks, sections: Blocks, lines: readonly Line[]): boolean {
   const most = (test: Test): boolean => boxes.filter(test).length * 2 >= boxes.length;
   if (most(({ head }) => head.id !== undefined)) return true;
+  if (!mostlyHold(sections, boxes, 0.7)) return false;
   const written = (blocks: Blocks): number =>
     blocks.reduce((sum, { at, end }) => sum + lines.slice(at, end).filter(({ text }) => text).length, 0);
   const areActions = most(({ head }) => startsWithVerb(head.text));

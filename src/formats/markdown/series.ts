@@ -15,6 +15,9 @@ export interface Series {
 
 type Test = (block: TextBlock) => boolean;
 
+/** Such headings only sort a list of files. */
+const KIND_OF_CHANGE =
+  /^\W*(?:(?:files )?to )?(?:new|create|modif|delete|remove|update|change|add|unchanged)\w*(?: files?)?\W*(?:\(.*)?$/i;
 const LEADS_WITH_FILE = /^\W*(?:(?:new|create|modify|update|edit|delete)(?: file)?\W+)?$/i;
 
 /** In "config.ts patch strategy" the file is no more than a topic. */
@@ -64,6 +67,13 @@ function seriesOfBlocks({ blocks: all, title, lines }: MarkdownDocument): TextBl
     ...siblings(isSection),
     ...siblings(({ kind, role, head }) => kind === 'label' && role === 'work' && head.text.startsWith('**')),
     those((block) => isTitledByFile(block) && (isCaption(block) || fileSections.has(block))),
+    those(
+      (block) =>
+        block.kind === 'heading' &&
+        fileSections.has(block) &&
+        !isTitledByFile(block) &&
+        !KIND_OF_CHANGE.test(block.head.text),
+    ),
     bestList(blocks, () => true),
     ...siblings((block) => isTopItem(block) && !block.numbered && block.role !== 'aside'),
   ];

@@ -39,6 +39,10 @@ export const RULES: Rule[] = [
     order: order('drop|truncate', 'tables?|databases?|dbs?|schemas?|collections?'),
     reason: 'It drops or empties a table or database.',
   },
+  {
+    order: /^hard[- ]delete (?:the|all|every) |^(?:delete|purge) (?:(?:all|the|old|existing|remaining) )*data$/,
+    reason: 'It deletes data for good.',
+  },
   { order: order('wipe|destroy|erase|shred', DATA), reason: 'It destroys data or infrastructure.' },
   {
     order: order('delete|purge|destroy|terminate|decommission|deprovision|tear ?down', INFRASTRUCTURE),

@@ -6,7 +6,8 @@ import { hazardsIn } from '../../shell/hazards-in.ts';
 import type { StepContent } from '../model/step-fields.ts';
 import { LIVE, REHEARSAL, RISKY_WORD, RULES } from './irreversible-phrases.ts';
 
-export type StepWords = Pick<StepContent, 'title' | 'description' | 'tool' | 'risk'>;
+export type StepWords = Pick<StepContent, 'title' | 'description' | 'tool' | 'risk'> &
+  Partial<Pick<StepContent, 'files'>>;
 
 export interface Irreversibility {
   /** True holds the step for a confirmation. False only gives a warning. */
@@ -15,7 +16,7 @@ export interface Irreversibility {
 }
 
 const LEAD_IN =
-  /^(?:(?:[-*+>#]+|\d+[.)]|\[\w{1,4}\]|then|finally|now|first|next|and|also|please|manually|permanently|bulk|step \d+:) )+/;
+  /^(?:(?:[-*+>#]+|\([^()]{1,20}\)|\d+[.)]|\[\w{1,4}\]|then|finally|now|first|next|and|also|please|manually|permanently|bulk|step \d+:) )+/;
 /** Titles of steps that write code or text. Actions in their details describe that code, so they hold no step. */
 const BUILDS =
   /^(?:\[\w+\] )*(?:implement|add|(?:re)?write(?! (?:the )?(?:git )?history)|create|build|design|define|document|test|refactor|support|handle|fix|draft|prepare|extend|wire up|develop|author|update|integrate|review|plan|describe|explain|crear|implementar|añadir|agregar)\b|^(?:实现|添加|新增|编写|创建)|(?:実装|追加|作成)(?:する)?$/i;
@@ -29,12 +30,17 @@ const CALLS_ITSELF_DESTRUCTIVE =
   /(?<!non-?|not |no |avoid |prevent |before |any )\bdestructive\b|\bpoint of no return\b|\bdestructiv[oa]s?\b|破坏性|破壊的/i;
 const WARNS_OF_LOSS =
   /\b(?:this|it)(?: \w+)? (?:is (?:a )?destructive|(?:will )?permanently (?:delete|destroy|remove|erase)s?|(?:will )?(?:delete|destroy|erase|wipe)s? all\b)/i;
+/** No rule knows every tool. Where a step's title and its command both say "delete", that is enough. */
+const SAYS_IT_DELETES =
+  /\b(?:delete|remove|purge|destroy|drop|wipe|erase|decommission|tear ?down|clean ?up)\b|eliminar|borrar|删除|削除/i;
+const DELETES_REMOTELY =
+  /^ *(?!(?:git|find|grep|rg|sed|echo|cat|rsync|docker|kind|minikube|ip|kubectl|oc|brew|npm|const|let|await|def|class|func)\b)[a-z./][\w./-]* (?![^\n]*(?:dry-?run|--help))(?:[^\n#(]{0,200}[ /:])?(?:[dD]elete|DELETE|destroy|purge)(?![a-z(.])/m;
 const UNDOING_CAPTION = /^\W*(?:rollback|roll back|to undo|undo|revert)\b[^.]{0,40}$/i;
 /** A line that says how the work is judged, not what is done. */
 const DESCRIBES =
   /^[\s*_>-]{0,12}(?:\w+ )?(?:tests?|verify|verification|goal|purpose|acceptance|expected|checkpoint|example|scenario)(?: \w+)?[*_]{0,2}:/i;
 const FENCE_MARK = /^\s*(?:```+|~~~+)\s*(\w*)/;
-const RUNNABLE_LANGUAGE = /^(?:(?:ba|z)?sh|shell|console|terminal|sql|psql|pgsql|mysql|)$/i;
+const RUNNABLE_LANGUAGE = /^(?:(?:ba|z)?sh|shell|console|terminal|sql|psql|pgsql|mysql|mongo(?:sh)?|)$/i;
 const PROMPT = /^\s*(?:\$|\w+=?[#>]) /;
 const UP_TO_RUN = /^.{0,80}?\b(?:run|execute|with|using|via) /i;
 const VERB_AND_COMMAND = /^\s*(?:drop|truncate|delete|update|alter|mail|shred)\b/i;
@@ -118,10 +124,8 @@ function commandsIn(text: string): string[] {
 }
 
 /** Prose is often no valid shell, and a plan's words are no program's name, so neither guess counts here. */
-function judgeCommands(text: string): Hazard[] {
-  return commandsIn(text)
-    .flatMap(hazardsIn)
-    .filter(({ kind, rule }) => kind !== 'unreadable' && rule !== 'subcommand-name');
+function judgeCommands(commands: readonly string[]): Hazard[] {
+  return commands.flatMap(hazardsIn).filter(({ kind, rule }) => kind !== 'unreadable' && rule !== 'subcommand-name');
 }
 
 /** Routine in a working copy. These hold a step only if it names production or an absolute path. */
@@ -131,21 +135,61 @@ const REMOVES_ABSOLUTE_PATH = /rm -\w+ [/~]/;
 /** "Add a job to archive and delete the backups": the deletion is what the job does. */
 const PURPOSE_CLAUSE = /^(?:(?! and |, ).)*?\b(?:to|that|which|for|when)\b/is;
 
+const GERUND = /^(\W*)(delet|remov|purg|wip|eras|terminat|truncat)ing\b|^(\W*)(?:(drop)p|(destroy|decommission))ing\b/i;
+const TRYING = /^(?:attempt|try|proceed) to /i;
+
+/** A runbook's "Deleting a database" and "Try to delete it" are orders too. */
+function asOrder(title: string): string {
+  return title
+    .replace(TRYING, '')
+    .replace(GERUND, (_, __, stem, ___, drop, whole) => (stem ? `${stem}e` : (drop ?? whole)));
+}
+
+const ORDERS_DELETION =
+  /^(?:\([^()]*\) )?\W*(?:permanently |manually )?(?:delete|destroy|purge|wipe|erase|terminate)\s/i;
+/** Parts of a working copy, and what a system makes again by itself. */
+const COMES_BACK =
+  /\b(?:code|files?|folders?|director(?:y|ies)|functions?|methods?|class(?:es)?|components?|modules?|imports?|helpers?|tests?|branch(?:es)?|comments?|routes?|endpoints?|buttons?|dialog|handlers?|flow|ui|api|features?|dead|unused|pods?|jobs?|deployments?|containers?|caches?|locks?|process(?:es)?|sessions?|worktrees?)\b/i;
+const AT_A_CONSOLE =
+  /https?:\/\/|\b(?:console|portal|dashboard|bastion|prod|production|navigate to|log ?in to)\b|^\s*```(?:bash|sh|shell|console|sql|ruby|powershell)\b(?!\n\s*(?:git|rm) )/im;
+
+/** "Delete the project", done at a console and to no file of the working copy. */
+function deletesFromRunningSystem({ title, description, files = [] }: StepWords): boolean {
+  const object = title.slice(0, LONGEST_CLAUSE).split(/[.:(]\s| (?:to|so|via|from|in|using) /, 1)[0] ?? '';
+  return (
+    files.length === 0 && ORDERS_DELETION.test(title) && !COMES_BACK.test(object) && AT_A_CONSOLE.test(description)
+  );
+}
+
 /** Looks at the step's commands, then its title, then its description. */
-export function judgeIrreversibility({ title, description, tool }: StepWords): Irreversibility | null {
+export function judgeIrreversibility(step: StepWords): Irreversibility | null {
+  const { description, tool } = step;
+  const title = asOrder(step.title);
   const builds = BUILDS.test(title);
   const isRehearsal = isRehearsalText(title.toLowerCase());
   const summary = description.slice(0, LONGEST_CLAUSE).split('\n', 1)[0] ?? '';
   const context = `${title.slice(0, LONGEST_CLAUSE)} ${summary}`.toLowerCase();
 
-  const hazards = judgeCommands(`${title}\n${tool ?? ''}\n${description}`);
+  const commands = commandsIn(`${title}\n${tool ?? ''}\n${description}`);
+  const hazards = judgeCommands(commands);
   for (const hazard of isRehearsal ? [] : hazards) {
     const stepRunsIt = !builds || hazard.kind === 'publish' || hazard.rule === 'force-push';
-    const isRoutine = isLocalLoss(hazard) && !LIVE.test(context) && !REMOVES_ABSOLUTE_PATH.test(context);
+    const isOutside =
+      REMOVES_ABSOLUTE_PATH.test(context) || (hazard.kind === 'files' && /^[/~]/.test(hazard.target ?? ''));
+    const isRoutine = isLocalLoss(hazard) && !LIVE.test(context) && !isOutside;
     if (stepRunsIt && !isRoutine) return { certain: true, reason: hazard.effect };
   }
   if (!builds && !isRehearsal && (CALLS_ITSELF_DESTRUCTIVE.test(title) || WARNS_OF_LOSS.test(description)))
     return { certain: true, reason: 'The plan calls it destructive.' };
+  if (
+    !builds &&
+    !isRehearsal &&
+    SAYS_IT_DELETES.test(title) &&
+    commands.some((command) => DELETES_REMOTELY.test(command))
+  )
+    return { certain: true, reason: 'It deletes something outside the working copy.' };
+  if (!isRehearsal && deletesFromRunningSystem({ ...step, title }))
+    return { certain: true, reason: 'It deletes something from a running system.' };
   const byTitle = judgeImperatives(title, context);
   if (byTitle?.certain && !(builds && PURPOSE_CLAUSE.test(title))) return byTitle;
   const byDescription = isRehearsal ? null : judgeImperatives(description, '');

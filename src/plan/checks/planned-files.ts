@@ -102,7 +102,10 @@ function stepsDescribed({ path, line }: FileMention, steps: readonly StepText[])
 export function plannedFiles(steps: readonly StepText[], notes: string, stated: readonly AffectedFile[]): PlannedFiles {
   const inSteps = steps.map(({ title, description }) => [...mentionsInTitle(title), ...mentionsIn(description)]);
   const inNotes = mentionsIn(notes);
-  const summary = inNotes.filter(({ inSummary, role }) => inSummary && (role === 'subject' || role === 'object'));
+  const rows = new Set(inNotes.flatMap(({ role, line }) => (role === 'subject' ? line : [])));
+  const summary = inNotes.filter(
+    ({ inSummary, role, line }) => inSummary && (role === 'subject' || (role === 'object' && !rows.has(line))),
+  );
   const everyPath = [...stated, ...inSteps.flat(), ...inNotes].map(({ path }) => path);
   const resolver = new PathResolver(everyPath);
   const listed = new Set(stated.map(({ path }) => path));

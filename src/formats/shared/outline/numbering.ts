@@ -22,7 +22,10 @@ const SET_APART = /^\W*[A-Z]+[-_]?[\d.]+[a-z]?(?:[\]:：.)*`]|\s[-–—])/;
 function numberByWord(blocks: readonly Headed[]): void {
   const byWord = new Map<string, [Headed, RegExpExecArray][]>();
   for (const block of blocks) {
-    const found = block.kind !== 'item' && !block.head.style ? WORD_AND_NUMBER.exec(block.head.text) : null;
+    const found =
+      (block.kind !== 'item' || (block.head.checkbox && block.head.text.startsWith('**'))) && !block.head.style
+        ? WORD_AND_NUMBER.exec(block.head.text)
+        : null;
     if (found?.[2] && !NOT_WORK.test(found[2])) appendTo(byWord, found[2].toLowerCase(), [block, found]);
   }
   for (const [keyword, members] of byWord) {

@@ -36,6 +36,7 @@ export interface Outline {
 }
 
 const LABEL_LEVEL = { phase: 7, keyword: 8, coded: 8, other: 9 };
+const BOLD_BOX = /^\[.?\] \*\*\p{L}{1,12} ?\d[^*]{1,200}\*\*/u;
 const STEP_FIELD = /^(?:dependsOn|dependencies|blocks|tool|risk|waitsFor|(?:ir)?reversible|implied|replaces)$/;
 
 function labelLevel(line: Line, head: StepLine): number | undefined {
@@ -44,6 +45,14 @@ function labelLevel(line: Line, head: StepLine): number | undefined {
   if (head.style && head.style !== 'number' && named) return LABEL_LEVEL[head.style];
   const alone = /^(?:\*\*|__)[^*]{1,80}(?:\*\*|__)[:：]?$|^.{1,80}[:：]$|^(?:steps|flags|tasks)(?: \(.*\))?$/i;
   return alone.test(head.text) ? LABEL_LEVEL.other : undefined;
+}
+
+/** "- [ ] **Unit 1: Build**" heads the paragraphs below it, though they are not indented. */
+function isBoxAsHeading(lines: readonly Line[], at: number): boolean {
+  const line = lines[at];
+  if (line?.kind !== 'item' || line.indent > 0 || !BOLD_BOX.test(line.text)) return false;
+  const next = lines[at + 1]?.kind === 'blank' ? lines[at + 2] : lines[at + 1];
+  return (next?.kind === 'text' || next?.kind === 'code') && next.indent === 0;
 }
 
 function holdsItem(open: TextBlock, line: Line, head: StepLine | undefined): boolean {
@@ -98,6 +107,12 @@ export function outlineOf(lines: readonly Line[]): Outline {
     if (line.kind === 'heading') {
       closeWhile(at, (block) => block.kind !== 'heading' || block.level >= line.level);
       add('heading', at, line.level, readStepLine(line));
+    } else if (isBoxAsHeading(lines, at)) {
+      closeWhile(
+        at,
+        (block) => block.kind === 'item' || (block.kind === 'label' && block.level >= LABEL_LEVEL.keyword),
+      );
+      add('label', at, LABEL_LEVEL.keyword, readStepLine(line));
     } else if (line.kind === 'item') {
       const head = isStepField ? undefined : readStepLine(line);
       const margin = open.findLast((block) => block.numbered)?.level ?? line.indent;

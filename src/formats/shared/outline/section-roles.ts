@@ -4,7 +4,7 @@ import { startsWithVerb } from '../../../plan/checks/verbs.ts';
 export type SectionRole = 'work' | 'aside' | 'plain';
 
 const WORK =
-  /^(?:(?:the|my|detailed|proposed|recommended|ordered|remaining|implementation|execution|migration|action|work|development|phased|concrete) ){0,3}(?:steps?|tasks?|sub-?tasks|task (?:list|breakdown)|to-?dos?(?: list)?|plan(?: of work)?|approach|implementation|changes|improvements|fix(?:es)?|solution|instructions|milestones|phases|action items|work items|work breakdown|roadmap|procedure|what to do|checklist)(?:$| (?:and|to|by|in) )|^(?:implementation|execution) (?:order|sequence)$|\bstep by step\b|\bplan$|^(?:任务(?:清单|列表|分解)?|(?:实施|实现|执行)?(?:步骤|计划)|(?:実装)?(?:タスク|手順|ステップ)(?:一覧|リスト)?|작업 목록)$|^(?:key|code|required|planned) changes$|^(?:pasos|tareas|procedimiento|cambios|fases)\b/;
+  /^(?:(?:the|my|detailed|proposed|recommended|ordered|remaining|implementation|execution|migration|action|work|development|delivery|phased|concrete) ){0,3}(?:steps?|tasks?|sub-?tasks|task (?:list|breakdown)|to-?dos?(?: list)?|plan(?: of work)?|approach|implementation|changes|improvements|fix(?:es)?|solution|instructions|milestones|slices|units|phases|action items|work items|work breakdown|roadmap|procedure|what to do|checklist)(?:$| (?:and|to|by|in) )|^(?:implementation|execution) (?:order|sequence)$|\bstep by step\b|\bplan$|^(?:任务(?:清单|列表|分解)?|(?:实施|实现|执行)?(?:步骤|计划)|(?:実装)?(?:タスク|手順|ステップ)(?:一覧|リスト)?|작업 목록)$|^(?:key|code|required|planned) changes$|^(?:pasos|tareas|procedimiento|cambios|fases)\b/;
 const FILES = /^(?:\w+ ){0,2}files(?:$| (?:to|changed|modified|created|affected|touched))|^file changes$/;
 const ASIDE = new RegExp(
   [
