@@ -8,7 +8,7 @@ import { makeSteps, toMarkdown } from './make-plan.mjs';
 
 const STEPS = 20_000;
 const RUNS = 5;
-const GOALS = { baseline: 2.5, megabytes: 400, growth: 12 };
+const GOALS = { baseline: 2, megabytes: 400, growth: 12 };
 
 const lines = (count, line) => Array.from({ length: count }, (_, at) => line(at + 1)).join('\n');
 const SHAPES = {

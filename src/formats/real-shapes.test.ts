@@ -77,6 +77,10 @@ describe('the steps are chosen by evidence', () => {
     expect(working(text).map((step) => step.status)).toEqual(['completed', 'pending']);
   });
 
+  it('takes boxes on one milestone as steps of their own', () => {
+    expect(shapeOf('- [x] Milestone 1: Dig it\n- [ ] Milestone 1: Line it')).toBe('1 2<~1');
+  });
+
   it('reads the files, the check and the goal of tagged tasks', () => {
     const plan = planOf(
       '<objective>\nKeep fish.\n</objective>\n<task>\n  <name>Dig it</name>\n  <files>a/b.ts, a/c.ts</files>\n  <verify>\n    <automated>npm test</automated>\n  </verify>\n</task>',

@@ -29,11 +29,11 @@ async function findingsOf(step, closing = '## Verification\n- `npm test`') {
 }
 
 test.each([
-  ['Update `src/fsh.ts`', /^missing_file: `src\/fsh.ts`.*`src\/fish.ts`/],
+  ['Update `src/fsh.ts`', /^missing_file: src\/fsh.ts .* src\/fish.ts /],
   ['Update `src/heron.ts`', /^missing_file: .*heron/],
   ['Create `package.json`', /^file_exists/],
   ['Update `src/fish.ts`', /^uncommitted_work/],
-  ['Run `npm run feed`', /^missing_command: Step 2 runs `npm run feed`/],
+  ['Run `npm run feed`', /^missing_command: Step 2 runs "npm run feed"/],
   ['Run `./scripts/feed.sh now`', /^missing_command: .*feed.sh/],
   ['Run `pondctl feed`', /^missing_command: .*not installed/],
   ['Update `db/migrations/001_pond.sql`', /^edits_migration/],

@@ -6,7 +6,7 @@ import { parseScanned, type Scanned, scanJson } from './parse-loose.ts';
 import { readJsonValue } from './read-json.ts';
 
 const OPENS_AS_JSON = /^\s*(?:\{\s*(?:["“”'‘}]|\/[/*]|\w+\s?:|$)|\[\s*[{"“\]](?![ \w]))|^\s*\[\s*["“]/;
-const PLAN_KEY = /["“”'‘{\s,](?:sub_problems|open_tasks|steps|items|tasks|todos)["“”'’]?\s?:\s{0,40}\[/;
+const PLAN_KEY = /["“”'‘{\s,](?:sub_problems|open_tasks|steps|items|tasks|todos|userStories)["“”'’]?\s?:\s{0,40}\[/;
 const SURE_KEY = /(?:sub_problems|open_tasks)["“”'’]?\s?:/;
 const MOST_CANDIDATES = 200;
 

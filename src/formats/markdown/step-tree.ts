@@ -123,6 +123,18 @@ function renumber({ blocks, steps }: StepTree): void {
   });
 }
 
+/** Several boxes may report on one milestone. Its number is then no id of theirs. */
+function dropRepeatedPhaseIds({ blocks, steps }: StepTree): void {
+  const reports = blocks.flatMap(({ head }, at) =>
+    head.checkbox && head.style === 'phase' && steps[at] ? { head, step: steps[at] } : [],
+  );
+  if (new Set(reports.map(({ head }) => head.id)).size === reports.length) return;
+  for (const { head, step } of reports) {
+    step.title = `${step.title} (${head.keyword} ${head.id})`;
+    delete step.id;
+  }
+}
+
 export function stepTreeOf(outline: Outline, picked: readonly TextBlock[], native: boolean): StepTree {
   const chosen = new Set(picked);
   addSubtasks(outline.blocks, chosen);
@@ -144,6 +156,7 @@ export function stepTreeOf(outline: Outline, picked: readonly TextBlock[], nativ
     if (step && parent !== undefined) step.parent = parent;
     latest.set(step?.id, position);
   });
+  dropRepeatedPhaseIds({ blocks, steps });
   renumber({ blocks, steps });
   return { blocks, steps };
 }

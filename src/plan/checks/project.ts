@@ -5,7 +5,7 @@ import type { ProjectFacts } from '../model/project-facts.ts';
 import type { Finding } from '../model/schema.ts';
 import type { StepContent } from '../model/step-fields.ts';
 import { clipped, listed } from '../text/wording.ts';
-import { info, warning } from './step-findings.ts';
+import { excerpt, info, warning } from './step-findings.ts';
 
 const CREATES = /^(?:creat|new|add)/i;
 const CHANGES = /^(?:modif|updat|edit|chang|delet|remov)/i;
@@ -23,9 +23,9 @@ const SPEAKS_OF_VERIFYING =
   /\b(?:tests?|testing|verif|validat|acceptance|success criteria|done when|checks?\b|confirm|qa\b|prueba)|测试|验证|验收|テスト|確認|検証|검증/i;
 const MOST_A_CODE = 3;
 
-const quoted = (paths: readonly string[]): string =>
+const pathList = (paths: readonly string[]): string =>
   listed(
-    paths.map((path) => `\`${clipped(path, 200)}\``),
+    paths.map((path) => clipped(path, 200)),
     4,
   );
 
@@ -48,7 +48,7 @@ class FileFindings {
 
   /** One finding for all the paths, or none for none. */
   about(paths: readonly string[], make: (named: string, isOne: boolean) => Finding): Finding[] {
-    return paths[0] === undefined ? [] : [this.at(paths[0], make(quoted(paths), paths.length === 1))];
+    return paths[0] === undefined ? [] : [this.at(paths[0], make(pathList(paths), paths.length === 1))];
   }
 }
 
@@ -63,7 +63,7 @@ function checkFiles({ files }: PlanFields, facts: ProjectFacts, on: FileFindings
   const remedy = 'Correct the path, or say that the file is new.';
   return [
     ...mistaken.map(({ path, near = '' }) =>
-      on.at(path, warning('missing_file', `${quoted([path])} does not exist. Is ${quoted([near])} meant?`, remedy)),
+      on.at(path, warning('missing_file', `${pathList([path])} does not exist. Is ${pathList([near])} meant?`, remedy)),
     ),
     ...on.about(absent, (named, isOne) =>
       warning('missing_file', `The plan changes ${named}, which ${isOne ? 'does' : 'do'} not exist.`, remedy),
@@ -96,7 +96,7 @@ function checkCommands({ checks }: PlanFields, steps: readonly StepContent[], { 
       file: 'there is no such file',
       program: 'it is not installed',
     }[kind];
-    const message = `${step ? `Step ${step.id}` : 'A check'} runs ${quoted([name])}, but ${why}.`;
+    const message = `${step ? `Step ${step.id}` : 'A check'} runs ${excerpt(name)}, but ${why}.`;
     return {
       ...warning('missing_command', message, 'Correct the command, or add a step that provides it.'),
       ...(step && { step: step.uid }),
@@ -117,7 +117,7 @@ function checkSensitiveFiles({ files }: PlanFields, facts: ProjectFacts | undefi
     return paths.length > 0 ? { what, paths } : [];
   });
   const [first] = touched[0]?.paths ?? [];
-  const changes = touched.map(({ what, paths }) => `${what} (${quoted(paths)})`).join(' and ');
+  const changes = touched.map(({ what, paths }) => `${what} (${pathList(paths)})`).join(' and ');
   return [
     ...on.about(migrations, (named) =>
       warning(
