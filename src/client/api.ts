@@ -1,3 +1,4 @@
+import type { ActivityPage } from '../plan/api/activity.ts';
 import type { GatePass, GateRequest } from '../plan/api/gate.ts';
 import type { Reading } from '../plan/api/readings.ts';
 import type { PlanEdit } from '../plan/edit/editable.ts';
@@ -49,6 +50,14 @@ export interface ListOptions extends CallOptions, PlanFilters {
   section?: PlanSummary['section'];
   key?: string;
   cursor?: string;
+  limit?: number;
+}
+
+export interface ActivityFilters {
+  after?: number;
+  before?: number;
+  step?: string;
+  latest?: boolean;
   limit?: number;
 }
 
@@ -213,6 +222,32 @@ export class PlanholdClient {
     answer: { decision: 'confirm' | 'decline'; comment?: string },
   ): Promise<Plan> {
     return this.post(planRoute(plan, `/calls/${call}/confirm`), { json: answer });
+  }
+
+  /** The agent's calls, oldest first. With `latest`, the newest page of them. */
+  activity(
+    plan: string,
+    { after, before, step, latest, limit, ...options }: CallOptions & ActivityFilters = {},
+  ): Promise<ActivityPage> {
+    return this.get(planRoute(plan, '/activity'), { after, before, step, latest, limit }, options);
+  }
+
+  /** `call` is its `seq`. */
+  moveCall(plan: string, call: number, step: string | null): Promise<Plan> {
+    return this.post(planRoute(plan, `/activity/${call}/move`), { json: { step } });
+  }
+
+  accept(plan: string, comment?: string): Promise<Plan> {
+    return this.post(planRoute(plan, '/accept'), { json: { comment } });
+  }
+
+  sendBack(plan: string, comment?: string): Promise<Plan> {
+    return this.post(planRoute(plan, '/send-back'), { json: { comment } });
+  }
+
+  /** For a check that a person does. `check` counts from 0. */
+  tickCheck(plan: string, check: number, state: 'passed' | 'failed' | 'not_run'): Promise<Plan> {
+    return this.post(planRoute(plan, `/checks/${check}`), { json: { state } });
   }
 
   /** For an admin: the hook no longer asks about exactly this held call, in its folder. */

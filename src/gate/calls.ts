@@ -24,6 +24,8 @@ export interface FoundCall {
 }
 
 const LONGEST_NOTE = 300;
+/** The log has a running step's first calls. The plan's activity has them all. */
+const MOST_NOTES = 25;
 
 export function heldCallsOf(gate: Judgement): FoundCall[] {
   return gate.plansAndRecords.flatMap((state) => state.heldCalls.map((held) => ({ state, held })));
@@ -47,7 +49,7 @@ function noteCall(gate: Judgement, call: ToolCall, on?: PlanStep, spends?: numbe
   const running = runningSteps(gate);
   const step =
     on ?? running.find(({ run }) => run.worker !== null && run.worker === gate.request.worker) ?? running.at(-1);
-  if (!step) return;
+  if (!step || (spends === undefined && (step.state.notedCalls[step.content.uid] ?? 0) >= MOST_NOTES)) return;
   const summary = maskedLine(call.summary ?? call.action, LONGEST_NOTE);
   gate.execute(step.state.id, { type: 'note_call', step: step.content.uid, tool: call.tool, summary, spends });
 }

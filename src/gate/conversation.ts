@@ -42,6 +42,8 @@ export interface Conversation {
   interrupted?: Record<string, number>;
   /** A plan that held it on another store (rule 28). */
   lostPlan?: { id: string; state: 'untold' | 'told' | 'released' };
+  /** The one hook that waits to wake the agent. */
+  waiter?: string;
   todos?: Todo[];
   timers?: string[];
   prompt?: string;

@@ -1,19 +1,22 @@
 // The gate: every hook's event is judged here. It reads no store and no clock, and changes nothing that it is given.
+
 import type { GateEvent, GatePass, PlanVersion } from '../plan/api/gate.ts';
 import { isOpenCall } from '../plan/model/held-calls.ts';
 import { Problem } from '../plan/model/problem.ts';
-import { abandonCall, recordResult } from './call-endings.ts';
+import { abandonCall, endRunningCalls, recordResult } from './call-endings.ts';
 import { judgeCall } from './calls.ts';
 import type { Conversation } from './conversation.ts';
 import { awaitsReviewer, noticeOtherStore, waitOn } from './holds.ts';
 import { type JudgeInput, Judgement, type PlanWrite } from './judgement.ts';
 import { writeList } from './lists.ts';
 import { markObeyed, newsFor, seenSeqOf, tell } from './news.ts';
+import { observationsOf, type PlanObservation } from './observations.ts';
 import { outlinePlan } from './outline.ts';
 import { adopt, judgePlan, takeOverPredecessors } from './plans.ts';
 import { hearInterrupt, hearPrompt, rememberTimers } from './prompts.ts';
 import { assignWorker, failWorker } from './sub-agents.ts';
 import { followTodos } from './todos.ts';
+import { awaitNews, endWaiter } from './waking.ts';
 
 export interface Ruling {
   /** A pass, or the refusal. It stands only once `writes` and `conversation` are stored. */
@@ -22,6 +25,7 @@ export interface Ruling {
   conversation: Conversation;
   /** How far the verdict tells the agent of each plan. */
   heard: PlanVersion[];
+  observations: PlanObservation[];
 }
 
 const ONLY_WITH_SEVERAL: GateEvent['type'][] = ['list', 'spawned', 'lost', 'watch'];
@@ -91,6 +95,14 @@ function passOn(gate: Judgement): GatePass {
     }
     case 'watch':
       return watch(gate, event);
+    case 'idle':
+      return awaitNews(gate, event);
+    case 'stop':
+      if (!worker) endRunningCalls(gate, 'unknown');
+      if (event.timers?.length) rememberTimers(gate, event.timers);
+      break;
+    case 'end':
+      break;
     case 'result':
       return passWith(gate, hearResult(gate, event));
     case 'prompt':
@@ -117,11 +129,12 @@ function lastPlanOf(gate: Judgement): PlanVersion | null | undefined {
   return gate.conversation.lostPlan?.state === 'released' && !gate.input.hasLastPlan ? null : undefined;
 }
 
-function rulingOf(gate: Judgement, verdict: Ruling['verdict']): Ruling {
+function rulingOf(gate: Judgement, verdict: Ruling['verdict'], observations = observationsOf(gate, verdict)): Ruling {
   const { conversation } = gate;
   const listeners = Object.entries(conversation.listeners).filter(([, listener]) => Object.keys(listener).length > 0);
   return {
     verdict,
+    observations,
     writes: [...gate.writes.values()],
     conversation: { ...conversation, listeners: Object.fromEntries(listeners) },
     heard: [...gate.heard].map(([id, seq]) => ({ id, seq })),
@@ -134,6 +147,7 @@ export function judge(input: JudgeInput): Ruling {
     refuseMisplacedEvent(gate);
     takeOverPredecessors(gate);
     noticeOtherStore(gate);
+    endWaiter(gate);
     const pass = passOn(gate);
     return rulingOf(gate, { ...pass, lastPlan: lastPlanOf(gate) });
   } catch (error) {
@@ -147,5 +161,5 @@ export function judgeAbandoned(input: JudgeInput): Ruling {
   const gate = new Judgement(input);
   const { event } = input.request;
   if (event.type === 'call') abandonCall(gate, event);
-  return rulingOf(gate, { plan: null, news: null });
+  return rulingOf(gate, { plan: null, news: null }, []);
 }

@@ -25,6 +25,7 @@ import { Plans } from './plans/plans.ts';
 import { PolicyStore } from './plans/policy-store.ts';
 import { PolicyTimers } from './plans/policy-timers.ts';
 import type { Collector } from './records/trace-sender.ts';
+import { activityRoutes } from './routes/activity.ts';
 import { adminRoutes } from './routes/admin.ts';
 import { channelRoutes } from './routes/channels.ts';
 import { decisionRoutes } from './routes/decisions.ts';
@@ -49,6 +50,8 @@ import { shareRoutes } from './routes/shares.ts';
 import { submissionRoutes } from './routes/submissions.ts';
 import { systemRoutes } from './routes/system.ts';
 import { workRoutes } from './routes/work.ts';
+import { RunRecorder } from './runs/recorder.ts';
+import { watchForSilence } from './runs/silence.ts';
 
 export interface AppOptions extends Addresses, Extensions {
   store: Store;
@@ -67,6 +70,7 @@ const ROUTES = [
   nextRoute,
   workRoutes,
   gateRoute,
+  activityRoutes,
   questionRoute,
   mcpRoute,
   decisionRoutes,
@@ -113,8 +117,11 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
     warn("Could not apply another server's notice"),
   );
   const pageOpener = new PageOpener(options.openPage);
+  const recorder = new RunRecorder({ store, log, plans, policies, presence }, warn('Could not record a call'));
+  const stopWatching = watchForSilence(store, recorder, warn('Could not look for silent runs'));
   const services = {
     ...options,
+    recorder,
     pageOpener,
     storeId,
     access,
@@ -136,6 +143,7 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   app.addHook('preClose', async () => {
     stopCollecting();
     timers.stop();
+    stopWatching();
     waiting.close();
     await outboxWorker.stop();
   });

@@ -79,6 +79,9 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
     'create table guarded_plans (plan_id text primary key, project text not null, root text not null)',
     'create index guarded_plans_by_root on guarded_plans (root)',
     'create index guarded_plans_by_project on guarded_plans (project, root)',
+    'create table activity (plan_id text not null, seq integer not null, step text, body text not null, primary key (plan_id, seq))',
+    'create index activity_by_step on activity (plan_id, step, seq)',
+    'create table run_states (plan_id text primary key, version integer not null, last_at text not null, body text not null)',
     `insert into guarded_plans select id, coalesce(project, ''), '' from plans
       where exists (select 1 from events where plan_id = plans.id and body like '%"irreversible":true%')`,
   ],

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { RecordedEvent } from '../plan/events/events.ts';
+import { ActivityStore } from './activity.ts';
 import type { Append, Receipt } from './append.ts';
 import { Conversations } from './conversations.ts';
 import { Credentials } from './credentials.ts';
@@ -59,6 +60,7 @@ export class Store {
   readonly editDrafts: EditDrafts;
   readonly conversations: Conversations;
   readonly guardedPlans: GuardedPlans;
+  readonly activity: ActivityStore;
   readonly retention: Retention;
   readonly outbox: Outbox;
   readonly shares: Shares;
@@ -73,6 +75,7 @@ export class Store {
     this.dialect = bus ? 'postgres' : 'sqlite';
     this.credentials = new Credentials(db);
     this.conversations = new Conversations(db);
+    this.activity = new ActivityStore(db);
     this.guardedPlans = new GuardedPlans(db);
     this.members = new MemberStore(db);
     this.editDrafts = new EditDrafts(db);

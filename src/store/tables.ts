@@ -29,6 +29,9 @@ export interface Tables {
   agent_sessions: { id: string; plan_id: string | null; body: string };
   /** `root` is empty where the project's folder is not known, and `project` where the plan has none. */
   guarded_plans: { plan_id: string; project: string; root: string };
+  /** `step` is a uid, empty for a call with no step, and null for a note. */
+  activity: { plan_id: string; seq: number; step: string | null; body: string };
+  run_states: { plan_id: string; version: number; last_at: string; body: string };
   shares: { id: string; plan_id: string; hash: string; created_by: string; created_at: string; expires_at: string };
   presence: { plan_id: string; body: string };
   /** What is left of a deleted plan: the head of its chain, and who deleted it. */

@@ -1,4 +1,6 @@
 // Checks each plan's hash chain against its stored bytes, and the texts that its events name.
+import { hashOfEntries } from '../plan/api/activity.ts';
+import type { PlanEvent } from '../plan/events/events.ts';
 import { linkHash, sha256 } from './chain.ts';
 import type { Store } from './store.ts';
 
@@ -47,6 +49,22 @@ export class ChainCheck {
 
 const ROWS_PER_READ = 1000;
 
+async function isSealIntact(store: Store, plan: string, { type, data }: PlanEvent): Promise<boolean> {
+  if (type !== 'activity_sealed') return true;
+  const { after, upTo, hash } = data;
+  const entries = await store.activity.entries(plan, { after, upTo, limit: upTo - after });
+  // An imported log comes without its calls.
+  return (
+    hashOfEntries(entries) === hash ||
+    (entries.length === 0 && (await store.activity.runState(plan)) === undefined && (await isImported(store, plan)))
+  );
+}
+
+async function isImported(store: Store, plan: string): Promise<boolean> {
+  const row = await store.db.selectFrom('plans').select('summary').where('id', '=', plan).executeTakeFirst();
+  return JSON.parse(row?.summary ?? '{}').imported === true;
+}
+
 async function verifyPlan(store: Store, head: { id: string; seq: number; hash: string }): Promise<ChainCheck> {
   const check = new ChainCheck(head.id);
   const events = store.db.selectFrom('events').select(['seq', 'body', 'hash']).where('plan_id', '=', head.id);
@@ -60,6 +78,13 @@ async function verifyPlan(store: Store, head: { id: string; seq: number; hash: s
       .execute();
     for (const link of links) {
       check.follow(link);
+      if (
+        !check.broken &&
+        link.body.includes('"activity_sealed"') &&
+        !(await isSealIntact(store, head.id, JSON.parse(link.body)))
+      ) {
+        check.breakAt(link.seq, 'names calls that were changed or removed');
+      }
       const mayNameSource = !check.broken && link.body.includes('"source"');
       const hash = mayNameSource ? JSON.parse(link.body).data.source?.hash : undefined;
       const text = hash && (await store.source(head.id, hash));

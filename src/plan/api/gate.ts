@@ -3,6 +3,7 @@
 import type { Hazard, SimpleCommand } from '../../shell/analysis.ts';
 import type { Conversation } from '../model/channel.ts';
 import type { CallOutcome } from '../model/held-calls.ts';
+import type { Usage } from '../model/observed.ts';
 import type { ProjectFacts } from '../model/project-facts.ts';
 import type { Depth, PlanStatus, StepStatus } from '../model/schema.ts';
 import type { EditMode, Workspace } from '../model/state.ts';
@@ -21,6 +22,10 @@ export interface ToolCall {
   runs?: { plan: string; step: string };
   /** The agent's own id for the call. */
   id?: string;
+  /** The files that it is known to change or, for a read, to read. Relative to the project's folder. */
+  paths?: string[];
+  /** It is a plain edit of those files. */
+  isEdit?: boolean;
   /** The folder in which it runs, where that is not the request's. */
   folder?: string;
   /** From the analysis on the agent's machine. Without `hazards`, the server analyses `command` itself. */
@@ -37,7 +42,18 @@ export interface CallResult {
   id?: string;
   /** Identifies the call where the agent gives no id. */
   action?: string;
+  /** These four describe it, in case its start was not recorded. */
+  tool?: string;
+  summary?: string;
+  paths?: string[];
+  changes?: boolean;
   outcome: CallOutcome;
+  exitCode?: number;
+  durationMs?: number;
+  /** The files that a checkpoint shows it changed. */
+  changedPaths?: string[];
+  /** What the agent said before it, masked. */
+  said?: string;
   /** The end of a failure's output, masked. */
   error?: string;
 }
@@ -127,7 +143,13 @@ export type GateEvent =
       plan?: string;
     }
   /** The user has stopped the agent. */
-  | { type: 'interrupt' };
+  | { type: 'interrupt' }
+  /** The agent has ended its turn. `usage` is since the last turn's end. */
+  | { type: 'stop'; message?: string; usage?: Usage; commit?: string; timers?: string[] }
+  /** It is idle, and can be woken: this passes with news once a reviewer has some. */
+  | { type: 'idle'; waiter: string }
+  /** The conversation is over. */
+  | { type: 'end' };
 
 export interface PlanVersion {
   id: string;
@@ -146,6 +168,8 @@ export interface GateRequest {
   continues?: string[];
   /** The last plan that the gate named for this conversation. A store that lacks it is another store. */
   lastPlan?: PlanVersion;
+  /** How many earlier events of this conversation could not be sent. */
+  unsent?: number;
   /** How many characters of one answer reach the model. */
   room?: number;
   /** The caller can answer `details_needed`. */

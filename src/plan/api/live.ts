@@ -1,6 +1,8 @@
 // The messages of the live stream, a WebSocket at /api/v1/live. Each is one JSON text frame.
+
 import type { RecordedEvent } from '../events/events.ts';
 import type { PlanSummary } from '../model/schema.ts';
+import type { LiveRun } from './activity.ts';
 
 /** Live facts about a plan's agent. They are not stored as events. */
 export interface Presence {
@@ -12,6 +14,8 @@ export interface Presence {
   waiting: number;
   /** The latest heartbeat of each running step, by uid. */
   heartbeats: Record<string, { at: string; note: string | null }>;
+  /** Only on the live stream, and only for a plan with a hook. */
+  run?: LiveRun;
 }
 
 export type LiveRequest =

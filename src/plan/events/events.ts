@@ -1,9 +1,11 @@
 // Events store results, never inputs to a rule: a better reader or check must not rewrite history.
 // Steps are named by `uid`. A new type or an optional member keeps `EVENT_VERSION`. A change of meaning raises it,
 // and adds a case to upgrade.ts.
+
 import type { Conversation } from '../model/channel.ts';
 import type { PlanFields } from '../model/content.ts';
 import type { CallDetails, CallOutcome } from '../model/held-calls.ts';
+import type { CheckResult, LeftBecause, Usage, Work } from '../model/observed.ts';
 import type { Inventory } from '../model/parsed-plan.ts';
 import type { Actor, Block, Finding } from '../model/schema.ts';
 import type { EditMode, ReviewerEdits, ReviewReason, SourceRef, Workspace } from '../model/state.ts';
@@ -144,6 +146,24 @@ export interface EventData {
   /** An admin chose not to be asked about this call in this folder again. */
   call_allowed: { call: number; action: string };
   guard_ended: { key: string; command: string };
+
+  /** The agent is at work again. `prompt` is the user's, masked. */
+  turn_began: { prompt?: string };
+  /** `usage` is since the last such event. */
+  turn_ended: { message: string | null; usage?: Usage; commit?: string };
+  run_left: { because: LeftBecause };
+  /** The first changing call of a step, or one that changed `files` that the step had not. */
+  work_observed: { step: string | null; calls: number; files: string[] };
+  /** `call` is its `seq` among the calls. `work` is that of both steps afterwards. */
+  call_moved: { call: number; step: string | null; work: Record<string, Work> };
+  /** The hash of the stored calls past `after`, up to `upTo`, and each step's count of changing calls. */
+  activity_sealed: { after: number; upTo: number; hash: string; calls: Record<string, number> };
+  /** `check` is its text. Without `call`, a reviewer ticked it, or with null took the tick back. */
+  check_ran: { check: string; result: CheckResult['result'] | null; call?: number };
+  checks_outdated: Record<string, never>;
+  run_accepted: { completed: string[]; cancelled: string[]; comment: string | null };
+  run_sent_back: { comment: string | null };
+
   question_asked: { text: string };
   question_answered: { question: number; text: string };
 

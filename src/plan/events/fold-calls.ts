@@ -2,7 +2,9 @@ import { type CallDetails, type HeldCall, isOpenCall } from '../model/held-calls
 import type { PlanState } from '../model/state.ts';
 import type { EventOf, EventType, PlanEvent } from './events.ts';
 
-type CallEvent = EventOf<Extract<EventType, `call_${string}` | `question_${string}` | 'hook_attached' | 'tool_used'>>;
+type CallEvent = EventOf<
+  Exclude<Extract<EventType, `call_${string}` | `question_${string}` | 'hook_attached' | 'tool_used'>, 'call_moved'>
+>;
 
 function changed<Item extends { id: number }>(items: readonly Item[], id: number, change: Partial<Item>): Item[] {
   return items.map((item) => (item.id === id ? { ...item, ...change } : item));
@@ -49,9 +51,20 @@ export function foldCallEvent(state: PlanState, event: CallEvent): PlanState {
   const { type, data, seq, at } = event;
   switch (type) {
     case 'hook_attached':
-      return { ...state, enforcedBy: data.agent, workspace: data.workspace ?? state.workspace };
-    case 'tool_used':
-      return data.spends ? { ...state, spentAttempts: { ...state.spentAttempts, [data.step]: data.spends } } : state;
+      return {
+        ...state,
+        enforcedBy: data.agent,
+        observed: { ...state.observed, turn: 'working' },
+        workspace: data.workspace ?? state.workspace,
+      };
+    case 'tool_used': {
+      const notedCalls = { ...state.notedCalls, [data.step]: (state.notedCalls[data.step] ?? 0) + 1 };
+      return {
+        ...state,
+        notedCalls,
+        spentAttempts: data.spends ? { ...state.spentAttempts, [data.step]: data.spends } : state.spentAttempts,
+      };
+    }
     case 'call_held':
       return withCall(state, event, { ...data, step: data.step ?? null });
     case 'call_covered': {

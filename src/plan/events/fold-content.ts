@@ -1,4 +1,5 @@
 import { contentOf, indexSteps } from '../model/graph.ts';
+import { NOTHING_OBSERVED } from '../model/observed.ts';
 import { removedStepsAfter } from '../model/removed-steps.ts';
 import { carryRuns, runOf } from '../model/runs.ts';
 import { NO_REVIEWER_EDITS, type PlanState } from '../model/state.ts';
@@ -51,6 +52,8 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     comments: [],
     enforcedBy: null,
     workspace: null,
+    observed: NOTHING_OBSERVED,
+    notedCalls: {},
     guardHistory: [],
     heldCalls: [],
     questions: [],

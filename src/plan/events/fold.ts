@@ -8,8 +8,12 @@ import { foldCallEvent } from './fold-calls.ts';
 import { foldCommentAdded, foldCommentsSettled } from './fold-comments.ts';
 import { foldCreated, foldRevised } from './fold-content.ts';
 import { withGuardEnded, withRevisedGuards } from './fold-guards.ts';
+import { foldAccepted, foldObserved } from './fold-observed.ts';
 import { foldStepEvent } from './fold-steps.ts';
 import { upgradeEvent } from './upgrade.ts';
+
+/** These end an acceptance, so the plan's steps decide again whether it is completed. */
+const REOPENING: PlanEvent['type'][] = ['plan_revised', 'step_failed', 'step_reset'];
 
 /** The plan after one more event. `null` is the plan before its first. */
 export function fold(state: PlanState | null, stored: PlanEvent): PlanState {
@@ -23,7 +27,9 @@ export function fold(state: PlanState | null, stored: PlanEvent): PlanState {
   if (event.type === 'note_added') return { ...state, seq: event.seq };
 
   const comment = commentIn(event, state.revision);
-  const next = apply(state, event);
+  const applied = apply(state, event);
+  const isReopened = applied.observed.isAccepted && REOPENING.includes(event.type);
+  const next = isReopened ? { ...applied, observed: { ...applied.observed, isAccepted: false } } : applied;
   return {
     ...next,
     seq: event.seq,
@@ -90,6 +96,19 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
       return { ...state, outcome: 'completed', requests: [] };
     case 'plan_reopened':
       return { ...state, outcome: null };
+    case 'turn_began':
+    case 'turn_ended':
+    case 'run_left':
+    case 'work_observed':
+    case 'call_moved':
+    case 'activity_sealed':
+    case 'check_ran':
+    case 'checks_outdated':
+      return { ...state, observed: foldObserved(state.observed, event) };
+    case 'run_sent_back':
+      return { ...state, observed: foldObserved(state.observed, event), comments: sentWith(state.comments, event.seq) };
+    case 'run_accepted':
+      return foldAccepted(state, event);
     case 'guard_ended':
       return withGuardEnded(state, event.data.key);
     case 'hook_attached':
@@ -141,6 +160,8 @@ function commentIn(event: PlanEvent, revision: number): Comment | null {
       return said(event.data.state === 'declined' ? 'decline' : 'confirm', event.data.comment);
     case 'question_answered':
       return said('reply', event.data.text);
+    case 'run_sent_back':
+      return said('send_back', event.data.comment ?? 'See the comments.');
     case 'step_skipped':
       return said('skip', event.data.reason, event.data.step);
     case 'plan_paused':

@@ -69,6 +69,7 @@ export const commentSchema = z.object({
     'cancel',
     'retry',
     'hand_back',
+    'send_back',
     'comment',
     'answer',
     'unexpected',
@@ -114,6 +115,10 @@ export const stepSchema = z
     irreversible: z.boolean(),
     irreversibleReason: z.string().nullable(),
     status: stepStatusSchema,
+    observed: z
+      .object({ calls: z.int(), files: z.array(z.string()), current: z.boolean() })
+      .nullable()
+      .describe('Changing work that Planhold saw and attributed to the step. It never sets the status.'),
     attempts: z.int().describe('How often the step has started.'),
     replaces: z.string().nullable(),
     replacedBy: z.array(z.string()),
@@ -156,6 +161,8 @@ export const planSchema = z
     assumptions: z.array(z.string()),
     notes: z.string().describe('The Markdown of the file that belongs to no step or field.'),
     enforcedBy: z.string().nullable().describe('The agent whose hook holds it. Null where the agent only cooperates.'),
+    agentState: z.enum(['working', 'waiting', 'idle', 'ended']).nullable().describe('Null with no hook.'),
+    closingMessage: z.string().nullable().describe('What the agent said when its turn last ended.'),
     depth: depthSchema,
     status: planStatusSchema,
     holds: z.array(holdSchema),
@@ -213,6 +220,11 @@ export const planSummarySchema = planSchema
   .extend({
     asks: z.array(askSchema),
     remindedAt: z.string().nullish(),
+    workedOn: z.int().optional().describe('Steps that Planhold saw worked on, and that nobody has reported.'),
+    check: z
+      .enum(['due', 'not_checked'])
+      .optional()
+      .describe('The agent has ended its turn, or the run was left, and nobody has accepted it.'),
     imported: z.boolean().optional().describe("Another server's run, which can only be read."),
     section: z.enum(['waiting', 'running', 'finished']),
   })

@@ -6,6 +6,7 @@ import type { ChunkedList } from './chunked-list.ts';
 import type { PlanContent, PlanFields } from './content.ts';
 import type { PlanGraph } from './graph.ts';
 import type { HeldCall, Question } from './held-calls.ts';
+import type { ObservedRun } from './observed.ts';
 import type { Inventory } from './parsed-plan.ts';
 import type { Actor, Block, Comment, Confirmation, Finding, Progress, StepStatus } from './schema.ts';
 import type { StepContent } from './step-fields.ts';
@@ -108,6 +109,7 @@ export interface Workspace {
   /** The agent's folder when it put the plan forward. */
   folder: string;
   branch?: string;
+  commit?: string;
 }
 
 /** What guards are derived from (rule 26). */
@@ -183,6 +185,9 @@ export interface PlanState {
   /** The agent whose hook holds this plan. Null where the agent only cooperates. */
   enforcedBy: string | null;
   workspace: Workspace | null;
+  observed: ObservedRun;
+  /** How many calls each step has in the log, by uid. */
+  notedCalls: Readonly<Record<string, number>>;
   guardHistory: readonly GuardChange[];
   heldCalls: readonly HeldCall[];
   questions: readonly Question[];

@@ -6,6 +6,7 @@ import { maskSecrets } from '../text/secrets.ts';
 const DIGESTS = new Set(['hash', 'fingerprint', 'callHash', 'effectHash', 'scriptsHash']);
 /** They name folders of the agent's machine. */
 const MACHINE_PATHS = new Set(['workspace', 'folder']);
+const EXIT_STATUS = /^Exit code \d+|^The user interrupted.*/;
 const UNMASKED = new Set<string>(fieldsWith('masked', false));
 
 /** A copy with every text masked. `count` is of the places, so a secret that occurs twice counts twice. */
@@ -17,6 +18,8 @@ export function maskWithin<Value>(value: Value): { value: Value; count: number }
     if (MACHINE_PATHS.has(key)) return undefined;
     if (typeof member !== 'string') return member;
     if (DIGESTS.has(key)) return '';
+    // Of a failed call's output, only the exit status is shared.
+    if (key === 'reason' && 'byCall' in this) return EXIT_STATUS.exec(member)?.[0] ?? 'Its call failed.';
     if ('uid' in this && UNMASKED.has(key)) return member;
     const masked = maskSecrets(member);
     count += masked.count;

@@ -3,12 +3,18 @@ import type { PlanEvent } from '../events/events.ts';
 import { EVENT_TRAITS, type EventTraits } from '../events/traits.ts';
 import { findContent } from '../model/graph.ts';
 import type { PlanState } from '../model/state.ts';
-import { counted, sentence, stepsNamed } from '../text/wording.ts';
+import { clipped, counted, listed, sentence, stepsNamed } from '../text/wording.ts';
 
 export type Mark = NonNullable<EventTraits['mark']>;
 
 const VERDICTS = { approve: 'approved', request_changes: 'asked for changes to', reject: 'rejected' };
 const CALL_OUTCOMES = { ok: 'succeeded', failed: 'failed', interrupted: 'was interrupted', unknown: 'gave no result' };
+const LEFT_BECAUSE = {
+  ended: 'The conversation ended.',
+  moved_on: 'The conversation moved on to another plan.',
+  silent: 'Nothing was heard from the agent for a day.',
+};
+const CHECK_RESULTS = { passed: 'passed', failed: 'failed', unclear: 'ran, with its exit status hidden' };
 const CALL_VERDICTS = {
   waiting: 'gave the first of two confirmations for',
   confirmed: 'confirmed',
@@ -22,7 +28,7 @@ export function markOf({ type }: PlanEvent): Mark | undefined {
 /** The uid of the step that an event is about. */
 export function stepIn({ type, data }: PlanEvent): string | undefined {
   if (type === 'plan_revised') return data.steps[0]?.uid;
-  return 'step' in data ? data.step : undefined;
+  return ('step' in data && data.step) || undefined;
 }
 
 function saying(deed: string, words?: string | null): string {
@@ -129,6 +135,32 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
       return saying(`${who} chose not to be asked about this call again`, data.action);
     case 'guard_ended':
       return saying(`${who} stopped guarding`, data.command);
+    case 'turn_began':
+      return data.prompt ? saying('The user said', data.prompt) : `${state.agent} went on.`;
+    case 'turn_ended':
+      return saying(`${state.agent} ended its turn`, data.message && clipped(data.message, 300));
+    case 'run_left':
+      return LEFT_BECAUSE[data.because];
+    case 'work_observed':
+      return saying(
+        `${state.agent} was seen ${about ? `working on ${step}` : 'changing files for no step'}`,
+        listed(data.files, 4),
+      );
+    case 'call_moved':
+      return `${who} moved a call to ${about ? step : 'no step'}.`;
+    case 'activity_sealed':
+      return `${counted(data.upTo - data.after, 'more call')} went on record.`;
+    case 'check_ran':
+      return saying(`A check ${data.result === null ? 'was unticked' : CHECK_RESULTS[data.result]}`, data.check);
+    case 'checks_outdated':
+      return 'Files changed after the checks had run.';
+    case 'run_accepted':
+      return saying(
+        `${who} accepted the run${data.cancelled.length > 0 ? `, without ${ids(data.cancelled)}` : ''}`,
+        data.comment,
+      );
+    case 'run_sent_back':
+      return saying(`${who} sent the run back`, data.comment);
     case 'question_asked':
       return saying(`${who} asked`, data.text);
     case 'question_answered':

@@ -2,6 +2,7 @@
 
 import { Problem } from '../model/problem.ts';
 import type { PlanState } from '../model/state.ts';
+import { answerRun, type RunAnswerCommand } from './accept.ts';
 import { type EndCallCommand, endCall } from './call-results.ts';
 import { addComment, type CommentCommand, type SettleCommand, settleComment, updateComments } from './comments.ts';
 import { type ConfirmCommand, confirm } from './confirm.ts';
@@ -18,6 +19,7 @@ import {
 } from './held-calls.ts';
 import { cancel, pause, type ResumeCommand, release, resume, updateCompletion } from './holds.ts';
 import { applyHookCommand, type HookCommand } from './hook-reports.ts';
+import { type ObserveCommand, recordObserved } from './observed.ts';
 import { applyProgress, type ProgressCommand } from './progress.ts';
 import { askOrAnswer, type QuestionCommand } from './questions.ts';
 import {
@@ -51,6 +53,8 @@ export type Command =
   | RedirectCommand
   | CallCommand
   | EndCallCommand
+  | ObserveCommand
+  | RunAnswerCommand
   | HookCommand
   | ProgressCommand
   | ConfirmCallCommand
@@ -79,6 +83,7 @@ const OPEN_TO_AGENTS: ReadonlySet<string> = new Set([
   'withdraw_call',
   'end_call',
   'note_call',
+  'observe',
   'withdraw_review',
   'attach',
   'todos',
@@ -181,6 +186,15 @@ function runCommand(tx: Transaction, command: Command): void {
     case 'cover_call':
     case 'withdraw_call':
       applyCallCommand(tx, command);
+      break;
+    case 'observe':
+    case 'move_call':
+      recordObserved(tx, command);
+      break;
+    case 'accept':
+    case 'send_back':
+    case 'tick_check':
+      answerRun(tx, command);
       break;
     case 'end_call':
       endCall(tx, command);

@@ -87,7 +87,7 @@ export function updateCompletion(tx: Transaction): void {
   const { state } = tx;
   if (isClosed(state)) return;
   if (state.isLoneCall && state.progress.failed > 0) tx.emit('plan_cancelled', { comment: null });
-  const finished = !state.review && !state.isDraft && openCount(state.progress) === 0;
+  const finished = !state.review && !state.isDraft && (openCount(state.progress) === 0 || state.observed.isAccepted);
   if (finished && !state.outcome) tx.emit('plan_completed', {});
   if (!finished && state.outcome) tx.emit('plan_reopened', {});
 }

@@ -19,6 +19,7 @@ const COMMENT_LABELS: Record<Comment['kind'], string> = {
   resume: 'Resumed',
   cancel: 'Cancelled',
   retry: 'Sent back for a retry',
+  send_back: 'The reviewer checked your work, and sent it back',
   hand_back: 'Handed back to you',
   comment: 'Comment',
   answer: 'Answer',

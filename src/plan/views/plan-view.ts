@@ -1,4 +1,5 @@
 // The public JSON of a plan. This is where uids turn into the ids that people use.
+import type { LiveRun } from '../api/activity.ts';
 import { fingerprintOf, needsConfirmation } from '../model/confirmation.ts';
 import { contentOf, findContent, isGroup } from '../model/graph.ts';
 import { stepOf } from '../model/runs.ts';
@@ -7,6 +8,7 @@ import type { PlanState } from '../model/state.ts';
 import { holdsOf, statusOf } from '../model/status.ts';
 import { mapDetails, type StepContent } from '../model/step-fields.ts';
 import { checksOf } from './checks.ts';
+import { agentStateOf, observedOf } from './run-view.ts';
 
 export function idOf(state: PlanState, uid: string): string {
   return contentOf(state.graph, uid).id;
@@ -39,7 +41,7 @@ export function irreversibleReasonOf({ irreversible, marks }: StepContent): stri
   return marks.inferred ?? `It carries on the work of irreversible step ${marks.inheritedFrom}.`;
 }
 
-export function stepView(state: PlanState, uid: string): Step {
+export function stepView(state: PlanState, uid: string, live?: LiveRun): Step {
   const step = stepOf(state, uid);
   const { content, run } = step;
   const ids = (uids: readonly string[]): string[] => uids.map((other) => idOf(state, other));
@@ -58,6 +60,7 @@ export function stepView(state: PlanState, uid: string): Step {
     irreversible: content.irreversible,
     irreversibleReason: irreversibleReasonOf(content),
     status: run.status,
+    observed: observedOf(state, uid, live),
     attempts: run.attempts,
     replaces: content.replaces && idOf(state, content.replaces),
     replacedBy,
@@ -77,7 +80,10 @@ export function stepView(state: PlanState, uid: string): Step {
   };
 }
 
-export function planView(state: PlanState, { url, sourceText }: { url: string; sourceText: string }): Plan {
+export function planView(
+  state: PlanState,
+  { url, sourceText, live }: { url: string; sourceText: string; live?: LiveRun },
+): Plan {
   const { fields, steps } = state.content;
   return {
     id: state.id,
@@ -86,6 +92,8 @@ export function planView(state: PlanState, { url, sourceText }: { url: string; s
     project: state.project,
     agent: state.agent,
     enforcedBy: state.enforcedBy,
+    agentState: agentStateOf(state),
+    closingMessage: state.observed.closingMessage,
     ...fields,
     status: statusOf(state),
     holds: holdsOf(state),
@@ -97,7 +105,7 @@ export function planView(state: PlanState, { url, sourceText }: { url: string; s
     createdAt: state.createdAt,
     updatedAt: state.updatedAt,
     progress: state.progress,
-    steps: steps.map(({ uid }) => stepView(state, uid)),
+    steps: steps.map(({ uid }) => stepView(state, uid, live)),
     checks: checksOf(state),
     flags: fields.flags.map((flag) => withStepId(state, flag)),
     findings: [...state.findings, ...state.runFindings].map((finding) => findingView(state, finding)),

@@ -9,6 +9,7 @@ import { holdsOf, statusOf } from '../model/status.ts';
 import { counted } from '../text/wording.ts';
 import { callAndQuestionAsks, maskedLine } from './call-asks.ts';
 import { blockView } from './plan-view.ts';
+import { asksToBeChecked, countOnlyObserved } from './run-view.ts';
 
 export const REVIEW_REASONS: Record<ReviewReason, string> = {
   deep: 'It is a deep plan.',
@@ -61,6 +62,7 @@ export function asksOf(state: PlanState): Ask[] {
 
 export function summaryOf(state: PlanState): Omit<PlanSummary, 'url'> {
   const asks = asksOf(state);
+  const isLeft = state.observed.leftBecause !== null && !state.outcome && !state.imported && asks.length === 0;
   const { id, key, project, agent, revision, seq, createdAt, updatedAt, progress } = state;
   const { title, depth } = state.content.fields;
   return {
@@ -81,7 +83,9 @@ export function summaryOf(state: PlanState): Omit<PlanSummary, 'url'> {
     progress,
     asks,
     remindedAt: state.remindedAt,
+    workedOn: countOnlyObserved(state),
+    check: isLeft ? 'not_checked' : asksToBeChecked(state) ? 'due' : undefined,
     ...(state.imported && { imported: true }),
-    section: state.outcome || state.imported ? 'finished' : asks.length > 0 ? 'waiting' : 'running',
+    section: state.outcome || state.imported || isLeft ? 'finished' : asks.length > 0 ? 'waiting' : 'running',
   };
 }

@@ -1,4 +1,5 @@
 // Loads what `judge` needs, and stores what it rules. No rule lives here.
+
 import { type Conversation, planIdsOf, readConversation } from '../../gate/conversation.ts';
 import { judge, type Ruling } from '../../gate/judge.ts';
 import type { JudgeInput, LoadedPlan, PlanWrite } from '../../gate/judgement.ts';
@@ -11,6 +12,7 @@ import { KeyedLock } from '../plans/keyed-lock.ts';
 import { findOverlaps } from '../plans/overlaps.ts';
 import { attachmentsOf, newPlanId } from '../plans/plans.ts';
 import type { PlanServices } from '../plans/services.ts';
+import type { RunRecorder } from '../runs/recorder.ts';
 import { GuardCache } from './guard-cache.ts';
 
 export interface GateCaller {
@@ -20,22 +22,24 @@ export interface GateCaller {
   urlOf: (plan: string) => string;
 }
 
+type GateServices = PlanServices & { presence: PresenceTracker; recorder: RunRecorder };
+
 const MOST_RACES = 50;
 const LATEST_PLANS = 30;
 
 export class GateService {
-  private readonly services: PlanServices & { presence: PresenceTracker };
+  private readonly services: GateServices;
   private readonly guards: GuardCache;
   private readonly locks = new KeyedLock();
 
-  constructor(services: PlanServices & { presence: PresenceTracker }) {
+  constructor(services: GateServices) {
     this.services = services;
     this.guards = new GuardCache(services);
   }
 
   /** Resolves with the verdict once its ruling is stored. Where another writer was first, it judges again. */
   ask(request: GateRequest, caller: GateCaller, rule = judge): Promise<GatePass | Problem> {
-    const { store, policies, presence } = this.services;
+    const { store, policies, presence, recorder } = this.services;
     const id = conversationId(caller, request, request.session);
     return this.locks.run(id, async () => {
       let made: string | undefined;
@@ -53,6 +57,11 @@ export class GateService {
           const lastDecisionSeq = input.plans.get(plan)?.state.lastDecisionSeq ?? 0;
           await presence.markSeen(plan, seq, Math.min(seq, lastDecisionSeq));
         }
+        const recorded = ruling.observations.map(({ plan, observation }) =>
+          recorder.record(plan, observation, caller.actor),
+        );
+        // A call goes ahead while its start is being stored.
+        if (request.event.type !== 'call') await Promise.all(recorded);
         return ruling.verdict;
       }
       throw new Problem('unavailable', 'Too many others are changing this plan at once. Try again.');

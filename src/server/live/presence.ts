@@ -62,6 +62,12 @@ export class PresenceTracker {
     this.scheduleNotify(plan);
   }
 
+  /** A call of the plan has been recorded. */
+  runChanged(plan: string): void {
+    this.store.notifyPeers({ kind: 'presence', plan });
+    this.scheduleNotify(plan);
+  }
+
   invalidate(plan: string): void {
     this.kept.delete(plan);
     this.scheduleNotify(plan);

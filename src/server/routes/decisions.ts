@@ -57,6 +57,21 @@ export function decisionRoutes(api: ApiRouter, services: Services): void {
     }),
   });
   route({
+    type: 'send_back',
+    path: 'send-back',
+    operationId: 'sendBack',
+    summary: 'Return a run to its agent, with the open comments',
+    body: commentBody,
+  });
+  route({
+    type: 'tick_check',
+    path: 'checks/:check',
+    operationId: 'tickCheck',
+    params: { check: countParameter },
+    summary: 'Give the result of a check that a person does. Checks count from 0',
+    body: z.object({ state: z.enum(['passed', 'failed', 'not_run']) }),
+  });
+  route({
     type: 'stop_guarding',
     path: 'guards/end',
     operationId: 'stopGuarding',

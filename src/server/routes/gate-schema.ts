@@ -29,6 +29,7 @@ const path = z
   .string()
   .max(4096)
   .regex(/^[^\0]*$/);
+const paths = z.array(path).max(100_000);
 const span = z.tuple([z.int(), z.int()]);
 const hazard = z.object({
   kind: nameField,
@@ -59,6 +60,8 @@ const event = z.discriminatedUnion('type', [
     runs: z.object({ plan: nameField, step: nameField }).optional(),
     id: nameField.optional(),
     folder: path.optional(),
+    paths: paths.optional(),
+    isEdit: z.boolean().optional(),
     hazards: z.array(hazard).optional(),
     commands: z.array(command).optional(),
     isOpaque: z.boolean().optional(),
@@ -73,6 +76,14 @@ const event = z.discriminatedUnion('type', [
       .object({
         id: nameField.optional(),
         action: fileText.optional(),
+        tool: nameField.optional(),
+        summary: textField.optional(),
+        paths: paths.optional(),
+        changes: z.boolean().optional(),
+        exitCode: z.int().optional(),
+        durationMs: z.number().min(0).optional(),
+        changedPaths: paths.optional(),
+        said: textField.optional(),
         outcome: z.enum(['ok', 'failed', 'interrupted', 'unknown']),
         error: textField.optional(),
       })
@@ -88,6 +99,15 @@ const event = z.discriminatedUnion('type', [
     plan: fileText.optional(),
   }),
   z.object({ type: z.literal('interrupt') }),
+  z.object({
+    type: z.literal('stop'),
+    message: textField.optional(),
+    usage: z.object({ model: nameField.optional(), inputTokens: z.number(), outputTokens: z.number() }).optional(),
+    commit: nameField.optional(),
+    timers: z.array(nameField).max(1000).optional(),
+  }),
+  z.object({ type: z.literal('idle'), waiter: nameField }),
+  z.object({ type: z.literal('end') }),
   z.object({
     type: z.literal('list'),
     title: nameField.trim().min(1),
@@ -108,7 +128,9 @@ export const gateRequestSchema = z.object({
   session: nameField.describe("The conversation. A sub-agent gives its parent's."),
   worker: nameField.optional(),
   project: nameField.optional(),
-  workspace: z.object({ root: path, folder: path, branch: nameField.optional() }).optional(),
+  workspace: z
+    .object({ root: path, folder: path, branch: nameField.optional(), commit: nameField.optional() })
+    .optional(),
   continues: z
     .array(nameField)
     .max(100)
@@ -120,6 +142,7 @@ export const gateRequestSchema = z.object({
   several: z.boolean().optional().describe('The conversation has several plans, each known by its title.'),
   event,
   informs: z.boolean().optional().describe('The caller can pass news on to the model now.'),
+  unsent: z.int().min(1).optional().describe('How many earlier events could not be sent.'),
   room: z.int().min(2000).optional().describe('How many characters of one answer reach the model.'),
   patient: z.boolean().optional().describe('This request continues an earlier wait.'),
   hasDetails: z.boolean().optional().describe('The caller can answer details_needed.'),

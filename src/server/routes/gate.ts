@@ -43,14 +43,14 @@ export function gateRoute(api: ApiRouter, services: Services): void {
       // A hook's request always acts as an agent, whatever its token's role.
       const caller = { actor: { ...request.actor, role: 'agent' as const }, limitedTo, urlOf };
       let asked: GateRequest = { ...body, project: limitedTo ?? body.project, event: analysed(body.event, body) };
-      for (; ; asked = { ...asked, patient: true }) {
+      for (; ; asked = { ...asked, patient: true, unsent: undefined }) {
         const verdict = await gate.ask(asked, caller);
         if (!(verdict instanceof Problem)) return verdict;
         const { plan, seq, waits } = verdict.extra;
         if (typeof plan !== 'string') throw verdict;
         verdict.extra.url = urlOf(plan);
         if (!waits || asked.isDryRun) throw verdict;
-        services.pageOpener.agentWaits(await services.log.state(plan));
+        if (asked.event.type !== 'idle') services.pageOpener.agentWaits(await services.log.state(plan));
         const hasChanged = await services.waiting.changeAfter(plan, Number(seq), budget);
         if (budget.signal.aborted && !services.waiting.isClosed) await gate.ask(asked, caller, judgeAbandoned);
         if (!hasChanged || budget.signal.aborted) throw verdict;

@@ -61,8 +61,9 @@ export async function markSeenByAgent(
 
 export async function planResponse(services: Services, request: FastifyRequest, state: PlanState): Promise<Plan> {
   const sourceText = (await services.store.source(state.id, state.source.hash)) ?? '';
+  const live = await services.recorder.live(state);
   await markSeenByAgent(services, request, state);
-  return planView(state, { url: planUrl(services, request, state.id), sourceText });
+  return planView(state, { url: planUrl(services, request, state.id), sourceText, live });
 }
 
 export async function stepResponse(

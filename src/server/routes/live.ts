@@ -134,7 +134,10 @@ class Subscriber {
   }
 
   private async sendPresence(plan: string): Promise<void> {
-    this.send({ type: 'presence', plan, presence: await this.services.presence.of(plan) });
+    const { presence, recorder, log } = this.services;
+    const state = await log.find(plan);
+    const run = state && (await recorder.live(state));
+    this.send({ type: 'presence', plan, presence: { ...(await presence.of(plan)), run } });
   }
 
   private send(message: LiveMessage): void {

@@ -16,6 +16,7 @@ import type { PresenceTracker } from '../live/presence.ts';
 import type { PlanWaiters } from '../live/waiting.ts';
 import type { OutboxWorker } from '../outbox/worker.ts';
 import type { PlanServices } from '../plans/services.ts';
+import type { RunRecorder } from '../runs/recorder.ts';
 
 /** Parts that the server may not import. The command that starts it passes them in. */
 export interface Extensions {
@@ -38,6 +39,7 @@ export interface Services extends PlanServices, Extensions {
   waiting: PlanWaiters;
   peers: Peers;
   pageOpener: PageOpener;
+  recorder: RunRecorder;
   outboxWorker: OutboxWorker;
   oidc?: OidcSettings;
   publicUrl?: string;

@@ -18,6 +18,7 @@ const DEEDS: Record<Comment['kind'], string> = {
   approve: 'approved',
   request_changes: 'requested changes',
   reject: 'rejected the plan',
+  send_back: 'sent the run back',
   confirm: 'confirmed',
   decline: 'declined',
   fail: 'marked a step failed',
