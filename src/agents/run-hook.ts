@@ -4,7 +4,7 @@ import type { GateRequest } from '../plan/api/gate.ts';
 import type { Adapter, HookSettings, Payload } from './hook/adapter.ts';
 import { askGate, failure, type GateVerdict } from './hook/ask-gate.ts';
 import { ConversationMemory } from './hook/memory.ts';
-import { branchOf, nameOfRoot } from './hook/project.ts';
+import { branchOf, commitOf, nameOfRoot } from './hook/project.ts';
 import { MAX_WAIT_SECONDS } from './hook/timeouts.ts';
 
 const ADAPTERS = {
@@ -48,7 +48,9 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
   const isGated =
     event.type === 'plan' || (event.type === 'call' && event.changes) || (event.type === 'result' && !!event.plan);
   if (onlyNotifies && !isGated) return PASS;
-  const { root, continues, lastPlan } = known;
+  const { root, continues, lastPlan, unsent } = known;
+  if (event.type === 'idle' && !lastPlan) return PASS;
+  const commit = event.type === 'plan' || (event.type === 'stop' && lastPlan) ? commitOf(root) : undefined;
   if (event.type === 'plan')
     event.facts = await (await import('./hook/project-facts.ts')).gatherFacts(event.text, root, cwd);
   const request: GateRequest = {
@@ -56,11 +58,12 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
     session,
     worker,
     project: nameOfRoot(root),
-    workspace: { root, folder: cwd, branch: branchOf(root) },
+    workspace: { root, folder: cwd, branch: branchOf(root), commit },
     continues,
     lastPlan,
-    event: event.type === 'call' ? { ...event, id: origin.callId } : event,
-    informs: adapter.informs(payload),
+    unsent: onlyNotifies ? undefined : unsent,
+    event: event.type === 'stop' ? { ...event, commit } : event,
+    informs: adapter.informs(payload, options),
     room: ROOM,
     isDryRun: onlyNotifies,
   };
@@ -72,12 +75,15 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
     lastWords: onlyNotifies ? undefined : () => adapter.lastWords?.(payload),
     onLastPlan: onlyNotifies ? undefined : (plan) => memory.keepLastPlan(session, plan),
   });
+  const isUnsent = !verdict.allowed && verdict.cause === 'error';
+  const isRecorded = lastPlan && !onlyNotifies && event.type !== 'idle';
+  if (isRecorded && (isUnsent || unsent)) memory.keepUnsent(session, isUnsent ? (unsent ?? 0) + 1 : 0);
   if (verdict.allowed && verdict.hasWaited && event.type === 'call' && event.scripts) {
     // The yes was for the scripts as they were when the wait began.
     const now = await adapter.event(payload, options);
     if (now?.type !== 'call' || now.scripts?.hash !== event.scripts.hash) return verdictOn(adapter, payload, options);
   }
-  return isGated || verdict.allowed || verdict.cause !== 'error' ? verdict : PASS;
+  return isGated || !isUnsent ? verdict : PASS;
 }
 
 /** Returns the text to print. Any error becomes a refusal in the agent's own reply format. */
@@ -90,7 +96,7 @@ export async function runHook(agent: HookedAgent, input: string, options: HookOp
     // Cursor runs Claude Code's hooks too, with its own payloads.
     if (agent === 'claude' && 'cursor_version' in payload) {
       const cursor = await import('./cursor/adapter.ts');
-      if (options.onlyNotifies || cursor.hasOwnHook(payload, options)) return '{}';
+      if (options.onlyNotifies || options.wakes || cursor.hasOwnHook(payload, options)) return '{}';
       adapter = cursor.adapter;
     }
     verdict = await verdictOn(adapter, payload, options);
@@ -98,5 +104,5 @@ export async function runHook(agent: HookedAgent, input: string, options: HookOp
     verdict = failure(error);
   }
   const reply = adapter.reply(payload, verdict, options);
-  return reply ? JSON.stringify(reply) : '';
+  return typeof reply === 'object' ? JSON.stringify(reply) : (reply ?? '');
 }

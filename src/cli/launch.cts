@@ -3,7 +3,7 @@
 const args = process.argv.slice(2);
 
 // A hook runs on every tool call and these commands on every step, so each goes straight to one built file.
-if (/^hook \w+(?: --(?:handover|notify|send-code))*$/.test(args.join(' '))) require('./hook.cjs');
+if (/^hook \w+(?: --(?:handover|notify|quiet|wake|send-code))*$/.test(args.join(' '))) require('./hook.cjs');
 else {
   // A reader such as `head` may close the pipe early. That must not change the exit status.
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -2,11 +2,13 @@ import type { GateEvent } from '../../plan/api/gate.ts';
 import {
   type Adapter,
   contextReply,
+  type HookSettings,
   objectIn,
   onlyInforms,
   originOf,
   type Payload,
   permissionDenial,
+  stopEvent,
   unknownEvent,
   useIn,
 } from '../hook/adapter.ts';
@@ -16,14 +18,17 @@ import { beforeUse } from '../hook/before-use.ts';
 import { promptEvent, promptHash } from '../hook/prompt.ts';
 import { type ToolUse, todosIn } from '../hook/tool-use.ts';
 import { planIn, replyBeforeExit, replyToPermissionRequest } from './plan-exit.ts';
-import { KINDS } from './tools.ts';
-import { ancestorsIn, lastWordsIn } from './transcript.ts';
+import { KINDS, QUICK_READS } from './tools.ts';
+import { ancestorsIn, lastWordsIn, saidIn, usageIn } from './transcript.ts';
 
 const CARRY_NEWS = ['PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit'];
 const PLAN_EXIT = 'ExitPlanMode';
 const TIMER_TOOLS = ['CronCreate', 'ScheduleWakeup'];
 /** A background task's result arrives as a prompt too. */
 const NOTIFICATION = /^\s*<task-notification/;
+
+/** A failed command's error begins with this. */
+const EXIT_CODE = /^Exit code (\d+)/;
 
 const toolUse = (payload: Payload): ToolUse => useIn(payload, KINDS);
 
@@ -32,7 +37,12 @@ function beforeTool(use: ToolUse): GateEvent | Promise<GateEvent | undefined> {
   return use.tool === 'TodoWrite' ? { type: 'todos', todos: todosIn(use.input.todos) } : beforeUse(use);
 }
 
-function afterTool(use: ToolUse, output: unknown): GateEvent {
+function saidBefore({ kind }: ToolUse, payload: Payload): string | undefined {
+  return kind === 'read' || payload.agent_id ? undefined : saidIn(payload.transcript_path);
+}
+
+function afterTool(payload: Payload): GateEvent {
+  const [use, output] = [toolUse(payload), payload.tool_response];
   const { tool, input } = use;
   const { task, interrupted, backgroundTaskId } = objectIn(output);
   if (tool === 'TaskCreate' || tool === 'TaskUpdate') {
@@ -41,7 +51,39 @@ function afterTool(use: ToolUse, output: unknown): GateEvent {
   if (tool === PLAN_EXIT) return { type: 'result', hasPlan: true };
   if (TIMER_TOOLS.includes(tool)) return { type: 'result', timers: [promptHash(input.prompt)] };
   const outcome: Ending['outcome'] = interrupted ? 'interrupted' : backgroundTaskId ? 'unknown' : 'ok';
-  return afterUse(use, output, { outcome });
+  const exitCode = use.kind === 'shell' && outcome === 'ok' ? 0 : undefined;
+  return afterUse(use, output, { outcome, exitCode, said: saidBefore(use, payload) });
+}
+
+function afterFailure(payload: Payload): GateEvent {
+  const [use, error] = [toolUse(payload), String(payload.error ?? '')];
+  const code = EXIT_CODE.exec(error)?.[1];
+  return afterUse(use, error, {
+    outcome: payload.is_interrupt ? 'interrupted' : 'failed',
+    exitCode: code === undefined ? undefined : Number(code),
+    error,
+    said: saidBefore(use, payload),
+  });
+}
+
+function afterTurn(payload: Payload, { wakes, env }: HookSettings): GateEvent | undefined {
+  // Without a terminal the process ends with its turn, so there is nothing to wake.
+  if (wakes)
+    return env.CLAUDE_CODE_ENTRYPOINT?.startsWith('sdk')
+      ? undefined
+      : { type: 'idle', waiter: `${process.pid} ${Date.now()}` };
+  const crons: unknown[] = Array.isArray(payload.session_crons) ? payload.session_crons : [];
+  return {
+    ...stopEvent(payload, 'last_assistant_message'),
+    usage: usageIn(payload.transcript_path),
+    timers: crons.map((cron) => promptHash(objectIn(cron).prompt)),
+  };
+}
+
+function informs({ hook_event_name: event, tool_name: tool }: Payload, settings: HookSettings): boolean {
+  if (settings.isQuiet || settings.onlyNotifies) return false;
+  const isQuickRead = event === 'PreToolUse' && settings.handsOver && QUICK_READS.includes(String(tool));
+  return Boolean(settings.wakes || isQuickRead || CARRY_NEWS.includes(String(event)));
 }
 
 /** Shows in the terminal as a desktop notification (OSC 9). */
@@ -57,12 +99,12 @@ export const adapter: Adapter = {
     pid: env.CLAUDE_PID,
     ancestors: () => ancestorsIn(payload.transcript_path),
   }),
-  informs: ({ hook_event_name }) => CARRY_NEWS.includes(String(hook_event_name)),
+  informs,
   // While this event waits the terminal's own dialog shows, and a yes there would win.
   mostSeconds: ({ hook_event_name }) => (hook_event_name === 'PermissionRequest' ? 0 : undefined),
   lastWords: async (payload) => (payload.agent_id ? undefined : lastWordsIn(payload.transcript_path)),
 
-  event(payload) {
+  event(payload, settings) {
     switch (payload.hook_event_name) {
       case 'PreToolUse':
         return beforeTool(toolUse(payload));
@@ -73,12 +115,9 @@ export const adapter: Adapter = {
       case 'PermissionRequest':
         return payload.tool_name === PLAN_EXIT ? beforeTool(toolUse(payload)) : undefined;
       case 'PostToolUse':
-        return afterTool(toolUse(payload), payload.tool_response);
+        return afterTool(payload);
       case 'PostToolUseFailure':
-        return afterUse(toolUse(payload), payload.error, {
-          outcome: payload.is_interrupt ? 'interrupted' : 'failed',
-          error: String(payload.error ?? ''),
-        });
+        return afterFailure(payload);
       case 'PermissionDenied':
         return undefined;
       case 'UserPromptSubmit': {
@@ -87,12 +126,11 @@ export const adapter: Adapter = {
       }
       case 'Interrupt':
         return payload.source === 'user' ? { type: 'interrupt' } : undefined;
-      case 'Stop': {
-        const crons: unknown[] = Array.isArray(payload.session_crons) ? payload.session_crons : [];
-        return crons.length > 0
-          ? { type: 'result', timers: crons.map((cron) => promptHash(objectIn(cron).prompt)) }
-          : undefined;
-      }
+      case 'Stop':
+        return afterTurn(payload, settings);
+      case 'SessionEnd':
+        // A cleared conversation goes on under another id.
+        return payload.reason === 'clear' ? undefined : { type: 'end' };
       default:
         return unknownEvent(payload);
     }
@@ -101,7 +139,10 @@ export const adapter: Adapter = {
   reply(payload, verdict, settings) {
     const { hook_event_name: event, tool_name: tool } = payload;
     if (settings.onlyNotifies) return notification(verdict);
-    if (this.informs(payload)) return contextReply(payload, verdict);
+    if (settings.isQuiet) return undefined;
+    if (settings.wakes) return (verdict.allowed && verdict.news) || undefined;
+    if (informs(payload, settings) && (verdict.allowed || event !== 'PreToolUse'))
+      return contextReply(payload, verdict);
     if (event === 'PermissionRequest')
       return tool === PLAN_EXIT ? replyToPermissionRequest(payload, verdict) : undefined;
     if (event === 'PreToolUse' && tool === PLAN_EXIT) return replyBeforeExit(payload, verdict, settings);

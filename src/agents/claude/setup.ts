@@ -13,17 +13,26 @@ import {
   shellProbe,
   skillIn,
 } from '../settings/setup.ts';
+import { QUICK_READS } from './tools.ts';
 
+const isOurs = isOurHook('claude');
 const EVENTS = {
   blocking: ['PreSkillShellCommand'],
-  informing: ['PostToolUse', 'PostToolUseFailure', 'UserPromptSubmit', 'SessionStart', 'Interrupt', 'Stop'],
+  informing: ['PostToolUseFailure', 'UserPromptSubmit', 'SessionStart', 'SessionEnd', 'Interrupt'],
 };
 /** The tools whose calls usually wait. Each costs a second process, so edits and reads are left out. */
 const NOTIFYING = 'Bash|PowerShell|ExitPlanMode|mcp__.*';
 
-function waitingEntries(target: SetupTarget): JsonEntry[] {
-  const isOurs = isOurHook('claude');
-  const isNotifier = (item: unknown): boolean => isOurs(item) && JSON.stringify(item).includes('--notify');
+/** Two hooks on one event, the second known by its flag. */
+function pair(event: string, main: object, flag: string, second: object): JsonEntry[] {
+  const hasFlag = (item: unknown): boolean => JSON.stringify(item).includes(flag);
+  return [
+    { at: ['hooks', event], isOurs: (item) => isOurs(item) && !hasFlag(item), item: main },
+    { at: ['hooks', event], isOurs: (item) => isOurs(item) && hasFlag(item), item: second },
+  ];
+}
+
+function flaggedEntries(target: SetupTarget): JsonEntry[] {
   const waiter = {
     type: 'command',
     command: hookLine('claude', target, { flags: ['--handover'] }),
@@ -32,13 +41,27 @@ function waitingEntries(target: SetupTarget): JsonEntry[] {
     // Claude Code adds "…", which must not join the address.
     statusMessage: `Planhold: if this waits, decide at ${target.inbox} `,
   };
-  const quick = (matcher: string, flags: string[]): object => ({
-    matcher,
-    ...commandHook(hookLine('claude', target, { flags, blocks: false }), INFORMING_SECONDS, false),
+  const quick = (matcher: string | undefined, flags: string[], more: object = {}): object => ({
+    ...(matcher && { matcher }),
+    hooks: [
+      {
+        type: 'command',
+        command: hookLine('claude', target, { flags, blocks: false }),
+        timeout: INFORMING_SECONDS,
+        ...more,
+      },
+    ],
   });
+  const reads = QUICK_READS.join('|');
   return [
-    { at: ['hooks', 'PreToolUse'], isOurs: (item) => isOurs(item) && !isNotifier(item), item: { hooks: [waiter] } },
-    { at: ['hooks', 'PreToolUse'], isOurs: isNotifier, item: quick(NOTIFYING, ['--notify']) },
+    ...pair('PreToolUse', { hooks: [waiter] }, '--notify', quick(NOTIFYING, ['--notify'])),
+    ...pair('PostToolUse', quick(`^(?!(?:${reads})$)`, []), '--quiet', quick(reads, ['--quiet'], { async: true })),
+    ...pair(
+      'Stop',
+      quick(undefined, []),
+      '--wake',
+      quick(undefined, ['--wake'], { asyncRewake: true, timeout: HOOK_TIMEOUT_SECONDS }),
+    ),
     { at: ['hooks', 'PermissionRequest'], isOurs, item: quick('ExitPlanMode', ['--handover']) },
   ];
 }
@@ -58,7 +81,7 @@ export const setup: HookSetup = {
     };
     return [
       jsonEdit(join(folder, project ? 'settings.local.json' : 'settings.json'), [
-        ...waitingEntries(target),
+        ...flaggedEntries(target),
         ...hookEntries('claude', target, EVENTS, commandHook),
         ownTools,
       ]),

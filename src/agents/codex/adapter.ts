@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import type { Usage } from '../../plan/model/observed.ts';
 import {
   type Adapter,
   contextReply,
@@ -14,7 +15,7 @@ import { afterUse, type Ending, endingOf } from '../hook/after-use.ts';
 import { beforeUse } from '../hook/before-use.ts';
 import { promptEvent } from '../hook/prompt.ts';
 import { firstText, todosIn } from '../hook/tool-use.ts';
-import { lastRows, transcriptEnd } from '../hook/transcript.ts';
+import { lastRows, TURN_BYTES, transcriptEnd } from '../hook/transcript.ts';
 import { KINDS } from './tools.ts';
 
 /** In plan mode the payload may lack the last message, so it is read from this turn's part of the transcript. */
@@ -44,8 +45,29 @@ function endingIn({ tool_name, tool_use_id, tool_response, transcript_path }: Pa
     transcript_path,
     String(tool_use_id),
   );
-  const item = rows.find(({ payload }) => payload?.item?.id === tool_use_id)?.payload?.item;
+  const item = [...rows].find(({ payload }) => payload?.item?.id === tool_use_id)?.payload?.item;
   return endingOf(item?.exit_code, tool_response);
+}
+
+const PROPOSED_PLAN = /^<proposed_plan>([\s\S]*)<\/proposed_plan>/m;
+
+interface CountRow {
+  payload?: { type?: string; info?: { last_token_usage?: { input_tokens?: number; output_tokens?: number } } };
+}
+
+function usageIn(payload: Payload): Usage | undefined {
+  const usage = { model: firstText(payload, 'model'), inputTokens: 0, outputTokens: 0 };
+  // A count is repeated when only the rate limits have changed.
+  const seen = new Set<string>();
+  for (const row of lastRows<CountRow>(payload.transcript_path, '"event_msg"', TURN_BYTES)) {
+    const { type, info } = row.payload ?? {};
+    if (type === 'task_started') break;
+    if (type !== 'token_count' || seen.has(JSON.stringify(info))) continue;
+    seen.add(JSON.stringify(info));
+    usage.inputTokens += info?.last_token_usage?.input_tokens ?? 0;
+    usage.outputTokens += info?.last_token_usage?.output_tokens ?? 0;
+  }
+  return usage.inputTokens > 0 ? usage : undefined;
 }
 
 export const adapter: Adapter = {
@@ -73,22 +95,26 @@ export const adapter: Adapter = {
       case 'PostToolUse':
         return afterUse(useIn(payload, KINDS), payload.tool_response, endingIn(payload));
       case 'Stop': {
-        const text = /^<proposed_plan>([\s\S]*)<\/proposed_plan>/m.exec(lastMessage(payload))?.[1];
-        return text === undefined ? undefined : { type: 'plan', text };
+        const message = lastMessage(payload);
+        const text = PROPOSED_PLAN.exec(message)?.[1];
+        return text === undefined ? { type: 'stop', message, usage: usageIn(payload) } : { type: 'plan', text };
       }
+      case 'SessionEnd':
+        return { type: 'end' };
       default:
         return unknownEvent(payload);
     }
   },
 
-  reply(payload, verdict) {
+  reply(payload, verdict, settings) {
     if (payload.hook_event_name === 'Stop') {
       // On Stop, "block" makes the model continue with `reason`. Repeating a reason would keep the turn from ending.
-      if (verdict.allowed) return verdict.news ? { decision: 'block', reason: `Approved. ${verdict.news}` } : undefined;
+      const lead = PROPOSED_PLAN.test(lastMessage(payload)) ? 'Approved. ' : '';
+      if (verdict.allowed) return verdict.news ? { decision: 'block', reason: `${lead}${verdict.news}` } : undefined;
       const resumes = verdict.isNews || (verdict.cause !== 'waiting' && !payload.stop_hook_active);
       return resumes ? { decision: 'block', reason: verdict.reason } : { systemMessage: verdict.reason };
     }
-    if (this.informs(payload)) return contextReply(payload, verdict);
+    if (this.informs(payload, settings)) return contextReply(payload, verdict);
     return verdict.allowed || (onlyInforms(payload) && payload.hook_event_name !== 'PreToolUse')
       ? undefined
       : permissionDenial(verdict.reason);

@@ -57,6 +57,8 @@ export const adapter: Adapter = {
 
   event(payload) {
     if (payload.hook_event_name === 'beforeSubmitPrompt') return promptEvent(payload.prompt);
+    if (payload.hook_event_name === 'stop') return { type: 'stop' };
+    if (payload.hook_event_name === 'sessionEnd') return { type: 'end' };
     if (!TOOL_EVENTS.includes(String(payload.hook_event_name))) return unknownEvent(payload);
     const given = useIn(payload, KINDS, origin(payload).cwd);
     const use = { ...given, tool: given.tool.replace(BARE_OWN_TOOL, 'MCP:planhold:') };
@@ -72,9 +74,9 @@ export const adapter: Adapter = {
     return { type: 'todos', todos: todosIn(use.input.todos), merge: use.input.merge === true };
   },
 
-  reply(payload, verdict) {
+  reply(payload, verdict, settings) {
     if (payload.hook_event_name === 'beforeSubmitPrompt') return { continue: true };
-    if (this.informs(payload))
+    if (this.informs(payload, settings))
       return { additional_context: (verdict.allowed ? verdict.news : verdict.reason) ?? undefined };
     return verdict.allowed ? {} : { permission: 'deny', user_message: verdict.reason, agent_message: verdict.reason };
   },

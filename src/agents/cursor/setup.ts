@@ -9,7 +9,10 @@ export const setup: HookSetup = {
   leftToDo: ['Start Cursor again, and switch the "planhold" MCP server on in its settings.'],
   edits(target) {
     const folder = join(target.project ?? target.home, '.cursor');
-    const events = { blocking: ['preToolUse'], informing: ['postToolUse', 'postToolUseFailure', 'beforeSubmitPrompt'] };
+    const events = {
+      blocking: ['preToolUse'],
+      informing: ['postToolUse', 'postToolUseFailure', 'beforeSubmitPrompt', 'stop', 'sessionEnd'],
+    };
     const hooks = hookEntries('cursor', target, events, (command, timeout, blocks) => ({
       command,
       timeout,

@@ -7,6 +7,7 @@ import {
   onlyInforms,
   originOf,
   type Payload,
+  stopEvent,
   unknownEvent,
   useIn,
 } from '../hook/adapter.ts';
@@ -48,6 +49,8 @@ export const adapter: Adapter = {
 
   event(payload) {
     if (payload.hook_event_name === 'BeforeAgent') return promptEvent(payload.prompt);
+    if (payload.hook_event_name === 'AfterAgent') return stopEvent(payload, 'prompt_response');
+    if (payload.hook_event_name === 'SessionEnd') return payload.reason === 'clear' ? undefined : { type: 'end' };
     if (payload.hook_event_name !== 'BeforeTool' && payload.hook_event_name !== 'AfterTool')
       return unknownEvent(payload);
     const use = useIn(payload, KINDS);
@@ -56,8 +59,8 @@ export const adapter: Adapter = {
     return use.tool === 'write_todos' ? { type: 'todos', todos: todosIn(use.input.todos) } : beforeUse(use);
   },
 
-  reply(payload, verdict) {
-    if (this.informs(payload)) return contextReply(payload, verdict);
+  reply(payload, verdict, settings) {
+    if (this.informs(payload, settings)) return contextReply(payload, verdict);
     return verdict.allowed || (onlyInforms(payload) && payload.hook_event_name !== 'BeforeTool')
       ? undefined
       : { decision: 'deny', reason: verdict.reason };

@@ -9,7 +9,10 @@ export const setup: HookSetup = {
   leftToDo: ["Start Gemini CLI again, and trust the folder: it ignores an untrusted project's hooks."],
   edits(target) {
     const folder = join(target.project ?? (target.env.GEMINI_CLI_HOME || target.home), '.gemini');
-    const events = { blocking: ['BeforeTool'], informing: ['AfterTool', 'BeforeAgent', 'SessionStart'] };
+    const events = {
+      blocking: ['BeforeTool'],
+      informing: ['AfterTool', 'BeforeAgent', 'AfterAgent', 'SessionStart', 'SessionEnd'],
+    };
     const hooks = hookEntries('gemini', target, events, (command, seconds) => ({
       hooks: [{ name: 'planhold', type: 'command', command, timeout: seconds * 1000 }],
     }));

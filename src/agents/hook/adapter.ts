@@ -12,13 +12,16 @@ export interface HookSettings {
   handsOver?: boolean;
   /** `--notify`: this hook runs beside the one that waits, and only tells the terminal so. */
   onlyNotifies?: boolean;
+  /** `--quiet`: the agent does not wait for this hook, so it can tell the model nothing. */
+  isQuiet?: boolean;
+  /** `--wake`: this hook outlasts the turn, and starts another when a reviewer has news. */
+  wakes?: boolean;
 }
 
 export interface Origin {
   session: string | undefined;
   worker?: string;
   cwd: string;
-  callId?: string;
   /** The id of the agent's process, which outlasts a cleared conversation. */
   pid?: string;
   /** Set where this payload says that the conversation has just begun. */
@@ -35,9 +38,9 @@ export interface Adapter {
   /** Nothing where the gate need not hear of it. */
   event: (payload: Payload, settings: HookSettings) => GateEvent | undefined | Promise<GateEvent | undefined>;
   /** Whether the reply to this payload can carry news to the model. */
-  informs: (payload: Payload) => boolean;
+  informs: (payload: Payload, settings: HookSettings) => boolean;
   /** Nothing leaves the call to the agent's own permissions. */
-  reply: (payload: Payload, verdict: GateVerdict, settings: HookSettings) => object | undefined;
+  reply: (payload: Payload, verdict: GateVerdict, settings: HookSettings) => object | string | undefined;
   /** How long this payload may wait for a reviewer, where the agent would not wait for the hook. */
   mostSeconds?: (payload: Payload) => number | undefined;
   /** What the agent said before this call. */
@@ -57,7 +60,6 @@ export function originOf(payload: Payload): Origin {
     session: firstText(payload, 'session_id'),
     worker: firstText(payload, 'agent_id'),
     cwd: firstText(payload, 'cwd') ?? process.cwd(),
-    callId: firstText(payload, 'tool_use_id'),
     start: hook_event_name === 'SessionStart' ? start : undefined,
   };
 }
@@ -66,7 +68,17 @@ export function useIn(payload: Payload, kinds: ToolKinds, cwd = originOf(payload
   const tool = firstText(payload, 'tool_name');
   if (!tool) throw new Error('the hook was sent no tool name.');
   const kind = (['shell', 'read', 'write'] as const).find((name) => kinds[name].test(tool)) ?? 'other';
-  return { tool, kind, cwd, input: objectIn(payload.tool_input), id: firstText(payload, 'tool_use_id') };
+  const durationMs = [payload.duration_ms, payload.duration].find(
+    (ms): ms is number => typeof ms === 'number' && ms >= 0,
+  );
+  return {
+    tool,
+    kind,
+    cwd,
+    input: objectIn(payload.tool_input),
+    id: firstText(payload, 'tool_use_id'),
+    durationMs: durationMs && Math.round(durationMs),
+  };
 }
 
 /** An event that only informs is never an error. One that may be about to run something is refused. */
@@ -78,6 +90,11 @@ export function onlyInforms(payload: Payload): boolean {
 export function unknownEvent(payload: Payload): undefined {
   if (onlyInforms(payload)) return undefined;
   throw new Error(`the hook does not know the event ${JSON.stringify(payload.hook_event_name)}.`);
+}
+
+/** The end of a turn, for an agent whose payload has its last words under one of `fields`. */
+export function stopEvent(payload: Payload, ...fields: string[]): GateEvent & { type: 'stop' } {
+  return { type: 'stop', message: firstText(payload, ...fields) };
 }
 
 /** The reply that Claude Code, Codex and Gemini CLI all take for telling the model something. */

@@ -97,7 +97,7 @@ export async function askGate(
   const { seconds, answerMs = ANSWER_MS, signal, sendsCode = false, onLastPlan } = options;
   const deadline = Date.now() + seconds * 1000;
   let { lastPlan } = request;
-  let event = fitToSend(request.event, sendsCode);
+  let event = fitToSend(request.event, sendsCode, request.workspace?.root);
   let client: PlanholdClient | undefined;
   const keepLastPlan = (given: unknown): void => {
     if (given === undefined) return;
@@ -106,6 +106,7 @@ export async function askGate(
   };
   for (let isRetry = false; ; ) {
     const began = Date.now();
+    const isFirst = client === undefined;
     const left = isRetry ? Math.max(0, deadline - began) : 0;
     const wait = Math.min(left / 1000, LIMITS.waitSeconds);
     const retryMs = isRetry ? Math.min(left, RESTART_MS) : undefined;
@@ -114,7 +115,14 @@ export async function askGate(
       const pass = await within(limit, signal, async (signal) => {
         client ??= await connect();
         // The gate keeps no receipts, and making a key would load Node's cryptography on every tool call.
-        const asked = { ...request, event, lastPlan, hasDetails: true, patient: isRetry };
+        const asked = {
+          ...request,
+          event,
+          lastPlan,
+          unsent: isFirst ? request.unsent : undefined,
+          hasDetails: true,
+          patient: isRetry,
+        };
         return client.gate(asked, { wait, retryMs, signal, idempotencyKey: '' });
       });
       if (pass.plan === undefined || pass.news === undefined) return failure('its answer was not understood.');

@@ -1,5 +1,4 @@
 // What the gate is told before a tool runs.
-import { resolve } from 'node:path';
 import type { GateEvent, ToolCall } from '../../plan/api/gate.ts';
 import type { Hazard } from '../../shell/analysis.ts';
 import { withSlashes } from '../../shell/core/paths.ts';
@@ -7,29 +6,17 @@ import { judgeOwnFile } from '../../shell/hazards/own-files.ts';
 import { judgeTool } from '../../shell/judge-tool.ts';
 import { shellLine } from '../../shell/quote.ts';
 import { isPlanFile } from './agent-folders.ts';
+import { summaryOf } from './call-summary.ts';
 import { inspectLine, machineContext, masked } from './inspect-line.ts';
 import { stepRunBy } from './shell-effect.ts';
 import { commandOf, firstText, OWN_TOOL, type ToolUse } from './tool-use.ts';
 
-const PATH_FIELDS = [
-  'file_path',
-  'filePath',
-  'notebook_path',
-  'path',
-  'relative_path',
-  'target_file',
-  'source',
-  'destination',
-];
-const FOLDER_FIELDS = ['workdir', 'dir_path', 'working_directory', 'cwd'];
-const PATCHED_FILE = /(?<=^\s{0,8}\*\*\* (?:\w+ File|Move to): ).+/gm;
 /** `mcp__server__tool`, `MCP:tool`, Gemini's `mcp_server_tool`, OpenClaw's `server__tool` and OpenCode's `server_tool`. */
 const SERVER_PREFIX = /^(?:.*(?:__|:)|(?:mcp_)?[^_]+_)/;
 /** The agents' own tools for their sub-agents and schedules, whose names only look like an MCP tool's. */
 const BUILT_IN = /^(?:multi_agent|collaboration|sessions_|send_|apply_patch$)/;
 /** Gemini CLI's agents that only read, as its own plan mode allows them. */
 const RESEARCH_AGENTS = ['codebase_investigator', 'cli_help'];
-const LONGEST_SUMMARY = 50_000;
 
 type Judged = Pick<ToolCall, 'changes' | 'command' | 'commands' | 'isOpaque' | 'scripts'> & { hazards: Hazard[] };
 
@@ -59,34 +46,31 @@ async function judgeOther({ tool, input, cwd }: ToolUse, folder: string): Promis
 export async function beforeUse(use: ToolUse): Promise<GateEvent | undefined> {
   const { tool, input, kind, cwd } = use;
   if (OWN_TOOL.test(tool)) return undefined;
-  const folder = resolve(cwd, (kind !== 'read' && firstText(input, ...FOLDER_FIELDS)) || '.');
+  const { id, folder, paths, isPatch, summary } = summaryOf(use);
   if (kind === 'shell') {
     const command = commandOf(use);
     const dialect = use.dialect ?? dialectOf(tool);
     const found = await inspectLine(command, cwd, folder, dialect);
-    return { type: 'call', tool, action: command, command, folder, ...found, runs: stepRunBy(command) };
+    return { type: 'call', id, tool, action: command, command, folder, ...found, runs: stepRunBy(command) };
   }
-  const patch = firstText(input, 'command', 'patchText', 'input');
-  const patched = (tool.includes('patch') && patch?.match(PATCHED_FILE)?.map((path) => path.trim())) || undefined;
-  const given = patched ?? PATH_FIELDS.flatMap((field) => firstText(input, field) ?? []);
-  const paths = given.map((path) => resolve(folder, path));
-  const writesPlan = (kind === 'write' || patched) && paths.length > 0 && paths.every((path) => isPlanFile(path, cwd));
+  const isEdit = kind === 'write' || isPatch;
+  const writesPlan = isEdit && paths.length > 0 && paths.every((path) => isPlanFile(path, cwd));
   const judged: Judged =
-    kind === 'other' && !patched
+    kind === 'other' && !isPatch
       ? await judgeOther(use, folder)
       : { changes: kind !== 'read' && !writesPlan, hazards: [] };
   const context = judged.changes && paths.length > 0 ? machineContext(cwd) : undefined;
   const own = context ? paths.flatMap((path) => judgeOwnFile(context, withSlashes(path), kind === 'other') ?? []) : [];
   return {
     type: 'call',
+    id,
     tool,
     action: `${tool} ${JSON.stringify(input)}`,
     folder,
+    paths,
+    isEdit,
     ...judged,
     hazards: [...judged.hazards, ...own.map(masked)],
-    summary: (patched?.join(', ') ?? given[0] ?? firstText(input, 'pattern', 'url', 'query', 'description'))?.slice(
-      0,
-      LONGEST_SUMMARY,
-    ),
+    summary,
   };
 }

@@ -10,7 +10,7 @@ import { pathWithin, withSlashes } from '../../shell/core/paths.ts';
 import { ownPaths } from './agent-folders.ts';
 import { projectRoot } from './project.ts';
 
-export type Inspection = Required<Pick<ToolCall, 'changes' | 'hazards' | 'commands' | 'isOpaque'>> &
+export type Inspection = Required<Pick<ToolCall, 'changes' | 'hazards' | 'commands' | 'isOpaque' | 'paths'>> &
   Pick<ToolCall, 'scripts'>;
 
 const LARGEST_SCRIPT = 128 * 1024;
@@ -76,6 +76,13 @@ export async function inspectLine(
   const hazards = found.hazards.some(({ discard }) => discard)
     ? await (await import('./lost-work.ts')).withLostWork(found.hazards, context.root)
     : found.hazards;
-  const { changes, commands, isOpaque } = found;
-  return { changes, hazards: hazards.map(masked), commands, isOpaque, scripts: digestOf(scripts) };
+  const { changes, commands, isOpaque, reads, writes } = found;
+  return {
+    paths: changes ? writes : reads,
+    changes,
+    hazards: hazards.map(masked),
+    commands,
+    isOpaque,
+    scripts: digestOf(scripts),
+  };
 }

@@ -19,6 +19,8 @@ interface Remembered {
   /** For a fork: the folder's latest conversation, taken as its parent if the transcript names none. */
   likelyParent?: string;
   lastPlan?: PlanVersion;
+  /** How many of its events did not reach the server, which has yet to be told. */
+  unsent?: number;
 }
 
 const KEEP_MS = 90 * 86_400_000;
@@ -79,6 +81,11 @@ export class ConversationMemory {
     if (!memory || (memory.lastPlan?.id === lastPlan?.id && (memory.lastPlan?.seq ?? 0) >= (lastPlan?.seq ?? 0)))
       return;
     this.write(session, { ...memory, lastPlan: lastPlan ?? undefined });
+  }
+
+  keepUnsent(session: string, unsent: number): void {
+    const memory = this.read<Remembered>(session);
+    if (memory) this.write(session, { ...memory, unsent });
   }
 
   /** A transcript names only the first conversation of its process, so the later ones count too. Newest first. */

@@ -38,3 +38,13 @@ export function branchOf(root: string): string | undefined {
     return undefined;
   }
 }
+
+/** Asked only when a plan is put forward and when a turn ends. */
+export function commitOf(root: string): string | undefined {
+  const git = process.getBuiltinModule('node:child_process').spawnSync('git', ['rev-parse', '--verify', '-q', 'HEAD'], {
+    cwd: root,
+    encoding: 'utf8',
+    timeout: 2000,
+  });
+  return git.status === 0 ? git.stdout.trim() : undefined;
+}

@@ -10,6 +10,8 @@ export interface ToolUse {
   cwd: string;
   /** The agent's own id for the call. */
   id?: string;
+  /** After it has run, where the agent says. */
+  durationMs?: number;
   /** Where the tool's name does not say which shell it is. */
   dialect?: 'bash' | 'powershell';
 }

@@ -1,6 +1,7 @@
 // OpenCode has plugins, not hooks. The one that `connect` writes sends these payloads.
 
-import { type Adapter, originOf, unknownEvent, useIn } from '../hook/adapter.ts';
+import type { Usage } from '../../plan/model/observed.ts';
+import { type Adapter, originOf, stopEvent, unknownEvent, useIn } from '../hook/adapter.ts';
 import { afterUse, endingOf } from '../hook/after-use.ts';
 import { beforeUse } from '../hook/before-use.ts';
 import { promptEvent } from '../hook/prompt.ts';
@@ -12,10 +13,12 @@ const PLAN_TOOLS = ['submit_plan', 'plan_exit'];
 export const adapter: Adapter = {
   name: 'OpenCode',
   origin: originOf,
-  informs: ({ hook_event_name }) => hook_event_name !== 'before',
+  informs: ({ hook_event_name }) => hook_event_name === 'after' || hook_event_name === 'prompt',
 
   event(payload) {
     if (payload.hook_event_name === 'prompt') return promptEvent(payload.prompt);
+    if (payload.hook_event_name === 'idle')
+      return { ...stopEvent(payload, 'message'), usage: payload.usage as Usage | undefined };
     if (payload.hook_event_name !== 'before' && payload.hook_event_name !== 'after') return unknownEvent(payload);
     const use = useIn(payload, KINDS);
     if (payload.hook_event_name === 'after')

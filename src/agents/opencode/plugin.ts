@@ -13,6 +13,8 @@ const [PROGRAM, ...ARGS] = ${JSON.stringify(command)};
 export const Planhold = async ({ client, directory }) => {
   const roots = new Map();
   const planFiles = new Map();
+  const lastTexts = new Map();
+  const answers = new Map();
 
   // A sub-agent is held by the plan of the session that started it.
   async function rootOf(id) {
@@ -39,7 +41,22 @@ export const Planhold = async ({ client, directory }) => {
 
   const newsIn = (verdict) => (verdict.allowed ? verdict.news : verdict.reason);
 
+  function endTurn(session) {
+    const turn = [...answers.values()].filter(({ sessionID }) => sessionID === session);
+    const sum = (count) => turn.reduce((total, { tokens }) => total + (count(tokens) || 0), 0);
+    const usage = turn[0] && { model: turn[0].modelID, inputTokens: sum(({ input, cache }) => input + cache.read + cache.write), outputTokens: sum(({ output }) => output) };
+    const message = lastTexts.get(session);
+    for (const { id } of turn) answers.delete(id);
+    lastTexts.delete(session);
+    return ask('idle', session, { message, usage });
+  }
+
   return {
+    event: async ({ event: { type, properties } }) => {
+      if (type === 'message.updated' && properties.info.tokens) answers.set(properties.info.id, properties.info);
+      if (type === 'session.idle') await endTurn(properties.sessionID);
+    },
+    'experimental.text.complete': async ({ sessionID }, { text }) => void lastTexts.set(sessionID, text),
     tool: {
       submit_plan: {
         description: 'Puts your finished plan to the reviewer, and waits for the decision. Use it to end plan mode.',

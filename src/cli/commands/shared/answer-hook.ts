@@ -30,11 +30,15 @@ export async function answerHook(agent: HookedAgent, flags: readonly string[]): 
     memoryFolder: homePath('conversations'),
     handsOver: flags.includes('--handover'),
     onlyNotifies: flags.includes('--notify'),
+    isQuiet: flags.includes('--quiet'),
+    wakes: flags.includes('--wake'),
     sendsCode: flags.includes('--send-code') || isOnThisMachine(process.env.PLANHOLD_URL),
     seconds: asked >= 0 ? asked : MAX_WAIT_SECONDS,
   });
   // Exit at once, so that an open connection cannot delay the agent. An empty reply skips stdout, which takes
   // milliseconds to open.
   if (reply === '') process.exit(0);
-  process.stdout.write(reply, () => process.exit(0));
+  // Claude Code starts a turn with what a waking hook writes to stderr before it exits with 2.
+  if (flags.includes('--wake')) process.stderr.write(reply, () => process.exit(2));
+  else process.stdout.write(reply, () => process.exit(0));
 }
