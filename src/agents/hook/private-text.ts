@@ -4,7 +4,7 @@ import type { GateEvent, ToolCall } from '../../plan/api/gate.ts';
 import { sha256Hex } from '../../plan/text/hash.ts';
 import { maskSecrets } from '../../plan/text/secrets.ts';
 import { clipped } from '../../plan/text/wording.ts';
-import { pathWithin, withSlashes } from '../../shell/paths.ts';
+import { pathWithin, withSlashes } from '../../shell/core/paths.ts';
 
 const MOST_CHARACTERS = 600;
 const LONGEST_MESSAGE = 4000;
