@@ -15,7 +15,7 @@ describe('the steps are chosen by evidence', () => {
     ],
     [
       'fixes over the causes before them',
-      '# Up\n## Root cause\n### 1. Sandy soil\nIt drains.\n### 2. Dry summer\nNo rain.\n## Work\n### Fix 1: Dig it\nEdit `a/dig.go`\n### Fix 2: Fill it\nEdit `a/fill.go`',
+      '# Up\n## Root cause\n### 1. Sandy soil\nIt drains.\n### 2. Dry summer\nNo rain.\n## Work\n### Fix 1: Dig it\nEdit `a/dig.go`\n### Fix 2: Fill it\nEdit `a/fill.go`\n## Verification\n- `go test ./a`',
     ],
     [
       'headings over the boxes that check them',
@@ -31,7 +31,7 @@ describe('the steps are chosen by evidence', () => {
     ],
     [
       'bold boxes that head paragraphs',
-      '# Up\n## Units\n- [ ] **Unit 1: Dig it**\n\n**Files:**\n- `a/dig.go`\n\n- [ ] **Unit 2: Fill it**\n\nUse a hose.',
+      '# Up\n## Units\n- [ ] **Unit 1: Dig it**\n\n**Files:**\n- `a/dig.go`\n\n- [ ] **Unit 2: Fill it**\n\nUse a hose. Test it.',
     ],
     ['titles without their links', '1. [Dig it](docs/dig.md)\n2. [Fill it](https://example.com/fill)'],
     [
@@ -50,6 +50,7 @@ describe('the steps are chosen by evidence', () => {
       'YAML',
       '# The pond\ntasks:\n  - title: Dig it\n  - title: Fill it\n    description: |\n      1. Hose\n      2. Wait',
     ],
+    ['user stories in a fence', '```json\n{"userStories":[{"title":"Dig it"},{"title":"Fill it"}]}\n```'],
     ['JSON lines in a fence', 'Here it is:\n```jsonl\n{"id":"a","title":"Dig it"}\n{"id":"b","title":"Fill it"}\n```'],
     ['a flowchart whose label compares', 'flowchart TD\n  A[Dig it] -- depth > 1 m --> B[Fill it]'],
   ])('%s', (_, text) => {
