@@ -51,6 +51,8 @@ describe('the steps are chosen by evidence', () => {
       '# The pond\ntasks:\n  - title: Dig it\n  - title: Fill it\n    description: |\n      1. Hose\n      2. Wait',
     ],
     ['user stories in a fence', '```json\n{"userStories":[{"title":"Dig it"},{"title":"Fill it"}]}\n```'],
+    ['YAML with no-break spaces', 'tasks:\n  - title:\u00a0Dig it\n  - title:\u00a0Fill it'],
+    ['Markdown that quotes YAML', 'owner: me\n\n1. Dig it\n2. Fill it\n```yaml\nsteps:\n  - name: Pump\n```'],
     ['JSON lines in a fence', 'Here it is:\n```jsonl\n{"id":"a","title":"Dig it"}\n{"id":"b","title":"Fill it"}\n```'],
     ['a flowchart whose label compares', 'flowchart TD\n  A[Dig it] -- depth > 1 m --> B[Fill it]'],
   ])('%s', (_, text) => {

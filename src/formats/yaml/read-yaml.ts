@@ -10,13 +10,18 @@ const OPENS_WITH_KEY = /^(?:\s*(?:#.*|---)\n){0,50}\s*(?:- +)?[a-z][\w-]*:(?: |\
 /** "tasks:" over "- title: …", or such an entry at the margin. */
 const TASK_ENTRY =
   /^ *(?:tasks|steps|todos|phases|items|userStories|stories):[ \t]*\n(?:\s*#.*\n){0,9}\s*- +[a-z][\w-]*:(?: |\n)|^- +(?:title|id|name|task): /m;
+/** A Markdown plan may open with "owner: me" and quote YAML further down. */
+const MARKDOWN_MARK = /^(?:```|## |\d+\. )/m;
 const TITLE_KEY = /^ *(?:- +)?title:/gm;
 
-export function readYaml(text: string): ParsedPlan | undefined {
+export function readYaml(source: string): ParsedPlan | undefined {
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  const text = source.replaceAll('\u00a0', ' ');
   if (!OPENS_WITH_KEY.test(text.slice(0, 5000)) || !TASK_ENTRY.test(text)) return undefined;
   if (countMatches(text, TITLE_KEY, LIMITS.steps + 2) > LIMITS.steps + 1) throw tooManySteps();
   const document = parseDocument(text, { schema: 'failsafe', prettyErrors: false, logLevel: 'silent' });
   const [error] = document.errors;
+  if (error && MARKDOWN_MARK.test(text)) return undefined;
   if (error) throw unreadable(lineAt(text, error.pos[0]), `this is not valid YAML. ${error.message}.`);
   let value: unknown;
   try {
