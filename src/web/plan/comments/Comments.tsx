@@ -11,7 +11,7 @@ import { PanelSection } from '../common/PanelSection.tsx';
 import { StepLink } from '../common/StepLink.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 import { useServerCall } from '../context/useServerCall.ts';
-import { ProposalButton } from '../planner/ProposalButton.tsx';
+import { EditorSlot } from '../draft/slots.tsx';
 import { Composer } from './Composer.tsx';
 
 const DEEDS: Record<Comment['kind'], string> = {
@@ -69,7 +69,7 @@ export function Comments({ step }: { step?: string }): ReactNode {
     <PanelSection title="Comments">
       {mayComment && <Composer label={step ? 'Comment on this step' : 'Comment on the plan'} about={{ step }} />}
       <CommentList step={step} />
-      {!step && <ProposalButton className="mt-2" />}
+      {!step && <EditorSlot name="Proposal" className="mt-2" />}
     </PanelSection>
   );
 }

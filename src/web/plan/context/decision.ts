@@ -68,3 +68,9 @@ export function firstConfirmer(state: PlanState, uid: string): Actor | undefined
   const open = openConfirmation(runOf(state, uid));
   return open?.state === 'awaiting_second' ? open.by : undefined;
 }
+
+/** The step whose confirmation the bar offers: the chosen one if it is asked for, else the longest waiting. */
+export function stepInBar(state: PlanState, selected: string | null): string | undefined {
+  if (state.outcome || state.isDraft || state.block || state.review) return undefined;
+  return (state.requests.find(({ step }) => step === selected) ?? state.requests[0])?.step;
+}

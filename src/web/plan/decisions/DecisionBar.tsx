@@ -7,22 +7,17 @@ import { useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { StepLink } from '../common/StepLink.tsx';
-import { type Decision, planActs } from '../context/decision.ts';
+import { type Decision, planActs, stepInBar } from '../context/decision.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 import { EditorSlot, useHasEdits } from '../draft/slots.tsx';
 import { EditModeMenu } from './EditMode.tsx';
 import { NextWaiting } from './NextWaiting.tsx';
 import { useHasConfirmed } from './useHasConfirmed.ts';
 
-/** The step whose confirmation the bar offers: the chosen one if it is asked for, else the longest waiting. */
-export function stepInBar(state: PlanState, selected: string | null): string | undefined {
-  if (state.outcome || state.isDraft || state.block || state.review) return undefined;
-  return (state.requests.find(({ step }) => step === selected) ?? state.requests[0])?.step;
-}
-
 const BAR_ID = 'decision';
 
 export function SkipToDecision(): ReactNode {
+  if (!useMayDecide()) return null;
   const skip = (): void => {
     const bar = document.getElementById(BAR_ID);
     ([...(bar?.querySelectorAll<HTMLElement>('button:enabled') ?? [])].at(-1) ?? bar)?.focus();

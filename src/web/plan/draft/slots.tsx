@@ -22,6 +22,8 @@ export interface SlotProps {
   StepTitle: { uid: string };
   StepFields: { uid: string };
   StepNeeds: { uid: string };
+  /** Asks a model for a revision: of one step, or by the open comments. */
+  Proposal: { step?: string; className?: string };
   Fix: { finding: Finding };
 }
 

@@ -1,6 +1,7 @@
 // The editor, as the plan page loads it on demand.
 import './editor.css';
 import type { Parts } from '../draft/slots.tsx';
+import { ProposalButton } from '../planner/ProposalButton.tsx';
 import { Canvas } from './canvas/Canvas.tsx';
 import { EditorPage } from './EditorPage.tsx';
 import { Fix } from './fields/Fix.tsx';
@@ -27,4 +28,5 @@ export const parts: Parts = {
   StepFields,
   StepNeeds,
   Fix,
+  Proposal: ProposalButton,
 };

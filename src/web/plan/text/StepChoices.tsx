@@ -7,11 +7,10 @@ import { clipped } from '../../../plan/text/wording.ts';
 import { stepView } from '../../../plan/views/plan-view.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
-import { firstConfirmer, type StepAct, stepActs } from '../context/decision.ts';
+import { firstConfirmer, type StepAct, stepActs, stepInBar } from '../context/decision.ts';
 import { usePlanPage } from '../context/plan-page.ts';
-import { stepInBar } from '../decisions/DecisionBar.tsx';
 import { useHasConfirmed } from '../decisions/useHasConfirmed.ts';
-import { ProposalButton } from '../planner/ProposalButton.tsx';
+import { EditorSlot } from '../draft/slots.tsx';
 import { FollowUps } from './FollowUps.tsx';
 
 const OTHER_BUTTONS = {
@@ -77,7 +76,7 @@ export function StepButtons({ step }: { step: Step }): ReactNode {
   const isFailed = useMayDecide() && stepActs(state, step.uid).includes('pivot');
   return (
     <Buttons uid={step.uid} labels={isFailed ? { ...OTHER_BUTTONS, skip: undefined } : OTHER_BUTTONS}>
-      <ProposalButton key={step.uid} step={step.uid} />
+      <EditorSlot name="Proposal" key={step.uid} step={step.uid} />
     </Buttons>
   );
 }
