@@ -22,6 +22,9 @@ function readFencedPlan({ fences, lines }: MarkdownDocument): ParsedPlan | undef
   if (fence.language.endsWith('sv')) return readCsv(inside.trimStart());
   const outside = [...lines.slice(0, fence.open), ...lines.slice(fence.close + 1)].filter((line) => line.text);
   const isLines = JSON_LINES.test(inside);
+  // Data in a fence is a sample, not the plan, where a list or sections stand around it.
+  const hasOwnSteps = outside.filter(({ kind }) => kind === 'item' || kind === 'heading').length > 1;
+  if (hasOwnSteps && (isLines || fence.language.startsWith('y'))) return undefined;
   if (outside.length > fence.close - fence.open + (isLines ? CHAT_LINES : 0)) return undefined;
   const parsed = isLines
     ? readJsonFile(inside)
