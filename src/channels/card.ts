@@ -5,7 +5,8 @@ import type { PlanState } from '../plan/model/state.ts';
 import { statusOf } from '../plan/model/status.ts';
 import { STATUS_SYMBOLS } from '../plan/model/status-symbols.ts';
 import { maskSecrets } from '../plan/text/secrets.ts';
-import { clipped, numeral } from '../plan/text/wording.ts';
+import { clipped, numeral, progressText } from '../plan/text/wording.ts';
+import { countOnlyObserved, isOnlyObserved } from '../plan/views/run-view.ts';
 
 const SPACE_OR_INVISIBLE = /[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu;
 
@@ -65,7 +66,7 @@ export function cardOf(state: PlanState, link: string): Card {
   return {
     title: shareable(state.content.fields.title, 120),
     status,
-    standing: `${STATUS_WORDS[status]} · ${done} of ${progress.total - progress.cancelled - progress.replaced} done`,
+    standing: `${STATUS_WORDS[status]} · ${progressText(done, countOnlyObserved(state), progress.total - progress.cancelled - progress.replaced)}`,
     counts: {
       completed: done,
       in_progress: progress.running,
@@ -75,7 +76,11 @@ export function cardOf(state: PlanState, link: string): Card {
     },
     rows: steps
       .filter((step) => shown.has(step))
-      .map(({ content, run }) => ({ status: run.status, text: shareable(`${content.id}. ${content.title}`, 90) })),
+      .map(({ content, run }) => ({
+        status: run.status,
+        text:
+          shareable(`${content.id}. ${content.title}`, 90) + (isOnlyObserved(state, content.uid) ? ' (worked on)' : ''),
+      })),
     rest: steps.length > shown.size ? `…and ${numeral(steps.length - shown.size)} more` : '',
     link,
   };

@@ -34,3 +34,9 @@ export function messageOf(error: unknown): string {
 export function lettersOf(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '');
 }
+
+/** `workedOn` counts steps that were only seen, which are never called done. */
+export function progressText(done: number, workedOn: number, total: number): string {
+  if (done === 0 && workedOn > 0) return `${numeral(workedOn)} of ${numeral(total)} worked on`;
+  return `${numeral(done)} of ${numeral(total)} done${workedOn > 0 ? `, ${numeral(workedOn)} worked on` : ''}`;
+}

@@ -40,3 +40,12 @@ export function asksToBeChecked(state: PlanState): boolean {
   const isOpen = !state.outcome && !state.imported && !state.isDraft && holdsOf(state).length === 0;
   return isOpen && hasWorked && (turn === 'idle' || turn === 'ended') && !isSentBack;
 }
+
+export type Seen = 'working' | 'worked';
+
+/** How a step that nobody has reported on is drawn. `current` is the live run's. */
+export function seenOf(state: PlanState, uid: string, current: string | null | undefined): Seen | undefined {
+  const isCurrent = uid === current && state.observed.turn === 'working' && !state.outcome;
+  if (isCurrent && runOf(state, uid).status === 'pending') return 'working';
+  return isOnlyObserved(state, uid) ? 'worked' : undefined;
+}

@@ -29,6 +29,7 @@ export interface GraphViewProps {
   /** Called once the first cards are on screen. */
   onPainted?(): void;
   decorations?: Decorations;
+  current?: View['current'];
   /** Drawn over the graph, where `useOverlayHost` and `useView` work. Pass the same element on each render. */
   overlay?: ReactElement;
 }
@@ -86,7 +87,16 @@ function SceneView(props: SceneViewProps): ReactElement {
   const toggleFold = (uid: string): void =>
     onFold((folded) => new Set(folded.has(uid) ? [...folded].filter((other) => other !== uid) : [...folded, uid]));
 
-  const view: View = { state, scene, emphasis, selected, tabStop, select: onSelect, toggleFold };
+  const view: View = {
+    state,
+    scene,
+    emphasis,
+    selected,
+    current: props.current,
+    tabStop,
+    select: onSelect,
+    toggleFold,
+  };
   const [store] = useState(() => createStore<View>(() => view));
   useLayoutEffect(() => store.setState(view));
   const [firstCamera] = useState(() => opening(scene.layout.bounds, visibleNodeOf(scene, tabStop ?? ''), frame));

@@ -12,7 +12,7 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PlanStatus, Progress } from '../../plan/model/schema.ts';
-import { counted, numeral } from '../../plan/text/wording.ts';
+import { counted, progressText } from '../../plan/text/wording.ts';
 import { Badge } from './Badge.tsx';
 import type { Tone } from './tone.ts';
 
@@ -38,21 +38,30 @@ export function PlanStatusBadge({ status, word }: { status: PlanStatus; word?: s
   );
 }
 
-export function doneText({ total, pending, completed, replaced, cancelled }: Progress): string {
-  if (pending === total) return counted(total, 'step');
+export function doneText({ total, pending, completed, replaced, cancelled }: Progress, workedOn = 0): string {
+  if (pending === total && workedOn === 0) return counted(total, 'step');
   // A replaced or skipped step can never be done, so it is no longer part of the work.
-  return `${numeral(completed)} of ${numeral(total - replaced - cancelled)} done`;
+  return progressText(completed, workedOn, total - replaced - cancelled);
 }
 
 /** Decorative: the same counts are always shown beside it as text. */
-export function ProgressBar({ progress, className }: { progress: Progress; className: string }): ReactNode {
-  if (progress.pending === progress.total) return null;
+export function ProgressBar({
+  progress,
+  workedOn = 0,
+  className,
+}: {
+  progress: Progress;
+  workedOn?: number;
+  className: string;
+}): ReactNode {
+  if (progress.pending === progress.total && workedOn === 0) return null;
   const parts = {
     'bg-done': progress.completed,
     'bg-caution': progress.flagged,
     'bg-running': progress.running,
+    'bg-running/55': workedOn,
     'bg-danger': progress.failed,
-    'bg-line': progress.pending,
+    'bg-line': progress.pending - workedOn,
   };
   return (
     <span aria-hidden className={`flex h-1.5 shrink-0 gap-px overflow-hidden rounded-full ${className}`}>

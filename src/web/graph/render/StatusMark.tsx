@@ -1,7 +1,13 @@
 import type { ReactElement } from 'react';
 import type { StepStatus } from '../../../plan/model/schema.ts';
+import type { Seen } from '../../../plan/views/run-view.ts';
 
-export const STATUS_WORDS: Record<StepStatus, string> = {
+/** What was reported of a step or, failing that, what was seen of it. */
+type Mark = StepStatus | Seen;
+
+export const STATUS_WORDS: Record<Mark, string> = {
+  working: 'Working',
+  worked: 'Worked on',
   pending: 'Pending',
   in_progress: 'Running',
   completed: 'Done',
@@ -9,7 +15,9 @@ export const STATUS_WORDS: Record<StepStatus, string> = {
   cancelled: 'Cancelled',
 };
 
-const COLOURS: Record<StepStatus, string> = {
+const COLOURS: Record<Mark, string> = {
+  working: 'text-running',
+  worked: 'text-running',
   pending: 'text-muted',
   in_progress: 'text-running',
   completed: 'text-done',
@@ -18,7 +26,19 @@ const COLOURS: Record<StepStatus, string> = {
 };
 
 // ○ ◉ ● ✕ ✗ as shapes: fonts disagree on the size and weight of these characters, and some lack them.
-const SHAPES: Record<StepStatus, ReactElement> = {
+const SHAPES: Record<Mark, ReactElement> = {
+  working: (
+    <>
+      <circle cx="6" cy="6" r="4.75" strokeDasharray="1.5 2.23" />
+      <circle cx="6" cy="6" r="2.25" fill="currentColor" stroke="none" className="motion-safe:animate-pulse" />
+    </>
+  ),
+  worked: (
+    <>
+      <circle cx="6" cy="6" r="4.75" />
+      <path d="M6 1.25a4.75 4.75 0 0 0 0 9.5z" fill="currentColor" stroke="none" />
+    </>
+  ),
   pending: <circle cx="6" cy="6" r="4.75" />,
   in_progress: (
     <>
@@ -32,7 +52,7 @@ const SHAPES: Record<StepStatus, ReactElement> = {
 };
 
 interface StatusMarkProps {
-  status: StepStatus;
+  status: Mark;
   /** In place of the status's usual word, as "Skipped" for a step that a reviewer cancelled. */
   word?: string;
   /** Leaves the word to screen readers. */

@@ -59,8 +59,14 @@ function Tally({ progress }: { progress: Progress }): ReactElement {
 }
 
 /** The right end of a card's last line: what the step works on, and what has been seen of that work. */
-function Work({ look: { content } }: { look: StepLook }): ReactElement | null {
+function Work({ look: { content, doing } }: { look: StepLook }): ReactElement | null {
   const { files, tool } = content;
+  if (doing)
+    return (
+      <span className="graph-tool" dir="auto" title={doing}>
+        {doing}
+      </span>
+    );
   const [first] = files;
   if (!first && !tool) return null;
   return (
@@ -107,7 +113,12 @@ export const StepNode = memo(function StepNode({ id, type }: NodeProps): ReactEl
     </span>
   );
   const status = (
-    <StatusMark status={run.status} word={statusWordOf(look)} symbolOnly={isHeader} className="graph-status" />
+    <StatusMark
+      status={look.seen ?? run.status}
+      word={statusWordOf(look)}
+      symbolOnly={isHeader}
+      className="graph-status"
+    />
   );
   return (
     // biome-ignore lint/a11y/useSemanticElements: a fieldset is for form controls, and a button could not hold the fold button
@@ -122,6 +133,7 @@ export const StepNode = memo(function StepNode({ id, type }: NodeProps): ReactEl
       data-uid={id}
       data-step-id={content.id}
       data-status={run.status}
+      data-seen={look.seen}
       data-relation={look.relation}
       data-irreversible={look.irreversible > 0 || undefined}
       data-asks={look.asks || undefined}

@@ -67,9 +67,9 @@ function paintEdges({ context, colours, pixel }: Surface, { scene, emphasis }: V
   context.globalAlpha = 1;
 }
 
-function colourOf({ run, irreversible, replaced }: StepLook): 'running' | 'done' | 'danger' | 'caution' | null {
+function colourOf({ run, irreversible, replaced, seen }: StepLook): 'running' | 'done' | 'danger' | 'caution' | null {
   if (run.status === 'failed' && !replaced) return 'danger';
-  if (run.status === 'in_progress') return 'running';
+  if (run.status === 'in_progress' || seen) return 'running';
   if (run.status === 'completed') return 'done';
   return irreversible > 0 && run.status === 'pending' ? 'caution' : null;
 }

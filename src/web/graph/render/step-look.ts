@@ -6,6 +6,7 @@ import type { Finding } from '../../../plan/model/schema.ts';
 import type { StepRun } from '../../../plan/model/state.ts';
 import type { StepContent } from '../../../plan/model/step-fields.ts';
 import { counted, stepsNamed } from '../../../plan/text/wording.ts';
+import { asksToBeChecked, type Seen, seenOf } from '../../../plan/views/run-view.ts';
 import { plainTitle } from '../../ui/Title.tsx';
 import type { StepDecoration } from '../scene/decorations.ts';
 import type { Relation } from '../scene/emphasis.ts';
@@ -19,6 +20,11 @@ export interface StepLook {
   /** The step, or one that it hides, waits for a reviewer's confirmation. */
   asks: boolean;
   replaced: boolean;
+  seen: Seen | undefined;
+  /** The call that the agent is making for it now. */
+  doing: string | undefined;
+  /** The agent has ended its turn without working on it. */
+  isUntouched: boolean;
   /** The number of irreversible steps: this one, or those inside a group. */
   irreversible: number;
   findings: readonly Finding[] | undefined;
@@ -26,15 +32,19 @@ export interface StepLook {
   decoration: StepDecoration | undefined;
 }
 
-export function stepLookOf({ state, scene, emphasis }: View, uid: string): StepLook | null {
+export function stepLookOf({ state, scene, emphasis, current }: View, uid: string): StepLook | null {
   const content = findContent(state.graph, uid);
   const node = scene.diagram.nodeOf.get(uid);
   if (!content || node === undefined) return null;
   const run = runOf(state, uid);
+  const seen = seenOf(state, uid, current?.step);
   return {
     content,
     run,
     asks: state.requests.some(({ step }) => scene.diagram.nodeOf.get(step) === node),
+    seen,
+    doing: current?.step === uid && (seen === 'working' || run.status === 'in_progress') ? current.call : undefined,
+    isUntouched: !seen && run.status === 'pending' && !run.progress && asksToBeChecked(state),
     replaced: state.graph.replacedBy.has(uid),
     irreversible: run.progress ? (emphasis.irreversibleIn.get(uid) ?? 0) : Number(content.irreversible),
     findings: emphasis.faults.findings.get(node),
@@ -43,14 +53,14 @@ export function stepLookOf({ state, scene, emphasis }: View, uid: string): StepL
   };
 }
 
-export function statusWordOf({ run, asks, replaced }: StepLook): string {
+export function statusWordOf({ run, asks, replaced, seen, isUntouched }: StepLook): string {
   if (asks) return 'Waiting for confirmation';
   if (run.skippedBy && run.status === 'cancelled') return 'Skipped';
   if (run.status === 'failed') return `${run.failure?.declined ? 'Declined' : 'Failed'}${replaced ? ', replaced' : ''}`;
   if (run.status === 'pending' && validConfirmation(run)) return 'Confirmed';
   if (run.status === 'in_progress' && run.progress?.running === 0) return 'Under way';
   if (run.status === 'in_progress' && run.attempts > 1) return `Running, attempt ${run.attempts}`;
-  return STATUS_WORDS[run.status];
+  return isUntouched ? 'Not touched' : STATUS_WORDS[seen ?? run.status];
 }
 
 export function titleOf({ content }: StepLook): string {

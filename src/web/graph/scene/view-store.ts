@@ -11,6 +11,8 @@ export interface View {
   scene: Scene;
   emphasis: Emphasis;
   selected: string | null;
+  /** The step that the agent is seen to be at, and the call that it is making. */
+  current?: { step: string | null; call?: string };
   /** The node that Tab reaches. */
   tabStop: string | undefined;
   select(uid: string | null): void;

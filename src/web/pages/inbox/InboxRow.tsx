@@ -1,4 +1,4 @@
-import { Flag, MessageCircleQuestion, TriangleAlert } from 'lucide-react';
+import { ClipboardCheck, Flag, MessageCircleQuestion, TriangleAlert } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import { Link } from 'wouter';
 import type { PlanSummary } from '../../../plan/model/schema.ts';
@@ -18,22 +18,33 @@ const ASK_LOOKS = {
   flagged: { tone: 'caution', icon: Flag },
 } as const;
 
-function statusLineOf({ asks, status, progress, imported }: PlanSummary): string {
+const CHECK_LOOKS = {
+  due: { tone: 'accent', icon: ClipboardCheck },
+  not_checked: { tone: 'neutral', icon: ClipboardCheck },
+} as const;
+
+function statusLineOf({ asks, status, progress, imported, check, workedOn }: PlanSummary): string {
   if (imported) return `Imported record · ${PLAN_STATUS[status].label}`;
   const [ask] = asks;
   if (ask) {
     const text = ask.kind === 'blocked' ? `Blocked. ${ask.text}` : ask.text;
     return asks.length > 1 ? `${text} (and ${asks.length - 1} more)` : text;
   }
+  if (check) return check === 'due' ? 'The agent has finished: check its work' : 'Not checked';
   if (status !== 'active') return PLAN_STATUS[status].label;
   if (progress.running > 0) return `${counted(progress.running, 'step')} running`;
-  return progress.failed > 0 ? `${counted(progress.failed, 'step')} failed` : 'Waiting for the agent';
+  if (progress.failed > 0) return `${counted(progress.failed, 'step')} failed`;
+  return workedOn ? 'The agent is at work' : 'Waiting for the agent';
 }
 
 /** Rows have a fixed height, so that a change in one does not move the others. */
 function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNode {
   const [ask] = plan.asks;
-  const { tone, icon: Icon } = ask ? ASK_LOOKS[ask.kind] : PLAN_STATUS[plan.status];
+  const { tone, icon: Icon } = ask
+    ? ASK_LOOKS[ask.kind]
+    : plan.check
+      ? CHECK_LOOKS[plan.check]
+      : PLAN_STATUS[plan.status];
   const { progress } = plan;
   const since = <Ago at={ask?.since ?? plan.updatedAt} />;
   return (
@@ -59,8 +70,8 @@ function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNo
           </span>
         </span>
         <span className="w-28 shrink-0 space-y-1.5 text-xs text-muted tabular-nums max-md:hidden">
-          <span className="block">{doneText(progress)}</span>
-          <ProgressBar progress={progress} className="w-full" />
+          <span className="block truncate">{doneText(progress, plan.workedOn)}</span>
+          <ProgressBar progress={progress} workedOn={plan.workedOn} className="w-full" />
         </span>
         <span className="w-20 shrink-0 text-right text-xs text-muted max-md:hidden">{since}</span>
       </Link>

@@ -17,6 +17,8 @@ const PLAN_ACTS: Record<PlanAct, Naming> = {
   approve: { label: 'Approve…', icon: Check, shortcut: 'Shift+A' },
   request_changes: { label: 'Request changes…', icon: PencilLine, shortcut: 'Shift+R' },
   redirect: { label: 'Change direction…', icon: Compass, keywords: 'new goal' },
+  accept: { label: 'Accept the run…', icon: Check },
+  send_back: { label: 'Send the run back…' },
   reject: { label: 'Reject…' },
   pause: { label: 'Pause…' },
   resume: { label: 'Resume…' },

@@ -5,10 +5,12 @@ import type { PlanState } from '../../../plan/model/state.ts';
 import { statusOf } from '../../../plan/model/status.ts';
 import { clipped, numeral } from '../../../plan/text/wording.ts';
 import { idOf } from '../../../plan/views/plan-view.ts';
+import { countOnlyObserved } from '../../../plan/views/run-view.ts';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
 import { EditorSlot } from '../../plan/draft/slots.tsx';
 import { doneText, PlanStatusBadge, ProgressBar } from '../../ui/PlanStatus.tsx';
 import { plainTitle, Title } from '../../ui/Title.tsx';
+import { useNow } from '../../ui/time.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
 import { EnforcementBadge } from './EnforcementBadge.tsx';
 import { headlineOf } from './headline.ts';
@@ -23,13 +25,14 @@ function useCountWaitingOn(state: PlanState, step: string | undefined): number {
 }
 
 export function PlanHeader(): ReactNode {
-  const { state, log, select } = usePlanPage();
+  const { state, presence, log, select } = usePlanPage();
   const { progress } = state;
   const { title } = state.content.fields;
-  const { text, tone, step } = headlineOf(state, log.troubled);
+  const { text, tone, step } = headlineOf(state, log.troubled, presence.run, useNow());
+  const workedOn = countOnlyObserved(state);
   const waiting = useCountWaitingOn(state, step);
   const counts = [
-    doneText(progress),
+    doneText(progress, workedOn),
     progress.running > 0 && `${numeral(progress.running)} running`,
     progress.failed > 0 && `${numeral(progress.failed)} failed`,
     step && waiting > 0 && `${numeral(waiting)} waiting on step ${clipped(idOf(state, step), 12)}`,
@@ -60,7 +63,7 @@ export function PlanHeader(): ReactNode {
             )}
           </p>
           <p className="flex min-w-0 shrink-[3] items-center gap-2 text-muted tabular-nums">
-            <ProgressBar progress={progress} className="w-12 md:w-20" />
+            <ProgressBar progress={progress} workedOn={workedOn} className="w-12 md:w-20" />
             <span className="truncate">{counts.filter(Boolean).join(', ')}</span>
           </p>
         </div>

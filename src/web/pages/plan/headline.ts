@@ -1,10 +1,16 @@
 // The one line that answers "what is asked of me?".
+
+import type { LiveRun } from '../../../plan/api/activity.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { errorsOf, isUnansweredFailure } from '../../../plan/model/status.ts';
-import { counted } from '../../../plan/text/wording.ts';
+import { clipped, counted } from '../../../plan/text/wording.ts';
+import { checksOf } from '../../../plan/views/checks.ts';
+import { offPlanFiles } from '../../../plan/views/drift.ts';
 import { idOf } from '../../../plan/views/plan-view.ts';
+import { asksToBeChecked } from '../../../plan/views/run-view.ts';
 import { asksOf } from '../../../plan/views/summary.ts';
+import { durationText } from '../../ui/time.tsx';
 import type { Tone } from '../../ui/tone.ts';
 
 export interface Headline {
@@ -20,13 +26,43 @@ const OUTCOMES: Record<NonNullable<PlanState['outcome']>, Headline> = {
   cancelled: { text: 'Cancelled: no further step starts', tone: 'neutral' },
 };
 
+const SILENCE_MS = 5 * 60_000;
+
+function whenFinished(state: PlanState): Headline {
+  const failed = checksOf(state).find((check) => check.state === 'failed');
+  const offPlan = offPlanFiles(state).filter(({ isIncidental }) => !isIncidental).length;
+  const faults = [
+    failed && `${failed.command ?? 'a check'} last failed`,
+    offPlan > 0 && `${counted(offPlan, 'file')} ${offPlan === 1 ? 'is' : 'are'} off plan`,
+  ].filter(Boolean);
+  if (faults.length === 0)
+    return { text: `${state.agent} has finished: accept its work, or send it back`, tone: 'accent' };
+  return { text: `${state.agent} has finished, but ${faults.join(' and ')}`, tone: failed ? 'danger' : 'caution' };
+}
+
+function whileWorking(state: PlanState, run: LiveRun | undefined, now: number): Headline | undefined {
+  if (state.observed.turn !== 'working' || !run?.lastAt) return undefined;
+  const { repeatedFailure, running, lastAt } = run;
+  if (repeatedFailure)
+    return {
+      text: `${clipped(repeatedFailure.summary, 60)} has failed ${repeatedFailure.times} times`,
+      tone: 'caution',
+    };
+  const quietFor = now - Date.parse(lastAt);
+  if (quietFor < SILENCE_MS) return undefined;
+  const what = running ? `${clipped(running.summary, 60)} has been running` : `${state.agent} has been silent`;
+  return { text: `${what} for ${durationText(quietFor)}`, tone: 'caution' };
+}
+
 /** `troubled` holds every step that may be failed or flagged, so that the plan need not be searched. */
-export function headlineOf(state: PlanState, troubled: ReadonlySet<string>): Headline {
+export function headlineOf(state: PlanState, troubled: ReadonlySet<string>, run?: LiveRun, now = 0): Headline {
   if (state.isWithdrawn) return { text: 'Withdrawn before anyone answered', tone: 'neutral' };
   if (state.outcome === 'cancelled' && state.stoppedByAgent) {
     const { reason } = state.stoppedByAgent;
     return { text: `Cancelled by the agent${reason ? `: ${reason}` : ''}`, tone: 'neutral' };
   }
+  if (state.outcome === 'completed' && state.observed.isAccepted)
+    return { text: 'The run was checked and accepted', tone: 'done' };
   if (state.outcome) return OUTCOMES[state.outcome];
   if (state.isDraft) return { text: 'Release this draft when it is ready for an agent', tone: 'accent' };
   const firstTroubled = (test: (uid: string) => boolean): string | undefined => {
@@ -55,7 +91,8 @@ export function headlineOf(state: PlanState, troubled: ReadonlySet<string>): Hea
   if (state.paused) return { text: 'Paused until you resume it', tone: 'accent' };
   if (state.review) return { text: 'Nothing is asked of you until the agent revises the plan', tone: 'neutral' };
   const failed = state.progress.failed > 0 ? firstTroubled((uid) => isUnansweredFailure(state, uid)) : undefined;
-  if (!failed) return { text: 'Nothing is asked of you', tone: 'neutral' };
+  if (asksToBeChecked(state)) return whenFinished(state);
+  if (!failed) return whileWorking(state, run, now) ?? { text: 'Nothing is asked of you', tone: 'neutral' };
   if (runOf(state, failed).failure?.handedBack) {
     return {
       text: `Step ${idOf(state, failed)} was handed back: the agent is to re-plan`,

@@ -6,6 +6,7 @@ import { GraphView } from '../../graph/GraphView.tsx';
 import { CompareBar } from '../../plan/compare/CompareBar.tsx';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
 import { EditorSlot } from '../../plan/draft/slots.tsx';
+import { OffPlanBar } from '../../plan/run/OffPlanBar.tsx';
 import { CrashGuard } from '../../ui/CrashGuard.tsx';
 import { lazyComponent } from '../../ui/lazy-component.tsx';
 
@@ -26,7 +27,7 @@ export function isShortChain(graph: PlanGraph): boolean {
 }
 
 export function StepsView({ view, onPainted }: { view: string; onPainted: () => void }): ReactNode {
-  const { state, selected, opened, select, highlights } = usePlanPage();
+  const { state, presence, selected, opened, select, highlights } = usePlanPage();
   const { drawnPlan, decorations, comparison } = highlights;
   return (
     <>
@@ -41,12 +42,14 @@ export function StepsView({ view, onPainted }: { view: string; onPainted: () => 
               {...{ decorations, selected, opened, onPainted }}
               state={drawnPlan}
               isColumn={isShortChain(state.graph) && isShortChain(drawnPlan.graph)}
+              current={presence.run && { step: presence.run.current, call: presence.run.running?.summary }}
               onSelect={select}
               overlay={EDITOR_CANVAS}
             />
           )}
         </CrashGuard>
       </div>
+      <OffPlanBar />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { PlanState } from '../../../plan/model/state.ts';
+import { Checks, ChecksNote } from '../../plan/run/Checks.tsx';
 import { PlanText } from '../../plan/text/PlanText.tsx';
 import { lazyComponent } from '../../ui/lazy-component.tsx';
 import { Loading } from '../../ui/Screen.tsx';
@@ -21,6 +22,22 @@ export const PLAN_TAB: TextTab = { name: 'plan', label: 'Plan', Content: PlanTex
 /** The tabs of the text side, in order. A row here gives a tab its place in the address and its number key too. */
 export const TEXT_TABS: readonly TextTab[] = [
   PLAN_TAB,
+  {
+    name: 'activity',
+    label: 'Activity',
+    Content: lazyComponent(
+      async () => (await import('../../plan/run/Activity.tsx')).Activity,
+      <Loading label="Loading the calls" />,
+    ),
+    isOffered: ({ observed }) => observed.turn !== null,
+  },
+  {
+    name: 'checks',
+    label: 'Checks',
+    Content: Checks,
+    Note: ChecksNote,
+    isOffered: ({ observed, content }) => observed.turn !== null && content.fields.checks.length > 0,
+  },
   {
     name: 'document',
     label: 'Document',

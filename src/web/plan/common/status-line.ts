@@ -3,8 +3,9 @@ import { validConfirmation } from '../../../plan/model/confirmation.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState, StepRun } from '../../../plan/model/state.ts';
 import { isClosed, openDependencies } from '../../../plan/model/status.ts';
-import { stepsNamed } from '../../../plan/text/wording.ts';
+import { counted, stepsNamed } from '../../../plan/text/wording.ts';
 import { idOf } from '../../../plan/views/plan-view.ts';
+import { observedOf } from '../../../plan/views/run-view.ts';
 import { doneText } from '../../ui/PlanStatus.tsx';
 import { durationText } from '../../ui/time.tsx';
 import type { Tone } from '../../ui/tone.ts';
@@ -50,6 +51,15 @@ export function statusLineOf(state: PlanState, presence: Presence, uid: string, 
   if (run.status === 'in_progress') return whileRunning(run, presence.heartbeats[uid], now);
   if (run.unverified) return { text: 'Reported done, without evidence', tone: 'caution' };
   if (run.status !== 'pending' || isClosed(state)) return null;
+  const work = observedOf(state, uid, presence.run);
+  if (work) {
+    const files = work.files.length > 0 ? ` in ${counted(work.files.length, 'file')}` : '';
+    const doing = work.current ? presence.run?.running?.summary : undefined;
+    return {
+      text: doing ? `Now: ${doing}` : `Seen, not reported: ${counted(work.calls, 'changing call')}${files}`,
+      tone: 'neutral',
+    };
+  }
   const open = openDependencies(state, uid);
   const confirmed = validConfirmation(run) ? 'Confirmed. ' : '';
   return {

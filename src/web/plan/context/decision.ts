@@ -6,9 +6,20 @@ import { runOf, stepOf } from '../../../plan/model/runs.ts';
 import type { Actor } from '../../../plan/model/schema.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { errorsOf, isClosed } from '../../../plan/model/status.ts';
+import { asksToBeChecked } from '../../../plan/views/run-view.ts';
 
 export type PlanAct =
-  'approve' | 'request_changes' | 'reject' | 'pause' | 'resume' | 'unblock' | 'cancel' | 'release' | 'redirect';
+  | 'approve'
+  | 'request_changes'
+  | 'reject'
+  | 'pause'
+  | 'resume'
+  | 'unblock'
+  | 'cancel'
+  | 'release'
+  | 'redirect'
+  | 'accept'
+  | 'send_back';
 export type StepAct =
   'confirm' | 'decline' | 'revoke' | 'fail' | 'skip' | 'keep' | 'mark' | 'clear' | 'pivot' | 'unexpected';
 
@@ -26,6 +37,7 @@ export function planActs(state: PlanState): PlanAct[] {
   if (state.outcome) return [];
   if (state.isDraft) return ['release', 'cancel'];
   const inReview = state.review !== null;
+  const isOver = asksToBeChecked(state);
   return offered<PlanAct>({
     approve: inReview && errorsOf(state).length === 0,
     request_changes: true,
@@ -36,6 +48,8 @@ export function planActs(state: PlanState): PlanAct[] {
     unblock: state.block !== null,
     cancel: true,
     release: false,
+    accept: isOver,
+    send_back: isOver,
   });
 }
 

@@ -59,6 +59,7 @@ export function DecisionBar({
 function Delivery({ savedAfter }: { savedAfter: number | null }): ReactNode {
   const { state, presence } = usePlanPage();
   const errors = errorsOf(state).length;
+  const next = state.observed.turn === 'idle' || state.observed.turn === 'ended' ? 'the next prompt' : 'its next call';
   // Hide "Saved" once the plan asks something new, or it would seem to answer the new request.
   const askedAgain = state.seq > state.lastDecisionSeq && (state.requests.length > 0 || isReviewOpen(state));
   const hasArrived = savedAfter !== null && state.lastDecisionSeq > savedAfter;
@@ -69,7 +70,7 @@ function Delivery({ savedAfter }: { savedAfter: number | null }): ReactNode {
       <>
         {heard ? <CheckCheck className="text-done" /> : <Check className="text-done" />}
         <span className="font-medium text-ink">Saved.</span>{' '}
-        {heard ? 'The agent has it.' : 'The agent gets it with its next call.'}
+        {heard ? 'The agent has it.' : `The agent gets it with ${next}.`}
       </>
     );
   }
@@ -82,7 +83,7 @@ function Delivery({ savedAfter }: { savedAfter: number | null }): ReactNode {
       <span className="truncate">
         {listening
           ? `${state.agent} is waiting, and will hear you at once.`
-          : `${state.agent} will hear you at its next call.`}
+          : `${state.agent} will hear you at ${next}.`}
       </span>
     </>
   );
@@ -100,7 +101,8 @@ function Choices({ isDraftLoading }: { isDraftLoading: boolean }): ReactNode {
   const hasConfirmed = useHasConfirmed(state, step);
   const inReview = acts.includes('reject');
   const on = (decision: Decision) => (): void => decide(decision);
-  const pauseFits = !inReview && !step && !state.block;
+  const isOver = acts.includes('accept') && !step;
+  const pauseFits = !inReview && !step && !state.block && !isOver;
 
   return (
     <div className="flex items-center gap-2 max-md:w-full max-md:flex-wrap max-md:[&>button:not([aria-haspopup])]:grow md:shrink-0">
@@ -165,6 +167,14 @@ function Choices({ isDraftLoading }: { isDraftLoading: boolean }): ReactNode {
           <Button onClick={on({ act: 'decline', step })}>Decline</Button>
           <Button variant="caution" disabled={hasConfirmed} onClick={on({ act: 'confirm', step })}>
             {hasConfirmed ? 'Needs a second reviewer' : 'Confirm'}
+          </Button>
+        </>
+      )}
+      {isOver && (
+        <>
+          <Button onClick={on({ act: 'send_back' })}>Send back</Button>
+          <Button variant="primary" onClick={on({ act: 'accept' })}>
+            Accept
           </Button>
         </>
       )}

@@ -9,6 +9,7 @@ import { Callout } from '../../ui/Callout.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { RevisionChanges, unapprovedRevisions } from '../common/RevisionChanges.tsx';
 import type { PlanAct } from '../context/decision.ts';
+import { RunSummary } from '../run/RunSummary.tsx';
 import { HookTerms, irreversibleAhead, LanguageNote } from './approval.tsx';
 import { editModeFor } from './EditMode.tsx';
 import { type DecisionForm, NOTE } from './form.ts';
@@ -148,6 +149,30 @@ export function planForm(act: PlanAct, state: PlanState): DecisionForm {
         button: 'Resume',
         variant: 'primary',
         send: (client, { text }) => client.resume(id, { hold: 'pause', comment: text }),
+      };
+    case 'accept':
+      return {
+        title: 'Accept this run',
+        description:
+          'The plan is completed. Steps that were worked on count as done, and the other open ones are cancelled as not done.',
+        body: <RunSummary state={state} />,
+        text: { label: 'Note for the record' },
+        button: 'Accept',
+        variant: 'primary',
+        send: (client, { text }) => client.accept(id, text),
+      };
+    case 'send_back':
+      return {
+        title: 'Send this run back',
+        description: `The agent is asked to go on with the same plan.${whatGoesAlong(state)}`,
+        text: {
+          label: 'Comment',
+          required: unsettledComments(state).length === 0,
+          placeholder: 'What is missing or wrong?',
+        },
+        button: 'Send back',
+        variant: 'primary',
+        send: (client, { text }) => client.sendBack(id, text),
       };
     case 'unblock':
       return unblockForm(state);

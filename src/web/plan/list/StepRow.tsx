@@ -4,6 +4,7 @@ import { ancestorsOf } from '../../../plan/model/graph.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { StepContent } from '../../../plan/model/step-fields.ts';
 import { clipped } from '../../../plan/text/wording.ts';
+import { seenOf } from '../../../plan/views/run-view.ts';
 import { StatusMark } from '../../graph/render/StatusMark.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Title } from '../../ui/Title.tsx';
@@ -56,7 +57,11 @@ export function StepRow({ step }: { step: StepContent }): ReactNode {
         </Badge>
       )}
       <span className="w-24 shrink-0 truncate font-mono text-xs text-muted @max-2xl:hidden">{step.tool}</span>
-      <StatusMark status={run.status} word={specialStatusWord(run)} className="w-18 text-xs font-medium md:w-20" />
+      <StatusMark
+        status={(isInPlan && seenOf(state, uid, presence.run?.current)) || run.status}
+        word={specialStatusWord(run)}
+        className="w-20 text-xs font-medium"
+      />
     </button>
   );
 }

@@ -6,12 +6,14 @@ import { appendTo } from '../../../plan/model/graph.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { Finding } from '../../../plan/model/schema.ts';
 import { counted } from '../../../plan/text/wording.ts';
+import { seenOf } from '../../../plan/views/run-view.ts';
 import { useCommands } from '../../commands/registry.ts';
 import { Button } from '../../ui/Button.tsx';
 import { useIsNarrow } from '../../ui/useIsNarrow.ts';
 import { useMayComment } from '../comments/Comments.tsx';
 import { PassageComments } from '../comments/PassageComments.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
+import { RunToCheck } from '../run/RunSummary.tsx';
 import { Closing, Opening } from './PlanParts.tsx';
 import { StepSection } from './StepSection.tsx';
 import { useLinkedScroll } from './useLinkedScroll.ts';
@@ -46,7 +48,7 @@ function More({ count, side, onClick }: { count: number; side: string; onClick: 
 
 /** The plan as it now stands, as one text. The open step shows its fields and actions in place. */
 export function PlanText(): ReactNode {
-  const { state, selected, opened, select, follow, highlights, now } = usePlanPage();
+  const { state, presence, selected, opened, select, follow, highlights, now } = usePlanPage();
   const { graph, comments, findings, runFindings } = state;
   const scroller = useRef<HTMLDivElement>(null);
   const text = useRef<HTMLDivElement>(null);
@@ -82,6 +84,7 @@ export function PlanText(): ReactNode {
       className="@container relative min-h-0 flex-1 overflow-y-auto bg-surface -outline-offset-2 wrap-anywhere"
     >
       <div className="relative mx-auto max-w-[50rem] px-5 pt-3 pb-10 @xl:px-10">
+        <RunToCheck />
         <div ref={text} className="prose-plan">
           <Opening />
           <More count={from} side="earlier" onClick={() => setRange({ from: Math.max(0, from - WINDOW.more), to })} />
@@ -93,6 +96,7 @@ export function PlanText(): ReactNode {
               isCurrent={content.uid === selected}
               isOpen={content.uid === opened}
               isCard={isAlone}
+              seen={seenOf(state, content.uid, presence.run?.current)}
               mark={highlights.comparison?.marks.get(content.uid)}
               warnings={warnings.get(content.uid)}
               hasComments={commented.has(content.uid)}

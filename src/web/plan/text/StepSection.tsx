@@ -2,6 +2,7 @@ import { TriangleAlert, X } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { Finding } from '../../../plan/model/schema.ts';
 import type { StepState } from '../../../plan/model/state.ts';
+import type { Seen } from '../../../plan/views/run-view.ts';
 import { StatusMark } from '../../graph/render/StatusMark.tsx';
 import type { StepDecoration } from '../../graph/scene/decorations.ts';
 import { Badge } from '../../ui/Badge.tsx';
@@ -24,6 +25,7 @@ interface StepSectionProps extends StepState {
   isOpen: boolean;
   /** It stands in for the step's card, where the page has no room for a graph beside it. */
   isCard: boolean;
+  seen: Seen | undefined;
   mark: StepDecoration | undefined;
   warnings: readonly Finding[] | undefined;
   hasComments: boolean;
@@ -67,7 +69,7 @@ function Tools({ uid }: { uid: string }): ReactNode {
 }
 
 function Section(props: StepSectionProps): ReactNode {
-  const { content, run, isCurrent, isOpen, isCard, mark, warnings, hasComments, onOpen } = props;
+  const { content, run, isCurrent, isOpen, isCard, seen, mark, warnings, hasComments, onOpen } = props;
   const { uid, id, title, irreversible } = content;
   const isGroup = run.progress !== null;
   const name = `${isGroup ? 'Group' : 'Step'} ${id}`;
@@ -100,8 +102,8 @@ function Section(props: StepSectionProps): ReactNode {
           >
             {isGroup && !content.ownId ? 'Group' : name}
           </button>
-          {(run.status !== 'pending' || isOpen) && (
-            <StatusMark status={run.status} word={specialStatusWord(run)} className="font-medium" />
+          {(run.status !== 'pending' || seen || isOpen) && (
+            <StatusMark status={seen ?? run.status} word={specialStatusWord(run)} className="font-medium" />
           )}
           {irreversible && !isOpen && (
             <Badge tone="caution">
