@@ -3,6 +3,7 @@ import { button, decide, expectPlanStatus, showView, step } from './harness/gest
 import { approvedOrders, ORDERS, ORDERS_TITLE, smallPlan } from './harness/plans.ts';
 
 async function drop(page, name, content) {
+  await page.getByRole('heading', { name: 'Inbox', includeHidden: true }).waitFor();
   const dataTransfer = await page.evaluateHandle(
     ([name, bytes]) => {
       const transfer = new DataTransfer();
@@ -15,7 +16,7 @@ async function drop(page, name, content) {
 }
 
 test('the empty inbox offers the demo, whose agent waits and then goes on', async ({ page }) => {
-  await expect(page.getByLabel('Command to connect an agent')).toHaveValue('planhold connect');
+  await expect(page.getByLabel('Command to connect an agent')).toHaveValue('planhold connect --user');
   await expect(page.getByRole('status').filter({ hasText: /(is|are) connected/ })).toBeVisible();
   await button(page, 'Run the demo').click();
   await expectPlanStatus(page, 'in_review');
@@ -26,6 +27,7 @@ test('the empty inbox offers the demo, whose agent waits and then goes on', asyn
 test('a pasted plan survives a reload, and can be kept as a draft and released', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.evaluate((text) => navigator.clipboard.writeText(text), ORDERS);
+  await page.getByText('No plans yet').waitFor();
   await page.keyboard.press('ControlOrMeta+v');
   await expect(page.getByLabel('Plan text')).toHaveValue(ORDERS);
   await page.reload();

@@ -129,3 +129,21 @@ test('a comment is sent once through lost answers, and unsent text stays with it
     await expect(field).toHaveValue(text);
   }
 });
+
+test('for Claude Code, Approve says how to go on, and which step the hook may miss', async ({ page, planhold }) => {
+  const plan = '# Tell the customers\n\n1. Draft the notice\n2. Email the customers\n   - Irreversible: yes\n';
+  const hook = planhold.spawn('hook', 'claude');
+  const payload = { hook_event_name: 'PreToolUse', tool_name: 'ExitPlanMode', tool_input: { plan } };
+  hook.child.stdin?.end(JSON.stringify({ ...payload, session_id: 's', cwd: planhold.home }));
+  await page.getByRole('link', { name: /Tell the customers/ }).click();
+  await button(page, 'Then: ask for each edit').click();
+  await page.getByRole('menuitemradio', { name: 'Accept edits' }).click();
+  await page.reload();
+  await button(page, 'Approve').click();
+  await expect(page.getByRole('dialog')).toContainText('The hook may not recognise the command of step 2');
+  await expect(page.getByLabel('After approval')).toHaveValue('accept_edits');
+  await submitDialog(page, 'Approve');
+  await hook.exit;
+  const { events } = await planhold.reviewer.events(page.url().split('/').at(-1)!);
+  expect(events.find(({ type }) => type === 'review_decided')?.data).toMatchObject({ editMode: 'accept_edits' });
+});

@@ -91,7 +91,9 @@ function quotedChange(before: string, after: string): string {
   let [head, tail] = [0, 0];
   while (head < most && old[head] === text[head]) head++;
   while (tail < most - head && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-  const [from, to] = [Math.max(0, head - CONTEXT), text.length - tail + CONTEXT];
+  const [start, to] = [Math.max(0, head - CONTEXT), text.length - tail + CONTEXT];
+  const nextWord = text.indexOf(' ', start) + 1;
+  const from = start > 0 && nextWord > 0 && nextWord <= head ? nextWord : start;
   const excerpt = `${from > 0 ? '…' : ''}${text.slice(from, to).join('')}${to < text.length ? '…' : ''}`;
   return `"${clipped(excerpt, LONGEST_EXCERPT)}"`;
 }

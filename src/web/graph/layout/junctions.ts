@@ -51,5 +51,5 @@ export function withJunctions(input: LayoutInput): Joined {
     const passes = join && innermostGroupOf(nodes, [edge.from, edge.to]) === join.parent;
     return passes ? [present(join.legsIn.get(edge.from)), join.legOut] : [edges.push(edge) - 1];
   });
-  return { direction: input.direction, nodes, edges, legs };
+  return { ...input, nodes, edges, legs };
 }

@@ -202,3 +202,10 @@ describe('shapes', () => {
     expect(layOut(plan(0, [], { direction: 'auto' }))).toMatchObject({ nodes: [], bounds: { width: 0, height: 0 } });
   });
 });
+
+test('a column runs straight down, however long', () => {
+  const nodes = Array.from({ length: 20 }, (_, index) => ({ id: `s${index}`, ...CARD, parent: -1 }));
+  const edges = nodes.slice(1).map((_, index) => ({ from: index, to: index + 1, replaces: false }));
+  const { direction, bounds } = layOut({ nodes, edges, direction: 'auto', isColumn: true });
+  expect([direction, bounds.width]).toEqual(['down', CARD.width]);
+});

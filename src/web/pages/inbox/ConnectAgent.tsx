@@ -24,7 +24,7 @@ export function ConnectAgent(): ReactNode {
     return () => left.abort();
   }, [refetch]);
   return (
-    <div className="grid items-center gap-x-6 gap-y-3 border-t p-5 md:grid-cols-[1fr_18rem]">
+    <div className="grid items-center gap-x-6 gap-y-3 border-t p-5 md:grid-cols-[1fr_20rem]">
       <div>
         <h3 className="font-medium">Connect your agent</h3>
         <p className="mt-0.5 text-muted">
@@ -37,7 +37,7 @@ export function ConnectAgent(): ReactNode {
           {statusOf(data?.agents)}
         </p>
       </div>
-      <CopyField aria-label="Command to connect an agent" value="planhold connect" />
+      <CopyField aria-label="Command to connect an agent" value="planhold connect --user" />
     </div>
   );
 }
