@@ -19,7 +19,6 @@ export const MAX_ZOOM = 2;
 /** Below this a card's text is too small to read, and cards show less. */
 export const READABLE_ZOOM = 0.6;
 export const READING_ZOOM = 0.85;
-const LEAST_OPENING_ZOOM = 0.68;
 const PADDING = 28;
 
 /** The step to open on: one that waits for a person, else a failed or flagged one, else the next work. */
@@ -82,5 +81,5 @@ export function opening(bounds: Box, target: Box | undefined, frame: Frame): Cam
   if (bounds.width === target.width && whole.zoom < READING_ZOOM) {
     return reading(target, bounds, fitting({ ...bounds, height: 1 }, frame).zoom, frame);
   }
-  return whole.zoom >= LEAST_OPENING_ZOOM ? whole : reading(target, bounds, READING_ZOOM, frame);
+  return whole.zoom >= READABLE_ZOOM ? whole : reading(target, bounds, READING_ZOOM, frame);
 }

@@ -68,6 +68,12 @@ function Tools({ uid }: { uid: string }): ReactNode {
   );
 }
 
+/** In a task list a title is all that a step says, and a page of headings would be hard to read. */
+function titleClassOf({ content, run }: StepState): string {
+  if (run.progress) return 'text-lg/7 font-semibold tracking-tight';
+  return content.description ? 'text-base/6 font-semibold tracking-tight' : 'text-[0.875rem]/6 font-medium';
+}
+
 function Section(props: StepSectionProps): ReactNode {
   const { content, run, isCurrent, isOpen, isCard, seen, mark, warnings, hasComments, onOpen } = props;
   const { uid, id, title, irreversible } = content;
@@ -114,7 +120,7 @@ function Section(props: StepSectionProps): ReactNode {
           {mark?.badge && mark.tone && <Badge tone={mark.tone}>{mark.badge}</Badge>}
           {isOpen && <Tools uid={uid} />}
         </div>
-        <h2 dir="auto" className={`font-semibold tracking-tight ${isGroup ? 'text-lg/7' : 'text-base/6'}`}>
+        <h2 dir="auto" className={`mt-0.5 ${titleClassOf(props)}`}>
           {isOpen ? (
             <EditorSlot name="StepTitle" uid={uid}>
               <Title text={title} />

@@ -90,11 +90,6 @@ export function Summary(): ReactNode {
       <Row name="Size">
         <p>{size.filter(Boolean).join(' · ')}</p>
       </Row>
-      {files.length > 0 && (
-        <Row name="Files">
-          <Files />
-        </Row>
-      )}
       <Row name="Irreversible">
         {irreversible.length > 0 ? <StepLinks uids={irreversible} /> : <p>No step is marked</p>}
       </Row>
@@ -102,6 +97,11 @@ export function Summary(): ReactNode {
         <p className={errors > 0 ? 'font-medium text-danger' : ''}>{doubts.join(' · ') || 'None found'}</p>
         <StepLinks uids={warned} />
       </Row>
+      {files.length > 0 && (
+        <Row name="Files">
+          <Files />
+        </Row>
+      )}
     </dl>
   );
 }
