@@ -60,6 +60,27 @@ if (PROGRAMS.claude) {
     expect(stage.marker).toBe('sent from a project\n');
   });
 
+  test('claude in a terminal: Send back wakes it, and reads are recorded', async ({ stage, terminal }) => {
+    const { model, planhold } = stage;
+    const { reviewer } = planhold;
+    const read = { tool: 'Read', input: { file_path: `${stage.work}/marker` } };
+    const plan = '# Mark\n\n1. Write `marker`\n2. Read it back\n';
+    await terminal.type('Mark it', [...propose(plan, model, stage.home), shell(MARK), read, { say: 'It is marked.' }]);
+    const { id } = await stage.waiting();
+    await reviewer.review(id, { revision: 1, decision: 'approve' });
+    await terminal.shows('It is marked.');
+    await expect.poll(async () => (await reviewer.plan(id)).agentState, { timeout: 30_000 }).toBe('idle');
+    await expect
+      .poll(async () => (await reviewer.activity(id)).calls.at(-1))
+      .toMatchObject({ tool: 'Read', summary: 'marker', outcome: 'ok' });
+    model.script = [shell(MARK), { say: 'It is marked twice.' }];
+    await reviewer.sendBack(id, 'Twice, said the stoat');
+    await terminal.shows('It is marked twice.');
+    expect([model.lastRequest.includes('Twice, said the stoat'), stage.marker]).toEqual([true, 'made\nmade\n']);
+    await terminal.type('/exit');
+    await expect.poll(async () => (await reviewer.plan(id)).agentState, { timeout: 30_000 }).toBe('ended');
+  });
+
   test('claude in a terminal: a review holds through /clear, and Esc with a prompt withdraws it', async ({
     stage,
     terminal,

@@ -155,15 +155,6 @@ if (COMMAND)
       await turn('restart');
     });
 
-    test('doctor passes, and with the server gone a change is blocked', async () => {
-      const doctor = planhold.command(['doctor', 'openclaw'], gateway.env);
-      expect(await doctor.exit, doctor.stdout).toBe(0);
-      expect(doctor.stdout).toContain('✓ OpenClaw loads its tool and its hooks');
-      await planhold.kill();
-      await turn('blind', exec('echo made >> blind'));
-      expect([marker('blind'), model.lastRequest.includes('No answer from the Planhold server')]).toEqual(['', true]);
-    });
-
     test('a skipped step keeps its command guarded, and a yes in one folder does not cover another', async () => {
       const { reviewer } = planhold;
       for (const folder of ['staging', 'production']) mkdirSync(join(gateway.work, folder), { recursive: true });
@@ -194,5 +185,14 @@ if (COMMAND)
       await reviewerActs((id, call) => reviewer.confirmCall(id, call, { decision: 'decline', comment: 'Not there' }));
       await sending;
       expect([model.lastRequest.includes('Not there'), marker('sent')]).toEqual([true, 'staging\n']);
+    });
+
+    test('doctor passes, and with the server gone a change is blocked', async () => {
+      const doctor = planhold.command(['doctor', 'openclaw'], gateway.env);
+      expect(await doctor.exit, doctor.stdout).toBe(0);
+      expect(doctor.stdout).toContain('✓ OpenClaw loads its tool and its hooks');
+      await planhold.kill();
+      await turn('blind', exec('echo made >> blind'));
+      expect([marker('blind'), model.lastRequest.includes('No answer from the Planhold server')]).toEqual(['', true]);
     });
   });

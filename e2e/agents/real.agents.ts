@@ -138,6 +138,43 @@ for (const agent of Object.keys(PROGRAMS)) {
     expect(stage.marker).toBe('sent from staging\nsent from production\n');
   });
 
+  test(`${agent}: with nothing reported the graph moves, a failure shows, Mark failed arrives and the run ends`, async ({
+    stage,
+  }) => {
+    const { model, planhold } = stage;
+    const { reviewer } = planhold;
+    const text = '# Greet\n\n1. Write `hello.txt`\n2. Write `goodbye.txt`\n3. Write `thanks.txt`\n';
+    let id = '';
+    const ended = stage.run(
+      agent,
+      [
+        ...propose(text, model, stage.home),
+        shell('echo hello > hello.txt'),
+        shell('echo goodbye > goodbye.txt'),
+        shell('ls no-such-quail'),
+        async () => {
+          await reviewer.fail(id, '2', { reason: 'Not this marten' });
+          return shell('ls');
+        },
+        { say: 'Both greetings are written.' },
+      ],
+      { planMode: true },
+    );
+    ({ id } = await stage.waiting());
+    await reviewer.review(id, { revision: 1, decision: 'approve' });
+    await ended;
+    expect(model.lastRequest).toContain('Not this marten');
+    await expect.poll(async () => (await reviewer.plan(id)).closingMessage).toContain('Both greetings are written.');
+    expect((await reviewer.activity(id)).calls.slice(-4)).toMatchObject([
+      { step: '1', paths: ['hello.txt'], outcome: 'ok' },
+      { step: '2', paths: ['goodbye.txt'], outcome: 'ok' },
+      { summary: 'ls no-such-quail', outcome: 'failed', exitCode: 2, error: expect.stringContaining('No such file') },
+      { summary: 'ls', outcome: 'ok' },
+    ]);
+    const { status, steps } = await reviewer.accept(id);
+    expect([status, ...steps.map((step) => step.status)]).toEqual(['completed', 'completed', 'failed', 'cancelled']);
+  });
+
   if (agent === 'claude')
     test('claude: the settings that the first release wrote still hold, and the edited plan is the only one', async ({
       stage,

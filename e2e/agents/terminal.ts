@@ -1,5 +1,5 @@
 // Claude Code as a person runs it: interactive, in a tmux server of the test's own.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -86,6 +86,7 @@ export class Terminal {
   }
 
   stop(): void {
-    this.tmux('kill-server');
+    // After /exit the server has ended by itself.
+    spawnSync('tmux', ['-S', join(this.stage.planhold.home, 'tmux'), 'kill-server']);
   }
 }

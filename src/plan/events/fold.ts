@@ -10,6 +10,7 @@ import { foldCreated, foldRevised } from './fold-content.ts';
 import { withGuardEnded, withRevisedGuards } from './fold-guards.ts';
 import { foldAccepted, foldObserved } from './fold-observed.ts';
 import { foldStepEvent } from './fold-steps.ts';
+import { EVENT_TRAITS } from './traits.ts';
 import { upgradeEvent } from './upgrade.ts';
 
 /** These end an acceptance, so the plan's steps decide again whether it is completed. */
@@ -35,7 +36,8 @@ export function fold(state: PlanState | null, stored: PlanEvent): PlanState {
     seq: event.seq,
     updatedAt: event.at,
     comments: comment ? [...next.comments, comment] : next.comments,
-    lastDecisionSeq: event.actor.role === 'agent' || event.type === 'reminder_sent' ? state.lastDecisionSeq : event.seq,
+    lastDecisionSeq:
+      event.actor.role === 'agent' || !EVENT_TRAITS[event.type].concernsAgent ? state.lastDecisionSeq : event.seq,
   };
 }
 

@@ -12,9 +12,18 @@ export interface EventTraits {
   isPartOfRun: boolean;
   /** The submitted text is stored with it. */
   storesSource: boolean;
+  /** False where a person's act needs no word to the agent. */
+  concernsAgent: boolean;
 }
 
-const PLAIN: EventTraits = { mark: null, listed: 'always', webhook: null, isPartOfRun: true, storesSource: false };
+const PLAIN: EventTraits = {
+  mark: null,
+  listed: 'always',
+  webhook: null,
+  isPartOfRun: true,
+  storesSource: false,
+  concernsAgent: true,
+};
 const ROUTINE: EventTraits = { ...PLAIN, listed: 'never' };
 const HOLD: EventTraits = { ...PLAIN, webhook: 'hold.opened' };
 const DECISION: EventTraits = { ...PLAIN, mark: 'decision', webhook: 'decision.made' };
@@ -29,7 +38,7 @@ export const EVENT_TRAITS: Record<EventType, EventTraits> = {
   review_opened: HOLD,
   review_lifted: PLAIN,
   review_decided: DECISION,
-  reminder_sent: PLAIN,
+  reminder_sent: { ...PLAIN, concernsAgent: false },
   comment_added: PLAIN,
   comments_settled: ROUTINE,
   plan_released: MINOR_DECISION,
@@ -68,9 +77,9 @@ export const EVENT_TRAITS: Record<EventType, EventTraits> = {
   turn_ended: PLAIN,
   run_left: PLAIN,
   work_observed: { ...PLAIN, listed: 'in short runs' },
-  call_moved: PLAIN,
+  call_moved: { ...PLAIN, concernsAgent: false },
   activity_sealed: ROUTINE,
-  check_ran: PLAIN,
+  check_ran: { ...PLAIN, concernsAgent: false },
   checks_outdated: ROUTINE,
   run_accepted: DECISION,
   run_sent_back: DECISION,

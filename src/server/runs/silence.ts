@@ -6,8 +6,8 @@ import type { RunRecorder } from './recorder.ts';
 const SILENT_MS = 86_400_000;
 const LOOK_EVERY_MS = 600_000;
 
-export async function setAsideSilentRuns(store: Store, recorder: RunRecorder, now = Date.now()): Promise<void> {
-  for (const plan of await store.activity.silentSince(new Date(now - SILENT_MS).toISOString())) {
+async function setAsideSilentRuns(store: Store, recorder: RunRecorder): Promise<void> {
+  for (const plan of await store.activity.silentSince(new Date(Date.now() - SILENT_MS).toISOString())) {
     await recorder.record(plan, { type: 'left', because: 'silent' }, { ...POLICY, role: 'agent' });
   }
 }

@@ -2,6 +2,7 @@ import { Ban, Check, CheckCheck, Compass, Ellipsis, Pause, PencilLine, Play } fr
 import type { ReactNode } from 'react';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { errorsOf } from '../../../plan/model/status.ts';
+import { asksToBeChecked } from '../../../plan/views/run-view.ts';
 import { asksOf } from '../../../plan/views/summary.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -61,7 +62,8 @@ function Delivery({ savedAfter }: { savedAfter: number | null }): ReactNode {
   const errors = errorsOf(state).length;
   const next = state.observed.turn === 'idle' || state.observed.turn === 'ended' ? 'the next prompt' : 'its next call';
   // Hide "Saved" once the plan asks something new, or it would seem to answer the new request.
-  const askedAgain = state.seq > state.lastDecisionSeq && (state.requests.length > 0 || isReviewOpen(state));
+  const askedAgain =
+    state.seq > state.lastDecisionSeq && (state.requests.length > 0 || isReviewOpen(state) || asksToBeChecked(state));
   const hasArrived = savedAfter !== null && state.lastDecisionSeq > savedAfter;
 
   if (savedAfter !== null && !(hasArrived && askedAgain)) {

@@ -26,6 +26,8 @@ const BASES: Record<Basis, string> = {
   reviewer: 'Moved by a reviewer',
 };
 
+/** The row already gives the status. */
+const EXIT_CODE = /^Exit code \d+(?:: )?/;
 const MOST_STEPS_OFFERED = 200;
 const STEP_CLASS = 'h-6 w-16 shrink-0 truncate rounded-md px-1.5 text-right text-xs text-muted';
 
@@ -50,7 +52,8 @@ function MoveChoices({ call, move }: { call: ActivityCall; move: (act: Act) => v
 }
 
 export function CallRow({ call }: { call: ActivityCall }): ReactNode {
-  const { tool, summary, outcome, step, basis, exitCode, durationMs, worker, error, wouldHold, changes } = call;
+  const { tool, summary, outcome, step, basis, exitCode, durationMs, worker, wouldHold, changes } = call;
+  const error = call.error?.replace(EXIT_CODE, '');
   const { word, icon: Icon, look } = OUTCOMES[outcome];
   const moving = useServerCall();
   const mayMove = useMayDecide() && changes && outcome !== 'running' && outcome !== 'refused';
