@@ -10,6 +10,7 @@ const EVERY = [
   ['server'],
   ['commands'],
   ['hook'],
+  ['run'],
   ['long-lines'],
   ['reading'],
   ['replay'],

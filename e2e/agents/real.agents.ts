@@ -161,7 +161,8 @@ for (const agent of Object.keys(PROGRAMS)) {
       { planMode: true },
     );
     ({ id } = await stage.waiting());
-    await reviewer.review(id, { revision: 1, decision: 'approve' });
+    // Without a note, Codex would end its turn and wait for the user to leave plan mode.
+    await reviewer.review(id, { revision: 1, decision: 'approve', comment: 'Go on' });
     await ended;
     expect(model.lastRequest).toContain('Not this marten');
     await expect.poll(async () => (await reviewer.plan(id)).closingMessage).toContain('Both greetings are written.');

@@ -48,7 +48,14 @@ export interface Hooks {
     event: ToolEvent,
     context: SessionContext & { abortSignal?: AbortSignal },
   ): Promise<{ block: true; blockReason: string } | undefined>;
-  after_tool_call(event: ToolEvent & { result?: unknown; error?: string }, context: SessionContext): Promise<void>;
+  after_tool_call(
+    event: ToolEvent & { result?: unknown; error?: string; durationMs?: number },
+    context: SessionContext,
+  ): Promise<void>;
+  agent_end(
+    event: { messages?: { role?: string; content?: string | { text?: string }[] }[] },
+    context: SessionContext,
+  ): Promise<void>;
   after_compaction(event: unknown, context: SessionContext): void;
   message_sending(
     event: { content?: string },

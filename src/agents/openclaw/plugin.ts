@@ -56,7 +56,7 @@ function callHook(gate: GateClient): Hooks['before_tool_call'] {
     session.idleCalls = (session.idleCalls ?? FULL_REMINDER_FROM) + 1;
     const verdict = await gate.ask(
       context.sessionKey,
-      { ...event, id: call.toolCallId },
+      { ...event, id: call.toolCallId ?? event.id },
       {
         isOptional: !event.changes,
         signal: context.abortSignal,
@@ -75,15 +75,15 @@ function callHook(gate: GateClient): Hooks['before_tool_call'] {
 }
 
 function resultHook(gate: GateClient): Hooks['after_tool_call'] {
-  return async ({ result, error, ...call }, { sessionKey = '' }) => {
+  return async ({ result, error, durationMs, ...call }, { sessionKey = '' }) => {
     const event = await gateEventOf(call, gate.memory.of(sessionKey).workspaceDir).catch(() => undefined);
-    if (event?.type !== 'call' || !event.changes) return;
+    if (event?.type !== 'call') return;
     const { details, content } = objectIn(result);
     const status = event.command === undefined ? 0 : objectIn(details).exitCode;
     const ending: Ending = error && !status ? { outcome: 'failed', error } : endingOf(status, content);
     await gate.ask(
       sessionKey,
-      { type: 'result', call: { id: call.toolCallId, action: event.action, ...ending } },
+      { type: 'result', call: { id: call.toolCallId ?? event.id, durationMs, ...ending } },
       { isOptional: true },
     );
   };
@@ -106,6 +106,14 @@ function sendingHook(gate: GateClient): Hooks['message_sending'] {
       'Your question was not sent: the plan already allows its steps. Go on with them. If you meant something else, ask that.',
     );
     return { cancel: true, cancelReason: 'An active plan already allows the work.' };
+  };
+}
+
+function turnEndHook(gate: GateClient): Hooks['agent_end'] {
+  return async ({ messages = [] }, { sessionKey }) => {
+    const content = messages.findLast(({ role }) => role === 'assistant')?.content;
+    const message = Array.isArray(content) ? content.findLast(({ text }) => text)?.text : content;
+    await gate.ask(sessionKey, { type: 'stop', message }, { isOptional: true });
   };
 }
 
@@ -135,6 +143,7 @@ export function register(host: Host, connect: Connect, memory: PluginMemory = sh
     const session = memory.of(sessionKey);
     session.idleCalls = Math.max(session.idleCalls ?? 0, FULL_REMINDER_FROM);
   });
+  host.on('agent_end', turnEndHook(gate));
   host.on('message_sending', sendingHook(gate));
   host.on('subagent_spawned', async ({ childSessionKey, label }, { requesterSessionKey }) => {
     if (!requesterSessionKey || requesterSessionKey === childSessionKey) return;
