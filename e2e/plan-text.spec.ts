@@ -13,7 +13,7 @@ import {
   submitDialog,
 } from './harness/gestures.ts';
 import { example } from './harness/planhold.ts';
-import { submitOrders } from './harness/plans.ts';
+import { askToStart, submitOrders } from './harness/plans.ts';
 
 const TAGS = example('add-tags.md');
 
@@ -146,4 +146,50 @@ test('for Claude Code, Approve says how to go on, and which step the hook may mi
   await hook.exit;
   const { events } = await planhold.reviewer.events(page.url().split('/').at(-1)!);
   expect(events.find(({ type }) => type === 'review_decided')?.data).toMatchObject({ editMode: 'accept_edits' });
+});
+
+test('a plan of many steps opens on its groups, and its record and the demo are within reach', async ({
+  page,
+  planhold,
+}) => {
+  const phase = (name) =>
+    `## Phase ${name}\n${Array.from({ length: 10 }, (_, at) => `- [ ] ${name}.${at + 1} Check shelf ${name}.${at + 1}\n`).join('')}`;
+  await page.goto((await planhold.agent.submit(`# Stocktaking\n\n${[1, 2, 3].map(phase).join('\n')}`)).url);
+  await expect(page.locator('.graph [data-folded]')).toHaveCount(3);
+  await button(page, 'Step 2.3: details').click();
+  await expect(step(page, '2.3')).toBeInViewport();
+
+  await button(page, 'Share').click();
+  await expect(button(page, 'Make a link')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await page.getByRole('link', { name: 'Export' }).click();
+  await expect(page.getByRole('menuitem', { name: 'One HTML file' })).toBeVisible();
+  await page.goto(planhold.url);
+  await button(page, 'New plan').click();
+  await button(page, 'Run the demo').click();
+  await expectPlanStatus(page, 'in_review');
+});
+
+test('a long id leaves the headline its room, and the document says that it lacks unsaved edits', async ({
+  page,
+  planhold,
+}) => {
+  await page.setViewportSize({ width: 900, height: 700 });
+  const id = 'x'.repeat(60);
+  const steps = [
+    { id, title: 'Email the customers', irreversible: true },
+    { id: '2', title: 'Rest', dependsOn: [id] },
+  ];
+  const plan = await planhold.agent.submit(JSON.stringify({ title: 'Notice', steps }), { depth: 'deep' });
+  await planhold.reviewer.review(plan.id, { revision: 1, decision: 'approve' });
+  await askToStart(planhold, plan.id, id, 'mailer send');
+  await page.goto(`${plan.url}?step=2`);
+  await expect(page.getByText('1 waiting on step xxxxxxxxxxx…')).toBeInViewport({ ratio: 1 });
+  expect((await page.getByRole('button', { name: /^Confirm step x+: Email/ }).boundingBox())!.width).toBeGreaterThan(
+    200,
+  );
+
+  await page.getByRole('textbox', { name: 'Title' }).fill('Tidy up');
+  await showView(page, 'Document');
+  await expect(details(page)).toContainText('This text lacks your unsaved edits.');
 });
