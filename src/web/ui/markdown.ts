@@ -39,10 +39,12 @@ markdown.core.ruler.push('join_wrapped_lines', ({ tokens }) => {
     breaks.forEach((token, at) => {
       // A line that opens with a bold label, as "**File:** a.ts", is a field of its own.
       const isWrapped = (lines[at]?.length ?? 0) >= WRAPPED_LINE && !lines[at + 1]?.trimStart().startsWith('**');
-      if (isWrapped && token.type === 'softbreak') Object.assign(token, { type: 'text', content: '\n' });
+      token.meta = { isWrapped };
     });
   }
 });
+
+rules.softbreak = (tokens, index) => (tokens[index]?.meta?.isWrapped ? '\n' : '<br>\n');
 
 // The page has the one first-level heading.
 markdown.core.ruler.push('lower_headings', ({ tokens }) => {

@@ -3,9 +3,10 @@ import { Maximize2, Minimize2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Group, type GroupImperativeHandle, Panel, Separator } from 'react-resizable-panels';
+import { isClosed } from '../../../plan/model/status.ts';
 import { type UiCommand, useCommands } from '../../commands/registry.ts';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
-import { EditorSlot } from '../../plan/draft/slots.tsx';
+import { EditorSlot, useLoadedEditor, useSessionValue } from '../../plan/draft/slots.tsx';
 import { FindBar } from '../../plan/find/FindBar.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { CrashGuard } from '../../ui/CrashGuard.tsx';
@@ -33,6 +34,13 @@ function Trigger({ name, label, Note }: Pick<TextTab, 'name' | 'label' | 'Note'>
   );
 }
 
+/** The source takes the place of `children` while it is open. A slot around them would remount them as the editor loads. */
+function UnlessSource({ children }: { children: ReactNode }): ReactNode {
+  const { state } = usePlanPage();
+  const showsSource = useSessionValue(useLoadedEditor()?.session, (now) => now.showsSource);
+  return showsSource && !isClosed(state) ? <EditorSlot name="Source" /> : children;
+}
+
 function TextContent({ tab: { name, Content } }: { tab: TextTab }): ReactNode {
   return (
     <Tabs.Content key={name} value={name} tabIndex={-1} className={CONTENT_CLASS}>
@@ -47,7 +55,7 @@ function TextContent({ tab: { name, Content } }: { tab: TextTab }): ReactNode {
 
 export function OneSide({ view, tab, tabs, show, onPainted }: SidesProps): ReactNode {
   return (
-    <EditorSlot name="Source">
+    <UnlessSource>
       <Tabs.Root value={view ?? tab.name} onValueChange={show} className="@container flex min-h-0 flex-1 flex-col">
         <Tabs.List aria-label="View" className="flex shrink-0 overflow-x-auto border-b bg-surface px-2">
           {[...tabs.slice(0, 1), ...STEP_VIEWS, ...tabs.slice(1)].map((each) => (
@@ -63,7 +71,7 @@ export function OneSide({ view, tab, tabs, show, onPainted }: SidesProps): React
           <TextContent tab={tab} />
         )}
       </Tabs.Root>
-    </EditorSlot>
+    </UnlessSource>
   );
 }
 
@@ -137,7 +145,7 @@ export function BothSides({ view, tab, tabs, show, isGraphFirst, onPainted }: Si
       />
       <Panel id="text" collapsible minSize={340} inert={share === 100}>
         <div className="flex h-full flex-col overflow-hidden bg-surface">
-          <EditorSlot name="Source">
+          <UnlessSource>
             <Tabs.Root value={tab.name} onValueChange={show} className="flex min-h-0 flex-1 flex-col">
               <div className="flex h-11 shrink-0 items-center border-b pr-1.5 pl-2">
                 <Tabs.List aria-label="Text" className="mr-auto flex min-w-0">
@@ -149,7 +157,7 @@ export function BothSides({ view, tab, tabs, show, isGraphFirst, onPainted }: Si
               </div>
               {!isGraphFirst && <TextContent tab={tab} />}
             </Tabs.Root>
-          </EditorSlot>
+          </UnlessSource>
         </div>
       </Panel>
     </Group>

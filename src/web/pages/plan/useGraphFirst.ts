@@ -7,7 +7,7 @@ const LONGEST_WAIT_MS = 2000;
 
 /**
  * Whether the text and the editor are to wait for a large plan's graph, and the function that ends the wait. Loading
- * them beside the layout made 5,000 steps open about a third later (bench/graph-against.mjs).
+ * them beside the layout made 5,000 steps open about a quarter later (bench/graph-against.mjs).
  */
 export function useGraphFirst(steps: number, narrow: boolean): [boolean, () => void] {
   const showsGraph = !narrow && new URLSearchParams(location.search).get('view') !== 'list';

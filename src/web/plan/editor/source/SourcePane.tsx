@@ -1,11 +1,8 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isClosed } from '../../../../plan/model/status.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { lazyComponent } from '../../../ui/lazy-component.tsx';
 import { Loading } from '../../../ui/Screen.tsx';
-import { usePlanPage } from '../../context/plan-page.ts';
-import { useEditing } from '../../draft/editing.ts';
 import type { PartProps } from '../../draft/slots.tsx';
 
 const SourceEditor = lazyComponent(
@@ -13,10 +10,7 @@ const SourceEditor = lazyComponent(
   <Loading label="Loading the source" />,
 );
 
-export function SourcePane({ session, children }: PartProps<'Source'>): ReactNode {
-  const { state } = usePlanPage();
-  const isShown = useEditing(session, (now) => now.showsSource) && !isClosed(state);
-  if (!isShown) return children;
+export function SourcePane({ session }: PartProps<'Source'>): ReactNode {
   return (
     <section
       aria-label="Source"
