@@ -1,6 +1,8 @@
 // One run of a hook: a payload in, a reply out. It starts on every tool call, so it loads one adapter and little else.
+
 import type { PlanholdClient } from '../client/api.ts';
 import type { GateRequest } from '../plan/api/gate.ts';
+import type { CallCheckpoints, CheckpointSettings } from './checkpoints/around-calls.ts';
 import type { Adapter, HookSettings, Payload } from './hook/adapter.ts';
 import { askGate, failure, type GateVerdict } from './hook/ask-gate.ts';
 import { ConversationMemory } from './hook/memory.ts';
@@ -34,6 +36,8 @@ export interface HookOptions extends HookSettings {
   memoryFolder: string;
   /** Whether prompts and outputs may go to the server. */
   sendsCode: boolean;
+  /** Without them, no checkpoint is taken. */
+  checkpoints?: () => CheckpointSettings;
 }
 
 async function verdictOn(adapter: Adapter, payload: Payload, options: HookOptions): Promise<GateVerdict> {
@@ -53,6 +57,14 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
   const commit = event.type === 'plan' || (event.type === 'stop' && lastPlan) ? commitOf(root) : undefined;
   if (event.type === 'plan')
     event.facts = await (await import('./hook/project-facts.ts')).gatherFacts(event.text, root, cwd);
+  const loadCheckpoints = async (): Promise<CallCheckpoints | undefined> => {
+    if (!options.checkpoints || onlyNotifies) return undefined;
+    const turn = { root, session: `${adapter.name} ${session}`, worker, sendsCode };
+    return new (await import('./checkpoints/around-calls.ts')).CallCheckpoints(options.checkpoints(), turn);
+  };
+  const mayHavePlan = lastPlan || event.type === 'plan' || (event.type === 'result' && event.plan);
+  const checkpoints = mayHavePlan && event.type !== 'call' ? await loadCheckpoints() : undefined;
+  await checkpoints?.beforeGate(event);
   const request: GateRequest = {
     agent: adapter.name,
     session,
@@ -73,7 +85,12 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
     answerMs: mayWait ? undefined : READ_ANSWER_MS,
     sendsCode,
     lastWords: onlyNotifies ? undefined : () => adapter.lastWords?.(payload),
-    onLastPlan: onlyNotifies ? undefined : (plan) => memory.keepLastPlan(session, plan),
+    onLastPlan: onlyNotifies
+      ? undefined
+      : (plan) => {
+          memory.keepLastPlan(session, plan);
+          if (event.type === 'plan') checkpoints?.prepare(plan?.id);
+        },
   });
   const isUnsent = !verdict.allowed && verdict.cause === 'error';
   const isRecorded = lastPlan && !onlyNotifies && event.type !== 'idle';
@@ -83,7 +100,9 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
     const now = await adapter.event(payload, options);
     if (now?.type !== 'call' || now.scripts?.hash !== event.scripts.hash) return verdictOn(adapter, payload, options);
   }
-  return isGated || !isUnsent ? verdict : PASS;
+  if (!verdict.allowed) return isGated || !isUnsent ? verdict : PASS;
+  const after = event.type === 'call' && event.changes && verdict.plan ? await loadCheckpoints() : checkpoints;
+  return after?.afterGate(event, verdict, () => connect({ mayWait: false })) ?? verdict;
 }
 
 /** Returns the text to print. Any error becomes a refusal in the agent's own reply format. */

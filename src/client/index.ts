@@ -13,6 +13,7 @@ export type {
 export type { Member, Policies, Policy } from '../plan/model/team.ts';
 export type { ListOptions, NextOptions, PlanFile, PlanPage, StartedStep, StartOptions, SubmitOptions } from './api.ts';
 export { PlanholdClient } from './api.ts';
+export { ChangesClient } from './changes.ts';
 export type { CallOptions, ConnectionOptions } from './connection.ts';
 export { PlanholdError, UnreachableError } from './errors.ts';
 export { HeldPlan, NotApprovedError, type StepOptions, UnrecordedError } from './held-plan.ts';

@@ -44,12 +44,13 @@ export function refuseIfHeld(gate: Judgement): void {
   );
 }
 
-/** A review that came with notes or edits refuses changes until the agent has read them. */
+/** An undo, or a review that came with notes or edits, refuses changes until the agent has read it. */
 export function refuseIfUnheard(gate: Judgement): void {
   const isUnheard = (state: PlanState): boolean => {
     const seenSeq = seenSeqOf(gate, state.id);
     const isReviewed = state.lastReviewSeq > seenSeq || (state.revisions.at(-1)?.seq ?? 0) > Math.max(seenSeq, 1);
-    return isReviewed && hasNews(gate, state);
+    const isUndone = state.comments.some(({ kind, seq }) => kind === 'undo' && seq > seenSeq);
+    return (isReviewed || isUndone) && hasNews(gate, state);
   };
   const unheard = gate.governing.map(({ state }) => state).filter(isUnheard);
   const text = unheard.length > 0 ? tell(gate, unheard) : takeUnread(gate);

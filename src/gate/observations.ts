@@ -80,7 +80,19 @@ function ofEvent(gate: Judgement, verdict: unknown): PlanObservation[] {
     case 'result': {
       if (!event.call) return [];
       const { tool, changes = true, outcome, exitCode, durationMs, error, changedPaths: paths, said } = event.call;
-      const end = { type: 'end', key: keyOf(event.call), outcome, exitCode, durationMs, error, paths, said } as const;
+      const { checkpoint, noCheckpoint } = event.call;
+      const end = {
+        type: 'end',
+        key: keyOf(event.call),
+        outcome,
+        exitCode,
+        durationMs,
+        error,
+        paths,
+        said,
+        checkpoint,
+        noCheckpoint,
+      } as const;
       const wasGoverned = (plan: string): boolean => gate.input.conversation.plans.some(({ id }) => id === plan);
       const start = tool === undefined ? undefined : startOf(gate, { ...event.call, tool, changes });
       return [...new Set([...recent, ...(latest ? [latest] : [])])].filter(wasGoverned).map((plan) => ({

@@ -1,9 +1,12 @@
 // Turns what a hook or a transcript says happened into stored calls, and into the few events that change the picture.
+
 import type { ActivityCall, ActivityEntry, ActivityNote } from '../plan/api/activity.ts';
+import type { CallCheckpoint } from '../plan/api/changes.ts';
 import type { CallOutcome } from '../plan/model/held-calls.ts';
 import { type LeftBecause, NO_STEP, type Usage } from '../plan/model/observed.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import type { Observed } from '../plan/rules/observed.ts';
+import { sha256Hex } from '../plan/text/hash.ts';
 import { counted } from '../plan/text/wording.ts';
 import type { SimpleCommand } from '../shell/analysis.ts';
 import { attribute, type Clues } from './attribute.ts';
@@ -30,6 +33,8 @@ export interface CallEnd {
   error?: string;
   /** The files that it really changed, where that is known. */
   paths?: string[];
+  checkpoint?: CallCheckpoint;
+  noCheckpoint?: string;
   said?: string;
   /** For a call whose start was not recorded. */
   start?: CallStart;
@@ -99,7 +104,7 @@ class Observer implements ObservedChange {
       this.close(oldest[0], 'unknown');
   }
 
-  end({ key, outcome, exitCode, durationMs, error, paths, said, start }: CallEnd): void {
+  end({ key, outcome, exitCode, durationMs, error, paths, said, start, checkpoint, noCheckpoint }: CallEnd): void {
     if (this.run.open[key]?.entry.outcome !== 'running' && start) this.start(start);
     const open = this.run.open[key];
     if (!open) return;
@@ -111,8 +116,14 @@ class Observer implements ObservedChange {
       exitCode: exitCode ?? null,
       durationMs: durationMs ?? Math.max(0, Date.parse(this.at) - Date.parse(open.entry.at)),
       error,
+      noCheckpoint,
       ...(outcome === 'unknown' && { isResultUnknown: true }),
     };
+    if (checkpoint) {
+      const { files, ...rest } = checkpoint;
+      entry.checkpoint = { ...rest, hash: sha256Hex(JSON.stringify(files)) };
+    }
+    if (noCheckpoint || paths?.length) this.run.changesVersion = this.run.version;
     if (entry.basis !== 'reviewer' && (entry.basis !== 'reported' || paths)) {
       Object.assign(
         entry,

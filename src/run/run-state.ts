@@ -11,6 +11,7 @@ export interface OpenCall {
 
 export interface RunState {
   version: number;
+  changesVersion?: number;
   lastSeq: number;
   lastAt: string | null;
   /** The calls that run or wait, by the id that their result will have. */
@@ -51,6 +52,7 @@ export function liveRunOf(run: RunState): LiveRun {
     : null;
   return {
     version,
+    changesVersion: run.changesVersion ?? 0,
     lastSeq,
     lastAt,
     calls,

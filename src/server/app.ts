@@ -27,6 +27,7 @@ import { PolicyTimers } from './plans/policy-timers.ts';
 import type { Collector } from './records/trace-sender.ts';
 import { activityRoutes } from './routes/activity.ts';
 import { adminRoutes } from './routes/admin.ts';
+import { changeRoutes } from './routes/changes.ts';
 import { channelRoutes } from './routes/channels.ts';
 import { decisionRoutes } from './routes/decisions.ts';
 import { editRoutes } from './routes/edits.ts';
@@ -71,6 +72,7 @@ const ROUTES = [
   workRoutes,
   gateRoute,
   activityRoutes,
+  changeRoutes,
   questionRoute,
   mcpRoute,
   decisionRoutes,

@@ -82,6 +82,10 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
     'create table activity (plan_id text not null, seq integer not null, step text, body text not null, primary key (plan_id, seq))',
     'create index activity_by_step on activity (plan_id, step, seq)',
     'create table run_states (plan_id text primary key, version integer not null, last_at text not null, body text not null)',
+    'create table patches (plan_id text not null, id text not null, body text not null, primary key (plan_id, id))',
+    `create table undos (
+      plan_id text not null, id text not null, at text not null, state text not null, body text not null,
+      primary key (plan_id, id))`,
     `insert into guarded_plans select id, coalesce(project, ''), '' from plans
       where exists (select 1 from events where plan_id = plans.id and body like '%"irreversible":true%')`,
   ],

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { RecordedEvent } from '../plan/events/events.ts';
 import { ActivityStore } from './activity.ts';
 import type { Append, Receipt } from './append.ts';
+import { ChangeStore } from './changes.ts';
 import { Conversations } from './conversations.ts';
 import { Credentials } from './credentials.ts';
 import { EditDrafts } from './edit-drafts.ts';
@@ -61,6 +62,7 @@ export class Store {
   readonly conversations: Conversations;
   readonly guardedPlans: GuardedPlans;
   readonly activity: ActivityStore;
+  readonly changes: ChangeStore;
   readonly retention: Retention;
   readonly outbox: Outbox;
   readonly shares: Shares;
@@ -76,6 +78,7 @@ export class Store {
     this.credentials = new Credentials(db);
     this.conversations = new Conversations(db);
     this.activity = new ActivityStore(db);
+    this.changes = new ChangeStore(db);
     this.guardedPlans = new GuardedPlans(db);
     this.members = new MemberStore(db);
     this.editDrafts = new EditDrafts(db);

@@ -32,6 +32,9 @@ export interface Tables {
   /** `step` is a uid, empty for a call with no step, and null for a note. */
   activity: { plan_id: string; seq: number; step: string | null; body: string };
   run_states: { plan_id: string; version: number; last_at: string; body: string };
+  /** `id` is that of a call's checkpoint. */
+  patches: { plan_id: string; id: string; body: string };
+  undos: { plan_id: string; id: string; at: string; state: string; body: string };
   shares: { id: string; plan_id: string; hash: string; created_by: string; created_at: string; expires_at: string };
   presence: { plan_id: string; body: string };
   /** What is left of a deleted plan: the head of its chain, and who deleted it. */

@@ -17,6 +17,8 @@ export interface CheckpointOptions {
 export interface CallUnderWay {
   /** Whose turn it is in. */
   session: string;
+  /** Names a sub-agent. */
+  worker?: string;
   /** The same when it ends. */
   id: string;
   /** For a plain edit: its files, as absolute paths. Whatever else changes meanwhile is not its doing. */
@@ -26,6 +28,7 @@ export interface CallUnderWay {
 interface OpenCall {
   plan: string;
   session: string;
+  worker: string | null;
   only?: string[];
   /** A snapshot, or why there is none. */
   before: Snapshot | string;
@@ -112,7 +115,7 @@ export class Checkpoints {
   }
 
   /** If it throws, `end` gives the same reason. */
-  async begin(plan: string, { session, id, edits }: CallUnderWay): Promise<void> {
+  async begin(plan: string, { session, worker, id, edits }: CallUnderWay): Promise<void> {
     const { shadow } = this;
     const real = (path: string): string[] => (existsSync(path) ? [realpathSync.native(path)] : []);
     const inProject = (path: string): string[] =>
@@ -120,7 +123,7 @@ export class Checkpoints {
         within(shadow.root, path),
         ...real(path).map((target) => within(realpathSync.native(shadow.root), target)),
       ].flatMap((inner) => inner || []);
-    const call = { plan, session, only: edits && [...new Set(edits.flatMap(inProject))] };
+    const call = { plan, session, worker: worker ?? null, only: edits && [...new Set(edits.flatMap(inProject))] };
     const name = `open/${nameFor(`${session} ${id}`)}`;
     try {
       await shadow.locked(CALL_MS, async () => shadow.write(name, { ...call, before: await this.snapshot(plan) }));
@@ -144,9 +147,10 @@ export class Checkpoints {
     }
   }
 
-  /** A turn has ended, so its calls whose results never came are not running. */
-  endTurn(session: string): void {
-    for (const [name, call] of this.openCalls()) if (call.session === session) this.shadow.remove(name);
+  /** A turn has ended, so its calls whose results never came are not running. Null is the agent itself. */
+  endTurn(session: string, worker?: string | null): void {
+    for (const [name, call] of this.openCalls())
+      if (call.session === session && (worker === undefined || call.worker === worker)) this.shadow.remove(name);
   }
 
   /** What a call, or an undo, changed. */

@@ -3,6 +3,7 @@ import { counted } from '../../plan/text/wording.ts';
 import { parseCount, planIdIn } from '../io/options.ts';
 import { printResult } from '../io/output.ts';
 import { asAdmin } from '../local-server/admin-client.ts';
+import { forgetCheckpoints } from '../local-server/checkpoint-folder.ts';
 
 export function define(command: Command): void {
   command
@@ -14,6 +15,7 @@ export function define(command: Command): void {
         command.error('error: name a plan or --older-than, not both');
       return asAdmin(true, async (team) => {
         const result = await (olderThan === undefined ? team.deletePlan(planIdIn(plan ?? '')) : team.purge(olderThan));
+        if (plan !== undefined) await forgetCheckpoints([planIdIn(plan)]);
         printResult(result, () => `Deleted ${counted(result.count, 'plan')}.`);
       });
     });

@@ -7,6 +7,7 @@ import { shellLine } from '../../shell/quote.ts';
 import { parseSeconds, planIdIn, withPlanAndStep } from '../io/options.ts';
 import { printProgress } from '../io/output.ts';
 import { connectClient } from '../local-server/connect-client.ts';
+import { withCheckpoints } from './shared/with-checkpoints.ts';
 
 interface Options {
   timeout?: number;
@@ -59,10 +60,12 @@ export function define(command: Command): void {
     .option('--evidence <text>', 'the evidence to record on success (default: the exit status)')
     .action(async (id: string, step: string, words: string[], { timeout, worker, evidence }: Options) => {
       const call = programCall(words);
-      const plan = new HeldPlan(await connectClient(), planIdIn(id));
+      const client = await connectClient();
+      const plan = new HeldPlan(client, planIdIn(id));
+      const run = { plan: planIdIn(id), step, command: shellLine(words), worker };
       try {
-        await plan.step(step, () => execute(words[0] ?? '', call), {
-          action: shellLine(words),
+        await plan.step(step, () => withCheckpoints(client, run, () => execute(words[0] ?? '', call)), {
+          action: run.command,
           worker,
           seconds: timeout,
           onHold: printProgress,

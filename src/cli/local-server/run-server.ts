@@ -1,5 +1,6 @@
 // Runs `serve`: opens the store, builds the server, and passes it the parts that it may not import.
 
+import { undoHere } from '../../agents/checkpoints/undo.ts';
 import { playStory, submitStory } from '../../agents/demo/sample-agent.ts';
 import { STORIES } from '../../agents/demo/story.ts';
 import { PlanholdClient } from '../../client/api.ts';
@@ -14,6 +15,7 @@ import { newSecret } from '../../store/credentials.ts';
 import { openStore } from '../../store/store.ts';
 import { printProgress, printResult } from '../io/output.ts';
 import { findInventory } from '../io/plan-file.ts';
+import { checkpointOptions, forgetCheckpoints } from './checkpoint-folder.ts';
 import { connectedAgents } from './connected-agents.ts';
 import { runningServer } from './find-server.ts';
 import {
@@ -100,6 +102,8 @@ export async function runServer(options: ServeOptions): Promise<void> {
       return (await mcp)(...request);
     },
     connectedAgents: isLoopback(host) && !publicUrl ? connectedAgents : undefined,
+    undoHere: isLoopback(host) && !publicUrl ? (plan, order) => undoHere(plan, order, checkpointOptions()) : undefined,
+    forgetCheckpoints,
     startDemo: async (story) => {
       const client = new PlanholdClient({ url, token, transport: nodeTransport });
       const { id } = await submitStory(client, STORIES[story]);

@@ -1,5 +1,7 @@
 // A run's calls, which are stored beside the plan's log.
+
 import { sha256Hex } from '../text/hash.ts';
+import type { CallCheckpoint } from './changes.ts';
 
 export type Basis = 'reported' | 'todo' | 'inferred' | 'reviewer';
 
@@ -27,6 +29,10 @@ export interface ActivityCall {
   error?: string;
   /** The agent did not say how it ended. */
   isResultUnknown?: true;
+  /** Its patches are stored apart, and `hash` is theirs. */
+  checkpoint?: Omit<CallCheckpoint, 'files'> & { hash: string };
+  /** Why a changing call has none. */
+  noCheckpoint?: string;
   /** In an imported transcript: why Planhold would have held it. */
   wouldHold?: string;
 }
@@ -55,6 +61,8 @@ export interface ActivityPage {
 export interface LiveRun {
   /** It grows with each change to the plan's calls. */
   version: number;
+  /** It grows when the run's file changes, their steps or their undos do. */
+  changesVersion: number;
   /** The `seq` of the newest entry. */
   lastSeq: number;
   lastAt: string | null;

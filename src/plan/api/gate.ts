@@ -7,6 +7,7 @@ import type { Usage } from '../model/observed.ts';
 import type { ProjectFacts } from '../model/project-facts.ts';
 import type { Depth, PlanStatus, StepStatus } from '../model/schema.ts';
 import type { EditMode, Workspace } from '../model/state.ts';
+import type { CallCheckpoint, UndoOrder } from './changes.ts';
 
 export interface ToolCall {
   tool: string;
@@ -52,6 +53,9 @@ export interface CallResult {
   durationMs?: number;
   /** The files that a checkpoint shows it changed. */
   changedPaths?: string[];
+  checkpoint?: CallCheckpoint;
+  /** Why a changing call has none. */
+  noCheckpoint?: string;
   /** What the agent said before it, masked. */
   said?: string;
   /** The end of a failure's output, masked. */
@@ -193,6 +197,8 @@ export interface GatePass {
   plans?: PlanOutline[];
   /** What to send as `lastPlan` from now on. Refusals carry it too. */
   lastPlan?: PlanVersion | null;
+  /** What reviewers have asked the agent's machine to take back. */
+  undos?: { plan: string; orders: UndoOrder[] };
   /** For an approved plan: its text if a reviewer edited it, and how the agent is to go on. */
   approved?: { text: string | null; editMode: EditMode | null };
 }

@@ -160,6 +160,8 @@ export interface EventData {
   activity_sealed: { after: number; upTo: number; hash: string; calls: Record<string, number> };
   /** `check` is its text. Without `call`, a reviewer ticked it, or with null took the tick back. */
   check_ran: { check: string; result: CheckResult['result'] | null; call?: number };
+  /** `text` is what the agent is told. `work` is that of every step afterwards. */
+  changes_undone: { undo: string; step: string | null; text: string; work: Record<string, Work> };
   checks_outdated: Record<string, never>;
   run_accepted: { completed: string[]; cancelled: string[]; comment: string | null };
   run_sent_back: { comment: string | null };

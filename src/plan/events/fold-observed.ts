@@ -9,6 +9,7 @@ export type ObservedEvent = EventOf<
   | 'run_left'
   | 'work_observed'
   | 'call_moved'
+  | 'changes_undone'
   | 'activity_sealed'
   | 'check_ran'
   | 'checks_outdated'
@@ -27,6 +28,10 @@ function withUsage(before: Usage | null, more: Usage | undefined): Usage | null 
 function withWork(run: ObservedRun, changed: Record<string, Work>): ObservedRun {
   const work = Object.entries({ ...run.work, ...changed }).filter(([, { calls }]) => calls > 0);
   return { ...run, work: Object.fromEntries(work) };
+}
+
+function withStaleChecks(run: ObservedRun): ObservedRun {
+  return { ...run, checks: new Map([...run.checks].map(([text, result]) => [text, { ...result, isStale: true }])) };
 }
 
 export function foldObserved(run: ObservedRun, { type, data, actor }: ObservedEvent): ObservedRun {
@@ -72,8 +77,10 @@ export function foldObserved(run: ObservedRun, { type, data, actor }: ObservedEv
       else checks.set(data.check, { result: data.result, isStale: false, ...source });
       return { ...run, checks };
     }
+    case 'changes_undone':
+      return withStaleChecks(withWork(run, data.work));
     case 'checks_outdated':
-      return { ...run, checks: new Map([...run.checks].map(([text, result]) => [text, { ...result, isStale: true }])) };
+      return withStaleChecks(run);
     case 'run_sent_back':
       return { ...run, isSentBack: true };
   }

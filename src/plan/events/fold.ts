@@ -103,6 +103,7 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
     case 'run_left':
     case 'work_observed':
     case 'call_moved':
+    case 'changes_undone':
     case 'activity_sealed':
     case 'check_ran':
     case 'checks_outdated':
@@ -143,7 +144,8 @@ function agentStopIn({ actor, at, data }: EventOf<'plan_paused' | 'plan_cancelle
 }
 
 function commentIn(event: PlanEvent, revision: number): Comment | null {
-  if (event.actor.role === 'agent') return null;
+  // An undo is reported from the agent's machine, with the agent's token.
+  if (event.actor.role === 'agent' && event.type !== 'changes_undone') return null;
   const said = (kind: Comment['kind'], text: string | null, step?: string): Comment | null =>
     text ? { seq: event.seq, at: event.at, author: event.actor, revision, kind, text, ...(step && { step }) } : null;
   switch (event.type) {
@@ -164,6 +166,8 @@ function commentIn(event: PlanEvent, revision: number): Comment | null {
       return said('reply', event.data.text);
     case 'run_sent_back':
       return said('send_back', event.data.comment ?? 'See the comments.');
+    case 'changes_undone':
+      return said('undo', event.data.text, event.data.step ?? undefined);
     case 'step_skipped':
       return said('skip', event.data.reason, event.data.step);
     case 'plan_paused':

@@ -78,6 +78,7 @@ export const EVENT_TRAITS: Record<EventType, EventTraits> = {
   run_left: PLAIN,
   work_observed: { ...PLAIN, listed: 'in short runs' },
   call_moved: { ...PLAIN, concernsAgent: false },
+  changes_undone: PLAIN,
   activity_sealed: ROUTINE,
   check_ran: { ...PLAIN, concernsAgent: false },
   checks_outdated: ROUTINE,

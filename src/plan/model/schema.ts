@@ -70,6 +70,7 @@ export const commentSchema = z.object({
     'retry',
     'hand_back',
     'send_back',
+    'undo',
     'comment',
     'answer',
     'unexpected',

@@ -146,6 +146,8 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
         `${state.agent} was seen ${about ? `working on ${step}` : 'changing files for no step'}`,
         listed(data.files, 4),
       );
+    case 'changes_undone':
+      return saying(`${who} used undo on ${about ? step : 'the run'}`, data.text);
     case 'call_moved':
       return `${who} moved a call to ${about ? step : 'no step'}.`;
     case 'activity_sealed':

@@ -3,7 +3,14 @@ import type { EventBody } from '../events/events.ts';
 import type { Transaction } from './transaction.ts';
 
 type ObservedType =
-  'turn_began' | 'turn_ended' | 'run_left' | 'work_observed' | 'activity_sealed' | 'check_ran' | 'checks_outdated';
+  | 'turn_began'
+  | 'turn_ended'
+  | 'run_left'
+  | 'work_observed'
+  | 'activity_sealed'
+  | 'check_ran'
+  | 'checks_outdated'
+  | 'changes_undone';
 export type Observed = Extract<EventBody, { type: ObservedType }>;
 
 export type ObserveCommand =

@@ -20,6 +20,7 @@ const COMMENT_LABELS: Record<Comment['kind'], string> = {
   cancel: 'Cancelled',
   retry: 'Sent back for a retry',
   send_back: 'The reviewer checked your work, and sent it back',
+  undo: 'Undo',
   hand_back: 'Handed back to you',
   comment: 'Comment',
   answer: 'Answer',

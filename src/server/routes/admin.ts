@@ -24,6 +24,7 @@ export function adminRoutes(api: ApiRouter, services: Services): void {
     const gone = await store.retention.delete(ids, by);
     for (const id of gone) log.forget(id);
     if (gone.length > 0) access.announceLinksEnded();
+    await services.forgetCheckpoints?.(gone).catch((err) => api.log.warn({ err }, 'Could not remove checkpoints'));
     return gone.length;
   };
 

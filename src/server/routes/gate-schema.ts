@@ -1,9 +1,11 @@
 // The body of POST /gate. src/plan/api/gate.ts has its types, and says what each member means.
+
 import { z } from 'zod';
 import { projectFactsSchema } from '../../plan/api/project-facts.ts';
 import { conversationSchema } from '../../plan/model/channel.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { depthSchema, stepStatusSchema } from '../../plan/model/schema.ts';
+import { checkpointSchema, pathField as path, pathsField as paths } from './changes-schema.ts';
 import { nameField, textField } from './fields.ts';
 
 const fileText = z.string().max(LIMITS.fileBytes);
@@ -25,11 +27,6 @@ const listedStep = z.object({
   reason: textField.optional(),
 });
 
-const path = z
-  .string()
-  .max(4096)
-  .regex(/^[^\0]*$/);
-const paths = z.array(path).max(100_000);
 const span = z.tuple([z.int(), z.int()]);
 const hazard = z.object({
   kind: nameField,
@@ -83,6 +80,8 @@ const event = z.discriminatedUnion('type', [
         exitCode: z.int().optional(),
         durationMs: z.number().min(0).optional(),
         changedPaths: paths.optional(),
+        checkpoint: checkpointSchema.optional(),
+        noCheckpoint: textField.optional(),
         said: textField.optional(),
         outcome: z.enum(['ok', 'failed', 'interrupted', 'unknown']),
         error: textField.optional(),
@@ -154,5 +153,6 @@ export const gatePassSchema = z.object({
   news: z.string().nullable(),
   plans: z.array(z.any()).optional().describe('With "several": an outline of each plan.'),
   lastPlan: planVersion.nullish(),
+  undos: z.object({ plan: z.string(), orders: z.array(z.any()) }).optional(),
   approved: z.object({ text: z.string().nullable(), editMode: z.enum(['accept_edits', 'ask']).nullable() }).optional(),
 });

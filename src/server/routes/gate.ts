@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { judgeAbandoned } from '../../gate/judge.ts';
-import type { GateEvent, GateRequest } from '../../plan/api/gate.ts';
+import type { GateEvent, GatePass, GateRequest } from '../../plan/api/gate.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { analyse } from '../../shell/analyse.ts';
 import { GateService } from '../gate/gate-service.ts';
+import { pendingOrders } from '../runs/undos.ts';
 import { waitParameter } from './fields.ts';
 import { gatePassSchema, gateRequestSchema } from './gate-schema.ts';
 import { planUrl, waitBudgetOf } from './helpers.ts';
@@ -18,6 +19,12 @@ function analysed(event: GateEvent, { workspace }: Pick<GateRequest, 'workspace'
     root: workspace?.root,
   });
   return { ...event, commands, hazards, isOpaque };
+}
+
+async function withUndos(services: Services, pass: GatePass): Promise<GatePass> {
+  const plan = pass.plan ?? pass.lastPlan?.id;
+  const orders = plan ? await pendingOrders(services, plan) : [];
+  return plan && orders.length > 0 ? { ...pass, undos: { plan, orders } } : pass;
 }
 
 export function gateRoute(api: ApiRouter, services: Services): void {
@@ -45,7 +52,7 @@ export function gateRoute(api: ApiRouter, services: Services): void {
       let asked: GateRequest = { ...body, project: limitedTo ?? body.project, event: analysed(body.event, body) };
       for (; ; asked = { ...asked, patient: true, unsent: undefined }) {
         const verdict = await gate.ask(asked, caller);
-        if (!(verdict instanceof Problem)) return verdict;
+        if (!(verdict instanceof Problem)) return asked.event.type === 'call' ? verdict : withUndos(services, verdict);
         const { plan, seq, waits } = verdict.extra;
         if (typeof plan !== 'string') throw verdict;
         verdict.extra.url = urlOf(plan);

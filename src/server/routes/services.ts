@@ -17,6 +17,7 @@ import type { PlanWaiters } from '../live/waiting.ts';
 import type { OutboxWorker } from '../outbox/worker.ts';
 import type { PlanServices } from '../plans/services.ts';
 import type { RunRecorder } from '../runs/recorder.ts';
+import type { UndoHere } from '../runs/undos.ts';
 
 /** Parts that the server may not import. The command that starts it passes them in. */
 export interface Extensions {
@@ -27,6 +28,10 @@ export interface Extensions {
   startDemo?: (story: StoryName) => Promise<string>;
   /** Opens a plan's page, because its agent has begun to wait and no page is open. */
   openPage?: (plan: string) => void;
+  /** Carries out an undo whose checkpoints are on this machine. */
+  undoHere?: UndoHere;
+  /** Removes this machine's checkpoints of deleted plans. */
+  forgetCheckpoints?: (plans: readonly string[]) => Promise<void>;
   /** Answers an MCP request, acting with this token. */
   answerMcp?: (request: Request, body: unknown, token: string) => Promise<Response>;
 }

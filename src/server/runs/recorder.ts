@@ -12,7 +12,7 @@ import type { PresenceTracker } from '../live/presence.ts';
 import { KeyedLock } from '../plans/keyed-lock.ts';
 import type { PlanServices } from '../plans/services.ts';
 
-const EVERYTHING = 2 ** 31 - 1;
+export const EVERYTHING = 2 ** 31 - 1;
 
 export class RunRecorder {
   private readonly services: PlanServices & { presence: PresenceTracker };
@@ -70,11 +70,27 @@ export class RunRecorder {
       }
       const state = await plans.execute(plan, { type: 'move_call', call: seq, step, work }, { actor });
       const counts = Object.entries(work).map(([uid, { calls }]) => [uid, calls]);
-      const run = { ...before, version: before.version + 1, calls: { ...before.calls, ...Object.fromEntries(counts) } };
+      const run = {
+        ...before,
+        version: before.version + 1,
+        changesVersion: before.version + 1,
+        calls: { ...before.calls, ...Object.fromEntries(counts) },
+      };
       if (!(await store.activity.save(plan, before.version, run, [moved])))
         throw new Problem('unavailable', 'The run moved on meanwhile. Try again.');
       presence.runChanged(plan);
       return state;
+    });
+  }
+
+  /** Tells the pages that an undo has been asked for, or has ended. */
+  changesMoved(plan: string): Promise<void> {
+    const { store, presence } = this.services;
+    return this.locks.run(plan, async () => {
+      const before = await this.load(plan);
+      const run = { ...before, version: before.version + 1, changesVersion: before.version + 1 };
+      await store.activity.save(plan, before.version, run, []);
+      presence.runChanged(plan);
     });
   }
 
@@ -89,6 +105,8 @@ export class RunRecorder {
       const before = await this.load(plan);
       const { run, entries, events } = observe(await log.state(plan), before, observation, at);
       if (entries.length + events.length === 0) return;
+      if (observation.type === 'end' && observation.checkpoint?.files.length)
+        await store.changes.savePatches(plan, observation.checkpoint.id, observation.checkpoint.files);
       const seal = await this.sealOf(plan, run, entries, events);
       const sealed = seal?.data.upTo ?? run.sealed;
       if (!(await store.activity.save(plan, before.version, { ...run, sealed } as RunState, entries))) continue;
@@ -128,6 +146,10 @@ function workOf(entries: readonly ActivityEntry[]): Work {
   const counted = changing.filter(({ step, paths }) => step !== null || paths.length > 0);
   return {
     calls: counted.length,
-    files: [...new Set(counted.flatMap(({ paths, outcome }) => (outcome === 'failed' ? [] : paths)))],
+    files: [
+      ...new Set(
+        counted.flatMap(({ paths, outcome, checkpoint }) => (outcome === 'failed' && !checkpoint ? [] : paths)),
+      ),
+    ],
   };
 }

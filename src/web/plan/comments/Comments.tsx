@@ -28,6 +28,7 @@ const DEEDS: Record<Comment['kind'], string> = {
   cancel: 'cancelled the plan',
   reply: 'answered a question',
   retry: 'asked for a retry',
+  undo: 'used undo, and the agent was told',
   hand_back: 'handed a step back',
   comment: 'commented',
   answer: 'answered',
