@@ -74,3 +74,20 @@ test('a server told to stop ends its waits with no yes, and exits by itself', as
   await planhold.reviewer.review(id, { revision: 1, decision: 'approve' });
   expect(await start.exit).toBe(0);
 });
+
+test('a second server on one store is refused, naming the first, which serve --stop ends', async ({ planhold }) => {
+  const elsewhere = { PLANHOLD_HOME: join(planhold.home, 'another home') };
+  const second = await ran(
+    planhold,
+    ['serve', '--port', '0', '--no-open', '--data', join(planhold.home, 'data')],
+    elsewhere,
+  );
+  expect([second.status, second.output]).toEqual([
+    2,
+    expect.stringContaining(`process ${planhold.server?.child.pid}, ${planhold.url}`),
+  ]);
+  expect((await ran(planhold, ['doctor'])).output).toMatch(/with its data in .*\(\d+\.\d MB\)/);
+  expect((await ran(planhold, ['serve', '--stop'])).output).toContain('Stopped the server');
+  expect(await planhold.server?.exit).toBe(0);
+  expect((await ran(planhold, ['serve', '--stop'])).output).toContain('No local server is running');
+});

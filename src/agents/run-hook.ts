@@ -92,6 +92,8 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
           if (event.type === 'plan') checkpoints?.prepare(plan?.id);
         },
   });
+  // A server from before these events refuses them, which must not keep a turn from ending.
+  if (!verdict.allowed && verdict.cause === 'held' && ['stop', 'idle', 'end'].includes(event.type)) return PASS;
   const isUnsent = !verdict.allowed && verdict.cause === 'error';
   const isRecorded = lastPlan && !onlyNotifies && event.type !== 'idle';
   if (isRecorded && (isUnsent || unsent)) memory.keepUnsent(session, isUnsent ? (unsent ?? 0) + 1 : 0);

@@ -1,6 +1,7 @@
 // Chooses the channel and the chat for a plan's card.
 import type { ChannelSettings } from '../plan/model/channel.ts';
 import type { PlanState } from '../plan/model/state.ts';
+import { isDemo } from '../plan/record/demo-project.ts';
 import { feishu } from './feishu.ts';
 import type { ChatAddress, ChatService } from './service.ts';
 import { slack } from './slack.ts';
@@ -18,7 +19,7 @@ export function serviceOf(kind: string): ChatService | undefined {
 }
 
 export function channelCovers({ project }: ChannelSettings, state: PlanState): boolean {
-  return !state.isDraft && state.project !== 'demo' && (project === undefined || project === state.project);
+  return !state.isDraft && !isDemo(state) && (project === undefined || project === state.project);
 }
 
 export function routeOf(

@@ -77,13 +77,16 @@ export async function call<Body>(
   url: string,
   request: { method?: string; headers?: object; body: string; signal: AbortSignal },
 ): Promise<Answer<Body>> {
+  // Before Node 22.16 a timeout signal that only `AbortSignal.any` holds can be collected before it fires.
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), CALL_TIMEOUT_MS);
   try {
     const response = await fetch(url, {
       method: request.method ?? 'POST',
       headers: { 'content-type': 'application/json; charset=utf-8', ...request.headers },
       body: request.body,
       redirect: 'manual',
-      signal: AbortSignal.any([request.signal, AbortSignal.timeout(CALL_TIMEOUT_MS)]),
+      signal: AbortSignal.any([request.signal, timeout.signal]),
     });
     const body = await response.json().catch(() => undefined);
     return {
@@ -92,9 +95,11 @@ export async function call<Body>(
       retryAfterMs: Number(response.headers.get('retry-after')) * 1000 || undefined,
     };
   } catch (error) {
-    const { name, cause } = error as { name: string; cause?: { code?: string } };
-    const why = name === 'TimeoutError' ? 'it did not answer in time' : (cause?.code ?? 'the call failed');
+    const { cause } = error as { cause?: { code?: string } };
+    const why = timeout.signal.aborted ? 'it did not answer in time' : (cause?.code ?? 'the call failed');
     throw new SendFailure(`${service} could not be reached (${why}).`, { next: 'retry' });
+  } finally {
+    clearTimeout(timer);
   }
 }
 

@@ -1,13 +1,13 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readPlan } from '../formats/index.ts';
 import { Scene, step } from '../plan/testing/scene.ts';
 import { planFile, TOKENS, testServer } from '../server/testing/test-server.ts';
 import { decomposePlan, findModelSettings, planTask, proposeRevision } from './index.ts';
 import { changesSchema, revisionFile, shownDescription } from './revision-file.ts';
 import { serverPlanner } from './server-planner.ts';
-import { BLOG_PLAN, cutOff, refusal, SILENCE, standInModel } from './testing/stand-in.ts';
+import { BLOG_PLAN, cutOff, raw, refusal, SILENCE, standInModel } from './testing/stand-in.ts';
 
 const TASK = { task: 'Migrate the blog to the new host' };
 const CYCLE = { ...BLOG_PLAN, steps: BLOG_PLAN.steps.map((each) => ({ ...each, depends_on: ['3'] })) };
@@ -235,4 +235,34 @@ test('with no model, the server says how to set one', async () => {
   const { call } = await testServer({ planner: serverPlanner(async () => undefined, {}) });
   const { body } = await call('POST', '/planner', { token: TOKENS.reviewer, body: TASK });
   expect(body).toMatchObject({ code: 'no_model', detail: expect.stringContaining('PLANHOLD_LLM_ENDPOINT') });
+});
+
+test.each(['openai', 'anthropic'])(
+  "%s: headers from the library's own variable do not reach the endpoint",
+  async (provider) => {
+    vi.stubEnv(`${provider.toUpperCase()}_CUSTOM_HEADERS`, 'X-Gateway-Key: hush\nAuthorization: Bearer hush');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { options, requests, settings } = await model(BLOG_PLAN);
+    await planTask(TASK, options({ provider }));
+    const sent = JSON.stringify(requests[0].headers);
+    expect([sent.includes('hush'), sent.includes(settings.key)]).toEqual([false, true]);
+  },
+);
+
+test('an answer may be a list of parts, and a 200 may carry an error', async () => {
+  const content = [
+    { type: 'thinking', thinking: [] },
+    { type: 'text', text: JSON.stringify(BLOG_PLAN) },
+  ];
+  const { options } = await model(
+    raw({ choices: [{ message: { content } }] }),
+    raw({ error: { code: 402, message: 'Out of credit' } }),
+  );
+  expect((await planTask(TASK, options())).text).toContain('Export the posts');
+  await expect(planTask(TASK, options())).rejects.toThrow('Out of credit');
+});
+
+test('a model that is always cut off ends with advice on the limit', async () => {
+  const { options } = await model(cutOff(''), cutOff(''), cutOff(''));
+  await expect(planTask(TASK, options())).rejects.toThrow('--max-tokens');
 });

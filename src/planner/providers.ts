@@ -35,6 +35,14 @@ const CLIENT_OPTIONS = {
   fetchOptions: { redirect: 'error' },
 } as const;
 
+/** The libraries would send the headers in this variable, often a gateway's key, to any endpoint. Null removes one. */
+function withoutHeadersOf(variable: string): Record<string, null> {
+  const names = (process.env[variable] ?? '')
+    .split('\n')
+    .flatMap((line) => (line.includes(':') ? line.split(':', 1) : []));
+  return Object.fromEntries(names.map((name) => [name.trim(), null]));
+}
+
 function baseOf(endpoint: string): string {
   return endpoint.replace(/\/+$/, '').replace(/\/(?:chat\/completions|messages)$/, '');
 }
@@ -50,11 +58,12 @@ async function openAi({ endpoint, key }: ModelSettings): Promise<Provider> {
     adminAPIKey: null,
     organization: null,
     project: null,
+    defaultHeaders: { ...withoutHeadersOf('OPENAI_CUSTOM_HEADERS'), authorization: `Bearer ${key ?? 'none'}` },
   });
   return {
     firstModel: async (signal) => (await client.models.list({ signal })).data[0]?.id,
     async ask({ model, system, turns, maxTokens, temperature, schema, usesNewTokenLimit }, signal) {
-      const { choices } = await client.chat.completions.create(
+      const answer = await client.chat.completions.create(
         {
           model,
           messages: [{ role: 'system', content: system }, ...turns],
@@ -66,8 +75,15 @@ async function openAi({ endpoint, key }: ModelSettings): Promise<Provider> {
         },
         { signal },
       );
-      const choice = choices?.[0];
-      const text = choice?.message?.content ?? choice?.message?.refusal ?? '';
+      const choice = answer.choices?.[0];
+      // A router may report its provider's failure in a 200.
+      const { error } = { ...choice, ...answer } as { error?: { code?: number } };
+      if (error) throw OpenAI.APIError.generate(Number(error.code) || 502, { error }, undefined, new Headers());
+      const content: string | { type: string; text?: string }[] =
+        choice?.message?.content ?? choice?.message?.refusal ?? '';
+      const text = Array.isArray(content)
+        ? content.map((part) => (part.type === 'text' ? part.text : '')).join('')
+        : content;
       return { text: String(text), isCutOff: choice?.finish_reason === 'length' };
     },
   };
@@ -76,7 +92,13 @@ async function openAi({ endpoint, key }: ModelSettings): Promise<Provider> {
 async function anthropic({ endpoint, key }: ModelSettings): Promise<Provider> {
   const { default: Anthropic } = await import('@anthropic-ai/sdk');
   const baseURL = baseOf(endpoint).replace(/\/v1$/, '');
-  const client = new Anthropic({ ...CLIENT_OPTIONS, baseURL, apiKey: key ?? 'none', authToken: null });
+  const client = new Anthropic({
+    ...CLIENT_OPTIONS,
+    baseURL,
+    apiKey: key ?? 'none',
+    authToken: null,
+    defaultHeaders: { ...withoutHeadersOf('ANTHROPIC_CUSTOM_HEADERS'), 'x-api-key': key ?? 'none' },
+  });
   return {
     firstModel: async (signal) => (await client.models.list({}, { signal })).data[0]?.id,
     async ask({ model, system, turns, maxTokens, temperature, schema }, signal) {

@@ -68,6 +68,7 @@ export async function askUntilValid<Value>(question: ModelQuestion<Value>, optio
   let last: { raw: string; faults: string[] } | undefined;
   let usable: Value | undefined;
 
+  let wasCutOff = false;
   const converse = async (model: string): Promise<void> => {
     let turns = [asked];
     let { maxTokens = 2000 } = options;
@@ -84,6 +85,7 @@ export async function askUntilValid<Value>(question: ModelQuestion<Value>, optio
       usable = value ?? usable;
       if (isAdvised || (value !== undefined && faults.length === 0)) return;
       last = { raw: text, faults };
+      wasCutOff = isCutOff;
       onProgress?.(`The checks found ${counted(faults.length, 'fault')}. ${clipped(faults[0] ?? '', 200)}`);
       if (isCutOff) maxTokens *= 2;
       // Only the latest answer goes back: a small model's context is short.
@@ -105,6 +107,8 @@ export async function askUntilValid<Value>(question: ModelQuestion<Value>, optio
     }
     if (usable !== undefined) return usable;
   }
-  const detail = failure?.message ?? `The model's answer still fails the checks after ${MOST_REPAIRS} repairs.`;
+  const advice = wasCutOff ? ' It was cut off, and reasoning counts against the limit: raise --max-tokens.' : '';
+  const detail =
+    failure?.message ?? `The model's answer still fails the checks after ${MOST_REPAIRS} repairs.${advice}`;
   throw new PlanningError(failure?.code ?? 'invalid_answer', detail, last);
 }

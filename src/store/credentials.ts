@@ -61,6 +61,10 @@ export class Credentials extends Repository {
     return { actor, issuer: row.issuer, project: row.project, expiresAt: row.expires_at };
   }
 
+  async revokeCodesOf(actor: string): Promise<void> {
+    await this.db.deleteFrom('credentials').where('kind', '=', 'code').where('actor_id', '=', actor).execute();
+  }
+
   async hasSessions(): Promise<boolean> {
     const query = this.db.selectFrom('credentials').select('hash').where('kind', '=', 'session').limit(1);
     return (await query.executeTakeFirst()) !== undefined;

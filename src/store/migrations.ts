@@ -123,9 +123,15 @@ function isMissingTable(error: unknown): boolean {
   return error instanceof StoreError && (/no such table/.test(error.message) || error.code === '42P01');
 }
 
-export async function migrate(db: Database, dialect: SqlDialect): Promise<void> {
+/** `backUp` is called before a store that has content is changed. */
+export async function migrate(
+  db: Database,
+  dialect: SqlDialect,
+  backUp?: (version: number) => Promise<void>,
+): Promise<void> {
   const found = await versionOf(db).catch((error) => (isMissingTable(error) ? 0 : Promise.reject(error)));
   if (found === STORE_VERSION) return;
+  if (found > 0) await backUp?.(found);
   await db.transaction().execute(async (transaction) => {
     // Of two servers that start together, one migrates and one waits. SQLite locks at the first write.
     if (dialect === 'postgres') await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);

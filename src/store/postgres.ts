@@ -13,9 +13,7 @@ const RECONNECT_MS = 250;
 const PROBE_EVERY_MS = 30_000;
 
 function settingsFor(connectionString: string): pg.ClientConfig {
-  // An answer is sent only once its events are durable, whatever the database's default.
-  const options = '-c synchronous_commit=on';
-  return { connectionString, options, connectionTimeoutMillis: 5000, query_timeout: 25_000, keepAlive: true };
+  return { connectionString, connectionTimeoutMillis: 5000, query_timeout: 25_000, keepAlive: true };
 }
 
 function failing(error: unknown): never {
@@ -28,6 +26,7 @@ function guardedPool(connectionString: string): PostgresPool {
   const pool = new pg.Pool({ ...settingsFor(connectionString), max: 10 });
   // An unhandled error event would end the process. The running query rejects with the same error.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
+  const durable = new WeakSet<pg.PoolClient>();
   const connect = async (): Promise<unknown> => {
     const client = await pool.connect().catch(failing);
     let broken = false;
@@ -36,7 +35,16 @@ function guardedPool(connectionString: string): PostgresPool {
         broken = true;
         failing(error);
       });
-    return { query, release: () => client.release(broken) };
+    const release = (): void => client.release(broken);
+    // An answer must be durable whatever the database's default. PgBouncer refuses this as a start-up option.
+    if (!durable.has(client)) {
+      await query('set synchronous_commit = on', []).catch((error) => {
+        release();
+        throw error;
+      });
+      durable.add(client);
+    }
+    return { query, release };
   };
   return { connect, end: () => pool.end() } as PostgresPool;
 }

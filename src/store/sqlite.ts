@@ -1,9 +1,10 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
 import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
 
+const WRITES = /^(?:insert|update|delete)\b/i;
 const RETURNS_ROWS = /^\s*(select|with|pragma)\b|\breturning\b/i;
 
 /** What `node:sqlite` and better-sqlite3 have in common. */
@@ -39,7 +40,7 @@ async function openDriver(path: string): Promise<Driver> {
     return new BetterSqlite(path) as Driver;
   } catch (cause) {
     if (String((cause as { code?: string }).code).startsWith('SQLITE_')) throw cause;
-    const remedy = 'Use Node 22.13 or later, or run "npm rebuild better-sqlite3", which needs a C++ compiler.';
+    const remedy = 'Use Node 22.16 or later, or run "npm rebuild better-sqlite3", which needs a C++ compiler.';
     throw new Error(
       `Node ${process.versions.node} has no SQLite of its own, and better-sqlite3 did not load. ${remedy}`,
       {
@@ -70,7 +71,16 @@ function rollback(driver: Driver): SqliteStatement {
   return { reader: false, run, all: () => [], iterate: () => [].values() };
 }
 
-function withStatementCache(driver: Driver): SqliteDatabase {
+/** SQLite goes on writing to a file that was deleted or replaced, where nobody would find it again. */
+function sameFileCheck(path: string): () => void {
+  const idOf = (): bigint | undefined => statSync(path, { bigint: true, throwIfNoEntry: false })?.ino;
+  const opened = idOf();
+  return () => {
+    if (idOf() !== opened) throw new Error(`${path} was deleted or replaced. Restart the server`);
+  };
+}
+
+function withStatementCache(driver: Driver, checkFile: () => void): SqliteDatabase {
   const statements = new Map<string, SqliteStatement>();
   return {
     close: () => driver.close(),
@@ -79,10 +89,15 @@ function withStatementCache(driver: Driver): SqliteDatabase {
       if (cached) return cached;
       if (sql === 'rollback') return rollback(driver);
       const prepared = guarded(() => driver.prepare(sql));
+      const checked = <Result>(use: () => Result): Result =>
+        guarded(() => {
+          if (WRITES.test(sql)) checkFile();
+          return use();
+        });
       const statement: SqliteStatement = {
         reader: RETURNS_ROWS.test(sql),
-        all: (parameters) => guarded(() => prepared.all(...parameters)),
-        run: (parameters) => guarded(() => prepared.run(...parameters)),
+        all: (parameters) => checked(() => prepared.all(...parameters)),
+        run: (parameters) => checked(() => prepared.run(...parameters)),
         iterate: (parameters) => prepared.iterate(...parameters),
       };
       if (statements.size >= MAX_CACHED_STATEMENTS) statements.clear();
@@ -96,13 +111,28 @@ export async function openSqlite(path: string): Promise<Database> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const driver = await openDriver(path);
   try {
-    // Full sync: an answer is sent only once its events would outlast a power cut.
+    // Full sync: an answer is sent only once its events would outlast a power cut. macOS needs fullfsync for that.
     driver.exec(
-      'pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full; pragma secure_delete = on; pragma cache_size = -4000; pragma wal_autocheckpoint = 4000',
+      'pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full; pragma fullfsync = on; pragma secure_delete = on; pragma cache_size = -4000; pragma wal_autocheckpoint = 4000',
     );
   } catch (cause) {
     driver.close();
     throw new Error(`Cannot open the store ${path}: ${(cause as Error).message}.`, { cause });
   }
-  return new Kysely({ dialect: new SqliteDialect({ database: withStatementCache(driver) }) });
+  return new Kysely({ dialect: new SqliteDialect({ database: withStatementCache(driver, sameFileCheck(path)) }) });
+}
+
+/** A lock that the system releases when this process ends, however it ends. Nothing if another process has it. */
+export async function lockFile(path: string): Promise<{ release: () => void } | undefined> {
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  const driver = await openDriver(path);
+  try {
+    // The wait lets a server that is stopping finish.
+    driver.exec('pragma busy_timeout = 3000; pragma journal_mode = off; begin exclusive');
+    return { release: () => driver.close() };
+  } catch (error) {
+    driver.close();
+    if (/database is locked/.test(String(error))) return undefined;
+    throw error;
+  }
 }

@@ -1,4 +1,6 @@
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { sql } from 'kysely';
 import type { RecordedEvent } from '../plan/events/events.ts';
 import { ActivityStore } from './activity.ts';
 import type { Append, Receipt } from './append.ts';
@@ -35,12 +37,19 @@ export async function openStore({ data, database }: StoreLocation): Promise<Stor
 }
 
 export async function openStoreFile(path: string): Promise<Store> {
-  return migrateOrClose(new Store(await openSqlite(path)));
+  const db = await openSqlite(path);
+  return migrateOrClose(new Store(db), async (version) => {
+    // The copy appears whole or not at all.
+    const partial = `${path}.partial-${process.pid}`;
+    writeFileSync(partial, '', { mode: 0o600 });
+    await sql`vacuum into ${partial}`.execute(db);
+    renameSync(partial, `${path}.version-${version}.backup`);
+  });
 }
 
-async function migrateOrClose(store: Store): Promise<Store> {
+async function migrateOrClose(store: Store, backUp?: (version: number) => Promise<void>): Promise<Store> {
   try {
-    await migrate(store.db, store.dialect);
+    await migrate(store.db, store.dialect, backUp);
     return store;
   } catch (error) {
     await store.close();

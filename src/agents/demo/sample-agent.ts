@@ -4,7 +4,7 @@ import type { PlanholdClient } from '../../client/api.ts';
 import { PlanholdError } from '../../client/errors.ts';
 import { waitForNext, waitToStart } from '../../client/waiting.ts';
 import type { Next, Plan, Step } from '../../plan/model/schema.ts';
-import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
+import { DEMO_AGENT, DEMO_PROJECT } from '../../plan/record/demo-project.ts';
 import type { Story } from './story.ts';
 
 export interface DemoOptions {
@@ -14,10 +14,8 @@ export interface DemoOptions {
   onProgress?: (line: string) => void;
 }
 
-const NAME = 'Sample agent';
-
 export function submitStory(client: PlanholdClient, story: Story): Promise<Plan> {
-  return client.submit(story.plan, { project: DEMO_PROJECT, agent: NAME, depth: 'deep' });
+  return client.submit(story.plan, { project: DEMO_PROJECT, agent: DEMO_AGENT, depth: 'deep' });
 }
 
 /** Works until the plan is completed, rejected or cancelled. */
@@ -55,7 +53,12 @@ async function work(
 ): Promise<void> {
   const { signal, onProgress, stepMs = DEFAULT_STEP_MS } = options;
   const action = story.actions[step.title];
-  const { attempt } = await waitToStart(client, plan, step.uid, { action, worker: NAME, signal, onHold: onProgress });
+  const { attempt } = await waitToStart(client, plan, step.uid, {
+    action,
+    worker: DEMO_AGENT,
+    signal,
+    onHold: onProgress,
+  });
   onProgress?.(`Running step ${step.id}: ${step.title}`);
   await sleep(stepMs, undefined, { signal });
   const setback = story.setbacks[step.title];

@@ -11,6 +11,7 @@ interface Account {
   appId?: unknown;
   appSecret?: unknown;
   domain?: string;
+  apiRoot?: string;
   accounts?: Record<string, Account>;
 }
 
@@ -32,13 +33,15 @@ function resolved(value: unknown, { env }: SetupTarget): string | undefined {
   return source === 'env' ? env[id] : undefined;
 }
 
-function telegram({ tokenFile, botToken }: Account, target: SetupTarget): object {
+function telegram({ tokenFile, botToken, apiRoot }: Account, target: SetupTarget): object {
   const secret = tokenFile ? readFileSync(tokenFile.replace(/^~/, target.home), 'utf8') : resolved(botToken, target);
-  return { kind: 'telegram', secret: secret ?? '' };
+  return { kind: 'telegram', secret: secret ?? '', ...(apiRoot && { url: apiRoot }) };
 }
 
 function feishu({ appId, appSecret, domain = 'feishu' }: Account, target: SetupTarget): object {
-  const where = domain === 'feishu' || domain === 'lark' ? { kind: domain } : { kind: 'feishu', url: domain };
+  // OpenClaw's domain is only an origin.
+  const url = `${domain.replace(/\/+$/, '')}/open-apis`;
+  const where = domain === 'feishu' || domain === 'lark' ? { kind: domain } : { kind: 'feishu', url };
   return { ...where, appId: resolved(appId, target) ?? '', secret: resolved(appSecret, target) ?? '' };
 }
 

@@ -70,4 +70,12 @@ test('each account becomes a channel, with what it inherits, and a secret out of
     { name: 'openclaw-telegram-vault' },
     { name: 'openclaw-feishu-sales', settings: { kind: 'lark', appId: 'cli_1', secret: 'hush', account: 'sales' } },
   ]);
+  const own = {
+    telegram: { botToken: '1:top', apiRoot: 'https://bots.test' },
+    feishu: { domain: 'https://open.test/', appId: 'a', appSecret: 'b' },
+  };
+  expect(channelsIn(homeWith({ channels: own }).target).map(({ settings }) => settings?.url)).toEqual([
+    'https://bots.test',
+    'https://open.test/open-apis',
+  ]);
 });

@@ -1,3 +1,5 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { AGENTS, type Agent } from '../../agents/run-hook.ts';
 import type { Check } from '../../agents/settings/setup.ts';
@@ -5,11 +7,14 @@ import type { PlanholdClient } from '../../client/api.ts';
 import { EXIT } from '../io/exit.ts';
 import { printResult } from '../io/output.ts';
 import { connectClient } from '../local-server/connect-client.ts';
+import { runningServer } from '../local-server/find-server.ts';
+import { homePath } from '../local-server/home.ts';
 import { agentArgument, setupTargetFor } from '../local-server/setup-target.ts';
+import { describeLocation } from '../local-server/store-location.ts';
 
 async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }> {
   try {
-    const client = await connectClient({ retryMs: 0 });
+    const client = await connectClient({ retryMs: 0, refusesOlder: true });
     const { role } = await client.me();
     if (role === 'agent') return { client, check: { passed: true, text: `It answers at ${client.connection.url}` } };
     return {
@@ -23,13 +28,34 @@ async function reachServer(): Promise<{ client?: PlanholdClient; check: Check }>
   }
 }
 
+function sizeOf(folder: string): string {
+  const files = existsSync(folder)
+    ? readdirSync(folder, { recursive: true, withFileTypes: true }).filter((one) => one.isFile())
+    : [];
+  const bytes = files.reduce(
+    (sum, { parentPath, name }) => sum + (statSync(join(parentPath, name), { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
+  return `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+async function whatRunsHere(): Promise<Check[]> {
+  const server = process.env.PLANHOLD_URL ? undefined : await runningServer();
+  const checkpoints = homePath('checkpoints');
+  return [
+    server &&
+      `It is process ${server.pid}, with its data in ${describeLocation(server)}${server.database ? '' : ` (${sizeOf(server.data)})`}`,
+    existsSync(checkpoints) && `Checkpoints are in ${checkpoints} (${sizeOf(checkpoints)})`,
+  ].flatMap((text) => (text ? { passed: true, text } : []));
+}
+
 async function doctor(named: Agent | undefined): Promise<void> {
   const { checkAgent, isConnected } = await import('../../agents/doctor.ts');
   const { isInstalled } = await import('../../agents/settings/changes.ts');
   const { SETUPS } = await import('../../agents/setups.ts');
   const { client, check } = await reachServer();
   const targets = [setupTargetFor('project'), setupTargetFor('user')];
-  const reports = [{ name: 'Server', checks: [check], leftToDo: [] as string[] }];
+  const reports = [{ name: 'Server', checks: [check, ...(await whatRunsHere())], leftToDo: [] as string[] }];
   let connected = 0;
   for (const agent of named ? [named] : AGENTS) {
     const { name, leftToDo, isUserWide } = SETUPS[agent];

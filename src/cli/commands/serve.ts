@@ -27,6 +27,11 @@ export function define(command: Command): void {
       new Option('--min-depth <depth>', 'the minimum depth of every plan; it is saved in the store').choices(DEPTHS),
     )
     .option('--no-open', 'open no browser')
+    .option('--stop', 'stop the local server')
     .addOption(new Option('--background').hideHelp())
-    .action(async (options: ServeOptions) => (await import('../local-server/run-server.ts')).runServer(options));
+    .action(async (options: ServeOptions & { stop?: boolean }) =>
+      options.stop
+        ? (await import('../local-server/stop-server.ts')).stopServer()
+        : (await import('../local-server/run-server.ts')).runServer(options),
+    );
 }

@@ -11,7 +11,7 @@ const LOG = 'server.log';
 const START_WITHIN_MS = 60_000;
 const POLL_MS = 100;
 
-function isAlive(pid: number): boolean {
+export function isAlive(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -2,8 +2,8 @@ import { PlanholdClient } from '../../client/api.ts';
 import type { ConnectionOptions, Endpoint } from '../../client/connection.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { printProgress } from '../io/output.ts';
-import { runningServer } from './find-server.ts';
-import { AGENT_TOKEN_FILE, readHomeFile, readServerRecord, type ServerRecord } from './home.ts';
+import { OLDER_SERVER, type RunningServer, runningServer } from './find-server.ts';
+import { AGENT_TOKEN_FILE, readHomeFile, readServerRecord } from './home.ts';
 import { nodeTransport } from './transport.ts';
 
 /** Long enough for a restart, short enough for a script to hear soon that the server is gone. */
@@ -22,12 +22,15 @@ function namedEndpoint(url: string): Endpoint {
   return isLocal ? localEndpoint(url) : { url, token: process.env.PLANHOLD_TOKEN };
 }
 
-export async function localServer(): Promise<ServerRecord> {
+export async function localServer(): Promise<RunningServer> {
   return (await runningServer()) ?? (await import('./auto-start.ts')).startLocalServer();
 }
 
 /** A client of the server that PLANHOLD_URL names, else of the local one, which is started if need be. */
-export async function connectClient(overrides: Partial<ConnectionOptions> = {}): Promise<PlanholdClient> {
+export async function connectClient({
+  refusesOlder,
+  ...overrides
+}: Partial<ConnectionOptions> & { refusesOlder?: boolean } = {}): Promise<PlanholdClient> {
   const named = process.env.PLANHOLD_URL;
   if (process.env.CODEX_SANDBOX_NETWORK_DISABLED === '1') {
     throw new Problem(
@@ -35,8 +38,11 @@ export async function connectClient(overrides: Partial<ConnectionOptions> = {}):
       "Codex's sandbox blocks the network, loopback too, so no command reaches the Planhold server. Use the planhold MCP tools, which run outside it.",
     );
   }
+  const local = named ? undefined : await localServer();
+  if (local?.isOlder && refusesOlder) throw new Error(OLDER_SERVER);
+  if (local?.isOlder) printProgress(OLDER_SERVER);
   return new PlanholdClient({
-    ...(named ? namedEndpoint(named) : localEndpoint((await localServer()).url)),
+    ...(local ? localEndpoint(local.url) : namedEndpoint(named ?? '')),
     transport: nodeTransport,
     retryMs: RETRY_MS,
     // A retry looks for the server again, but does not start one: someone may have stopped it on purpose.

@@ -17,7 +17,8 @@ import { printProgress, printResult } from '../io/output.ts';
 import { findInventory } from '../io/plan-file.ts';
 import { checkpointOptions, forgetCheckpoints } from './checkpoint-folder.ts';
 import { connectedAgents } from './connected-agents.ts';
-import { runningServer } from './find-server.ts';
+import { lockData } from './data-lock.ts';
+import { OLDER_SERVER, type RunningServer, runningServer } from './find-server.ts';
 import {
   AGENT_TOKEN_FILE,
   createHomeFile,
@@ -78,6 +79,7 @@ export async function runServer(options: ServeOptions): Promise<void> {
   const publicUrl = options.publicUrl ?? inherited?.publicUrl;
   const token = ensureAgentToken();
   const settings = settingsFromEnvironment({ host, publicUrl }, token);
+  const lock = database === undefined ? await lockData(data) : undefined;
   const store = await openStore(location);
   const stopping = new AbortController();
   let url = '';
@@ -123,6 +125,7 @@ export async function runServer(options: ServeOptions): Promise<void> {
     },
   );
   url = listening.url;
+  lock?.describe(url);
   const storeId = (await store.setting('store_id')) ?? '';
   const server = { ...listening, publicUrl, host, data, database, storeId, pid: process.pid };
   const open = options.open && !(options.background && (await store.credentials.hasSessions()));
@@ -135,13 +138,15 @@ export async function runServer(options: ServeOptions): Promise<void> {
     setTimeout(() => app.server.closeAllConnections(), STOP_WITHIN_MS).unref();
     await app.close();
     await store.close();
+    lock?.release();
   };
   process.on('SIGINT', stop).on('SIGTERM', stop);
   announce(server, 'is running');
   if (!(await offerSignIn(store, server, { open }))) printProgress(HOW_TO_SIGN_IN);
 }
 
-async function joinRunning(running: ServerRecord, options: ServeOptions): Promise<void> {
+async function joinRunning(running: RunningServer, options: ServeOptions): Promise<void> {
+  if (running.isOlder) throw new Error(OLDER_SERVER);
   const { port = running.port, host = running.host, publicUrl = running.publicUrl } = options;
   const differs = port !== running.port || host !== running.host || publicUrl !== running.publicUrl;
   if (differs || options.minDepth) {

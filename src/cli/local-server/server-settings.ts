@@ -1,9 +1,11 @@
 // The server's settings that come from its environment, where secrets belong.
+
 import { unescape as percentDecoded } from 'node:querystring';
 import type { AppOptions } from '../../server/app.ts';
 import type { FixedTokens } from '../../server/auth/access.ts';
 import { isLoopback } from '../../server/auth/guard.ts';
 import type { OidcSettings } from '../../server/auth/oidc.ts';
+import { printProgress } from '../io/output.ts';
 
 const NAME_VALUE_PAIR = /([^,=\s]+)\s*=([^,]*)/g;
 
@@ -48,9 +50,19 @@ function collector(): AppOptions['collector'] {
   const base = otel('EXPORTER_OTLP_ENDPOINT')?.replace(/\/+$/, '');
   const url = otel('EXPORTER_OTLP_TRACES_ENDPOINT') ?? (base && `${base}/v1/traces`);
   if (!url || otel('SDK_DISABLED')?.toLowerCase() === 'true' || otel('TRACES_EXPORTER') === 'none') return undefined;
-  const pairs = (otel('EXPORTER_OTLP_TRACES_HEADERS') ?? otel('EXPORTER_OTLP_HEADERS') ?? '').matchAll(NAME_VALUE_PAIR);
-  const headers = Object.fromEntries([...pairs].map(([, name, value = '']) => [name, percentDecoded(value.trim())]));
-  return { url, headers, service: otel('SERVICE_NAME') };
+  const protocol = otel('EXPORTER_OTLP_TRACES_PROTOCOL') ?? otel('EXPORTER_OTLP_PROTOCOL');
+  if (protocol === 'grpc') {
+    printProgress(
+      'No traces are sent: OTEL_EXPORTER_OTLP_PROTOCOL is grpc, and Planhold sends JSON over HTTP. Set it to http/json, with the HTTP port.',
+    );
+    return undefined;
+  }
+  const pairsIn = (text = ''): Record<string, string> =>
+    Object.fromEntries(
+      [...text.matchAll(NAME_VALUE_PAIR)].map(([, name, value = '']) => [name, percentDecoded(value.trim())]),
+    );
+  const headers = pairsIn(otel('EXPORTER_OTLP_TRACES_HEADERS') ?? otel('EXPORTER_OTLP_HEADERS'));
+  return { url, headers, service: otel('SERVICE_NAME'), resource: pairsIn(otel('RESOURCE_ATTRIBUTES')) };
 }
 
 export function settingsFromEnvironment(

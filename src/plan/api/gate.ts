@@ -9,6 +9,9 @@ import type { Depth, PlanStatus, StepStatus } from '../model/schema.ts';
 import type { EditMode, Workspace } from '../model/state.ts';
 import type { CallCheckpoint, UndoOrder } from './changes.ts';
 
+/** Grows when a hook comes to rely on something that an older server would silently not enforce. */
+export const GATE_VERSION = 2;
+
 export interface ToolCall {
   tool: string;
   /** The exact command or call: what a reviewer reads and confirms. */

@@ -1,5 +1,10 @@
-/** The sample agent's plans go here, and count in no statistic or trace unless asked for by name. */
 export const DEMO_PROJECT = 'demo';
+export const DEMO_AGENT = 'Sample agent';
+
+/** The sample agent's plans count in no statistic, and send no card or trace. A user's project may be named demo too. */
+export function isDemo({ project, agent }: { project: string | null; agent: string }): boolean {
+  return project === DEMO_PROJECT && agent === DEMO_AGENT;
+}
 
 export const STORY_NAMES = ['migration', 'coding', 'mission'] as const;
 

@@ -24,11 +24,13 @@ function nanoseconds(ms: number): string {
 export interface TraceOptions {
   masked: number | null;
   service?: string;
+  /** More attributes of the resource. */
+  resource?: Record<string, string>;
   /** Leaves out the spans that had begun by this event, as a collector has them already. */
   afterSeq?: number;
 }
 
-export function traceOf(recording: Recording, { masked, service = 'planhold', afterSeq = 0 }: TraceOptions): object {
+export function traceOf(recording: Recording, { masked, service, resource: more, afterSeq = 0 }: TraceOptions): object {
   const { last } = recording;
   const { start, end, attempts, waits, chain } = timelineOf(recording);
   const traceId = sha256Hex(last.id).slice(0, 32);
@@ -91,6 +93,8 @@ export function traceOf(recording: Recording, { masked, service = 'planhold', af
   };
   const children = [...attempts, ...waits].filter(({ fromSeq }) => fromSeq > afterSeq).map(child);
   const spans = afterSeq > 0 ? children : [root, ...children];
-  const resource = { attributes: attributes({ 'service.name': service }) };
+  const resource = {
+    attributes: attributes({ ...more, 'service.name': service ?? more?.['service.name'] ?? 'planhold' }),
+  };
   return { resourceSpans: [{ resource, scopeSpans: [{ scope: { name: 'planhold' }, spans }] }] };
 }

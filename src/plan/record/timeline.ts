@@ -2,6 +2,7 @@
 
 import { appendTo, descendantsOf, findContent, prerequisitesOf } from '../model/graph.ts';
 import { unplannedCalls } from '../model/held-calls.ts';
+import { POLICY } from '../model/policy.ts';
 import type { PlanState } from '../model/state.ts';
 import type { Recording } from './recording.ts';
 
@@ -147,7 +148,10 @@ export function timelineOf(recording: Recording): Timeline {
     const current = new Map(waitsIn(after).map((wait) => [wait.key, wait]));
     for (const [key, wait] of open) {
       if (current.has(key)) continue;
-      Object.assign(wait, now, { isOpen: false, endedBy: actor.role === 'agent' ? undefined : actor.name });
+      Object.assign(wait, now, {
+        isOpen: false,
+        endedBy: actor.role === 'agent' || actor.id === POLICY.id ? undefined : actor.name,
+      });
       open.delete(key);
     }
     for (const [key, wait] of current) {

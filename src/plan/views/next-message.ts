@@ -6,6 +6,7 @@ import { clipped, counted, sentence, stepsNamed } from '../text/wording.ts';
 type Answer = Omit<Next, 'message'>;
 
 const MOST_STEPS = 12;
+const SECTION_CHARACTERS = 40_000;
 
 const COMMENT_LABELS: Record<Comment['kind'], string> = {
   approve: 'Note with the approval',
@@ -51,8 +52,17 @@ export function nextMessage(state: PlanState, answer: Answer): string {
   ];
   return [
     position.filter(Boolean).join('\n'),
-    section('The reviewer edited the plan. Follow it as it now stands:', reviewerChanges(state)),
-    section('From the reviewer:', answer.comments.map(commentLine)),
+    section(
+      'The reviewer edited the plan. Follow it as it now stands:',
+      fitted(reviewerChanges(state), 'read the plan'),
+    ),
+    section(
+      'From the reviewer:',
+      fitted(
+        mostUrgentFirst(answer.comments).map(commentLine),
+        `they are under "comments" in: planhold next ${state.id} --json`,
+      ),
+    ),
     section('Errors:', capped(answer.errors.map(({ message, remedy }) => `${message} ${remedy ?? ''}`.trim()))),
     section('Failed:', capped(answer.failed.map((step) => `${heading(step)}: ${step.failure}`))),
     section('Running:', capped(answer.running.map(heading))),
@@ -65,6 +75,22 @@ export function nextMessage(state: PlanState, answer: Answer): string {
 
 export function section(title: string, lines: readonly string[]): string {
   return lines.length > 0 ? [title, ...lines.map((line) => `- ${line.replaceAll('\n', '\n  ')}`)].join('\n') : '';
+}
+
+/** Where not all fit, decisions come before remarks, and the newest first. */
+function mostUrgentFirst(comments: readonly Comment[]): readonly Comment[] {
+  if (comments.reduce((size, one) => size + commentLine(one).length, 0) <= SECTION_CHARACTERS) return comments;
+  return comments.toReversed().sort((a, b) => Number(a.kind === 'comment') - Number(b.kind === 'comment'));
+}
+
+/** The first line is always given whole. */
+function fitted(lines: string[], howToGetRest: string): string[] {
+  let size = 0;
+  const shown = lines.filter(({ length }, at) => {
+    size += length;
+    return at === 0 || size <= SECTION_CHARACTERS;
+  });
+  return shown.length < lines.length ? [...shown, `and ${lines.length - shown.length} more: ${howToGetRest}`] : lines;
 }
 
 function capped(lines: string[]): string[] {

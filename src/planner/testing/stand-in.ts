@@ -7,6 +7,8 @@ import { json } from 'node:stream/consumers';
 /** A reply is an answer's text, an object to send as JSON, or one of these. */
 export const cutOff = (text) => ({ $: 'cut off', text });
 export const refusal = (status, message = 'No.') => ({ $: 'refusal', status, message });
+/** A whole body, with the status 200. */
+export const raw = (body) => ({ $: 'raw', body });
 export const SILENCE = { $: 'silence' };
 
 export async function standInModel(replies: any[] = []) {
@@ -22,6 +24,7 @@ export async function standInModel(replies: any[] = []) {
     response.on('close', () => (seen.isClosed = true));
     const reply = replies.shift() ?? refusal(418, 'The test has no more replies.');
     if (reply.$ === 'silence') return;
+    if (reply.$ === 'raw') return send(200, reply.body);
     if (reply.$ === 'refusal')
       return send(reply.status, { type: 'error', error: { type: 'error', message: reply.message } });
     const isCut = reply.$ === 'cut off';

@@ -29,9 +29,13 @@ export interface Identity {
 
 type Claims = Record<string, unknown>;
 
-function roleFor({ roles }: OidcSettings, { email, email_verified: verified, groups }: Claims): Role | undefined {
-  // Anyone can claim an address that the provider has not checked.
-  const address = verified === true && typeof email === 'string' ? email.toLowerCase() : undefined;
+function roleFor(
+  { roles }: OidcSettings,
+  { email, email_verified: verified, xms_edov, groups }: Claims,
+): Role | undefined {
+  // Anyone can claim an address that the provider has not checked. Cognito says so in a string, Entra ID in xms_edov.
+  const address =
+    String(verified ?? xms_edov) === 'true' && typeof email === 'string' ? email.toLowerCase() : undefined;
   const names = [
     ...(address ? [address, address.slice(address.lastIndexOf('@'))] : []),
     ...(Array.isArray(groups) ? groups.map((group) => `group:${group}`.toLowerCase()) : []),

@@ -60,7 +60,8 @@ function asProblem(error: FastifyError, request: FastifyRequest): Problem {
   }
   if (error.code === 'FST_ERR_CTP_BODY_TOO_LARGE') {
     if (request.routeOptions.config.takesFile) return fileTooLarge();
-    return new Problem('file_too_large', 'The body is larger than the limit of 1 MB. Send less text.');
+    const megabytes = Math.round(request.routeOptions.bodyLimit / 2 ** 20);
+    return new Problem('file_too_large', `The body is larger than the limit of ${megabytes} MB. Send less text.`);
   }
   if (error.statusCode && error.statusCode < 500) return new Problem('bad_request', `${error.message}.`);
   request.log.error({ err: error }, 'A request failed');

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
+import { DEMO_PROJECT, isDemo } from '../../plan/record/demo-project.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { type Statistics, Tally } from '../../plan/record/statistics.ts';
 import { timelineOf } from '../../plan/record/timeline.ts';
@@ -15,8 +15,8 @@ export async function statisticsOf(store: Store, filters: Omit<ListQuery, 'limit
   const { plans, nextCursor } = await store.list({ ...filters, limit: MAX_PLANS });
   const tally = new Tally();
   let eventsRead = 0;
-  for (const { id, seq, project, imported } of plans) {
-    if (imported || (project === DEMO_PROJECT && filters.project !== DEMO_PROJECT)) continue;
+  for (const { id, seq, project, agent, imported } of plans) {
+    if (imported || (isDemo({ project, agent }) && filters.project !== DEMO_PROJECT)) continue;
     if (eventsRead > MAX_EVENTS) return tally.result(true);
     const events = await readLog(store, id, seq);
     if (events.length > 0) tally.add(timelineOf(new Recording(events)));

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { PlanEvent } from '../../plan/events/events.ts';
 import type { PlanState } from '../../plan/model/state.ts';
-import { DEMO_PROJECT } from '../../plan/record/demo-project.ts';
+import { isDemo } from '../../plan/record/demo-project.ts';
 import { maskedRecord } from '../../plan/record/masking.ts';
 import { traceOf } from '../../plan/record/otlp.ts';
 import { Recording } from '../../plan/record/recording.ts';
@@ -13,9 +13,11 @@ export interface Collector {
   url: string;
   headers: Record<string, string>;
   service?: string;
+  resource?: Record<string, string>;
 }
 
 const PAUSES_MS = [500, 5000, 30_000];
+const LONGEST_PAUSE_MS = 600_000;
 const TIMEOUT_MS = 10_000;
 const WORTH_A_RETRY = new Set([429, 502, 503, 504]);
 
@@ -38,7 +40,8 @@ async function post({ url, headers }: Collector, body: string): Promise<void> {
     const pause = PAUSES_MS[tries];
     if (pause === undefined || (response && !WORTH_A_RETRY.has(response.status)))
       throw new Error(response ? `The collector answered ${response.status}` : 'The collector did not answer');
-    await sleep(pause, undefined, { ref: false });
+    const asked = Number(response?.headers.get('retry-after')) * 1000 || 0;
+    await sleep(Math.max(pause, Math.min(asked, LONGEST_PAUSE_MS)), undefined, { ref: false });
   }
 }
 
@@ -53,11 +56,12 @@ export function sendTraces(
     const afterSeq = events.filter(isEnding).at(-2)?.seq;
     await post(
       collector,
-      JSON.stringify(traceOf(new Recording(events), { masked, service: collector.service, afterSeq })),
+      JSON.stringify(
+        traceOf(new Recording(events), { masked, service: collector.service, resource: collector.resource, afterSeq }),
+      ),
     );
   }
   log.onCommit((state, events) => {
-    if (state.outcome && state.project !== DEMO_PROJECT && events.some(isEnding))
-      setImmediate(() => send(state).catch(onError));
+    if (state.outcome && !isDemo(state) && events.some(isEnding)) setImmediate(() => send(state).catch(onError));
   });
 }

@@ -21,6 +21,7 @@ export function memberRoutes(api: ApiRouter, services: Services): void {
     throw new Problem('not_found', 'No person or token has that id. List them to find it.');
   };
   const invite = async (request: FastifyRequest, member: Member): Promise<z.infer<typeof invitation>> => {
+    await credentials.revokeCodesOf(member.id);
     const code = await credentials.issue('code', { actor: member, issuer: null }, INVITATION_MS);
     return { member, link: `${siteUrl(services, request)}/sign-in#code=${code}` };
   };
@@ -56,6 +57,15 @@ export function memberRoutes(api: ApiRouter, services: Services): void {
       response: { 201: invitation },
     }),
     async (request, reply) => {
+      const wanted = request.body.name.toLowerCase();
+      const twin = (await members.list()).find(
+        (one) => one.kind !== 'token' && !one.revokedAt && one.name.toLowerCase() === wanted,
+      );
+      if (twin)
+        throw new Problem(
+          'invalid_request',
+          `${twin.name} is already a member. Make a new link for them, or give a name that tells the two apart.`,
+        );
       const member = await members.save({
         ...request.body,
         project: null,

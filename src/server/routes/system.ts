@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { GATE_VERSION } from '../../plan/api/gate.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { STORY_NAMES } from '../../plan/record/demo-project.ts';
 import { VERSION } from '../http/version.ts';
@@ -16,10 +17,12 @@ export function systemRoutes(api: ApiRouter, services: Services): void {
         operationId: 'health',
         tags,
         summary: 'Whether the server is up',
-        response: { 200: z.object({ status: z.literal('ok'), version: z.string(), storeId: z.string() }) },
+        response: {
+          200: z.object({ status: z.literal('ok'), version: z.string(), storeId: z.string(), gateVersion: z.int() }),
+        },
       },
     },
-    async () => ({ status: 'ok' as const, version: VERSION, storeId: services.storeId }),
+    async () => ({ status: 'ok' as const, version: VERSION, storeId: services.storeId, gateVersion: GATE_VERSION }),
   );
 
   api.get(

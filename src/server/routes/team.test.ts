@@ -159,3 +159,38 @@ test('logs are JSON and hold no secret, and metrics count what happened', async 
   );
   expect(lines.join()).not.toMatch(/password|ph_|test-token/);
 });
+
+test('a new link ends the unused one, and two people cannot share a name', async () => {
+  const { team, agent } = await testServer();
+  const first = await team.invite({ name: 'Release manager' });
+  const second = await team.inviteAgain(first.member.id);
+  await expect(agent.signIn(codeIn(first))).rejects.toMatchObject({ status: 401 });
+  expect(await agent.signIn(codeIn(second))).toHaveProperty('token');
+  await expect(team.invite({ name: 'release Manager' })).rejects.toThrow('already a member');
+});
+
+test("a user's project named demo counts in the statistics", async () => {
+  const { agent, call } = await testServer();
+  await agent.submit(deep, { project: 'demo' });
+  expect((await call('GET', '/statistics')).body.plans).toBe(1);
+});
+
+test("next's message has a size, leads with a decision, and says where the rest is", async () => {
+  const { agent, reviewer } = await testServer();
+  const { id } = await agent.submit(deep);
+  for (let at = 0; at < 60; at++) await reviewer.comment(id, { text: `Remark ${at} ${'word '.repeat(400)}` });
+  await reviewer.review(id, { revision: 1, decision: 'request_changes', comment: 'Start again' });
+  const { message, comments } = await agent.next(id);
+  expect([message.length < 45_000, comments.length]).toEqual([true, 61]);
+  expect(message).toMatch(
+    /From the reviewer:\n- Changes requested: Start again\n- Comment: Remark 59[\s\S]*more: .*planhold next/,
+  );
+});
+
+test('a body that is too large is told the limit of its route', async () => {
+  const { call } = await testServer();
+  const { body } = await call('POST', '/gate', {
+    body: { agent: 'A', session: 's', event: { action: 'x'.repeat(11_000_000) } },
+  });
+  expect(body.detail).toContain('limit of 10 MB');
+});

@@ -49,7 +49,12 @@ export async function answerHook(agent: HookedAgent, flags: readonly string[]): 
   const asked = Number.parseFloat(process.env.PLANHOLD_HOOK_WAIT ?? '');
   const reply = await runHook(agent, input, {
     connect: ({ mayWait }) =>
-      connectClient({ onUnreachable: undefined, onReconnected: undefined, ...(!mayWait && { retryMs: 0 }) }),
+      connectClient({
+        refusesOlder: true,
+        onUnreachable: undefined,
+        onReconnected: undefined,
+        ...(!mayWait && { retryMs: 0 }),
+      }),
     env: process.env,
     memoryFolder: homePath('conversations'),
     checkpoints: takesCheckpoints() ? checkpointSettings : undefined,
