@@ -14,6 +14,7 @@ const EVERY = [
   ['long-lines'],
   ['reading'],
   ['replay'],
+  ['import'],
 ];
 
 const programs = installSystemPackages(missingSystemPackages());

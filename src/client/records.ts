@@ -1,3 +1,4 @@
+import type { Digest, ImportedRun } from '../plan/api/transcripts.ts';
 import type { Plan } from '../plan/model/schema.ts';
 import type { Share, SharedRecord } from '../plan/record/masking.ts';
 import type { Statistics } from '../plan/record/statistics.ts';
@@ -18,6 +19,11 @@ export class RecordsClient {
 
   import(file: string | Uint8Array): Promise<Plan> {
     return this.connection.json({ method: 'POST', path: '/imports', file, retryMs: 0 });
+  }
+
+  /** One run of an agent's transcript. Sending it again makes no second record. */
+  importRun(digest: Digest): Promise<ImportedRun> {
+    return this.connection.json({ method: 'POST', path: '/imports/transcript', json: digest, retryMs: 0 });
   }
 
   statistics(filters: PlanFilters = {}): Promise<Statistics> {

@@ -9,7 +9,7 @@ import type { Observed } from '../plan/rules/observed.ts';
 import { sha256Hex } from '../plan/text/hash.ts';
 import { counted } from '../plan/text/wording.ts';
 import type { SimpleCommand } from '../shell/analysis.ts';
-import { attribute, type Clues } from './attribute.ts';
+import { attribute, type Clues, extended } from './attribute.ts';
 import { checksRunBy } from './checks.ts';
 import type { OpenCall, RunState } from './run-state.ts';
 
@@ -88,7 +88,7 @@ class Observer implements ObservedChange {
       ...call,
       seq: earlier?.entry.seq ?? ++run.lastSeq,
       at: this.at,
-      ...attribute(state, { ...call, ...clues }, run.current),
+      ...attribute(state, { ...call, ...clues }, run.trail),
       outcome: refusal === undefined ? 'running' : 'refused',
       exitCode: null,
       durationMs: null,
@@ -127,9 +127,10 @@ class Observer implements ObservedChange {
     if (entry.basis !== 'reviewer' && (entry.basis !== 'reported' || paths)) {
       Object.assign(
         entry,
-        attribute(this.state, { ...entry, ...open.clues, said: said ?? open.clues.said }, this.run.current),
+        attribute(this.state, { ...entry, ...open.clues, said: said ?? open.clues.said }, this.run.trail),
       );
     }
+    if (entry.changes) this.run.trail = extended(this.run.trail, entry, said ?? open.clues.said);
     this.entries.push(entry);
     this.countFailure(entry, open);
     this.countWork(entry, open, paths !== undefined);

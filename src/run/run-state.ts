@@ -1,6 +1,6 @@
 // What recording a plan's calls must remember from one call to the next. It is stored as JSON beside the plan.
 import type { ActivityCall, LiveRun } from '../plan/api/activity.ts';
-import type { Clues } from './attribute.ts';
+import { type Clues, NO_TRAIL, type Trail } from './attribute.ts';
 import type { CheckMatch } from './checks.ts';
 
 export interface OpenCall {
@@ -19,6 +19,7 @@ export interface RunState {
   /** Changing calls that have ended, by step uid. */
   calls: Record<string, number>;
   current: string | null;
+  trail: Trail;
   /** The commands that have failed since they last succeeded, oldest first. */
   failures: { summary: string; times: number }[];
   /** The last entry that a hash in the log covers. */
@@ -32,6 +33,7 @@ export const NEW_RUN: RunState = {
   open: {},
   calls: {},
   current: null,
+  trail: NO_TRAIL,
   failures: [],
   sealed: 0,
 };

@@ -1,3 +1,4 @@
+import { CLAUDE_READS } from '../../formats/transcripts/conventions.ts';
 import type { ToolKinds } from '../hook/adapter.ts';
 
 /** Claude Code does not wait for the hook that records these tools' results. */
@@ -7,5 +8,5 @@ export const QUICK_READS = ['Read', 'Glob', 'Grep'];
 export const KINDS: ToolKinds = {
   shell: /^(?:Bash|PowerShell)$/,
   write: /^(?:Write|Edit|MultiEdit)$/,
-  read: /^(?:Read|Glob|Grep|LS|LSP|WebFetch|WebSearch|Agent|Task|Task(?:Create|Update|Get|List|Output|Stop)|Skill|ToolSearch|AskUserQuestion|EnterPlanMode|BashOutput|ListAgents|CronList|WaitForMcpServers|ListMcpResourcesTool|ReadMcpResourceTool)$/,
+  read: CLAUDE_READS,
 };

@@ -1,4 +1,5 @@
 // What only Claude Code's transcript says.
+import { lastRemarks } from '../../formats/transcripts/conventions.ts';
 import type { Usage } from '../../plan/model/observed.ts';
 import { lastRows, TURN_BYTES, transcriptEnd } from '../hook/transcript.ts';
 
@@ -32,24 +33,24 @@ function* turnIn(transcript: unknown, mostBytes?: number): Generator<NonNullable
   }
 }
 
-function lastText(transcript: unknown, mostBytes?: number): string | undefined {
+function* textsIn(transcript: unknown, mostBytes?: number): Generator<string, undefined> {
   for (const { content } of turnIn(transcript, mostBytes)) {
     const text = Array.isArray(content) && content.findLast((part) => part.type === 'text')?.text;
-    if (text) return text;
+    if (text) yield text;
   }
-  return undefined;
 }
 
 /** For a call that has ended. Every edit pays for this, so only the newest rows are read. */
 export function saidIn(transcript: unknown): string | undefined {
-  return lastText(transcript, RECENT_BYTES);
+  const [last, before] = textsIn(transcript, RECENT_BYTES);
+  return last && lastRemarks(before, last);
 }
 
 /** For a call that is about to wait. */
 export async function lastWordsIn(transcript: unknown): Promise<string | undefined> {
   if (typeof transcript !== 'string') return undefined;
   await new Promise((resolve) => setTimeout(resolve, WRITE_DELAY_MS));
-  return lastText(transcript);
+  return textsIn(transcript).next().value;
 }
 
 /** One message stands in several rows, each with the tokens so far. */

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { PROPOSED_PLAN } from '../../formats/transcripts/conventions.ts';
 import type { Usage } from '../../plan/model/observed.ts';
 import {
   type Adapter,
@@ -48,8 +49,6 @@ function endingIn({ tool_name, tool_use_id, tool_response, transcript_path }: Pa
   const item = [...rows].find(({ payload }) => payload?.item?.id === tool_use_id)?.payload?.item;
   return endingOf(item?.exit_code, tool_response);
 }
-
-const PROPOSED_PLAN = /^<proposed_plan>([\s\S]*)<\/proposed_plan>/m;
 
 interface CountRow {
   payload?: { type?: string; info?: { last_token_usage?: { input_tokens?: number; output_tokens?: number } } };

@@ -1,20 +1,10 @@
 // How a call is named in the record, before and after it runs.
+
 import { resolve } from 'node:path';
+import { FOLDER_FIELDS, PATCHED_FILE, PATH_FIELDS } from '../../formats/transcripts/conventions.ts';
 import { sha256Hex } from '../../plan/text/hash.ts';
 import { commandOf, firstText, type ToolUse } from './tool-use.ts';
 
-const PATH_FIELDS = [
-  'file_path',
-  'filePath',
-  'notebook_path',
-  'path',
-  'relative_path',
-  'target_file',
-  'source',
-  'destination',
-];
-const FOLDER_FIELDS = ['workdir', 'dir_path', 'working_directory', 'cwd'];
-const PATCHED_FILE = /(?<=^\s{0,8}\*\*\* (?:\w+ File|Move to): ).+/gm;
 const LONGEST_SUMMARY = 50_000;
 
 export interface CallSummary {

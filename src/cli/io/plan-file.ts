@@ -50,15 +50,18 @@ export function withOrigin(command: Command): Command {
     .option('--agent <name>', 'who submits it, as the inbox shows');
 }
 
+export function cannotRead(file: string, error: unknown): Problem {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return new Problem('unreadable_file', `Cannot read ${file}: ${CAUSES[code] ?? message}.`);
+}
+
 export async function readBytes(file: string, mostBytes: number = LIMITS.fileBytes): Promise<Uint8Array> {
   if (file === '-') return Buffer.concat(await process.stdin.toArray());
   try {
     if (statSync(file).size > mostBytes) throw fileTooLarge();
     return readFileSync(file);
   } catch (error) {
-    if (error instanceof Problem) throw error;
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    throw new Problem('unreadable_file', `Cannot read ${file}: ${CAUSES[code] ?? message}.`);
+    throw error instanceof Problem ? error : cannotRead(file, error);
   }
 }
 

@@ -5,6 +5,9 @@ import type { CallCheckpoint } from './changes.ts';
 
 export type Basis = 'reported' | 'todo' | 'inferred' | 'reviewer';
 
+/** The code of the finding that an imported transcript has for a call with `wouldHold`. */
+export const WOULD_HOLD = 'would_have_held';
+
 export interface ActivityCall {
   /** Its place among the plan's calls and notes, from 1. */
   seq: number;

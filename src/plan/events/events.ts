@@ -171,8 +171,8 @@ export interface EventData {
 
   /** For the post-mortem. The agent is not told. */
   note_added: { text: string };
-  /** Ends an imported log, with the plan's id and last hash on its original server. */
-  record_imported: { id: string; hash: string };
+  /** Ends an imported log, with the plan's id and last hash on its original server, or with the hash of a transcript's digest. */
+  record_imported: { id: string; hash: string; transcript?: true };
 }
 
 export type EventType = keyof EventData;

@@ -51,7 +51,15 @@ export function foldAll(events: Iterable<PlanEvent>, from: PlanState | null = nu
 function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created' | 'note_added'>>): PlanState {
   switch (event.type) {
     case 'record_imported':
-      return { ...state, imported: { id: event.data.id, by: event.actor.name, at: event.at } };
+      return {
+        ...state,
+        imported: {
+          id: event.data.id,
+          by: event.actor.name,
+          at: event.at,
+          ...(event.data.transcript && { isTranscript: true }),
+        },
+      };
     case 'plan_revised':
       return withRevisedGuards(state, foldRevised(state, event), event.data.steps);
     case 'plan_resubmitted':

@@ -9,6 +9,8 @@ export const LIMITS = {
   dependencies: 200_000,
   groupDepth: 16,
   waitSeconds: 55,
+  /** Calls, prompts and ends of turns in one record of a transcript. */
+  transcriptEntries: 25_000,
 } as const;
 
 export const DEFAULT_MAX_ATTEMPTS = 3;

@@ -195,8 +195,8 @@ export interface PlanState {
   spentAttempts: Readonly<Record<string, number>>;
   /** It only records one call by an agent that had no plan (rule 22). */
   isLoneCall: boolean;
-  /** It is another server's run, and can only be read. */
-  imported?: { id: string; by: string; at: string };
+  /** It is another server's run, or one from an agent's transcript, and can only be read. */
+  imported?: { id: string; by: string; at: string; isTranscript?: true };
   /** The last event that a person caused; an agent that has seen it has heard every decision. */
   lastDecisionSeq: number;
 }

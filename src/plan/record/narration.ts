@@ -170,6 +170,8 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
     case 'note_added':
       return saying(`${who} added a note`, data.text);
     case 'record_imported':
+      if (data.transcript)
+        return `${who} imported this record from the agent's transcript. Planhold did not hold this run.`;
       return `${who} imported this record, which was plan ${data.id} on its own server.`;
   }
 }

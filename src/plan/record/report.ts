@@ -53,7 +53,7 @@ function summary({ last }: Recording, { start, end, attempts }: Timeline): Secti
     `${completed} of ${counted(total, 'step')} completed${rest.join('')}, in ${counted(attempts.length, 'attempt')} and ${counted(last.revision, 'revision')}.`,
     `The record runs from ${timeText(start)} to ${timeText(end)}. Times are in UTC.`,
     last.imported &&
-      `${last.imported.by} imported it on ${timeText(last.imported.at)}; it was plan ${last.imported.id}.`,
+      `${last.imported.by} imported it on ${timeText(last.imported.at)}${last.imported.isTranscript ? " from the agent's transcript. Planhold did not hold this run" : `; it was plan ${last.imported.id}`}.`,
   ];
   return { title: 'Summary', lines: lines.filter((line): line is string => Boolean(line)) };
 }

@@ -1,5 +1,6 @@
+import { digestSchema, importedRunSchema } from '../../plan/api/transcripts.ts';
 import { planSchema } from '../../plan/model/schema.ts';
-import { planResponse } from './helpers.ts';
+import { planResponse, planUrl } from './helpers.ts';
 import { planFilters } from './records.ts';
 import type { ApiRouter, Services } from './services.ts';
 
@@ -23,6 +24,34 @@ export function postMortemRoutes(api: ApiRouter, services: Services): void {
       const { importRecord } = await import('../records/import-record.ts');
       const state = await importRecord(services, request.body as Buffer, request.actor);
       return reply.status(201).send(await planResponse(services, request, state));
+    },
+  );
+
+  api.post(
+    '/imports/transcript',
+    {
+      bodyLimit: MAX_IMPORT_BYTES,
+      config: { access: 'decide' },
+      schema: {
+        operationId: 'importRun',
+        tags,
+        summary: "Store one run of an agent's transcript as a read-only record",
+        body: digestSchema,
+        response: { 200: importedRunSchema, 201: importedRunSchema },
+      },
+    },
+    async (request, reply) => {
+      const { importTranscript } = await import('../records/import-transcript.ts');
+      const { state, created } = await importTranscript(services, request.body, request.actor);
+      const calls = request.body.entries.filter((entry) => entry.type === 'call');
+      return reply.status(created ? 201 : 200).send({
+        id: state.id,
+        url: planUrl(services, request, state.id),
+        title: state.content.fields.title,
+        created,
+        calls: calls.length,
+        wouldHold: calls.filter(({ wouldHold }) => wouldHold).length,
+      });
     },
   );
 

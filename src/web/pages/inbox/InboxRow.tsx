@@ -24,7 +24,7 @@ const CHECK_LOOKS = {
 } as const;
 
 function statusLineOf({ asks, status, progress, imported, check, workedOn }: PlanSummary): string {
-  if (imported) return `Imported record · ${PLAN_STATUS[status].label}`;
+  if (imported) return status === 'active' ? 'Imported record' : `Imported record · ${PLAN_STATUS[status].label}`;
   const [ask] = asks;
   if (ask) {
     const text = ask.kind === 'blocked' ? `Blocked. ${ask.text}` : ask.text;

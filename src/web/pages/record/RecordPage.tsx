@@ -13,6 +13,7 @@ import { Button, buttonClass } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
 import { TextArea } from '../../ui/Field.tsx';
 import type { Export } from './ExportMenu.tsx';
+import { RecordedCalls } from './RecordedCalls.tsx';
 import { RecordView } from './RecordView.tsx';
 import { callRecords, ShareDialog } from './ShareDialog.tsx';
 
@@ -73,7 +74,11 @@ export function RecordPage({ id }: { id: string }): ReactNode {
   );
   return (
     <Page title={content.fields.title} trail={[project, agent, 'Record'].filter(Boolean).join(' · ')}>
-      <RecordView {...{ recording, exports, actions }} noteForm={mayDecide && !imported && <NoteForm plan={id} />} />
+      <RecordView
+        {...{ recording, exports, actions }}
+        calls={imported?.isTranscript && <RecordedCalls plan={plan} />}
+        noteForm={mayDecide && !imported && <NoteForm plan={id} />}
+      />
       {sharing && <ShareDialog plan={id} onClose={() => setSharing(false)} />}
     </Page>
   );

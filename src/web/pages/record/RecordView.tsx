@@ -30,13 +30,25 @@ interface RecordViewProps {
   actions?: ReactNode;
   /** Shown under the report's notes. */
   noteForm?: ReactNode;
+  /** The view of the agent's calls, which only the server has. */
+  calls?: ReactNode;
 }
 
-export function RecordView({ recording, masked = 0, exports = [], actions, noteForm }: RecordViewProps): ReactNode {
+export function RecordView({
+  recording,
+  masked = 0,
+  exports = [],
+  actions,
+  noteForm,
+  calls,
+}: RecordViewProps): ReactNode {
   const { last } = recording;
   const [address, go] = useRecordAddress();
   const presenting = address.view === 'present';
-  const view = Object.keys(VIEWS).find((name) => name === address.view) ?? 'replay';
+  const views = calls ? { calls: 'Calls', ...VIEWS } : VIEWS;
+  const isTranscript = last.imported?.isTranscript;
+  const firstView = calls && isTranscript && !address.at && !address.step ? 'calls' : 'replay';
+  const view = Object.keys(views).find((name) => name === address.view) ?? firstView;
   const asked = Math.floor(Number(address.at));
   const newest = useNewest(last.seq, presenting && !address.at);
   const at = asked >= 1 ? Math.min(asked, last.seq) : newest;
@@ -50,7 +62,7 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
   );
   const show = (seq: number): void => {
     player.seek(seq);
-    go({ view: undefined });
+    go({ view: isTranscript ? 'replay' : undefined });
   };
   const present = (): void => {
     enterFullScreen();
@@ -84,14 +96,14 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
           >
             {state.content.fields.title}
           </h1>
-          <PlanStatusBadge status={statusOf(state)} />
+          {!isTranscript && <PlanStatusBadge status={statusOf(state)} />}
           {last.imported && <Badge>Imported</Badge>}
         </div>
         <Tabs.List
           aria-label="View"
           className="flex rounded-lg bg-sunken p-0.5 max-md:order-last max-md:basis-full print:hidden"
         >
-          {Object.entries(VIEWS).map(([name, label]) => (
+          {Object.entries(views).map(([name, label]) => (
             <Tabs.Trigger
               key={name}
               value={name}
@@ -113,7 +125,7 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
       <Tabs.Content
         key={view}
         value={view}
-        className={`relative flex min-h-0 flex-1 flex-col -outline-offset-2 print:block print:overflow-visible ${view === 'replay' ? '' : 'overflow-y-auto'}`}
+        className={`relative flex min-h-0 flex-1 flex-col -outline-offset-2 print:block print:overflow-visible ${view === 'replay' || view === 'calls' ? '' : 'overflow-y-auto'}`}
       >
         {view === 'replay' && (
           <AllRevisionsGraph value={wholeRun}>
@@ -125,6 +137,7 @@ export function RecordView({ recording, masked = 0, exports = [], actions, noteF
             />
           </AllRevisionsGraph>
         )}
+        {view === 'calls' && calls}
         {view === 'timeline' && <TimelineView recording={recording} onSeek={show} />}
         {sections && (
           <article className="mx-auto w-full max-w-4xl space-y-8 bg-surface p-4 md:my-6 md:rounded-xl md:border md:p-10 print:m-0 print:space-y-6 print:border-0 print:px-0 print:py-4">

@@ -16,7 +16,10 @@ const ModelForm = lazyComponent(async () => (await import('./ModelForm.tsx')).Mo
 
 const WAYS = {
   write: { label: 'Write it', description: 'It is a draft, which no agent can start, until you release it.' },
-  paste: { label: 'Paste or drop', description: 'Paste a plan in Markdown or JSON, or drop its file on this page.' },
+  paste: {
+    label: 'Paste or drop',
+    description: 'Paste a plan in Markdown or JSON, or drop its file or an agent’s transcript on this page.',
+  },
   model: {
     label: 'Ask a model',
     description: 'You get a draft to read and change. Nothing runs until you release it.',

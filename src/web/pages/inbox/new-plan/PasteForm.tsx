@@ -1,15 +1,17 @@
 import { type UseMutationResult, useMutation } from '@tanstack/react-query';
 import { FileUp } from 'lucide-react';
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react';
-import { useLocation } from 'wouter';
+import { Link, useLocation } from 'wouter';
 import type { Plan } from '../../../../client/index.ts';
 import { LIMITS } from '../../../../plan/model/limits.ts';
+import { counted } from '../../../../plan/text/wording.ts';
 import { planPagePath } from '../../../session/address.ts';
 import { callServer } from '../../../session/session.ts';
 import { useDraft } from '../../../session/useDraft.ts';
 import { Button } from '../../../ui/Button.tsx';
 import { Callout, explain } from '../../../ui/Callout.tsx';
 import { TextArea } from '../../../ui/Field.tsx';
+import { type ImportedTranscript, importIfTranscript } from './import-transcript.ts';
 
 const EXAMPLE = '# Rotate the API keys\n\n1. Make the new keys\n2. Deploy them\n3. Revoke the old keys';
 
@@ -31,7 +33,7 @@ interface Adding {
   draft: boolean;
   setDraft: (draft: boolean) => void;
   dragging: boolean;
-  add: UseMutationResult<Plan, Error, string | File[]>;
+  add: UseMutationResult<Plan | ImportedTranscript, Error, string | File[]>;
   addFiles: (files: FileList) => void;
 }
 
@@ -42,13 +44,18 @@ export function useAdding(onOpen: () => void): Adding {
   const [draft, setDraft] = useState(false);
   const [dragging, setDragging] = useState(false);
   const add = useMutation({
-    mutationFn: async (source: string | File[]) => {
+    mutationFn: async (source: string | File[]): Promise<Plan | ImportedTranscript> => {
+      const only = Array.isArray(source) && source.length === 1 ? source[0] : undefined;
+      const imported = only && (await importIfTranscript(only));
+      if (imported) return imported;
       const file = typeof source === 'string' ? source : await bytesOf(source);
       return callServer((client) => client.submit(file, { depth: 'deep', draft }));
     },
-    onSuccess: ({ id }, source) => {
+    onSuccess: (added, source) => {
       if (typeof source === 'string') setText('');
-      navigate(planPagePath(id));
+      // Several records, or lines that were skipped, are listed in the form.
+      const plan = !('runs' in added) ? added : added.runs.length === 1 && added.skipped === 0 && added.runs[0];
+      if (plan) navigate(planPagePath(plan.id));
     },
   });
 
@@ -87,6 +94,25 @@ export function useAdding(onOpen: () => void): Adding {
   }, []);
 
   return { text, setText, draft, setDraft, dragging, add, addFiles };
+}
+
+function ImportedRuns({ runs, skipped }: ImportedTranscript): ReactNode {
+  return (
+    <div role="status" className="space-y-1 rounded-lg bg-sunken px-3 py-2">
+      <p className="font-medium">The transcript has {counted(runs.length, 'run')}.</p>
+      <ul className="max-h-40 overflow-y-auto">
+        {runs.map(({ id, title, calls }) => (
+          <li key={id}>
+            <Link href={planPagePath(id)} className="text-accent underline">
+              <bdi>{title}</bdi>
+            </Link>{' '}
+            <span className="text-muted">{counted(calls, 'call')}</span>
+          </li>
+        ))}
+      </ul>
+      {skipped > 0 && <p className="text-muted">Skipped {counted(skipped, 'line')}, cut or of an unknown kind.</p>}
+    </div>
+  );
 }
 
 export function PasteForm({ text, setText, draft, setDraft, add, addFiles }: Adding): ReactNode {
@@ -133,6 +159,7 @@ export function PasteForm({ text, setText, draft, setDraft, add, addFiles }: Add
           Add plan
         </Button>
       </div>
+      {add.data && 'runs' in add.data && <ImportedRuns {...add.data} />}
       {add.error && (
         <Callout tone="danger">
           <p className="font-medium">{fileName ?? 'The plan'} was not added.</p>
