@@ -51,13 +51,23 @@ test("import --last takes this project's newest runs, of either agent", async ({
     writeFileSync(file, text.replaceAll(ROOT, folder.replaceAll('\\', '/')));
     utimesSync(file, age + 1, age + 1);
   }
-  const settings = { CLAUDE_CONFIG_DIR: claudeHome, CODEX_HOME: codexHome, PLANHOLD_URL: planhold.url, PLANHOLD_TOKEN: planhold.reviewerToken };
+  const settings = {
+    CLAUDE_CONFIG_DIR: claudeHome,
+    CODEX_HOME: codexHome,
+    PLANHOLD_URL: planhold.url,
+    PLANHOLD_TOKEN: planhold.reviewerToken,
+  };
   const imported = async (...args) => {
- const command = planhold.command(['import', ...args], settings);
- return { code: await command.exit, output: command.stdout };
-};
+    const command = planhold.command(['import', ...args], settings);
+    return { code: await command.exit, output: command.stdout };
+  };
   expect(JSON.parse((await imported('--last', '--json')).output).plans).toMatchObject([{ title: 'List the files' }]);
-  expect(JSON.parse((await imported('--last', '5', '--json')).output).plans).toMatchObject([{ created: false }, { title: 'Coupons', created: true }]);
-  expect((await imported(oldestFirst[0][0])).output).toContain('Already imported: "Coupons" (5 calls, of which Planhold would have held 1)');
+  expect(JSON.parse((await imported('--last', '5', '--json')).output).plans).toMatchObject([
+    { created: false },
+    { title: 'Coupons', created: true },
+  ]);
+  expect((await imported(oldestFirst[0][0])).output).toContain(
+    'Already imported: "Coupons" (5 calls, of which Planhold would have held 1)',
+  );
   expect((await imported(oldestFirst[2][0])).code).not.toBe(0);
 });

@@ -32,6 +32,8 @@ const PASS: GateVerdict = { allowed: true, plan: null, news: null };
 export interface HookOptions extends HookSettings {
   connect: (options: { mayWait: boolean }) => Promise<PlanholdClient>;
   seconds: number;
+  /** For the demo's agent, which only speaks as another does. */
+  agentName?: string;
   /** Where the hook remembers conversations. */
   memoryFolder: string;
   /** Whether prompts and outputs may go to the server. */
@@ -66,7 +68,7 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
   const checkpoints = mayHavePlan && event.type !== 'call' ? await loadCheckpoints() : undefined;
   await checkpoints?.beforeGate(event);
   const request: GateRequest = {
-    agent: adapter.name,
+    agent: options.agentName ?? adapter.name,
     session,
     worker,
     project: nameOfRoot(root),

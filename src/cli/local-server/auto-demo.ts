@@ -3,9 +3,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { playStory, submitStory } from '../../agents/demo/sample-agent.ts';
 import { reviewStory } from '../../agents/demo/sample-reviewer.ts';
-import type { Story } from '../../agents/demo/story.ts';
 import { PlanholdClient, RecordsClient } from '../../client/index.ts';
 import { buildApp } from '../../server/app.ts';
 import { listen } from '../../server/http/listen.ts';
@@ -13,11 +11,12 @@ import { newSecret } from '../../store/credentials.ts';
 import { openStore } from '../../store/store.ts';
 import { printProgress, printResult } from '../io/output.ts';
 import { openInBrowser } from './sign-in.ts';
+import { type DemoName, startDemo } from './start-demo.ts';
 import { nodeTransport } from './transport.ts';
 
 const HOST = '127.0.0.1';
 
-export async function runAutoDemo(story: Story, stepMs: number, open: boolean): Promise<void> {
+export async function runAutoDemo(name: DemoName, stepMs: number, open: boolean): Promise<void> {
   const data = mkdtempSync(join(tmpdir(), 'planhold-demo-'));
   process.on('exit', () => rmSync(data, { recursive: true, force: true, maxRetries: 3 }));
   const store = await openStore({ data });
@@ -29,16 +28,14 @@ export async function runAutoDemo(story: Story, stepMs: number, open: boolean): 
     const { url } = await listen(app, HOST, [0]);
     const clientWith = (token: string): PlanholdClient => new PlanholdClient({ url, token, transport: nodeTransport });
     const [agent, reviewer] = [clientWith(agentToken), clientWith(reviewerToken)];
-    const { id, title } = await submitStory(agent, story);
+    const { plan, play } = await startDemo(agent, name);
+    const { id, title } = plan;
     const link = Object.assign(new URL((await new RecordsClient(reviewer).share(id)).url), {
       search: 'view=present',
     }).href;
     printProgress(`"${title}" plays by itself at ${link}`);
     const isWatched = (open && (await openInBrowser(link))) || process.stdout.isTTY;
-    const [end] = await Promise.all([
-      playStory(agent, story, id, { stepMs, onProgress: printProgress }),
-      reviewStory(reviewer, id, stepMs),
-    ]);
+    const [end] = await Promise.all([play({ stepMs, onProgress: printProgress }), reviewStory(reviewer, id, stepMs)]);
     printResult({ id, ...end, url: link }, () => `The plan is ${end.status}.`);
     if (!isWatched) return;
     printProgress('Replay it in the browser for as long as you like. Ctrl+C ends the demo and deletes it.');

@@ -1,5 +1,6 @@
 // Compares the plan as approved with what happened.
 
+import { WOULD_HOLD } from '../api/activity.ts';
 import type { EventOf } from '../events/events.ts';
 import { findContent, isGroup } from '../model/graph.ts';
 import { unplannedCalls } from '../model/held-calls.ts';
@@ -95,6 +96,8 @@ export function auditOf(recording: Recording): Audit {
     } else if (type === 'step_skipped' && counts) departures.push({ seq, step: data.step, kind: 'Skipped', by });
     else if (type === 'finding_raised' && data.finding.code === 'ran_without_approval') {
       unapproved.push({ seq, step: data.finding.step, why: data.finding.message });
+    } else if (type === 'finding_raised' && data.finding.code === WOULD_HOLD) {
+      unapproved.push({ seq, step: data.finding.step, why: `Planhold would have held ${data.finding.message}` });
     } else if (type === 'confirmation_given') {
       const isSecond = runOf(before, data.step).confirmations.at(-1)?.state === 'awaiting_second';
       confirmers.set(data.step, [...(isSecond ? (confirmers.get(data.step) ?? []) : []), by]);

@@ -101,11 +101,21 @@ export class Replay {
 
   /** As findings they are in the log, and so in a report, an export and a shared link, which have no calls. */
   private raiseWouldHold(): void {
-    const held = new Map(this.entries.filter(isCall).flatMap((call) => (call.wouldHold ? [[call.summary, call]] : [])));
+    const held = new Map(
+      this.entries
+        .filter(isCall)
+        .flatMap((call) => (call.wouldHold && call.outcome !== 'refused' ? [[call.summary, call]] : [])),
+    );
     for (const { summary, step, wouldHold = '' } of [...held.values()].slice(0, MOST_FINDINGS)) {
-      const message = `“${clipped(summary, 200)}” was not held.`;
+      const message = `${clipped(summary, 200)} — ${wouldHold}`;
       this.tx.emit('finding_raised', {
-        finding: { code: WOULD_HOLD, severity: 'warning', step: step ?? undefined, message, remedy: wouldHold },
+        finding: {
+          code: WOULD_HOLD,
+          severity: 'warning',
+          step: step ?? undefined,
+          message,
+          remedy: 'Planhold would have held this call. Check what it did.',
+        },
       });
     }
   }

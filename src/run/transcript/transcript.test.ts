@@ -110,10 +110,12 @@ test('with no plan each prompt is a step, and what would have been held is marke
   expect(record?.calls.map(({ wouldHold }) => wouldHold)).toEqual([
     undefined,
     expect.stringContaining('not committed'),
-    expect.stringContaining('orders'),
+    expect.stringContaining('drops a table'),
     undefined,
   ]);
-  expect(record?.plan.findings.filter(({ code }) => code === 'would_have_held')).toHaveLength(2);
+  expect(record?.plan.findings.filter(({ code }) => code === 'would_have_held')).toMatchObject([
+    { step: '2', message: expect.stringContaining('DROP TABLE') },
+  ]);
 });
 
 test("a sub-agent's calls are its own, and its task is no prompt", async () => {

@@ -25,6 +25,7 @@ test("a transcript's run is one read-only record with sealed calls, however ofte
   ]);
   const report = await reviewer.export(id, 'report');
   expect(report).toContain('Planhold did not hold this run');
+  expect(report).toContain('would have held git push');
   await expect(agent.start(id, '1')).rejects.toMatchObject({ code: 'plan_closed' });
   await expect(reviewer.moveCall(id, 1, '2')).rejects.toMatchObject({ code: 'plan_closed' });
   await expect(new RecordsClient(agent).importRun(digest)).rejects.toMatchObject({ status: 403 });

@@ -41,9 +41,9 @@ export function RecordedCalls({ plan }: { plan: LivePlan }): ReactNode {
               <section className="rounded-lg bg-caution-soft px-3 py-2">
                 <h2 className="font-semibold text-caution">Planhold would have held</h2>
                 <ul className="space-y-1.5">
-                  {held.map(({ message, remedy }) => (
+                  {held.map(({ message }) => (
                     <li key={message} dir="auto" className="wrap-anywhere">
-                      {message} <span className="text-muted">{remedy}</span>
+                      {message}
                     </li>
                   ))}
                 </ul>

@@ -18,7 +18,7 @@ const WAYS = {
   write: { label: 'Write it', description: 'It is a draft, which no agent can start, until you release it.' },
   paste: {
     label: 'Paste or drop',
-    description: 'Paste a plan in Markdown or JSON, or drop its file or an agent’s transcript on this page.',
+    description: 'Paste a plan, or drop its file or an agent’s transcript on this page.',
   },
   model: {
     label: 'Ask a model',
