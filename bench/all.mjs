@@ -10,6 +10,7 @@ const EVERY = [
   ['server'],
   ['commands'],
   ['hook'],
+  ['checkpoints'],
   ['run'],
   ['long-lines'],
   ['reading'],

@@ -6,6 +6,7 @@ import {
   type FilePatch,
   kindOf,
   NOT_UNDONE,
+  standingUndos,
   type Uncovered,
   type Undo,
   type UndoPreview,
@@ -40,12 +41,6 @@ export interface RecordedChange {
 }
 
 const MOST_NAMED = 30;
-
-/** The undos that were carried out, and have not been taken back. */
-export function standingUndos(undos: readonly Undo[]): Undo[] {
-  const done = undos.filter(({ state }) => state === 'done');
-  return done.filter(({ id, redoes }) => !redoes && !done.some((other) => other.redoes === id));
-}
 
 function stepsUnder(state: PlanState, uid: string): string[] {
   return [uid, ...(state.graph.children.get(uid) ?? []).flatMap((child) => stepsUnder(state, child))];

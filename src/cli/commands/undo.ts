@@ -2,10 +2,16 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import { checkpointsFor, undoHere } from '../../agents/checkpoints/undo.ts';
 import { ChangesClient } from '../../client/changes.ts';
-import { NOT_UNDONE, orderFor, type UndoOrder, type UndoRequest, type UndoResult } from '../../plan/api/changes.ts';
+import {
+  NOT_UNDONE,
+  orderFor,
+  standingUndos,
+  type UndoOrder,
+  type UndoRequest,
+  type UndoResult,
+} from '../../plan/api/changes.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { counted, listed } from '../../plan/text/wording.ts';
-import { standingUndos } from '../../run/changes.ts';
 import { EXIT } from '../io/exit.ts';
 import { planIdIn } from '../io/options.ts';
 import { printProgress, printResult } from '../io/output.ts';

@@ -127,4 +127,10 @@ export function orderFor(changes: readonly Pick<UndoableChange, 'id' | 'digest'>
   return { changes: changes.map(({ id }) => id), hash: sha256Hex(lines.join('\n')) };
 }
 
+/** The undos that were carried out, and have not been taken back. */
+export function standingUndos(undos: readonly Undo[]): Undo[] {
+  const done = undos.filter(({ state }) => state === 'done');
+  return done.filter(({ id, redoes }) => !redoes && !done.some((other) => other.redoes === id));
+}
+
 export const NOT_UNDONE = 'Ignored files, commits and anything outside the project are not taken back.';

@@ -4,6 +4,7 @@ import { isCall } from '../../plan/api/activity.ts';
 import {
   digestOf,
   orderFor,
+  standingUndos,
   type Undo,
   type UndoOrder,
   type UndoRequest,
@@ -13,7 +14,7 @@ import { Problem } from '../../plan/model/problem.ts';
 import type { Actor } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { findStep } from '../../plan/rules/lookup.ts';
-import { type RunChanges, standingChanges, standingUndos, undoneEvent } from '../../run/changes.ts';
+import { type RunChanges, standingChanges, undoneEvent } from '../../run/changes.ts';
 import type { PlanServices } from '../plans/services.ts';
 import { EVERYTHING, type RunRecorder } from './recorder.ts';
 

@@ -1,7 +1,8 @@
+import { StepLines } from './line-counts.ts';
 import './step-node.css';
 import type { NodeProps } from '@xyflow/react';
 import { ChevronDown, ChevronRight, CircleAlert, Flag, TriangleAlert } from 'lucide-react';
-import { memo, type ReactElement } from 'react';
+import { memo, type ReactElement, use } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Progress } from '../../../plan/model/schema.ts';
 import { counted } from '../../../plan/text/wording.ts';
@@ -61,10 +62,17 @@ function Tally({ progress }: { progress: Progress }): ReactElement {
 /** The right end of a card's last line: what the step works on, and what has been seen of that work. */
 function Work({ look: { content, doing } }: { look: StepLook }): ReactElement | null {
   const { files, tool } = content;
+  const lines = use(StepLines)?.[content.id];
   if (doing)
     return (
       <span className="graph-tool" dir="auto" title={doing}>
         {doing}
+      </span>
+    );
+  if (lines?.additions || lines?.deletions)
+    return (
+      <span className="graph-tool" title="Lines added and removed">
+        <span className="text-done">+{lines.additions}</span> <span className="text-danger">−{lines.deletions}</span>
       </span>
     );
   const [first] = files;

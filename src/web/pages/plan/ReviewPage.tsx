@@ -3,6 +3,7 @@ import { Redirect } from 'wouter';
 import { Page } from '../../frame/Page.tsx';
 import { PlanFallback } from '../../frame/PlanFallback.tsx';
 import { type LivePlan, useLivePlan } from '../../live/plan-feed.ts';
+import { UndoBar } from '../../plan/changes/UndoStatus.tsx';
 import type { Decision } from '../../plan/context/decision.ts';
 import { PlanPageContext } from '../../plan/context/plan-page.ts';
 import { DecisionBar, SkipToDecision } from '../../plan/decisions/DecisionBar.tsx';
@@ -73,6 +74,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
       </CodeRenderer>
       <EditorSlot name="Page" />
       <PlanCommands views={[...STEP_VIEWS, ...address.tabs]} showView={address.show} />
+      <UndoBar />
       <HeldCallBar />
       <DecisionBar isDraftLoading={isLoading} savedAfter={decisions.savedAfter} />
       {decisions.open && (

@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { wavesOf } from '../../../plan/model/chains.ts';
 import type { PlanGraph } from '../../../plan/model/graph.ts';
 import { GraphView } from '../../graph/GraphView.tsx';
+import { StepLines } from '../../graph/render/line-counts.ts';
+import { useChanges } from '../../plan/changes/useChanges.ts';
 import { CompareBar } from '../../plan/compare/CompareBar.tsx';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
 import { EditorSlot } from '../../plan/draft/slots.tsx';
@@ -29,8 +31,9 @@ export function isShortChain(graph: PlanGraph): boolean {
 export function StepsView({ view, onPainted }: { view: string; onPainted: () => void }): ReactNode {
   const { state, presence, selected, opened, select, highlights } = usePlanPage();
   const { drawnPlan, decorations, comparison } = highlights;
+  const lines = useChanges().data?.steps;
   return (
-    <>
+    <StepLines value={lines}>
       {comparison && <CompareBar comparison={comparison} />}
       <div className="relative flex min-h-0 flex-1 flex-col">
         <CrashGuard>
@@ -50,6 +53,6 @@ export function StepsView({ view, onPainted }: { view: string; onPainted: () => 
         </CrashGuard>
       </div>
       <OffPlanBar />
-    </>
+    </StepLines>
   );
 }

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react';
 import type { PlanState } from '../../../plan/model/state.ts';
+import { ChangesNote } from '../../plan/changes/notes.tsx';
 import { Checks, ChecksNote } from '../../plan/run/Checks.tsx';
 import { PlanText } from '../../plan/text/PlanText.tsx';
 import { lazyComponent } from '../../ui/lazy-component.tsx';
@@ -22,6 +23,16 @@ export const PLAN_TAB: TextTab = { name: 'plan', label: 'Plan', Content: PlanTex
 /** The tabs of the text side, in order. A row here gives a tab its place in the address and its number key too. */
 export const TEXT_TABS: readonly TextTab[] = [
   PLAN_TAB,
+  {
+    name: 'changes',
+    label: 'Changes',
+    Content: lazyComponent(
+      async () => (await import('../../plan/changes/Changes.tsx')).Changes,
+      <Loading label="Loading the changes" />,
+    ),
+    Note: ChangesNote,
+    isOffered: ({ observed }) => observed.turn !== null || Object.keys(observed.work).length > 0,
+  },
   {
     name: 'activity',
     label: 'Activity',

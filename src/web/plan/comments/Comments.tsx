@@ -75,7 +75,7 @@ export function Comments({ step }: { step?: string }): ReactNode {
   );
 }
 
-function CommentCard({ comment, linked }: { comment: Comment; linked: boolean }): ReactNode {
+export function CommentCard({ comment, linked }: { comment: Comment; linked: boolean }): ReactNode {
   const { graph } = usePlanPage().state;
   const { author, kind, revision, at, text, step, stepTitle, quote, state } = comment;
   return (

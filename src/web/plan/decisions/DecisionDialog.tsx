@@ -8,6 +8,7 @@ import { Callout, explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { TextArea, TextField } from '../../ui/Field.tsx';
 import { submitOnSendKey } from '../../ui/keys.ts';
+import { useUndoOffer } from '../changes/useUndoPreview.tsx';
 import { useUnsentComments } from '../comments/UnsentComments.tsx';
 import { RevisionChanges } from '../common/RevisionChanges.tsx';
 import type { Decision } from '../context/decision.ts';
@@ -46,11 +47,13 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
   const [limit, setLimit] = useState(String(form.limit?.suggested ?? ''));
   const [ticked, setTicked] = useState<Choice[]>([]);
   const unsent = useUnsentComments(seen, decision.act === 'approve' || decision.act === 'request_changes');
+  const undo = useUndoOffer(seen.id, decision.act === 'fail' ? decision.step : undefined);
   const sending = useMutation({
     mutationFn: () =>
       callServer(async (client) => {
         await unsent.send(client);
         await form.send(client, { text: text.trim() || undefined, name: name.trim(), limit: Number(limit) });
+        await undo.send(client, text.trim() || undefined);
         for (const choice of ticked) await choice.apply(client);
       }),
     onSuccess: () => {
@@ -112,6 +115,7 @@ export function DecisionDialog({ decision, seen, justChanged, now, onSaved, onCl
             onChange={(event) => setText(event.target.value)}
           />
         )}
+        {undo.list}
         {form.choices?.map((choice) => (
           <label key={choice.label} className="flex min-h-6 gap-2">
             <input
