@@ -2,8 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Checkpoints } from '../dist/workspace/checkpoints.js';
 import { ChangesClient } from '../dist/client/index.js';
+import { Checkpoints } from '../dist/workspace/checkpoints.js';
 import { makePeerProject, PEER_HOOK } from './support/peer-guard.mjs';
 import { MAIN, report, startPlanhold, timeInTurns } from './support/server.mjs';
 

@@ -4,7 +4,7 @@ import { silentAgent, TAGS_PLAN } from '../src/agents/testing/silent-agent.ts';
 import { contentsOf } from '../src/workspace/testing/project.ts';
 import { expectNoViolation } from './harness/accessibility.ts';
 import { expect, test } from './harness/fixtures.ts';
-import { button, showView, step } from './harness/gestures.ts';
+import { button, decide, showView, step } from './harness/gestures.ts';
 
 const STORE = `/* Notes, by id.
    They live in memory. */
@@ -109,4 +109,17 @@ test('diff and undo on the command line, also after "planhold run"', async ({ pl
   await planhold.run('run', other.id, '1', '--', process.execPath, '-e', 'fs.writeFileSync("made.txt", "made\\n")');
   expect(await planhold.run('diff', other.id, '1')).toContain('+++ b/made.txt\n@@ -0,0 +1 @@\n+made\n');
   expect((await planhold.reviewer.plan(other.id)).agentState).toBeNull();
+});
+
+test('"Hold it to the plan" goes with a one-click approval', async ({ page, planhold }) => {
+  const claude = silentAgent(planhold.agent, planhold.home, join(planhold.home, 'conversations'));
+  await claude.propose(TAGS_PLAN);
+  await page.goto((await planhold.reviewer.list()).plans[0].url);
+  await page.getByRole('button', { name: /^Then:/ }).click();
+  await page.getByRole('menuitemcheckbox', { name: 'Hold it to the plan' }).click();
+  await decide(page, 'Approve');
+  await claude.propose(TAGS_PLAN);
+  expect(await claude.edit('src/store.js')).toBe('');
+  await claude.begin('Edit', { file_path: 'src/auth.js' });
+  await expect(page.getByText('It edits src/auth.js, which the plan does not name.').first()).toBeVisible();
 });

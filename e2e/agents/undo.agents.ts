@@ -5,7 +5,11 @@ import { button, showView, signIn, step } from '../harness/gestures.ts';
 import { DRIVERS } from './drivers.ts';
 import { PROGRAMS, test } from './stage.ts';
 
-const STEPS = ['1. Write the greeting in `greeting.txt`', '2. Raise the prices in `prices.txt`', '3. Write the news in `news.txt`'];
+const STEPS = [
+  '1. Write the greeting in `greeting.txt`',
+  '2. Raise the prices in `prices.txt`',
+  '3. Write the news in `news.txt`',
+];
 const planOf = (heading, steps) => `## Plan: Open the shop\n\n### ${heading}\n\n${steps.join('\n')}\n`;
 
 test('claude: Mark failed undoes what a shell command did, and the model plans 2b', async ({ stage, page }) => {
@@ -34,7 +38,9 @@ test('claude: Mark failed undoes what a shell command did, and the model plans 2
         return shell('ls');
       },
       () => {
-        expect(model.lastRequest).toMatch(/changes to prices\.txt and stock\.txt were taken back.*It gave the apples away/);
+        expect(model.lastRequest).toMatch(
+          /changes to prices\.txt and stock\.txt were taken back.*It gave the apples away/,
+        );
         const steps = STEPS.with(1, '2b. Raise only the prices, in `prices.txt`');
         return mcp('revise_plan', { plan_id: id, plan: planOf('Steps (updated)', steps) });
       },
@@ -47,7 +53,12 @@ test('claude: Mark failed undoes what a shell command did, and the model plans 2
   await page.goto(`${planhold.url}/plans/${id}`);
   await planhold.reviewer.review(id, { revision: 1, decision: 'approve' });
   await ended;
-  expect(['greeting.txt', 'prices.txt', 'stock.txt', 'mine.txt'].map(read)).toEqual(['hello\n', 'apples 3\n', 'apples 3\n', 'by the user\n']);
+  expect(['greeting.txt', 'prices.txt', 'stock.txt', 'mine.txt'].map(read)).toEqual([
+    'hello\n',
+    'apples 3\n',
+    'apples 3\n',
+    'by the user\n',
+  ]);
   await showView(page, 'Graph');
   await expect(step(page, '2b')).toContainText('Raise only the prices');
 });

@@ -203,7 +203,13 @@ export class PlanholdClient {
 
   review(
     plan: string,
-    decision: { revision: number; decision: ReviewDecision; comment?: string; editMode?: EditMode },
+    decision: {
+      revision: number;
+      decision: ReviewDecision;
+      comment?: string;
+      editMode?: EditMode;
+      holdToPlan?: boolean;
+    },
   ): Promise<Plan> {
     return this.post(planRoute(plan, '/review'), { json: decision });
   }

@@ -124,6 +124,7 @@ function detailsOf(gate: Judgement, call: ToolCall, hashes: CallHashes, grounds:
     lastWords: call.details?.lastWords,
     hazards: grounds.hazards,
     guards: grounds.guards,
+    addsFiles: grounds.addsFiles,
     guardedSpans: grounds.guardedSpans,
     ...(isAllowable && { allowable: { project, scriptsHash: call.scripts?.hash ?? '' } }),
   };

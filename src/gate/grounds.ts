@@ -1,4 +1,5 @@
 // Why a call needs a yes: a guard, a hazard or a policy.
+
 import type { ToolCall } from '../plan/api/gate.ts';
 import { matchesGuard } from '../plan/guards/match.ts';
 import type { GuardOrigin } from '../plan/model/held-calls.ts';
@@ -6,12 +7,15 @@ import { isAllowedBy, policyReason } from '../plan/model/policy.ts';
 import type { Policy } from '../plan/model/team.ts';
 import type { Hazard, SimpleCommand, Span } from '../shell/analysis.ts';
 import type { Judgement } from './judgement.ts';
+import { strayOf } from './off-plan.ts';
 import { type ProjectGuard, projectGuardsOf } from './project-guards.ts';
 
 export interface Grounds {
   guards: GuardOrigin[];
   guardedSpans: Span[];
   hazards: Hazard[];
+  /** The files outside the plan that a yes adds to it. */
+  addsFiles?: string[];
   /** For the reviewer and the model. Absent where the call needs no yes. */
   reason?: string;
   /** An admin may choose not to be asked about this call again. */
@@ -76,12 +80,14 @@ export function groundsFor(gate: Judgement, call: ToolCall): Grounds {
   const all = call.hazards ?? [];
   const isAllowable = guards.length === 0 && demanded === undefined;
   const hazards = isAllowable ? all.filter((hazard) => !isAllowed(hazard, call, folderOf(gate, call), policy)) : all;
-  const reasons = [guards[0] && guardReason(guards[0]), hazards[0]?.effect, demanded].filter(Boolean);
+  const stray = strayOf(gate, call);
+  const reasons = [guards[0] && guardReason(guards[0]), hazards[0]?.effect, demanded, stray?.reason].filter(Boolean);
   return {
     guards,
     guardedSpans: call.commands?.filter(isGuarded).map(({ span }) => span) ?? [],
     hazards,
+    addsFiles: stray?.files,
     reason: reasons.length > 0 ? reasons.join(' ') : undefined,
-    isAllowable: isAllowable && hazards.length > 0 && hazards.every(({ kind }) => !NEVER_ALLOWED.has(kind)),
+    isAllowable: isAllowable && !stray && hazards.length > 0 && hazards.every(({ kind }) => !NEVER_ALLOWED.has(kind)),
   };
 }

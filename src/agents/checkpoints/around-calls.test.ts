@@ -6,13 +6,13 @@ import { step } from '../../plan/testing/scene.ts';
 import { planFile, testServer } from '../../server/testing/test-server.ts';
 import { forgetPlans } from '../../workspace/prune.ts';
 import { testProject } from '../../workspace/testing/project.ts';
-import { claudeSession } from '../testing/hooked-agent.ts';
+import { claudeSession, firstAsk } from '../testing/hooked-agent.ts';
 import { undoHere } from './undo.ts';
 
 const FILES = { 'a.js': 'one\ntwo\nthree\nfour\nfive\n', 'b.js': 'b\n' };
-const PLAN = planFile([step('1', '', { files: ['a.js'] }), step('2', '1', { files: ['b.js'] })]);
+const PLAN = planFile([step('1', '', { files: ['a.js'] }), step('2', '1', { files: ['b.js'] })], { depth: 'deep' });
 
-async function run({ isLocal = false, obeysUndo = true, sendsCode = true, caps = {} } = {}) {
+async function run({ isLocal = false, obeysUndo = true, sendsCode = true, caps = {}, holdToPlan = false } = {}) {
   const project = testProject(FILES);
   const { folder, root } = project;
   const server = await testServer({
@@ -23,8 +23,7 @@ async function run({ isLocal = false, obeysUndo = true, sendsCode = true, caps =
   const checkpoints = () => ({ folder, caps, obeysUndo, prepare: (_, plan) => prepared.push(plan) });
   const claude = claudeSession(server.agent, 'one', { cwd: root }, { checkpoints, sendsCode });
   const id = await claude.submit(PLAN);
-  const { status, revision } = await server.reviewer.plan(id);
-  if (status !== 'active') await server.reviewer.review(id, { revision, decision: 'approve' });
+  await server.reviewer.review(id, { revision: 1, decision: 'approve', holdToPlan });
   const changes = new ChangesClient(server.reviewer);
   const shell = async (work, command = 'make') => {
     expect(await claude.bash(command)).toBe('allowed');
@@ -119,4 +118,35 @@ test('the machine refuses an order that is not what it recorded, and an agent ca
   });
   await expect(new ChangesClient(agent).requestUndo(id, order)).rejects.toMatchObject({ status: 403 });
   expect(contents()['b.js']).toBe('new\n');
+});
+
+test('held to the plan, an edit outside it waits, and a yes adds the file', async () => {
+  const { claude, at, reviewer, id } = await run({ holdToPlan: true });
+  const edit = (path, new_string = 'x') => claude.use('Edit', { file_path: at(path), new_string });
+  expect([await edit('a.js'), await edit('a.test.js')]).toEqual(['allowed', 'allowed']);
+  expect(await edit('auth.js')).toMatch(/It edits auth\.js, which the plan does not name/);
+  await reviewer.confirmCall(id, (await firstAsk(reviewer)).call, { decision: 'confirm' });
+  expect([await edit('auth.js'), await edit('auth.js', 'more')]).toEqual(['allowed', 'allowed']);
+  await edit('keys.js');
+  await reviewer.confirmCall(id, (await firstAsk(reviewer)).call, { decision: 'decline' });
+  expect([await edit('keys.js'), await edit('keys.js', 'more')]).toEqual([
+    expect.stringMatching(/declined/),
+    expect.stringMatching(/awaits/),
+  ]);
+});
+
+test("under a policy's holdToPlan, a command's stray write holds the next change until it is undone", async () => {
+  const { claude, shell, write, team, undo } = await run({ isLocal: true });
+  await shell(() => write('stray.js', 's'));
+  await shell(() => {});
+  await team.setPolicy({ holdToPlan: true });
+  expect([await claude.bash('ls'), await claude.bash('make')]).toEqual([
+    'allowed',
+    expect.stringMatching(/An earlier call changed stray\.js/),
+  ]);
+  await undo({ path: 'stray.js' });
+  expect([await claude.bash('make'), await claude.bash('make')]).toEqual([
+    expect.stringMatching(/Read this first/),
+    'allowed',
+  ]);
 });

@@ -71,7 +71,13 @@ export interface EventData {
   review_opened: { revision: number; reasons: ReviewReason[]; changesRequested: boolean };
   /** The plan was held only for its errors, and they are fixed. */
   review_lifted: { revision: number };
-  review_decided: { revision: number; decision: ReviewDecision; comment: string | null; editMode?: EditMode };
+  review_decided: {
+    revision: number;
+    decision: ReviewDecision;
+    comment: string | null;
+    editMode?: EditMode;
+    holdToPlan?: boolean;
+  };
 
   /** `asks` have been unanswered for the policy's reminder time. */
   reminder_sent: { asks: string[] };

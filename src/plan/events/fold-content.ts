@@ -43,6 +43,7 @@ export function foldCreated({ data, seq, at, actor }: EventOf<'plan_created'>): 
     starts: 0,
     approvedRevision: null,
     editMode: null,
+    isHeldToPlan: false,
     isWithdrawn: false,
     lastReviewSeq: 0,
     declinePending: false,

@@ -141,7 +141,13 @@ function apply(state: PlanState, event: Exclude<PlanEvent, EventOf<'plan_created
 
 function foldDecision(state: PlanState, { data, at }: EventOf<'review_decided'>): PlanState {
   if (data.decision === 'approve')
-    return { ...state, review: null, approvedRevision: data.revision, editMode: data.editMode ?? null };
+    return {
+      ...state,
+      review: null,
+      approvedRevision: data.revision,
+      editMode: data.editMode ?? null,
+      isHeldToPlan: data.holdToPlan ?? state.isHeldToPlan,
+    };
   if (data.decision === 'reject') return { ...state, outcome: 'rejected', requests: [] };
   const reasons = [...new Set([...(state.review?.reasons ?? []), 'changes_requested' as const])];
   return { ...state, review: { reasons, changesRequested: true, since: at } };

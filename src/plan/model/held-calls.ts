@@ -38,6 +38,8 @@ export interface CallDetails {
   guardedSpans?: Span[];
   /** Set where an admin may allow this call for good. `scriptsHash` is empty if it runs no script. */
   allowable?: { project: string; scriptsHash: string };
+  /** The files outside the plan that a yes adds to it. */
+  addsFiles?: string[];
   /** Why an earlier confirmation of the step does not count for this call. */
   askedAgain?: string;
 }

@@ -20,6 +20,7 @@ export function strictest(one: Policy, other: Policy = {}): Policy {
     allowCommands: [...(one.allowCommands ?? []), ...(other.allowCommands ?? [])],
     allowances: [...(one.allowances ?? []), ...(other.allowances ?? [])],
     twoReviewers: one.twoReviewers || other.twoReviewers,
+    holdToPlan: one.holdToPlan || other.holdToPlan,
     remindAfterMinutes: soonest(one.remindAfterMinutes, other.remindAfterMinutes),
     deadlineMinutes: soonest(one.deadlineMinutes, other.deadlineMinutes),
   };

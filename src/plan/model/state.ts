@@ -171,6 +171,8 @@ export interface PlanState {
   starts: number;
   approvedRevision: number | null;
   editMode: EditMode | null;
+  /** A reviewer wants a change outside the plan's files to wait for a yes (rule 32). */
+  isHeldToPlan: boolean;
   /** It was cancelled because the user or the agent stopped waiting for an answer. */
   isWithdrawn: boolean;
   /** The latest approval, request for changes or rejection. */

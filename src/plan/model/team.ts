@@ -39,6 +39,7 @@ export const policySchema = z
     allowCommands: patterns.describe('The same for commands.'),
     allowances: z.array(allowanceSchema).max(1000).optional(),
     twoReviewers: z.boolean().optional().describe('A confirmation takes two different people.'),
+    holdToPlan: z.boolean().optional().describe("A change outside a plan's files waits for a yes."),
     remindAfterMinutes: minutes,
     deadlineMinutes: minutes.describe('After this long unanswered, a review is rejected and a confirmation declined.'),
   })

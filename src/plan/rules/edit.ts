@@ -17,11 +17,12 @@ export interface EditCommand {
   decision?: 'approve' | 'request_changes' | 'release';
   comment?: string;
   editMode?: EditMode;
+  holdToPlan?: boolean;
 }
 
 export function editPlan(tx: Transaction, command: EditCommand): void {
   const { state, policy } = tx;
-  const { edit, comment, editMode } = command;
+  const { edit, comment, editMode, holdToPlan } = command;
   refuseIfClosed(state);
   refuseIfStale(state, command.revision);
   applyEdit(tx, revisionOf(state, edit, policy), { source: null, partial: true });
@@ -29,6 +30,13 @@ export function editPlan(tx: Transaction, command: EditCommand): void {
   changeLimits(tx, maxAttempts, maxSteps);
   if (command.decision === 'release') release(tx);
   else if (command.decision) {
-    review(tx, { type: 'review', revision: tx.state.revision, decision: command.decision, comment, editMode });
+    review(tx, {
+      type: 'review',
+      revision: tx.state.revision,
+      decision: command.decision,
+      comment,
+      editMode,
+      holdToPlan,
+    });
   }
 }

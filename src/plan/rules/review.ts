@@ -14,6 +14,7 @@ export interface ReviewCommand {
   decision: ReviewDecision;
   comment?: string;
   editMode?: EditMode;
+  holdToPlan?: boolean;
 }
 
 export function review(tx: Transaction, command: ReviewCommand): void {
@@ -35,6 +36,7 @@ export function review(tx: Transaction, command: ReviewCommand): void {
     decision: command.decision,
     comment,
     ...(command.editMode && { editMode: command.editMode }),
+    ...(command.holdToPlan !== undefined && { holdToPlan: command.holdToPlan }),
   });
 }
 

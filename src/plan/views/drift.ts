@@ -42,8 +42,19 @@ function plannedFiles({ content }: PlanState): string[] {
   return files;
 }
 
+export function namesFiles(state: PlanState): boolean {
+  return plannedFiles(state).length > 0;
+}
+
+function isAddedByReviewer({ heldCalls }: PlanState, path: string): boolean {
+  return heldCalls.some(
+    ({ addsFiles, state, confirmedBy }) =>
+      (state === 'confirmed' || state === 'used') && confirmedBy.length > 0 && addsFiles?.includes(path),
+  );
+}
+
 export function isPlanned(state: PlanState, path: string): boolean {
-  return plannedFiles(state).some((file) => namesFile(file, path));
+  return plannedFiles(state).some((file) => namesFile(file, path)) || isAddedByReviewer(state, path);
 }
 
 export function isIncidental(state: PlanState, path: string): boolean {
@@ -55,7 +66,7 @@ export function isIncidental(state: PlanState, path: string): boolean {
 /** A plan that names no file at all has none off it. */
 export function offPlanFiles(state: PlanState): OffPlanFile[] {
   const { work, filePrompts } = state.observed;
-  if (Object.keys(work).length === 0 || plannedFiles(state).length === 0) return [];
+  if (Object.keys(work).length === 0 || !namesFiles(state)) return [];
   const found = new Map<string, OffPlanFile>();
   for (const [uid, { files }] of Object.entries(work)) {
     for (const path of files.filter((file) => !isPlanned(state, file))) {

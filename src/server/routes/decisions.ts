@@ -8,6 +8,7 @@ import {
   countField,
   countParameter,
   editModeField,
+  holdToPlanField,
   messageBody,
   nameField,
   optional,
@@ -54,6 +55,7 @@ export function decisionRoutes(api: ApiRouter, services: Services): void {
       revision,
       decision: z.enum(['approve', 'request_changes', 'reject']),
       editMode: editModeField,
+      holdToPlan: holdToPlanField,
     }),
   });
   route({

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { planEditSchema } from '../../plan/edit/schema.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { planSchema } from '../../plan/model/schema.ts';
-import { commentBody, countField, editModeField, optional, planParams } from './fields.ts';
+import { commentBody, countField, editModeField, holdToPlanField, optional, planParams } from './fields.ts';
 import { executeForPlan } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
@@ -30,6 +30,7 @@ export function editRoutes(api: ApiRouter, services: Services): void {
           edit: planEditSchema,
           decision: optional(z.enum(['approve', 'request_changes', 'release'])),
           editMode: editModeField,
+          holdToPlan: holdToPlanField,
         }),
         response: { 200: planSchema },
       },

@@ -46,3 +46,6 @@ export function adminRoute<Schema extends object>(
 export const editModeField = optional(z.enum(['accept_edits', 'ask'])).describe(
   'With an approval: whether Claude Code goes on accepting edits, or asks for each.',
 );
+export const holdToPlanField = optional(z.boolean()).describe(
+  "With an approval: whether a change outside the plan's files waits for a yes.",
+);

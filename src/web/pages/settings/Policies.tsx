@@ -31,6 +31,7 @@ function sentencesFor(policy: Policy): string[] {
     confirmed.length > 0 && `Always confirm ${listed(confirmed)}.`,
     allowed.length > 0 && `Don't ask about ${listed(allowed)}.`,
     policy.twoReviewers && 'Irreversible steps take two reviewers.',
+    policy.holdToPlan && "Changes outside a plan's files wait.",
     remindAfterMinutes && `Remind after ${spanOf(remindAfterMinutes)}.`,
     deadlineMinutes && `Refuse after ${spanOf(deadlineMinutes)}.`,
   ].filter((sentence) => typeof sentence === 'string');
@@ -46,6 +47,7 @@ function policyIn(form: FormData): Policy {
     allowTools: lines('allowTools'),
     allowCommands: lines('allowCommands'),
     twoReviewers: form.has('twoReviewers') || undefined,
+    holdToPlan: form.has('holdToPlan') || undefined,
     remindAfterMinutes: text('remindAfterMinutes') ? Number(text('remindAfterMinutes')) : undefined,
     deadlineMinutes: text('deadlineMinutes') ? Number(text('deadlineMinutes')) : undefined,
   };
@@ -174,6 +176,10 @@ function PolicyDialog({
           className="size-4 accent-accent"
         />
         Irreversible steps take two different reviewers
+      </label>
+      <label className="flex min-h-6 items-center gap-2">
+        <input type="checkbox" name="holdToPlan" defaultChecked={policy.holdToPlan} className="size-4 accent-accent" />A
+        change outside a plan's files waits for a yes
       </label>
     </AskDialog>
   );

@@ -1,5 +1,5 @@
 import './changes.css';
-import { Columns2, FileDiff, Rows2, Undo2 } from 'lucide-react';
+import { ChevronRight, Columns2, FileDiff, Rows2, Undo2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ChangeScope } from '../../../client/changes.ts';
 import { findContent } from '../../../plan/model/graph.ts';
@@ -94,8 +94,11 @@ export function Changes(): ReactNode {
           {data && <NotCovered {...data} />}
           {data && <DoneUndos undos={data.undos.filter((undo) => !step || undo.step === step.id)} all={data.undos} />}
           {tree && (
-            <details className="rounded-lg border @3xl:hidden">
-              <summary className="cursor-pointer px-3 py-2 font-medium">Go to a file</summary>
+            <details className="[&[open]>summary>svg]:rotate-90 rounded-lg border @3xl:hidden">
+              <summary className="flex cursor-pointer items-center gap-1.5 p-2 font-medium">
+                <ChevronRight className="size-3.5 text-muted" />
+                Go to a file
+              </summary>
               <div className="max-h-72 overflow-y-auto px-2 pb-2">{tree}</div>
             </details>
           )}

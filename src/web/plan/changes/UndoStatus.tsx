@@ -14,7 +14,7 @@ import { useServerCall } from '../context/useServerCall.ts';
 import { useChanges } from './useChanges.ts';
 
 const nameOf = ({ redoes, step }: Undo): string => `The ${redoes ? 'redo' : 'undo'}${step ? ` of step ${step}` : ''}`;
-const code = (text: string): ReactNode => <bdi className="font-mono text-xs">{text}</bdi>;
+const code = (text: string): ReactNode => <bdi className="font-mono text-xs [font-variant-ligatures:none]">{text}</bdi>;
 
 /** Above the decision: an undo that is pending, or the last one if it changed nothing. */
 export function UndoBar(): ReactNode {

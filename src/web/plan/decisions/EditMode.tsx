@@ -1,4 +1,5 @@
 // Claude Code's own dialog asks how to go on after an approval. Approving here offers the same choice.
+
 import { Check, ChevronDown } from 'lucide-react';
 import { DropdownMenu } from 'radix-ui';
 import type { ReactNode } from 'react';
@@ -8,6 +9,7 @@ import { readStored, writeStored } from '../../session/storage.ts';
 import { Button } from '../../ui/Button.tsx';
 import { SelectField } from '../../ui/Field.tsx';
 import { MENU_ITEM_CLASS, Menu } from '../../ui/Menu.tsx';
+import { HoldToPlanItem, useHoldToPlan } from './HoldToPlan.tsx';
 
 const MODES: Record<EditMode, string> = { accept_edits: 'Accept edits', ask: 'Ask for each edit' };
 const LABEL = 'After approval';
@@ -28,12 +30,14 @@ export function editModeFor(state: PlanState): EditMode | undefined {
 
 export function EditModeMenu({ state }: { state: PlanState }): ReactNode {
   const mode = useChoice();
+  const [isHeld] = useHoldToPlan(state);
   if (!isOffered(state)) return null;
   return (
     <Menu
       trigger={
         <Button variant="quiet" className="max-md:order-first max-md:grow">
           Then: {MODES[mode].toLowerCase()}
+          {isHeld && ', hold to the plan'}
           <ChevronDown />
         </Button>
       }
@@ -48,6 +52,7 @@ export function EditModeMenu({ state }: { state: PlanState }): ReactNode {
           </DropdownMenu.RadioItem>
         ))}
       </DropdownMenu.RadioGroup>
+      <HoldToPlanItem state={state} />
     </Menu>
   );
 }

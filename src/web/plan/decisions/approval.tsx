@@ -1,4 +1,5 @@
 // What is said and asked on approving, with or without edits.
+
 import type { ReactNode } from 'react';
 import { languageNote } from '../../../plan/checks/language.ts';
 import { unsettledComments } from '../../../plan/model/comments.ts';
@@ -10,6 +11,7 @@ import { Callout } from '../../ui/Callout.tsx';
 import { lazyComponent } from '../../ui/lazy-component.tsx';
 import { typedComments } from '../comments/typed-comments.ts';
 import { EditModeField } from './EditMode.tsx';
+import { HoldToPlanField } from './HoldToPlan.tsx';
 
 // It brings a shell parser.
 const UnguardedSteps = lazyComponent(async () => (await import('./UnguardedSteps.tsx')).UnguardedSteps);
@@ -53,6 +55,7 @@ export function HookTerms({ state }: { state: PlanState }): ReactNode {
     <>
       {steps.length > 0 && <UnguardedSteps steps={steps} content={state.content} />}
       <EditModeField state={state} />
+      <HoldToPlanField state={state} />
     </>
   );
 }

@@ -13,6 +13,7 @@ import { RunSummary } from '../run/RunSummary.tsx';
 import { HookTerms, irreversibleAhead, LanguageNote } from './approval.tsx';
 import { editModeFor } from './EditMode.tsx';
 import { type DecisionForm, NOTE } from './form.ts';
+import { holdToPlanFor } from './HoldToPlan.tsx';
 
 function approvalTerms(state: PlanState): string {
   const held = irreversibleAhead(state);
@@ -76,6 +77,7 @@ export function planForm(act: PlanAct, state: PlanState): DecisionForm {
         decision,
         comment: text,
         editMode: decision === 'approve' ? editModeFor(state) : undefined,
+        holdToPlan: decision === 'approve' ? holdToPlanFor(state) : undefined,
       });
 
   switch (act) {

@@ -9,6 +9,7 @@ import type { Decision } from '../context/decision.ts';
 import { isPlainApproval } from './approval.tsx';
 import type { OpenDecision } from './DecisionDialog.tsx';
 import { editModeFor } from './EditMode.tsx';
+import { holdToPlanFor } from './HoldToPlan.tsx';
 
 /** A change that arrived less than this long before a click counts as unread. */
 const READING_MS = 2500;
@@ -45,7 +46,14 @@ export function useDecisions(state: PlanState): Decisions {
 
   const approving = useMutation({
     mutationFn: ({ id, revision }: PlanState) =>
-      callServer((client) => client.review(id, { revision, decision: 'approve', editMode: editModeFor(state) })),
+      callServer((client) =>
+        client.review(id, {
+          revision,
+          decision: 'approve',
+          editMode: editModeFor(state),
+          holdToPlan: holdToPlanFor(state),
+        }),
+      ),
     onSuccess: (_, seen) => setSavedAfter(seen.seq),
     onError: (error, seen) => setOpen({ decision: { act: 'approve' }, seen, justChanged: explain(error) }),
   });

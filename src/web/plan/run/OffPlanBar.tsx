@@ -9,7 +9,7 @@ export function OffPlanBar(): ReactNode {
   const { state } = usePlanPage();
   const files = useMemo(
     () => offPlanFiles(state).filter(({ isIncidental }) => !isIncidental),
-    [state.observed.work, state.content],
+    [state.observed.work, state.content, state.heldCalls],
   );
   if (files.length === 0) return null;
   return (

@@ -16,6 +16,7 @@ import { RevisionChanges, unapprovedRevisions } from '../../common/RevisionChang
 import { usePlanPage } from '../../context/plan-page.ts';
 import { HookTerms, irreversibleAhead, LanguageNote } from '../../decisions/approval.tsx';
 import { editModeFor } from '../../decisions/EditMode.tsx';
+import { holdToPlanFor } from '../../decisions/HoldToPlan.tsx';
 import { whyOutdated } from '../../decisions/outdated.ts';
 import { SendButtons } from '../../decisions/SendButtons.tsx';
 import type { EditSession, SaveAct } from '../../draft/edit-session.ts';
@@ -95,6 +96,7 @@ export function SaveDialog({ session, act }: { session: EditSession; act: SaveAc
           edit,
           decision,
           editMode,
+          holdToPlan: act === 'approve' ? holdToPlanFor(seen) : undefined,
           comment: text.trim() || undefined,
         });
       }),
