@@ -11,6 +11,7 @@ export default defineConfig({
     outDir: 'dist/web',
     emptyOutDir: true,
     assetsInlineLimit: 0,
+    license: { fileName: 'licenses.md' },
     // The browser tests hold the real budgets, which are for compressed script.
     chunkSizeWarningLimit: 2000,
     modulePreload: { polyfill: false },

@@ -23,6 +23,8 @@ export function strictest(one: Policy, other: Policy = {}): Policy {
     holdToPlan: one.holdToPlan || other.holdToPlan,
     remindAfterMinutes: soonest(one.remindAfterMinutes, other.remindAfterMinutes),
     deadlineMinutes: soonest(one.deadlineMinutes, other.deadlineMinutes),
+    deadlineSince: ((other.deadlineMinutes ?? Infinity) < (one.deadlineMinutes ?? Infinity) ? other : one)
+      .deadlineSince,
   };
 }
 
@@ -87,6 +89,7 @@ export function timersFor(policy: Policy, ask: Ask, remindedAt: string | null): 
   const expires = ask.kind === 'review' || ask.kind === 'confirmation';
   return {
     remind: sent < MOST_REMINDERS ? since + (sent + 1) * every : Infinity,
-    expire: since + (expires ? (policy.deadlineMinutes ?? Infinity) * 60_000 : Infinity),
+    expire:
+      Math.max(since, policy.deadlineSince ?? 0) + (expires ? (policy.deadlineMinutes ?? Infinity) * 60_000 : Infinity),
   };
 }

@@ -52,5 +52,8 @@ export const policiesSchema = z.object({
 
 export type Member = z.infer<typeof memberSchema>;
 export type Allowance = z.infer<typeof allowanceSchema>;
-export type Policy = z.infer<typeof policySchema>;
+export type Policy = z.infer<typeof policySchema> & {
+  /** When the deadline was last set or shortened, in epoch milliseconds. The server keeps it, and never sends it. */
+  deadlineSince?: number;
+};
 export type Policies = z.infer<typeof policiesSchema>;

@@ -26,12 +26,17 @@ export class PolicyStore {
   }
 
   all(): Policies {
-    const projects = [...this.policies].filter(([project, policy]) => project && Object.keys(policy).length > 0);
-    return { server: this.of(null), projects: projects.map(([project, policy]) => ({ project, policy })) };
+    const all = [...this.policies].map(([project, { deadlineSince: _, ...policy }]) => ({ project, policy }));
+    const projects = all.filter(({ project, policy }) => project && Object.keys(policy).length > 0);
+    return { server: all.find(({ project }) => !project)?.policy ?? {}, projects };
   }
 
   async save(project: string | null, policy: Policy): Promise<void> {
-    await this.store.saveSetting(PREFIX + (project ?? ''), JSON.stringify(policy));
+    // A new deadline counts from now, or it would at once reject whatever has waited longer.
+    const before = this.policies.get(project ?? '');
+    const isSooner = (policy.deadlineMinutes ?? Infinity) < (before?.deadlineMinutes ?? Infinity);
+    const deadlineSince = isSooner ? Date.now() : before?.deadlineSince;
+    await this.store.saveSetting(PREFIX + (project ?? ''), JSON.stringify({ ...policy, deadlineSince }));
     this.store.notifyPeers({ kind: 'policy' });
     await this.reloadAndNotify();
   }

@@ -110,7 +110,7 @@ test('a share link reads one masked plan and nothing else, until it is revoked o
 test('plans are found by agent and date, and statistics leave demos out', async () => {
   const server = await testServer();
   const id = await ran(server, { agent: 'robot' });
-  await ran(server, { project: 'demo' });
+  await ran(server, { project: 'demo', agent: 'Sample agent' });
   const day = (await server.agent.plan(id)).updatedAt.slice(0, 10);
   const found = async (filters) => (await server.reviewer.list(filters)).plans.map((plan) => plan.id);
   expect(await found({ agent: 'robot', from: day, to: day })).toEqual([id]);

@@ -65,7 +65,12 @@ const event = z.discriminatedUnion('type', [
     scripts: z.object({ hash: nameField, changedAt: z.iso.datetime() }).optional(),
     details: z.object({ guards: z.array(fileText), lastWords: textField.optional() }).optional(),
   }),
-  z.object({ type: z.literal('plan'), text: fileText, facts: projectFactsSchema.optional() }),
+  // PostgreSQL's text holds no NUL.
+  z.object({
+    type: z.literal('plan'),
+    text: fileText.overwrite((text) => text.replaceAll('\0', '\ufffd')),
+    facts: projectFactsSchema.optional(),
+  }),
   z.object({ type: z.literal('todos'), todos: z.array(todo).max(1000), merge: z.boolean().optional() }),
   z.object({
     type: z.literal('result'),

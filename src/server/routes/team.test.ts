@@ -194,3 +194,22 @@ test('a body that is too large is told the limit of its route', async () => {
   });
   expect(body.detail).toContain('limit of 10 MB');
 });
+
+test('a new deadline counts from when it was saved', async () => {
+  const { team, agent } = await testServer();
+  const { id } = await agent.submit(deep);
+  await new Promise((resolve) => setTimeout(resolve, 700));
+  const saved = Date.now();
+  await team.setPolicy({ deadlineMinutes: 0.01 });
+  expect((await agent.next(id, { wait: 55 })).action).toBe('stop');
+  expect(Date.parse((await agent.plan(id)).updatedAt) - saved).toBeGreaterThanOrEqual(600);
+  expect((await team.policies()).server).toEqual({ deadlineMinutes: 0.01 });
+});
+
+test("a NUL in a hook's plan is stored as a replacement character", async () => {
+  const { agent, reviewer } = await testServer();
+  const event = { type: 'plan', text: '# Tidy\n\n1. Sweep\0 up\n2. Mop\n' } as const;
+  await expect(agent.gate({ agent: 'A', session: 's', event })).rejects.toMatchObject({ status: 409 });
+  const [{ id }] = (await reviewer.list()).plans;
+  expect((await reviewer.plan(id)).steps[0].title).toBe('Sweep\ufffd up');
+});
