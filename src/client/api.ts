@@ -192,12 +192,16 @@ export class PlanholdClient {
     return this.get(planRoute(plan, `/sources/${encodeURIComponent(hash)}`), {}, options);
   }
 
-  export(plan: string, format: string, { mask, ...options }: CallOptions & { mask?: boolean } = {}): Promise<string> {
+  export(
+    plan: string,
+    format: string,
+    { mask, code, ...options }: CallOptions & { mask?: boolean; code?: boolean } = {},
+  ): Promise<string> {
     return this.connection.text({
       ...options,
       method: 'GET',
       path: planRoute(plan, '/export'),
-      query: { format, mask },
+      query: { format, mask, code },
     });
   }
 

@@ -1,3 +1,4 @@
+import type { RunPage } from '../plan/api/run-record.ts';
 import type { Digest, ImportedRun } from '../plan/api/transcripts.ts';
 import type { Plan } from '../plan/model/schema.ts';
 import type { Share, SharedRecord } from '../plan/record/masking.ts';
@@ -26,6 +27,15 @@ export class RecordsClient {
     return this.connection.json({ method: 'POST', path: '/imports/transcript', json: digest, retryMs: 0 });
   }
 
+  /** The observed run, a page at a time. `cursor` is from the page before. */
+  run(plan: string, cursor?: string): Promise<RunPage> {
+    return this.connection.json({
+      method: 'GET',
+      path: planRoute(plan, '/run'),
+      query: { cursor: cursor || undefined },
+    });
+  }
+
   statistics(filters: PlanFilters = {}): Promise<Statistics> {
     return this.connection.json({ method: 'GET', path: '/statistics', query: { ...filters } });
   }
@@ -43,8 +53,16 @@ export class RecordsClient {
     await this.connection.text({ method: 'DELETE', path: planRoute(plan, `/shares/${encodeURIComponent(share)}`) });
   }
 
-  /** For a client whose token is a link's secret. `wait` is how many seconds to wait for an event past `after`. */
-  shared(after: number, signal?: AbortSignal, wait?: number): Promise<SharedRecord & { hasMore: boolean }> {
-    return this.connection.json({ method: 'GET', path: '/shared', query: { after, wait }, signal });
+  /**
+   * For a client whose token is a link's secret. `wait` is how many seconds to wait for an event past `after`.
+   * With a `cursor`, at first "0", the answer has the observed run too.
+   */
+  shared(
+    after: number,
+    signal?: AbortSignal,
+    wait?: number,
+    cursor?: string,
+  ): Promise<SharedRecord & { hasMore: boolean; cursor?: string }> {
+    return this.connection.json({ method: 'GET', path: '/shared', query: { after, wait, cursor }, signal });
   }
 }

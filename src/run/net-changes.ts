@@ -14,6 +14,7 @@ export const WHY_WITHHELD: Record<Withheld, string> = {
   secret: 'It looks like a secret, so its content is not stored.',
   large: 'The change is too large to store, or is not in UTF-8.',
   private: "The agent's machine sends no code to this server.",
+  unshared: 'This record was made without its code.',
 };
 
 const isSame = (a: FileVersion | null, b: FileVersion | null): boolean => a?.id === b?.id && a?.mode === b?.mode;

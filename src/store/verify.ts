@@ -53,16 +53,7 @@ async function isSealIntact(store: Store, plan: string, { type, data }: PlanEven
   if (type !== 'activity_sealed') return true;
   const { after, upTo, hash } = data;
   const entries = await store.activity.entries(plan, { after, upTo, limit: upTo - after });
-  // An imported log comes without its calls.
-  return (
-    hashOfEntries(entries) === hash ||
-    (entries.length === 0 && (await store.activity.runState(plan)) === undefined && (await isImported(store, plan)))
-  );
-}
-
-async function isImported(store: Store, plan: string): Promise<boolean> {
-  const row = await store.db.selectFrom('plans').select('summary').where('id', '=', plan).executeTakeFirst();
-  return JSON.parse(row?.summary ?? '{}').imported === true;
+  return hashOfEntries(entries) === hash;
 }
 
 async function verifyPlan(store: Store, head: { id: string; seq: number; hash: string }): Promise<ChainCheck> {

@@ -10,6 +10,13 @@ import { connectClient } from '../local-server/connect-client.ts';
 
 const PLAN_FILES = ['markdown', 'json', 'decompose-json', 'mermaid'];
 
+interface ExportOptions {
+  format: string;
+  output?: string;
+  mask: boolean;
+  code?: boolean;
+}
+
 export function define(command: Command): void {
   const formats = ['html', 'report', 'otlp', 'events', ...PLAN_FILES];
   command
@@ -18,9 +25,11 @@ export function define(command: Command): void {
     .addOption(new Option('--format <format>', 'what to write').choices(formats).default('markdown'))
     .option('-o, --output <file>', 'write to this file instead of standard output')
     .option('--no-mask', 'do not mask likely secrets')
-    .action(async (plan: string, { format, output, mask }: { format: string; output?: string; mask: boolean }) => {
-      const fetchWith = (client: PlanholdClient): Promise<string> => client.export(planIdIn(plan), format, { mask });
-      const text = await (format === 'events' ? asPerson(false, fetchWith) : fetchWith(await connectClient()));
+    .option('--code', "include patches and failures' outputs in html, report or events (reviewers only)")
+    .action(async (plan: string, { format, output, mask, code }: ExportOptions) => {
+      const fetchWith = (client: PlanholdClient): Promise<string> =>
+        client.export(planIdIn(plan), format, { mask, code });
+      const text = await (format === 'events' || code ? asPerson(false, fetchWith) : fetchWith(await connectClient()));
       if (output) {
         writeFileSync(output, text);
         printResult({ format, file: output }, () => `Wrote ${output}.`);

@@ -7,8 +7,8 @@ export interface FileVersion {
   id: string;
 }
 
-/** `private`: the agent's machine sends no code to this server. */
-export type Withheld = 'secret' | 'large' | 'private';
+/** `private`: the agent's machine sends no code to this server. `unshared`: the server has it, and this record does not. */
+export type Withheld = 'secret' | 'large' | 'private' | 'unshared';
 
 export interface FilePatch {
   path: string;

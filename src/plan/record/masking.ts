@@ -1,4 +1,6 @@
+import { type RunRecord, withoutCode } from '../api/run-record.ts';
 import type { PlanEvent } from '../events/events.ts';
+import type { Workspace } from '../model/state.ts';
 import { fieldsWith } from '../model/step-fields.ts';
 import { MASK, maskSecrets } from '../text/secrets.ts';
 
@@ -56,12 +58,25 @@ export function maskWithin<Value>(value: Value): { value: Value; count: number }
 /** A run as it is handed to someone without an account. `masked` is null where masking was switched off. */
 export interface SharedRecord {
   events: PlanEvent[];
+  run?: RunRecord;
   masked: number | null;
 }
 
-export function maskedRecord(events: readonly PlanEvent[]): SharedRecord & { masked: number } {
-  const { value, count } = maskWithin([...events]);
-  return { events: value, masked: count };
+interface MaskOptions {
+  /** Keeps patches and failures' outputs, masked. */
+  code?: boolean;
+  /** For a part of a log that may lack the event that names the project's folder. */
+  workspace?: Workspace | null;
+}
+
+/** The log and the run are masked together, so that a secret found in one is hidden in the other. */
+export function maskedRecord(
+  events: readonly PlanEvent[],
+  run?: RunRecord,
+  { code, workspace }: MaskOptions = {},
+): SharedRecord & { masked: number } {
+  const { value, count } = maskWithin({ workspace, events: [...events], run: run && !code ? withoutCode(run) : run });
+  return { events: value.events, run: value.run, masked: count };
 }
 
 /** A share link, without its secret. */

@@ -1,5 +1,8 @@
-// A plan's log with periodic snapshots, so that the state at any event takes only a few folds.
+// A plan's log with periodic snapshots, so that the state at any event takes only a few folds, and the calls beside it.
 
+import { isCall } from '../api/activity.ts';
+import type { Undo } from '../api/changes.ts';
+import type { NetFile, RecordedCall, RecordedEntry, RunRecord } from '../api/run-record.ts';
 import type { PlanEvent } from '../events/events.ts';
 import { fold } from '../events/fold.ts';
 import { EVENT_TRAITS } from '../events/traits.ts';
@@ -9,7 +12,19 @@ import type { StepContent } from '../model/step-fields.ts';
 
 const SNAPSHOT_EVERY = 32;
 
+/** What a hook or a transcript showed. It is replaced whenever it changes, so it can be compared by identity. */
+export interface ObservedRecord {
+  /** Calls, prompts and closing words, oldest first. */
+  entries: readonly RecordedEntry[];
+  calls: readonly RecordedCall[];
+  /** The net change to each file that checkpoints cover. */
+  files: readonly NetFile[];
+  undos: readonly Undo[];
+  hasCode: boolean;
+}
+
 export class Recording {
+  run: ObservedRecord = { entries: [], calls: [], files: [], undos: [], hasCode: false };
   readonly events: PlanEvent[] = [];
   /** The latest version of every step that the plan ever had. */
   readonly steps = new Map<string, StepContent>();
@@ -17,8 +32,9 @@ export class Recording {
   private readonly snapshots = new Map<number, PlanState>();
   private head: PlanState | null = null;
 
-  constructor(events: readonly PlanEvent[] = []) {
+  constructor(events: readonly PlanEvent[] = [], run?: RunRecord) {
     this.add(events);
+    if (run) this.addRun(run);
   }
 
   get last(): PlanState {
@@ -35,8 +51,32 @@ export class Recording {
       this.events.push(event);
       const isRevision = event.type === 'plan_created' || event.type === 'plan_revised';
       if (isRevision) for (const step of event.data.steps) this.steps.set(step.uid, step);
+      if (event.type === 'call_moved') {
+        // A page of calls does not repeat one that has only moved.
+        const call = this.call(event.data.call);
+        if (call) this.addRun({ ...this.run, entries: [{ ...call, step: event.data.step, basis: 'reviewer' }] });
+      }
       if (isRevision || event.seq % SNAPSHOT_EVERY === 0) this.snapshots.set(event.seq, this.head);
     }
+  }
+
+  addRun({ entries: more, changes, hasCode }: RunRecord): void {
+    if (more.length === 0 && !changes) return;
+    const entries = [...this.run.entries];
+    for (const entry of more) entries[entry.seq - 1] = entry;
+    this.run = { ...this.run, ...changes, entries, calls: entries.filter(isCall), hasCode };
+  }
+
+  /** The log and the run, as they go to `maskedRecord` or into a file. */
+  get whole(): { events: PlanEvent[]; run: RunRecord } {
+    const { entries, files, undos, hasCode } = this.run;
+    const changes = { files: [...files], undos: [...undos] };
+    return { events: this.events, run: { entries: [...entries], changes, hasCode } };
+  }
+
+  call(seq: number): RecordedCall | undefined {
+    const entry = this.run.entries[seq - 1];
+    return entry && isCall(entry) ? entry : undefined;
   }
 
   event(seq: number): PlanEvent {

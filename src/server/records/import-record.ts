@@ -9,9 +9,10 @@ import { Recording } from '../../plan/record/recording.ts';
 import { reportOf } from '../../plan/record/report.ts';
 import { planView } from '../../plan/views/plan-view.ts';
 import { chain } from '../../store/chain.ts';
-import { checkEventsFile, readEventsFile, sourceIn } from '../../store/events-file.ts';
+import { checkEventsFile, type EventsFile, readEventsFile, sourceIn } from '../../store/events-file.ts';
 import { newPlanId } from '../plans/plans.ts';
 import type { PlanServices } from '../plans/services.ts';
+import { importedRun, saveImportedRun } from './import-run.ts';
 
 const envelopeSchema = z.looseObject({ at: z.iso.datetime(), actor: actorSchema, version: z.int() });
 
@@ -30,11 +31,11 @@ function checkNesting(events: readonly PlanEvent[]): void {
 }
 
 /** Folds and renders the events before they are stored, because anyone can give a file a valid hash chain. */
-function validatedState(events: PlanEvent[]): PlanState {
+function validatedState(events: PlanEvent[], file: EventsFile): PlanState {
   try {
     for (const event of events) envelopeSchema.parse(event);
     checkNesting(events);
-    const recording = new Recording(events);
+    const recording = new Recording(events, importedRun(file));
     planSchema.parse(planView(recording.last, { url: '', sourceText: '' }));
     reportOf(recording);
     return recording.last;
@@ -62,11 +63,12 @@ export async function importRecord({ store, log }: PlanServices, bytes: Uint8Arr
     version: EVENT_VERSION,
     data,
   });
-  const after = validatedState(events);
+  const after = validatedState(events, file);
   const sources = [...new Set(events.map(sourceIn))].flatMap((hash) =>
     hash ? { hash, text: file.sources[hash] ?? '' } : [],
   );
   await store.append({ before: null, after, events: chain(id, events), sources, receipts: [] });
+  await saveImportedRun(store, after, file);
   // Announce a change, not a commit: commit listeners must not act on these old events.
   await log.announceExternalChange(id);
   return after;

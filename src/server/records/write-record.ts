@@ -1,6 +1,7 @@
 // Exports a run as a page, a report, a trace or its events.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { withoutCode } from '../../plan/api/run-record.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { maskedRecord, type SharedRecord } from '../../plan/record/masking.ts';
@@ -8,9 +9,10 @@ import { traceOf } from '../../plan/record/otlp.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { reportMarkdown } from '../../plan/record/report-markdown.ts';
 import { sourceIn, writeEventsFile } from '../../store/events-file.ts';
-import type { Store } from '../../store/store.ts';
 import { scriptHash, WEB_ROOT } from '../http/web-app.ts';
+import { EVERYTHING } from '../runs/recorder.ts';
 import { readLog } from './read-log.ts';
+import { type RunServices, readRun } from './read-run.ts';
 
 async function readViewer(name: string): Promise<string> {
   return readFile(join(WEB_ROOT, '../viewer', name), 'utf8').catch(() => {
@@ -44,22 +46,34 @@ async function recordPage(record: SharedRecord): Promise<string> {
 `;
 }
 
-export async function writeRecord(
-  store: Store,
-  { id, seq }: PlanState,
-  format: 'html' | 'report' | 'otlp' | 'events',
-  mask: boolean,
-): Promise<string> {
+async function eventsFile(services: RunServices, { id, seq }: PlanState, code: boolean): Promise<string> {
+  const { store } = services;
   const events = await readLog(store, id, seq);
-  if (format === 'events') {
-    const sources: Record<string, string> = {};
-    for (const source of new Set(events.map(sourceIn)))
-      if (source) sources[source] = (await store.source(id, source)) ?? '';
-    return writeEventsFile({ plan: id, seq, hash: events.at(-1)?.hash ?? '', sources, events });
-  }
-  const record = mask ? maskedRecord(events) : { events, masked: null };
+  const sources: Record<string, string> = {};
+  for (const source of new Set(events.map(sourceIn)))
+    if (source) sources[source] = (await store.source(id, source)) ?? '';
+  // The calls are whole, because the log names them by hash.
+  const calls = await store.activity.entries(id, { after: 0, limit: EVERYTHING });
+  const changes = code
+    ? { patches: Object.fromEntries(await store.changes.patches(id)), undos: await store.changes.undos(id) }
+    : undefined;
+  return writeEventsFile({ plan: id, seq, hash: events.at(-1)?.hash ?? '', sources, events, calls, changes });
+}
+
+export async function writeRecord(
+  services: RunServices,
+  state: PlanState,
+  format: 'html' | 'report' | 'otlp' | 'events',
+  { mask, code }: { mask: boolean; code: boolean },
+): Promise<string> {
+  if (format === 'events') return eventsFile(services, state, code);
+  const events = await readLog(services.store, state.id, state.seq);
+  const { cursor: _cursor, hasMore: _hasMore, ...run } = await readRun(services, state);
+  const record = mask
+    ? maskedRecord(events, run, { code })
+    : { events, run: code ? run : withoutCode(run), masked: null };
   if (format === 'html') return recordPage(record);
-  const recording = new Recording(record.events);
+  const recording = new Recording(record.events, record.run);
   return format === 'report'
     ? reportMarkdown(recording, record.masked)
     : `${JSON.stringify(traceOf(recording, record))}\n`;

@@ -6,36 +6,12 @@ import { Problem } from '../../plan/model/problem.ts';
 import { planSchema } from '../../plan/model/schema.ts';
 import { findLeaf, findStep } from '../../plan/rules/lookup.ts';
 import { runningCalls } from '../../run/run-state.ts';
+import { callSchema, noteSchema } from '../runs/run-schema.ts';
 import { commentBody, countParameter, nameField, planParams, switchParameter } from './fields.ts';
 import { executeForPlan, planResponse } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 const PAGE = 500;
-
-const callSchema = z
-  .looseObject({
-    seq: z.int(),
-    callId: z.string().nullable(),
-    at: z.string(),
-    tool: z.string(),
-    summary: z.string(),
-    paths: z.array(z.string()),
-    step: z.string().nullable(),
-    basis: z.enum(['reported', 'todo', 'inferred', 'reviewer']).nullable(),
-    outcome: z.enum(['running', 'ok', 'failed', 'refused', 'interrupted']),
-    exitCode: z.int().nullable(),
-    durationMs: z.number().nullable(),
-    worker: z.string().nullable(),
-    changes: z.boolean(),
-    error: z.string().optional(),
-  })
-  .meta({ id: 'Call' });
-const noteSchema = z.object({
-  seq: z.int(),
-  at: z.string(),
-  kind: z.enum(['prompt', 'closing', 'gap']),
-  text: z.string(),
-});
 
 export function activityRoutes(api: ApiRouter, services: Services): void {
   const { store, log, recorder } = services;

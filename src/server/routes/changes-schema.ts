@@ -1,30 +1,11 @@
 // src/plan/api/changes.ts has these as types, and says what each member means.
 import { z } from 'zod';
-import { LIMITS } from '../../plan/model/limits.ts';
+import { counts, filePatch, pathField, recordId, undoSchema } from '../runs/run-schema.ts';
 import { nameField, optional, textField } from './fields.ts';
 
 const MOST_FILES = 100_000;
 
-export const pathField = z
-  .string()
-  .max(4096)
-  .regex(/^[^\0]*$/);
 export const pathsField = z.array(pathField).max(MOST_FILES);
-export const recordId = z.string().regex(/^[\w-]{1,64}$/);
-
-const version = z.object({ mode: z.string().regex(/^\d{6}$/), id: recordId }).nullable();
-const counts = { additions: z.int().min(0), deletions: z.int().min(0) };
-const filePatch = z.object({
-  path: pathField,
-  from: pathField.optional(),
-  before: version,
-  after: version,
-  ...counts,
-  isBinary: z.boolean(),
-  patch: z.string().max(LIMITS.fileBytes).optional(),
-  withheld: z.enum(['secret', 'large', 'private']).optional(),
-});
-
 export const checkpointSchema = z.object({
   id: recordId,
   files: z.array(filePatch).max(MOST_FILES),
@@ -46,17 +27,6 @@ export const undoResultSchema = z.object({
   detail: optional(textField),
   request: optional(undoRequestSchema).describe("For an undo that began on the agent's machine."),
 });
-
-export const undoSchema = z
-  .looseObject({
-    id: z.string(),
-    state: z.enum(['pending', 'done', 'clash', 'failed', 'withdrawn']),
-    step: z.string().nullable(),
-    paths: z.array(z.string()),
-    at: z.string(),
-    by: z.string(),
-  })
-  .meta({ id: 'Undo' });
 
 const file = {
   path: z.string(),

@@ -5,16 +5,14 @@ import type { PlanState } from '../../plan/model/state.ts';
 import { findLeaf, findStep } from '../../plan/rules/lookup.ts';
 import { maskedLine } from '../../plan/views/call-asks.ts';
 import { changesView, patchView, pathsOf, type Scope, undoPreview, undoView } from '../../run/changes.ts';
+import { pathField, recordId, undoSchema } from '../runs/run-schema.ts';
 import { loadChanges, reportUndo, requestUndo, withdrawUndo } from '../runs/undos.ts';
 import {
   changesSchema,
   checkpointSchema,
-  pathField,
-  recordId,
   undoPreviewSchema,
   undoRequestSchema,
   undoResultSchema,
-  undoSchema,
 } from './changes-schema.ts';
 import { nameField, optional, planParams, stepParams, switchParameter, textField } from './fields.ts';
 import type { ApiRouter, Services } from './services.ts';

@@ -10,6 +10,8 @@ import type { ApiRouter, Services } from './services.ts';
 const FORMATS = [...WRITE_FORMATS, 'html', 'report', 'otlp', 'events'] as const;
 type Format = (typeof FORMATS)[number];
 
+const WITH_CODE: Format[] = ['html', 'report', 'events'];
+
 const CONTENT_TYPES: Record<Format, string> = {
   markdown: 'text/markdown',
   json: 'application/json',
@@ -40,21 +42,28 @@ export function exportRoute(api: ApiRouter, services: Services): void {
           mask: switchParameter.describe(
             'Hide likely secrets. By default html, report and otlp do; events never does.',
           ),
+          code: switchParameter.describe(
+            "Include patches and failures' outputs in html, report or events. For reviewers.",
+          ),
         }),
       },
     },
     async (request, reply) => {
-      const { format, mask } = request.query;
+      const { format, mask, code = false } = request.query;
       const state = await services.log.state(request.params.id);
       if (format === 'events' && !ROLES_WITH.decide.includes(request.actor.role))
         throw new Problem('forbidden', 'Only a reviewer can export events, because they are not masked.');
+      if (code && !ROLES_WITH.decide.includes(request.actor.role))
+        throw new Problem('forbidden', 'Only a reviewer can export a run with its code.');
+      if (code && !WITH_CODE.includes(format))
+        throw new Problem('invalid_request', `The format "${format}" holds no code. Choose html, report or events.`);
       let text: string;
       if (isPlanFile(format)) {
         const plan = await planResponse(services, request, state);
         text = writePlan(mask ? maskWithin(plan).value : plan, format);
       } else {
         const { writeRecord } = await import('../records/write-record.ts');
-        text = await writeRecord(services.store, state, format, mask ?? true);
+        text = await writeRecord(services, state, format, { mask: mask ?? true, code });
       }
       return reply.type(`${CONTENT_TYPES[format]}; charset=utf-8`).send(Buffer.from(text));
     },

@@ -20,6 +20,12 @@ export const nameField = z
 export const textField = z.string().max(100_000);
 export const reasonField = textField.trim().min(1, 'give a reason');
 export const countField = z.int().min(1).max(1_000_000_000);
+/** From the last page of a run: two versions, the last entry, and the calls that were still open. */
+export const runCursor = z
+  .string()
+  .regex(/^\d{1,9}(?:\.\d{1,9}){0,60}$/, 'give the "cursor" of the last answer, or 0')
+  .optional();
+
 export const countParameter = z.coerce.number().int().min(0).max(2_000_000_000);
 export const switchParameter = z.stringbool().optional();
 

@@ -5,7 +5,8 @@ import { projectFactsSchema } from '../../plan/api/project-facts.ts';
 import { conversationSchema } from '../../plan/model/channel.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { depthSchema, stepStatusSchema } from '../../plan/model/schema.ts';
-import { checkpointSchema, pathField as path, pathsField as paths } from './changes-schema.ts';
+import { pathField as path } from '../runs/run-schema.ts';
+import { checkpointSchema, pathsField as paths } from './changes-schema.ts';
 import { nameField, textField } from './fields.ts';
 
 const fileText = z.string().max(LIMITS.fileBytes);

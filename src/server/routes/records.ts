@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
 import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/model/schema.ts';
 import { readPageAsJson } from '../records/read-log.ts';
-import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
+import { readRunPage } from '../records/read-run.ts';
+import { countParameter, nameField, planParams, runCursor, switchParameter } from './fields.ts';
 import { planResponse, planUrl } from './helpers.ts';
 import { sendJson } from './send-json.ts';
 import type { ApiRouter, Services } from './services.ts';
@@ -125,6 +126,22 @@ export function recordRoutes(api: ApiRouter, services: Services): void {
       await log.state(params.id);
       return { events: [], hasMore: false };
     },
+  );
+
+  api.get(
+    '/plans/:id/run',
+    {
+      config,
+      schema: {
+        operationId: 'run',
+        tags,
+        summary: 'Read the observed run as a record has it: each call with its patches, and the undos',
+        params: planParams,
+        querystring: z.object({ cursor: runCursor }),
+        response: { 200: z.looseObject({ entries: z.array(z.unknown()), cursor: z.string(), hasMore: z.boolean() }) },
+      },
+    },
+    async ({ params, query }) => ({ ...(await readRunPage(services, await log.state(params.id), query.cursor)) }),
   );
 
   api.get(

@@ -2,16 +2,18 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
-import { maskedRecord, type Share } from '../../plan/record/masking.ts';
+import type { Share } from '../../plan/record/masking.ts';
 import { bearerToken } from '../auth/guard.ts';
-import { readPage } from '../records/read-log.ts';
-import { countParameter, nameField, optional, planParams, waitParameter } from './fields.ts';
+import { isRunAhead, readSharedPage } from '../records/read-shared.ts';
+import { countParameter, nameField, optional, planParams, runCursor, waitParameter } from './fields.ts';
 import { siteUrl, waitBudgetOf } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 const HOUR_MS = 3_600_000;
 /** A timer may fire a little early. */
 const TIMER_SLACK_MS = 10;
+/** A call need not add an event, so a reader of a run at work looks again this often. */
+const LOOK_AGAIN_SECONDS = 2;
 const DEFAULT_HOURS = 7 * 24;
 const MAX_HOURS = 90 * 24;
 
@@ -96,20 +98,33 @@ export function shareRoutes(api: ApiRouter, services: Services): void {
         querystring: z.object({
           after: countParameter.default(0),
           wait: waitParameter.describe('Seconds to wait for an event past "after".'),
+          cursor: runCursor.describe('Give the observed run too: 0 at first, then that of the last answer.'),
         }),
-        response: { 200: z.object({ events: z.array(z.unknown()), masked: z.int(), hasMore: z.boolean() }) },
+        response: {
+          200: z.object({
+            events: z.array(z.unknown()),
+            run: z.unknown().optional(),
+            cursor: z.string().optional(),
+            masked: z.int(),
+            hasMore: z.boolean(),
+          }),
+        },
       },
     },
     async (request, reply) => {
-      const { after, wait = 0 } = request.query;
+      const { after, cursor, wait = 0 } = request.query;
       const { plan, expiresAt } = await linkOf(request);
-      if (wait > 0) {
+      if (wait > 0 && !(await isRunAhead(services, plan, cursor))) {
+        const isAtWork = cursor !== undefined && (await log.state(plan)).observed.turn === 'working';
         const secondsLeft = (Date.parse(expiresAt) - Date.now() + TIMER_SLACK_MS) / 1000;
-        await waiting.changeAfter(plan, after, waitBudgetOf(reply, Math.min(wait, secondsLeft)));
+        await waiting.changeAfter(
+          plan,
+          after,
+          waitBudgetOf(reply, Math.min(wait, secondsLeft, isAtWork ? LOOK_AGAIN_SECONDS : wait)),
+        );
         await linkOf(request);
       }
-      const { events, hasMore } = await readPage(store, plan, after);
-      return { ...maskedRecord(events), hasMore };
+      return readSharedPage(services, plan, after, cursor);
     },
   );
 }

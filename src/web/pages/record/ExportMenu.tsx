@@ -39,8 +39,8 @@ export function ExportMenu({ recording, at, masked, fromServer, onPrint }: Expor
     },
   });
   const report = (): string => {
-    const record = maskedRecord(recording.events);
-    return reportMarkdown(new Recording(record.events), masked + record.masked);
+    const record = maskedRecord(recording.events, recording.whole.run);
+    return reportMarkdown(new Recording(record.events, record.run), masked + record.masked);
   };
   const exports: Export[] = [
     ...fromServer,

@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { Activity, ArrowLeft, FileJson, Globe, Link2 } from 'lucide-react';
+import { Activity, ArrowLeft, FileDiff, FileJson, Globe, Link2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'wouter';
 import { Recording } from '../../../plan/record/recording.ts';
@@ -16,6 +16,7 @@ import type { Export } from './ExportMenu.tsx';
 import { RecordedCalls } from './RecordedCalls.tsx';
 import { RecordView } from './RecordView.tsx';
 import { callRecords, ShareDialog } from './ShareDialog.tsx';
+import { useRecordedRun } from './useRecordedRun.ts';
 
 function NoteForm({ plan }: { plan: string }): ReactNode {
   const [text, setText] = useDraft(`note:${plan}`);
@@ -44,13 +45,19 @@ export function RecordPage({ id }: { id: string }): ReactNode {
   const [recording] = useState(() => new Recording());
   const [sharing, setSharing] = useState(false);
   const mayDecide = useMayDecide();
-  if (!plan) return <PlanFallback error={error} />;
+  // Without a hook there is no live run, and only `planhold run` records calls.
+  const run = useRecordedRun(id, recording, `${plan?.presence.run?.version} ${plan?.state.seq}`);
+  if (!plan || !run.isLoaded) return <PlanFallback error={error ?? run.error ?? undefined} />;
   recording.add(plan.events.slice(recording.events.length));
 
   const { project, agent, content, imported } = plan.state;
-  const exported = (format: string) => (): Promise<string> => callServer((client) => client.export(id, format));
+  const exported = (format: string, code?: boolean) => (): Promise<string> =>
+    callServer((client) => client.export(id, format, { code }));
   const exports: Export[] = [
     { label: 'One HTML file', icon: Globe, ending: '.html', make: exported('html') },
+    ...(mayDecide && recording.run.calls.some(({ files, error }) => files || error)
+      ? [{ label: 'HTML with patches and outputs', icon: FileDiff, ending: '.html', make: exported('html', true) }]
+      : []),
     { label: 'OpenTelemetry trace', icon: Activity, ending: '.otlp.json', make: exported('otlp') },
     ...(mayDecide
       ? [{ label: 'Events, unmasked', icon: FileJson, ending: '.events.json', make: exported('events') }]

@@ -24,18 +24,22 @@ function follow(secret: string, publish: (feed: Feed) => void): () => void {
   let asking = new AbortController();
   let masked = 0;
   let wasOffline = false;
+  let cursor = '0';
 
   async function ask(signal: AbortSignal): Promise<void> {
     const shown = (): Feed => (recording.events.length > 0 ? { recording, masked } : {});
     const wait = wasOffline || document.hidden ? 0 : LIMITS.waitSeconds;
     let pause = PAUSE_MS.afterNothing;
     try {
-      const page = await client.shared(recording.events.length, signal, wait);
+      const page = await client.shared(recording.events.length, signal, wait, cursor);
       signal.throwIfAborted();
       recording.add(page.events);
+      if (page.run) recording.addRun(page.run);
+      const hasNews = page.events.length > 0 || (page.cursor ?? cursor) !== cursor;
+      cursor = page.cursor ?? cursor;
       masked += page.masked ?? 0;
       if (page.hasMore) return ask(signal);
-      if (page.events.length > 0 || wasOffline) publish(shown());
+      if (hasNews || wasOffline) publish(shown());
       if (page.events.length > 0) pause = PAUSE_MS.afterNews;
       wasOffline = false;
     } catch (error) {

@@ -8,8 +8,8 @@ import { CrashGuard } from '../../ui/CrashGuard.tsx';
 import { GuestFrame } from './GuestFrame.tsx';
 import { RecordView } from './RecordView.tsx';
 
-const { events, masked }: SharedRecord = JSON.parse(document.getElementById('record')?.textContent ?? '');
-const recording = new Recording(events);
+const { events, run, masked }: SharedRecord = JSON.parse(document.getElementById('record')?.textContent ?? '');
+const recording = new Recording(events, run);
 const queries = new QueryClient({ defaultOptions: { mutations: { networkMode: 'always' } } });
 
 createRoot(document.getElementById('root') as HTMLElement).render(
