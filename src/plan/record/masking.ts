@@ -2,7 +2,7 @@ import { type RunRecord, withoutCode } from '../api/run-record.ts';
 import type { PlanEvent } from '../events/events.ts';
 import type { Workspace } from '../model/state.ts';
 import { fieldsWith } from '../model/step-fields.ts';
-import { MASK, maskSecrets } from '../text/secrets.ts';
+import { findSecrets, hideSpans, MASK } from '../text/secrets.ts';
 
 /** Hashes are blanked, because a guess at a short secret could be checked against them. */
 const DIGESTS = new Set(['hash', 'fingerprint', 'callHash', 'effectHash', 'scriptsHash']);
@@ -32,7 +32,9 @@ export function maskWithin<Value>(value: Value): { value: Value; count: number }
     // Of a failed call's output, only the exit status is shared.
     if (key === 'reason' && 'byCall' in this) return EXIT_STATUS.exec(member)?.[0] ?? 'Its call failed.';
     if ('uid' in this && UNMASKED.has(key)) return member;
-    const masked = maskSecrets(member, secrets);
+    const spans = findSecrets(member);
+    for (const span of spans) secrets.add(member.slice(...span));
+    const masked = hideSpans(member, spans);
     count += masked.count;
     return masked.text;
   });

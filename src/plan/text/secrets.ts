@@ -1,46 +1,56 @@
-// Hides credentials in text that is about to be shown, noted or sent.
-import { LABELLED, NEAR_TELLING_WORD, SHAPES } from './secret-patterns.ts';
+// Hides credentials in text that is about to be shown, noted or sent. docs/secrets.md describes the rules.
+import { commandSecrets } from './secrets/commands.ts';
+import { base64Texts, unescaped } from './secrets/encodings.ts';
+import { looseSecrets } from './secrets/loose-values.ts';
+import { namedValues } from './secrets/named-values.ts';
+import { shapedSecrets } from './secrets/shapes.ts';
+import { tabledSecrets } from './secrets/tables.ts';
+import { isUnwordly, looksLikePassword, MASK, type Span } from './secrets/values.ts';
 
-export const MASK = '[masked]';
+export { MASK };
 
-/** A variable, a placeholder, a type or a switch names a secret without being one. */
-const NO_SECRET =
-  /^(?:\$[{(]|\$[A-Z_][A-Z\d_]*$|\$[a-z_]+$|\$env:|\$\d$|<|%\w+%$|\{|\[masked|\*+$|\.{3}|…|(?:true|false|null|none|undefined|string)$|(?:process\.)?env[.[(]|os\.(?:environ|getenv))/i;
-/** Code, such as `getToken()` or `user.password`. */
-const CODE = /^[A-Za-z_$][\w$.]*[([]|^[A-Za-z_]+(?:\.[A-Za-z_]+)+$/;
-const QUOTE = /^(?:\\?["']|`)/;
-const NOT_RANDOM_AFTER = /commit|sha|hash|digest|fingerprint|public|[_ ]id\b/i;
-const CHARACTER_KINDS = /[a-z]+|[A-Z]+|\d+/g;
+const FINDERS = [shapedSecrets, namedValues, commandSecrets, tabledSecrets, looseSecrets];
+/** JSON inside JSON is as deep as real logs go. */
+const MOST_LAYERS = 2;
 /** Most texts have none of these, and need no closer look. */
-const MAY_HOLD_SECRET = /[\d=:@]|pass|secret|token|key|auth| -[a-zA-Z]/i;
+const MAY_HOLD_SECRET = /[\d=:@|]|pass|secret|token|key|auth| -[a-z]|\S{20}|^(?:net|mc|rabbitmqctl) /i;
+const LOGIN = /^[\w.@-]{1,60}:(\S{4,200})\n?$/;
 
-/** Random text changes between small letters, capitals and digits far more often than names and paths do. */
-function looksRandom(value: string): boolean {
-  const runs = value.match(CHARACTER_KINDS) ?? [];
-  return /\d/.test(value) && runs.length > 0 && runs.join('').length / runs.length < 2.8;
+function isSecretInItself(text: string): boolean {
+  return isUnwordly(LOGIN.exec(text)?.[1] ?? '') || (!/\s/.test(text.trim()) && looksLikePassword(text.trim()));
 }
 
-/** `found` is given each value that was hidden. */
-export function maskSecrets(text: string, found?: Set<string>): { text: string; count: number } {
-  let count = 0;
-  if (!MAY_HOLD_SECRET.test(text)) return { text, count };
-  const hide = (secret: string): string => {
-    count += 1;
-    found?.add(secret);
-    return MASK;
-  };
-  let masked = text;
-  for (const shape of SHAPES) masked = masked.replace(shape, hide);
-  for (const pattern of LABELLED) {
-    masked = masked.replace(pattern, (whole, label: string, value: string) => {
-      const quote = value.match(QUOTE)?.[0] ?? '';
-      const secret = value.slice(quote.length, value.length - quote.length);
-      const isCode = (quote === '' || quote === '`') && CODE.test(secret);
-      return isCode || NO_SECRET.test(secret) ? whole : `${label}${quote}${hide(secret)}${quote}`;
-    });
+function spansIn(text: string, layers = MOST_LAYERS): Span[] {
+  const spans = FINDERS.flatMap((find) => [...find(text)]);
+  if (layers === 0) return spans;
+  for (const encoded of base64Texts(text)) {
+    if (isSecretInItself(encoded.text) || spansIn(encoded.text, layers - 1).length > 0) spans.push(encoded.span);
   }
-  masked = masked.replace(NEAR_TELLING_WORD, (whole, label: string, value: string) =>
-    looksRandom(value) && !NOT_RANDOM_AFTER.test(label) ? label + hide(value) : whole,
+  const plain = unescaped(text);
+  return plain ? spans.concat(spansIn(plain.text, layers - 1).map(plain.originalSpan)) : spans;
+}
+
+/** Replaces each span by the mask. Spans that overlap count as one. */
+export function hideSpans(text: string, spans: readonly Span[]): { text: string; count: number } {
+  let [masked, copied, count] = ['', 0, 0];
+  for (const [start, end] of spans.toSorted(([one], [other]) => one - other)) {
+    if (count === 0 || start >= copied) {
+      masked += text.slice(copied, start) + MASK;
+      count += 1;
+    }
+    copied = Math.max(copied, end);
+  }
+  return { text: masked + text.slice(copied), count };
+}
+
+/** Where a text has secrets. They may overlap. */
+export function findSecrets(text: string): Span[] {
+  if (!MAY_HOLD_SECRET.test(text)) return [];
+  return spansIn(text).filter(
+    ([start, end]) => end > start && !text.startsWith(MASK, start) && text.slice(start, end) !== 'masked',
   );
-  return { text: masked, count };
+}
+
+export function maskSecrets(text: string): { text: string; count: number } {
+  return hideSpans(text, findSecrets(text));
 }
