@@ -13,7 +13,7 @@ const FINDERS = [shapedSecrets, namedValues, commandSecrets, tabledSecrets, loos
 /** JSON inside JSON is as deep as real logs go. */
 const MOST_LAYERS = 2;
 /** Most texts have none of these, and need no closer look. */
-const MAY_HOLD_SECRET = /[\d=:@|]|pass|secret|token|key|auth| -[a-z]|\S{20}|^(?:net|mc|rabbitmqctl) /i;
+const MAY_HOLD_SECRET = /[\d=:@|]|pass|secret|token|key|auth|login| -[a-z]|\S{20}|^(?:net|mc|rabbitmqctl) /i;
 const LOGIN = /^[\w.@-]{1,60}:(\S{4,200})\n?$/;
 
 function isSecretInItself(text: string): boolean {
