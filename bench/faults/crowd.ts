@@ -88,8 +88,9 @@ export class Crowd {
   private reviewer(client, random) {
     return async () => {
       const { plans } = await client.list({ section: random(10) ? 'waiting' : 'running' });
-      const { id, revision, asks = [], status } = plans[random(plans.length)] ?? {};
-      if (!id) return;
+      const { id, revision, asks = [], status, enforcedBy } = plans[random(plans.length)] ?? {};
+      // A hooked agent has a reviewer of its own.
+      if (!id || enforcedBy) return;
       if (status === 'paused' || status === 'blocked') {
         await this.write(id, (comment) => client.resume(id, { comment }));
       } else if (asks.length === 0) {

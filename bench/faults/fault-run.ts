@@ -1,4 +1,5 @@
 // Kills servers under load, fills their disk and crashes their database, and then audits the store.
+import { once } from 'node:events';
 import { chownSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,15 +9,13 @@ import { openStore } from '../../src/store/store.ts';
 import { clusterOwner, startPostgres } from '../../src/store/testing/postgres.ts';
 import { audit } from './audit.ts';
 import { Crowd, seeded } from './crowd.ts';
+import { auditHooked } from './hooked-audit.ts';
+import { HookedCrowd, MOMENTS } from './hooked-crowd.ts';
 import { mountSmallDisk } from './small-disk.ts';
+import { PATIENCE_MS, until } from './until.ts';
 
-const PATIENCE_MS = 90_000;
-
-async function until(what, holds) {
-  for (const deadline = Date.now() + PATIENCE_MS; !(await holds()); await sleep(50)) {
-    if (Date.now() > deadline) throw new Error(`It never happened: ${what}`);
-  }
-}
+/** How long a kill waits for the moment that it is aimed at. */
+const AIM_MS = 3000;
 
 /** Only the tables go on the small disk: PostgreSQL itself shuts down when its own log cannot be written. */
 async function databaseOn(postgres, disk) {
@@ -40,17 +39,20 @@ export async function faultRun({ dialect, kills, seed, withFullDisk }) {
   };
   const start = (server) => server.start(postgres ? ['--database', location.database] : ['--data', location.data]);
   let crowd: Crowd | undefined;
+  let hooked: HookedCrowd | undefined;
   try {
     for (const server of servers) await start(server);
     // Each try goes to another server, as through a proxy. They share the caller, and so its idempotency keys.
-    crowd = new Crowd((role, at) => {
+    const clientFor = (role, at) => {
       let turn = at;
       const endpoint = () => {
         const server = servers[turn++ % servers.length]!;
         return { url: server.url, token: server[`${role}Token`] };
       };
       return new PlanholdClient({ ...endpoint(), relocate: async () => endpoint(), retryMs: PATIENCE_MS });
-    }, seed);
+    };
+    crowd = new Crowd(clientFor, seed);
+    hooked = new HookedCrowd(servers, (at) => clientFor('reviewer', at), seed);
     const { acknowledged } = crowd;
     const workGoesOn = (more) => {
       const goal = acknowledged.length + more;
@@ -77,19 +79,26 @@ export async function faultRun({ dialect, kills, seed, withFullDisk }) {
       if (kill === kills >> 1 && disk) await outage('the disk is full', disk.fill, disk.free);
       if (kill === kills >> 1 && postgres) await outage('the database is down', postgres.crash, postgres.start);
       await workGoesOn(10 + random(60));
-      await sleep(random(30));
+      // Every other kill comes as a hook's call, its result or an undo is being stored.
+      const moment = kill % 2 === 1 && MOMENTS[random(MOMENTS.length)];
+      if (moment) await once(hooked.moments, moment, { signal: AbortSignal.timeout(AIM_MS) }).catch(() => {});
+      await sleep(random(moment === 'result' ? 400 : 30));
       const victim = servers[random(servers.length)]!;
       await victim.kill();
       await start(victim);
     }
     await workGoesOn(100);
     await crowd.stop();
+    await hooked.stop();
 
     const store = await openStore(location);
-    const result = await audit(store, acknowledged).finally(() => store.close());
-    return { ...result, acknowledged: acknowledged.length, outages, faults: [...result.faults, ...crowd.surprises] };
+    const audits = Promise.all([audit(store, acknowledged), auditHooked(store, hooked.runs)]);
+    const [ofLogs, ofHooks] = await audits.finally(() => store.close());
+    const faults = [...ofLogs.faults, ...ofHooks.faults, ...crowd.surprises];
+    return { ...ofLogs, acknowledged: acknowledged.length, ...ofHooks, outages, faults };
   } finally {
     await crowd?.stop();
+    await hooked?.stop();
     for (const server of servers) await server.dispose();
     postgres?.remove();
     disk?.remove();

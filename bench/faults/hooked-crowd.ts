@@ -1,0 +1,34 @@
+// Hooked agents that go from one conversation to the next until they are stopped.
+import { EventEmitter } from 'node:events';
+import type { Planhold } from '../../e2e/harness/planhold.ts';
+import type { PlanholdClient } from '../../src/client/index.ts';
+import { seeded } from './crowd.ts';
+import { HookedRun } from './hooked-run.ts';
+
+const AGENTS = 3;
+export const MOMENTS = ['call', 'result', 'undo'];
+
+export class HookedCrowd {
+  readonly runs: HookedRun[] = [];
+  readonly moments = new EventEmitter();
+  private readonly members: Promise<void>[] = [];
+  private isStopping = false;
+
+  constructor(servers: Planhold[], reviewerFor: (at: number) => PlanholdClient, seed: number) {
+    const work = async (at: number): Promise<void> => {
+      const setting = { servers, reviewer: reviewerFor(at), moments: this.moments, random: seeded(seed + 200 + at) };
+      while (!this.isStopping) {
+        const run = new HookedRun(`shop-${this.runs.length + 1}`, setting);
+        this.runs.push(run);
+        await run.play().catch((error) => run.faults.push(String(error)));
+      }
+    };
+    for (let at = 0; at < AGENTS; at += 1) this.members.push(work(at));
+  }
+
+  /** Lets each conversation come to its end. */
+  async stop(): Promise<void> {
+    this.isStopping = true;
+    await Promise.all(this.members);
+  }
+}
