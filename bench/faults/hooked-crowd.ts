@@ -20,7 +20,7 @@ export class HookedCrowd {
       while (!this.isStopping) {
         const run = new HookedRun(`shop-${this.runs.length + 1}`, setting);
         this.runs.push(run);
-        await run.play().catch((error) => run.faults.push(String(error)));
+        await run.play().catch((error) => run.faults.push(`${error}. The last refusal: ${run.lastRefusal}`));
       }
     };
     for (let at = 0; at < AGENTS; at += 1) this.members.push(work(at));

@@ -32,6 +32,7 @@ export class HookedRun {
   /** The edits that were made, and that no undo has taken back. */
   readonly standing = new Set<string>();
   readonly faults: string[] = [];
+  lastRefusal = '';
   undos = 0;
   killedUndos = 0;
   private readonly name: string;
@@ -85,7 +86,10 @@ export class HookedRun {
     child.stdin.end(JSON.stringify({ session_id: this.name, cwd: this.project.root, hook_event_name, ...details }));
     const [reply, error] = await Promise.all([text(child.stdout), text(child.stderr)]);
     if ((await exit) !== 0) throw new Error(`The hook crashed: ${error}`);
-    return JSON.parse(reply || '{}').hookSpecificOutput?.permissionDecision !== 'deny';
+    const answer = JSON.parse(reply || '{}').hookSpecificOutput;
+    if (answer?.permissionDecision !== 'deny') return true;
+    this.lastRefusal = answer.permissionDecisionReason;
+    return false;
   }
 
   private async propose(): Promise<void> {
@@ -129,7 +133,11 @@ export class HookedRun {
     const waitingCall = async () => (await reviewer.list({ project: this.name })).plans[0]?.asks[0]?.call;
     for (const decision of [random(4) ? 'confirm' : 'decline', 'decline'] as const) {
       let call: number | undefined;
-      await until('the command waits', async () => (await tryIt()) || (call = await waitingCall()) !== undefined);
+      await until('the command waits', async () => {
+        if (await tryIt()) return true;
+        call = await waitingCall();
+        return call !== undefined;
+      });
       if (call === undefined) return;
       const isTaken = await reviewer.confirmCall(this.plan, call, { decision }).then(
         () => true,
