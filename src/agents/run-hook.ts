@@ -1,10 +1,11 @@
 // One run of a hook: a payload in, a reply out. It starts on every tool call, so it loads one adapter and little else.
 
 import type { PlanholdClient } from '../client/api.ts';
+import { PlanholdError } from '../client/errors.ts';
 import type { GateRequest } from '../plan/api/gate.ts';
 import type { CallCheckpoints, CheckpointSettings } from './checkpoints/around-calls.ts';
 import type { Adapter, HookSettings, Payload } from './hook/adapter.ts';
-import { askGate, failure, type GateVerdict } from './hook/ask-gate.ts';
+import { askGate, failure, type GateOptions, type GateVerdict } from './hook/ask-gate.ts';
 import { ConversationMemory } from './hook/memory.ts';
 import { branchOf, commitOf, nameOfRoot } from './hook/project.ts';
 import { MAX_WAIT_SECONDS } from './hook/timeouts.ts';
@@ -75,30 +76,42 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
     workspace: { root, folder: cwd, branch: branchOf(root), commit },
     continues,
     lastPlan,
-    unsent: onlyNotifies ? undefined : unsent,
+    unsent: onlyNotifies || !unsent ? undefined : unsent,
     event: event.type === 'stop' ? { ...event, commit } : event,
     informs: adapter.informs(payload, options),
     room: ROOM,
     isDryRun: onlyNotifies,
   };
   const mayWait = !onlyNotifies && (isGated || event.type === 'prompt' || event.type === 'interrupt');
-  const verdict = await askGate(() => connect({ mayWait }), request, {
-    seconds: onlyNotifies ? 0 : Math.min(options.seconds, adapter.mostSeconds?.(payload) ?? MAX_WAIT_SECONDS),
-    answerMs: mayWait ? undefined : READ_ANSWER_MS,
-    sendsCode,
-    lastWords: onlyNotifies ? undefined : () => adapter.lastWords?.(payload),
-    onLastPlan: onlyNotifies
-      ? undefined
-      : (plan) => {
-          memory.keepLastPlan(session, plan);
-          if (event.type === 'plan') checkpoints?.prepare(plan?.id);
-        },
-  });
+  const ask = (asked: GateRequest, more: Partial<GateOptions> = {}): Promise<GateVerdict> =>
+    askGate(() => connect({ mayWait }), asked, {
+      seconds: 0,
+      answerMs: mayWait ? undefined : READ_ANSWER_MS,
+      sendsCode,
+      ...more,
+    });
+  const late = lastPlan && !onlyNotifies ? memory.lateResults(session) : undefined;
+  const stopped = await late?.send((result) => ask({ ...request, ...result, unsent: undefined, informs: false }));
+  // A late result goes first, to keep the order. But a store that cannot take it must not refuse a call for that.
+  const staysBehind = stopped && !(isGated && stopped.error instanceof PlanholdError);
+  const verdict = staysBehind
+    ? stopped
+    : await ask(request, {
+        seconds: onlyNotifies ? 0 : Math.min(options.seconds, adapter.mostSeconds?.(payload) ?? MAX_WAIT_SECONDS),
+        lastWords: onlyNotifies ? undefined : () => adapter.lastWords?.(payload),
+        onLastPlan: onlyNotifies
+          ? undefined
+          : (plan) => {
+              memory.keepLastPlan(session, plan);
+              if (event.type === 'plan') checkpoints?.prepare(plan?.id);
+            },
+      });
   // A server from before these events refuses them, which must not keep a turn from ending.
   if (!verdict.allowed && verdict.cause === 'held' && ['stop', 'idle', 'end'].includes(event.type)) return PASS;
   const isUnsent = !verdict.allowed && verdict.cause === 'error';
   const isRecorded = lastPlan && !onlyNotifies && event.type !== 'idle';
-  if (isRecorded && (isUnsent || unsent)) memory.keepUnsent(session, isUnsent ? (unsent ?? 0) + 1 : 0);
+  const isKept = late?.keep(request, verdict);
+  if (isRecorded && !isKept && (isUnsent || unsent)) memory.keepUnsent(session, isUnsent ? (unsent ?? 0) + 1 : 0);
   if (verdict.allowed && verdict.hasWaited && event.type === 'call' && event.scripts) {
     // The yes was for the scripts as they were when the wait began.
     const now = await adapter.event(payload, options);

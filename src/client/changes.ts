@@ -38,7 +38,8 @@ export class ChangesClient {
 
   async reportChanges(plan: string, step: string, json: CommandChanges): Promise<void> {
     const path = planRoute(plan, `/steps/${encodeURIComponent(step)}/changes`);
-    await this.connection.json({ method: 'POST', path, json, retryMs: 0 });
+    // The server knows a repeated report by its checkpoint.
+    await this.connection.json({ method: 'POST', path, json, retryMs: json.checkpoint ? undefined : 0 });
   }
 
   previewUndo(plan: string, scope: ChangeScope = {}): Promise<UndoPreview> {

@@ -16,6 +16,8 @@ const LONGEST_COMMAND = 20_000;
 const MOST_PATHS = 500;
 /** The hook makes up an id, with this prefix, where the agent gives none. */
 const MADE_UP = '#';
+/** Holds a checkpoint's changes where the store could not take its call's start. */
+const UNRECORDED = { tool: 'Unknown', summary: 'A call whose start was not recorded' };
 
 type Described = Pick<ToolCall, 'tool' | 'changes' | 'id' | 'summary' | 'paths' | 'command' | 'commands'> & {
   action?: string;
@@ -94,7 +96,8 @@ function ofEvent(gate: Judgement, verdict: unknown): PlanObservation[] {
         noCheckpoint,
       } as const;
       const wasGoverned = (plan: string): boolean => gate.input.conversation.plans.some(({ id }) => id === plan);
-      const start = tool === undefined ? undefined : startOf(gate, { ...event.call, tool, changes });
+      const described = tool === undefined ? checkpoint && UNRECORDED : { tool };
+      const start = described && startOf(gate, { ...event.call, ...described, changes });
       return [...new Set([...recent, ...(latest ? [latest] : [])])].filter(wasGoverned).map((plan) => ({
         plan,
         observation: plan === latest && open.length === 1 ? { ...end, start } : end,

@@ -59,6 +59,7 @@ export interface ObservedChange {
 /** An older call whose result never came is closed. */
 const MOST_OPEN = 50;
 const MOST_FAILURES = 20;
+const MOST_CHECKPOINTS = 20;
 
 class Observer implements ObservedChange {
   readonly run: RunState;
@@ -81,8 +82,9 @@ class Observer implements ObservedChange {
     const { state, run } = this;
     if (call.worker === null && (state.observed.turn !== 'working' || state.observed.leftBecause))
       this.events.push({ type: 'turn_began', data: {} });
-    // A call that waits is asked about again and again, and stays one entry.
-    const earlier = run.open[key]?.entry.outcome === 'refused' ? run.open[key] : undefined;
+    // A call that waits, or whose answer was lost, is asked about again, and stays one entry.
+    const isSame = run.open[key]?.entry.outcome === 'refused' || call.callId !== null;
+    const earlier = isSame ? run.open[key] : undefined;
     if (!earlier) this.close(key, 'unknown');
     const entry: ActivityCall = {
       ...call,
@@ -105,6 +107,7 @@ class Observer implements ObservedChange {
   }
 
   end({ key, outcome, exitCode, durationMs, error, paths, said, start, checkpoint, noCheckpoint }: CallEnd): void {
+    if (checkpoint && this.run.checkpoints?.includes(checkpoint.id)) return;
     if (this.run.open[key]?.entry.outcome !== 'running' && start) this.start(start);
     const open = this.run.open[key];
     if (!open) return;
@@ -122,6 +125,7 @@ class Observer implements ObservedChange {
     if (checkpoint) {
       const { files, ...rest } = checkpoint;
       entry.checkpoint = { ...rest, hash: sha256Hex(JSON.stringify(files)) };
+      this.run.checkpoints = [...(this.run.checkpoints ?? []), checkpoint.id].slice(-MOST_CHECKPOINTS);
     }
     if (noCheckpoint || paths?.length) this.run.changesVersion = this.run.version;
     if (entry.basis !== 'reviewer' && (entry.basis !== 'reported' || paths)) {

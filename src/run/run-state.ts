@@ -22,6 +22,8 @@ export interface RunState {
   trail: Trail;
   /** The commands that have failed since they last succeeded, oldest first. */
   failures: { summary: string; times: number }[];
+  /** The ids of the newest checkpoints, by which a result that is sent again is known. */
+  checkpoints?: string[];
   /** The last entry that a hash in the log covers. */
   sealed: number;
 }

@@ -1,5 +1,6 @@
 // A plan's calls and notes, and what recording them remembers. They are bulk, so they are kept beside the log.
 import { type ActivityEntry, isCall } from '../plan/api/activity.ts';
+import type { RelatedWrite } from './append.ts';
 import { Repository } from './tables.ts';
 
 export interface ActivityQuery {
@@ -12,6 +13,11 @@ export interface ActivityQuery {
   fromEnd?: boolean;
 }
 
+interface VersionedRun {
+  version: number;
+  lastAt: string | null;
+}
+
 const ROWS_PER_INSERT = 500;
 
 export class ActivityStore extends Repository {
@@ -20,13 +26,13 @@ export class ActivityStore extends Repository {
   }
 
   /** False if another server has moved the run past `before`, in which case nothing is written. */
-  save(
-    plan: string,
-    before: number,
-    run: { version: number; lastAt: string | null },
-    entries: readonly ActivityEntry[],
-  ): Promise<boolean> {
-    return this.db.transaction().execute(async (db) => {
+  save(plan: string, before: number, run: VersionedRun, entries: readonly ActivityEntry[]): Promise<boolean> {
+    return this.db.transaction().execute(this.saving(plan, before, run, entries));
+  }
+
+  /** The same, for the transaction of some events. */
+  saving(plan: string, before: number, run: VersionedRun, entries: readonly ActivityEntry[]): RelatedWrite {
+    return async (db) => {
       const row = { version: run.version, last_at: run.lastAt ?? '', body: JSON.stringify(run) };
       const saved = await db
         .insertInto('run_states')
@@ -53,7 +59,7 @@ export class ActivityStore extends Repository {
           .execute();
       }
       return true;
-    });
+    };
   }
 
   async entries(plan: string, { after, upTo, step, limit, fromEnd }: ActivityQuery): Promise<ActivityEntry[]> {

@@ -1,5 +1,6 @@
 // Writes events and their related rows (plan head, receipts, texts, outbox) in one transaction.
 
+import { sql } from 'kysely';
 import type { PlanSummary } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import { summaryOf } from '../plan/views/summary.ts';
@@ -13,6 +14,9 @@ import type { Database, Tables } from './tables.ts';
 /** Proof that a request succeeded, kept under its idempotency key. */
 export type Receipt = Tables['receipts'];
 
+/** Writes rows that stand or fall with some events. False if another writer changed them first. */
+export type RelatedWrite = (transaction: Database) => Promise<boolean>;
+
 export interface Append {
   /** The plan as it was decided on, and its last hash. Null for a new plan. */
   before: { state: PlanState; hash: string } | null;
@@ -22,6 +26,7 @@ export interface Append {
   receipts: Receipt[];
   /** For a new plan with a key: the plan that had the key until now. */
   takesKeyFrom?: string;
+  alongside?: RelatedWrite;
 }
 
 /** Well under both databases' limits on parameters. */
@@ -33,7 +38,7 @@ export async function writeAppends(db: Database, appends: readonly Append[], bus
     const written: Append[] = [];
     // Lock plans in the same order on every server, to avoid deadlocks.
     const ordered = appends.toSorted((one, other) => one.after.id.localeCompare(other.after.id, 'en'));
-    for (const append of ordered) if (await writeHead(transaction, append)) written.push(append);
+    for (const append of ordered) if (await writeHeadAndRelated(transaction, append)) written.push(append);
 
     const events = written.flatMap(({ after, events }) =>
       events.map(({ event, body }) => ({ plan_id: after.id, seq: event.seq, body, hash: event.hash })),
@@ -67,6 +72,14 @@ type ListColumns = Pick<Tables['plans'], 'status' | 'section' | 'listed_at' | 'a
 
 function listColumnsOf({ status, section, createdAt, updatedAt }: Omit<PlanSummary, 'url'>): ListColumns {
   return { status, section, listed_at: section === 'finished' ? updatedAt : createdAt, archived: 0 };
+}
+
+async function writeHeadAndRelated(db: Database, append: Append): Promise<boolean> {
+  if (!append.alongside) return writeHead(db, append);
+  await sql`savepoint related`.execute(db);
+  const isWritten = (await writeHead(db, append)) && (await append.alongside(db));
+  if (!isWritten) await sql`rollback to savepoint related`.execute(db);
+  return isWritten;
 }
 
 async function writeHead(db: Database, append: Append): Promise<boolean> {

@@ -1,5 +1,6 @@
 // Each call's patches, and the requests to undo them. They are bulk, so they are kept beside the log.
 import type { FilePatch, Undo } from '../plan/api/changes.ts';
+import type { RelatedWrite } from './append.ts';
 import { Repository } from './tables.ts';
 
 export class ChangeStore extends Repository {
@@ -29,13 +30,22 @@ export class ChangeStore extends Repository {
   }
 
   /** False if it has been carried out already, in which case nothing is written. */
-  async saveUndo(plan: string, undo: Undo): Promise<boolean> {
-    const row = { state: undo.state, body: JSON.stringify(undo) };
-    const saved = await this.db
-      .insertInto('undos')
-      .values({ plan_id: plan, id: undo.id, at: undo.at, ...row })
-      .onConflict((conflict) => conflict.columns(['plan_id', 'id']).doUpdateSet(row).where('undos.state', '!=', 'done'))
-      .executeTakeFirst();
-    return Boolean(saved.numInsertedOrUpdatedRows);
+  saveUndo(plan: string, undo: Undo): Promise<boolean> {
+    return this.savingUndo(plan, undo)(this.db);
+  }
+
+  /** The same, for the transaction of some events. */
+  savingUndo(plan: string, undo: Undo): RelatedWrite {
+    return async (db) => {
+      const row = { state: undo.state, body: JSON.stringify(undo) };
+      const saved = await db
+        .insertInto('undos')
+        .values({ plan_id: plan, id: undo.id, at: undo.at, ...row })
+        .onConflict((conflict) =>
+          conflict.columns(['plan_id', 'id']).doUpdateSet(row).where('undos.state', '!=', 'done'),
+        )
+        .executeTakeFirst();
+      return Boolean(saved.numInsertedOrUpdatedRows);
+    };
   }
 }

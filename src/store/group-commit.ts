@@ -28,7 +28,9 @@ export class GroupCommit {
   append(append: Append): Promise<boolean> {
     return new Promise((resolve, reject) => {
       const last = this.queue.findLast((queued) => queued.append.after.id === append.after.id);
-      if (last?.append.before && last.append.after === append.before?.state) {
+      // Related rows can refuse their append, and so are never merged with another's.
+      const mayMerge = !append.alongside && !last?.append.alongside;
+      if (mayMerge && last?.append.before && last.append.after === append.before?.state) {
         last.append.after = append.after;
         for (const event of append.events) last.append.events.push(event);
         last.append.sources.push(...append.sources);

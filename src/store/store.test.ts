@@ -70,6 +70,22 @@ describe.each(['sqlite', 'postgres'])('on %s', (dialect) => {
     return { store, location, appendFor, titles };
   }
 
+  test('related rows are written with their events, or neither is', async () => {
+    const { store, appendFor } = await storeWithPlan();
+    const withRows = (before) => ({
+      ...appendFor('start', { step: 'a' }),
+      alongside: store.activity.saving('plan', before, { version: before + 1, lastAt: null }, []),
+    });
+    const stored = async () => [
+      await store.lastSeq('plan'),
+      JSON.parse((await store.activity.runState('plan'))!).version,
+    ];
+    await store.activity.save('plan', 0, { version: 1, lastAt: null }, []);
+    expect([await store.append(withRows(7)), await stored()]).toEqual([false, [1, 1]]);
+    expect([await store.append(withRows(1)), await stored()]).toEqual([true, [2, 2]]);
+    expect([await store.append(withRows(2)), await stored()]).toEqual([false, [2, 2]]);
+  });
+
   test('each hash covers the event and the hash before it, whatever text it holds', async () => {
     const { store, appendFor } = await storeWithPlan();
     await store.append(appendFor('fail', { step: 'a', reason: 'a\0b \ud800 😀 \\u0000' }));

@@ -17,6 +17,8 @@ export type GateVerdict =
       reason: string;
       /** `waiting`: a reviewer has yet to answer. `held`: the answer is no. `error`: there is no answer. */
       cause: 'waiting' | 'held' | 'error';
+      /** What kept the answer from coming. */
+      error?: unknown;
       plan?: string;
       url?: string;
       /** While waiting: the plan's last event. */
@@ -46,7 +48,7 @@ const SHORTEST_TURN_MS = 200;
 
 export function failure(error: unknown): GateVerdict {
   const reason = `Planhold could not check this, so it is refused: ${messageOf(error)}\nDo not work round it. Ask the user to run "planhold doctor", then try again.`;
-  return { allowed: false, cause: 'error', reason };
+  return { allowed: false, cause: 'error', reason, error };
 }
 
 function refusal({ message, problem }: PlanholdError): GateVerdict {

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { PlanVersion } from '../../plan/api/gate.ts';
 import { sha256Hex } from '../../plan/text/hash.ts';
 import type { Origin } from './adapter.ts';
+import { LateResults } from './late-results.ts';
 import { isInside, projectRoot } from './project.ts';
 
 interface Remembered {
@@ -88,6 +89,10 @@ export class ConversationMemory {
     if (memory) this.write(session, { ...memory, unsent });
   }
 
+  lateResults(session: string): LateResults {
+    return new LateResults(`${this.pathOf(session)}.late`);
+  }
+
   /** A transcript names only the first conversation of its process, so the later ones count too. Newest first. */
   private withSuccessors(first: string): string[] {
     const line = new Set([first]);
@@ -132,7 +137,7 @@ export class ConversationMemory {
   private prune(): void {
     try {
       for (const path of readdirSync(this.folder).map((name) => join(this.folder, name))) {
-        if (statSync(path).mtimeMs < Date.now() - KEEP_MS) rmSync(path);
+        if (statSync(path).mtimeMs < Date.now() - KEEP_MS) rmSync(path, { recursive: true });
       }
     } catch {}
   }

@@ -60,8 +60,8 @@ export class GateService {
         const recorded = ruling.observations.map(({ plan, observation }) =>
           recorder.record(plan, observation, caller.actor),
         );
-        // A call goes ahead while its start is being stored.
-        if (request.event.type !== 'call') await Promise.all(recorded);
+        // A read goes ahead while its start is being stored.
+        if (request.event.type !== 'call' || request.event.changes) await Promise.all(recorded);
         return ruling.verdict;
       }
       throw new Problem('unavailable', 'Too many others are changing this plan at once. Try again.');

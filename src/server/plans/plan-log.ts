@@ -23,7 +23,7 @@ interface Entry {
 }
 
 export type CommitListener = (state: PlanState, events: RecordedEvent[]) => void;
-export type Attachments = Pick<Append, 'sources' | 'receipts' | 'takesKeyFrom'>;
+export type Attachments = Pick<Append, 'sources' | 'receipts' | 'takesKeyFrom' | 'alongside'>;
 
 const EVENTS_PER_READ = 2000;
 /** The cache's budget, counted in steps; a plan counts for a few more than it has. */

@@ -8,9 +8,11 @@ import type { Observed } from '../../plan/rules/observed.ts';
 import { type Observation, observe } from '../../run/observe.ts';
 import { liveRunOf, NEW_RUN, type RunState } from '../../run/run-state.ts';
 import { sealableUpTo } from '../../run/seal.ts';
+import { StoreError } from '../../store/store-error.ts';
 import type { PresenceTracker } from '../live/presence.ts';
 import { KeyedLock } from '../plans/keyed-lock.ts';
 import type { PlanServices } from '../plans/services.ts';
+import { logWithRows } from './log-with-rows.ts';
 
 export const EVERYTHING = 2 ** 31 - 1;
 
@@ -26,7 +28,10 @@ export class RunRecorder {
     this.onError = onError;
   }
 
-  /** Never rejects: a call that the gate has allowed must not fail for its record. */
+  /**
+   * A call that the gate has allowed must not fail for its record. So this rejects only where the store could not take a
+   * call's result, which its sender can send again.
+   */
   record(plan: string, observation: Observation, actor: Actor): Promise<void> {
     const at = new Date().toISOString();
     return this.locks.run(plan, async () => {
@@ -36,6 +41,7 @@ export class RunRecorder {
         this.lost.delete(plan);
         await this.store(plan, observation, actor, at);
       } catch (error) {
+        if (observation.type === 'end' && error instanceof StoreError) throw error;
         this.lost.set(plan, (this.lost.get(plan) ?? 0) + 1);
         this.onError(error);
       }
@@ -53,7 +59,7 @@ export class RunRecorder {
 
   /** Gives a call to another step, or to none. */
   move(plan: string, seq: number, step: string | null, actor: Actor): Promise<PlanState> {
-    const { store, plans, presence } = this.services;
+    const { store, presence } = this.services;
     return this.locks.run(plan, async () => {
       const before = await this.load(plan);
       const [call] = await store.activity.entries(plan, { after: seq - 1, upTo: seq, limit: 1 });
@@ -68,7 +74,6 @@ export class RunRecorder {
         );
         work[uid ?? NO_STEP] = workOf(uid === step ? [...others, moved] : others);
       }
-      const state = await plans.execute(plan, { type: 'move_call', call: seq, step, work }, { actor });
       const counts = Object.entries(work).map(([uid, { calls }]) => [uid, calls]);
       const run = {
         ...before,
@@ -76,8 +81,12 @@ export class RunRecorder {
         changesVersion: before.version + 1,
         calls: { ...before.calls, ...Object.fromEntries(counts) },
       };
-      if (!(await store.activity.save(plan, before.version, run, [moved])))
-        throw new Problem('unavailable', 'The run moved on meanwhile. Try again.');
+      const state = await logWithRows(this.services, plan, {
+        command: { type: 'move_call', call: seq, step, work },
+        actor,
+        rows: store.activity.saving(plan, before.version, run, [moved]),
+      });
+      if (!state) throw new Problem('unavailable', 'The run moved on meanwhile. Try again.');
       presence.runChanged(plan);
       return state;
     });
@@ -100,7 +109,7 @@ export class RunRecorder {
   }
 
   private async store(plan: string, observation: Observation, actor: Actor, at: string): Promise<void> {
-    const { store, log, plans, presence } = this.services;
+    const { store, log, presence } = this.services;
     for (;;) {
       const before = await this.load(plan);
       const { run, entries, events } = observe(await log.state(plan), before, observation, at);
@@ -108,11 +117,16 @@ export class RunRecorder {
       if (observation.type === 'end' && observation.checkpoint?.files.length)
         await store.changes.savePatches(plan, observation.checkpoint.id, observation.checkpoint.files);
       const seal = await this.sealOf(plan, run, entries, events);
-      const sealed = seal?.data.upTo ?? run.sealed;
-      if (!(await store.activity.save(plan, before.version, { ...run, sealed } as RunState, entries))) continue;
-      const all = seal ? [seal, ...events] : events;
-      if (all.length > 0) await plans.execute(plan, { type: 'observe', events: all }, { actor });
-      return presence.runChanged(plan);
+      const after: RunState = { ...run, sealed: seal?.data.upTo ?? run.sealed };
+      const isStored =
+        events.length === 0 && !seal
+          ? await store.activity.save(plan, before.version, after, entries)
+          : await logWithRows(this.services, plan, {
+              command: { type: 'observe', events: seal ? [seal, ...events] : events },
+              actor,
+              rows: store.activity.saving(plan, before.version, after, entries),
+            });
+      if (isStored) return presence.runChanged(plan);
     }
   }
 

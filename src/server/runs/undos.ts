@@ -16,6 +16,7 @@ import type { PlanState } from '../../plan/model/state.ts';
 import { findStep } from '../../plan/rules/lookup.ts';
 import { type RunChanges, standingChanges, undoneEvent } from '../../run/changes.ts';
 import type { PlanServices } from '../plans/services.ts';
+import { logWithRows } from './log-with-rows.ts';
 import { EVERYTHING, type RunRecorder } from './recorder.ts';
 
 /** Undefined while a call runs, or where the checkpoints are on another machine. */
@@ -65,9 +66,15 @@ export async function reportUndo(
   if (!asked) throw new Problem('not_found', 'The plan has no such undo.');
   if (asked.state === 'done') return { undo: asked, told: null };
   const undo = { ...asked, ...result };
-  if (!(await save(services, plan, undo)) || undo.state !== 'done') return { undo, told: null };
+  if (undo.state !== 'done') {
+    await save(services, plan, undo);
+    return { undo, told: null };
+  }
   const event = undoneEvent(state, run, undo);
-  await services.plans.execute(plan, { type: 'observe', events: [event] }, { actor });
+  const rows = services.store.changes.savingUndo(plan, undo);
+  if (!(await logWithRows(services, plan, { command: { type: 'observe', events: [event] }, actor, rows })))
+    return reportUndo(services, plan, { id, request, ...result }, actor);
+  await services.recorder.changesMoved(plan);
   return { undo, told: event.data.text };
 }
 
