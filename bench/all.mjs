@@ -8,6 +8,7 @@ const EVERY = [
   ['layout'],
   ...SHAPES.map((shape) => ['graph', '--shape', shape]),
   ['server'],
+  ['stalls'],
   ['commands'],
   ['hook'],
   ['checkpoints'],

@@ -43,6 +43,8 @@ export interface Call extends CallOptions {
 }
 
 const ANSWER_TIMEOUT_MS = 30_000;
+/** A large file is read, and then checked, for up to a minute each. */
+const ANSWER_MS_A_KILOBYTE = 12;
 const MAX_PAUSE_MS = 1000;
 const SERVER_AWAY = new Set([502, 503, 504]);
 
@@ -141,7 +143,10 @@ export class Connection {
       ...call.headers,
     };
     const body = json === undefined ? file : JSON.stringify(json);
-    const timeoutMs = ANSWER_TIMEOUT_MS + Number(query.wait ?? 0) * 1000;
+    const timeoutMs =
+      ANSWER_TIMEOUT_MS +
+      Number(query.wait ?? 0) * 1000 +
+      Math.floor((body?.length ?? 0) / 1000) * ANSWER_MS_A_KILOBYTE;
     const transport = this.options.transport ?? fetchTransport;
     const url = `${this.url}/api/v1${path}${search && `?${search}`}`;
     const { status, text } = await transport(url, { method, headers, body, signal, timeoutMs }).catch((cause) => {

@@ -53,6 +53,7 @@ import { systemRoutes } from './routes/system.ts';
 import { workRoutes } from './routes/work.ts';
 import { RunRecorder } from './runs/recorder.ts';
 import { watchForSilence } from './runs/silence.ts';
+import { JobRunner } from './worker/job-runner.ts';
 
 export interface AppOptions extends Addresses, Extensions {
   store: Store;
@@ -108,7 +109,8 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   if (minDepth) await policies.save(null, { ...policies.all().server, minDepth });
   const log = new CachedPlanLog(store);
   const presence = new PresenceTracker(store, warn('Could not save presence'));
-  const plans = new Plans(store, log, policies);
+  const jobs = new JobRunner();
+  const plans = new Plans({ store, log, policies, jobs });
   const waiting = new PlanWaiters(log, presence, access);
   const storeId = (await store.setting('store_id')) ?? '';
   const siteUrl = (): string => options.publicUrl ?? listeningUrl(app, options.host);
@@ -119,7 +121,7 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
     warn("Could not apply another server's notice"),
   );
   const pageOpener = new PageOpener(options.openPage);
-  const recorder = new RunRecorder({ store, log, plans, policies, presence }, warn('Could not record a call'));
+  const recorder = new RunRecorder({ store, log, plans, policies, jobs, presence }, warn('Could not record a call'));
   const stopWatching = watchForSilence(store, recorder, warn('Could not look for silent runs'));
   const services = {
     ...options,
@@ -129,6 +131,7 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
     access,
     log,
     plans,
+    jobs,
     presence,
     waiting,
     policies,
@@ -149,7 +152,10 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
     waiting.close();
     await outboxWorker.stop();
   });
-  app.addHook('onClose', () => presence.save());
+  app.addHook('onClose', () => {
+    jobs.stop();
+    return presence.save();
+  });
   return services;
 }
 

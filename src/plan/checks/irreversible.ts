@@ -125,7 +125,9 @@ function commandsIn(text: string): string[] {
 
 /** Prose is often no valid shell, and a plan's words are no program's name, so neither guess counts here. */
 function judgeCommands(commands: readonly string[]): Hazard[] {
-  return commands.flatMap(hazardsIn).filter(({ kind, rule }) => kind !== 'unreadable' && rule !== 'subcommand-name');
+  return [...new Set(commands)]
+    .flatMap(hazardsIn)
+    .filter(({ kind, rule }) => kind !== 'unreadable' && rule !== 'subcommand-name');
 }
 
 /** Routine in a working copy. These hold a step only if it names production or an absolute path. */
@@ -162,7 +164,7 @@ function deletesFromRunningSystem({ title, description, files = [] }: StepWords)
 }
 
 /** Looks at the step's commands, then its title, then its description. */
-export function judgeIrreversibility(step: StepWords): Irreversibility | null {
+function judgeWords(step: StepWords): Irreversibility | null {
   const { description, tool } = step;
   const title = asOrder(step.title);
   const builds = BUILDS.test(title);
@@ -197,6 +199,14 @@ export function judgeIrreversibility(step: StepWords): Irreversibility | null {
   const descriptionReason = builds && !byDescription?.certain ? undefined : byDescription?.reason;
   const reason = byTitle?.reason ?? hazards[0]?.effect ?? descriptionReason;
   return reason ? { certain: false, reason } : null;
+}
+
+/** A revision asks twice of each step: for its mark, and for a warning. */
+const judgements = new WeakMap<StepWords, Irreversibility | null>();
+
+export function judgeIrreversibility(step: StepWords): Irreversibility | null {
+  if (!judgements.has(step)) judgements.set(step, judgeWords(step));
+  return judgements.get(step) ?? null;
 }
 
 /** Why a step is plainly irreversible, as a sentence for the reviewer. */

@@ -1,7 +1,7 @@
 // Loads what `judge` needs, and stores what it rules. No rule lives here.
 
 import { type Conversation, planIdsOf, readConversation } from '../../gate/conversation.ts';
-import { judge, type Ruling } from '../../gate/judge.ts';
+import type { Ruling } from '../../gate/judge.ts';
 import type { JudgeInput, LoadedPlan, PlanWrite } from '../../gate/judgement.ts';
 import type { GatePass, GateRequest } from '../../plan/api/gate.ts';
 import { Problem } from '../../plan/model/problem.ts';
@@ -13,6 +13,7 @@ import { findOverlaps } from '../plans/overlaps.ts';
 import { attachmentsOf, newPlanId } from '../plans/plans.ts';
 import type { PlanServices } from '../plans/services.ts';
 import type { RunRecorder } from '../runs/recorder.ts';
+import { runJudge } from '../worker/rules.ts';
 import { GuardCache } from './guard-cache.ts';
 
 export interface GateCaller {
@@ -38,8 +39,8 @@ export class GateService {
   }
 
   /** Resolves with the verdict once its ruling is stored. Where another writer was first, it judges again. */
-  ask(request: GateRequest, caller: GateCaller, rule = judge): Promise<GatePass | Problem> {
-    const { store, policies, presence, recorder } = this.services;
+  ask(request: GateRequest, caller: GateCaller, rule?: (input: JudgeInput) => Ruling): Promise<GatePass | Problem> {
+    const { store, policies, presence, recorder, jobs } = this.services;
     const id = conversationId(caller, request, request.session);
     return this.locks.run(id, async () => {
       let made: string | undefined;
@@ -47,7 +48,7 @@ export class GateService {
         if (store.isShared) await policies.reload();
         const stored = await store.conversations.find(id);
         const input = await this.load(id, readConversation(stored), request, caller, made);
-        const ruling = rule(input);
+        const ruling = rule ? rule(input) : await runJudge(jobs, input);
         if (request.isDryRun) return ruling.verdict;
         made = await this.madeEarlier(ruling);
         if (made || !(await this.commit(ruling.writes))) continue;

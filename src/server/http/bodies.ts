@@ -1,12 +1,10 @@
 // Request bodies. The content type is not trusted: curl calls JSON a form unless told otherwise.
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { decodePlanFile, readPlan } from '../../formats/index.ts';
 import { projectFactsSchema } from '../../plan/api/project-facts.ts';
 import { fileTooLarge, LIMITS, SUBMISSION_TYPE } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Submission } from '../../plan/rules/create.ts';
-import { sha256 } from '../../store/chain.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -49,7 +47,9 @@ export function parseBodies(app: FastifyInstance): void {
   });
 }
 
-function unwrap(request: FastifyRequest): { bytes: Buffer } & Pick<Submission, 'inventory'> {
+type PlanFile = { bytes: Buffer } & Pick<Submission, 'inventory'>;
+
+function unwrap(request: FastifyRequest): PlanFile {
   const body = request.body as Buffer;
   if (!request.headers['content-type']?.startsWith(SUBMISSION_TYPE)) return { bytes: body };
   const envelope = envelopeSchema.safeParse(parseJson(body));
@@ -59,9 +59,9 @@ function unwrap(request: FastifyRequest): { bytes: Buffer } & Pick<Submission, '
   return Object.keys(inventory).length > 0 ? { bytes, inventory } : { bytes };
 }
 
-export function readSubmission(request: FastifyRequest, strict?: boolean): { submission: Submission; text: string } {
-  const { bytes, inventory } = unwrap(request);
-  if (bytes.length > LIMITS.fileBytes) throw fileTooLarge();
-  const text = decodePlanFile(bytes);
-  return { submission: { draft: readPlan(text, { strict }), hash: sha256(text), inventory }, text };
+/** The plan file in a request's body, and the inventory that came with it. */
+export function planFileOf(request: FastifyRequest): PlanFile {
+  const file = unwrap(request);
+  if (file.bytes.length > LIMITS.fileBytes) throw fileTooLarge();
+  return file;
 }

@@ -1,8 +1,6 @@
 // Finds the other open plans of a project that mean to change the same files.
-import { plannedFilesOf } from '../../plan/checks/planned-files.ts';
 import { MOST_FACTS, type Overlap } from '../../plan/model/project-facts.ts';
 import type { PlanSummary } from '../../plan/model/schema.ts';
-import type { Submission } from '../../plan/rules/create.ts';
 import type { PlanServices } from './services.ts';
 
 const LATEST_PLANS = 20;
@@ -31,14 +29,4 @@ export async function findOverlaps(
     if (shared.length > 0) overlaps.push({ plan: plan.id, title: plan.title, paths: shared });
   }
   return overlaps;
-}
-
-export async function withOverlaps(
-  services: PlanServices,
-  submission: Submission,
-  query: OverlapQuery,
-): Promise<Submission> {
-  const paths = query.project ? plannedFilesOf(submission.draft).ofPlan.map(({ path }) => path) : [];
-  const overlaps = await findOverlaps(services, paths, query);
-  return overlaps.length > 0 ? { ...submission, inventory: { ...submission.inventory, overlaps } } : submission;
 }

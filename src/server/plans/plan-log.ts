@@ -20,6 +20,8 @@ interface Entry {
   /** Includes the events that are not flushed yet. Commands build on it, so that many share one flush. */
   pending: Head;
   writes: number;
+  /** Settles once a command that is being decided in the worker thread is. Other commands on the plan wait for it. */
+  deciding?: Promise<unknown>;
 }
 
 export type CommitListener = (state: PlanState, events: RecordedEvent[]) => void;
@@ -100,12 +102,22 @@ export class CachedPlanLog {
   /** Decides on the newest state and makes the result durable. Resolves with nothing if another writer was first. */
   async change(
     id: string,
-    decide: (state: PlanState) => Outcome,
+    decide: (state: PlanState) => Outcome | Promise<Outcome>,
     attach: (outcome: Outcome) => Attachments,
   ): Promise<Outcome | undefined> {
     const entry = await this.current(id);
+    while (entry.deciding) await entry.deciding;
     const before = entry.pending;
-    const outcome = decide(before.state);
+    let outcome = decide(before.state);
+    if (outcome instanceof Promise) {
+      entry.deciding = Promise.allSettled([outcome]);
+      try {
+        outcome = await outcome;
+      } finally {
+        entry.deciding = undefined;
+      }
+      if (entry.pending !== before) return undefined;
+    }
     const attachments = attach(outcome);
     const nothingToWrite = outcome.events.length === 0 && attachments.receipts.length === 0;
     if (nothingToWrite && before === entry.committed) return outcome;

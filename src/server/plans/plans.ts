@@ -6,10 +6,12 @@ import type { Actor } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isClosed } from '../../plan/model/status.ts';
 import type { CreateCommand } from '../../plan/rules/create.ts';
-import { type Command, decide, decideCreation } from '../../plan/rules/decide.ts';
+import type { Command } from '../../plan/rules/decide.ts';
 import { wasSubmitted } from '../../plan/rules/revise.ts';
 import type { CommandContext, Outcome } from '../../plan/rules/transaction.ts';
 import type { Store } from '../../store/store.ts';
+import type { JobRunner } from '../worker/job-runner.ts';
+import { runCommand, runCreation } from '../worker/rules.ts';
 import { KeyedLock } from './keyed-lock.ts';
 import type { Attachments, CachedPlanLog } from './plan-log.ts';
 import type { PolicyStore } from './policy-store.ts';
@@ -36,9 +38,16 @@ export class Plans {
   private readonly store: Store;
   private readonly log: CachedPlanLog;
   private readonly policies: PolicyStore;
+  private readonly jobs: JobRunner;
   private readonly locks = new KeyedLock();
 
-  constructor(store: Store, log: CachedPlanLog, policies: PolicyStore) {
+  constructor({
+    store,
+    log,
+    policies,
+    jobs,
+  }: { store: Store; log: CachedPlanLog; policies: PolicyStore; jobs: JobRunner }) {
+    this.jobs = jobs;
     this.store = store;
     this.log = log;
     this.policies = policies;
@@ -60,7 +69,8 @@ export class Plans {
       const followsClosedPlan = command.followsClosedPlan || (state !== undefined && isClosed(state));
       if (state && isClosed(state) && wasSubmitted(state, command.hash)) return { state, created: false };
 
-      const outcome = decideCreation({ ...command, id: newPlanId(), followsClosedPlan }, this.context(caller, project));
+      const creation = { ...command, id: newPlanId(), followsClosedPlan };
+      const outcome = await runCreation(this.jobs, creation, this.context(caller, project));
       const attachments = { ...attachmentsOf(outcome, caller, text), takesKeyFrom: holder };
       return (await this.log.create(outcome, attachments)) ? { state: outcome.state, created: true } : undefined;
     };
@@ -73,12 +83,16 @@ export class Plans {
   }
 
   private async change(id: string, command: Command, caller: Caller, text?: string): Promise<Result | undefined> {
-    const decideOn = (state: PlanState): Outcome => {
-      try {
-        return decide(state, command, this.context(caller, state.project));
-      } catch (error) {
+    const decideOn = (state: PlanState): Outcome | Promise<Outcome> => {
+      const asRefusal = (error: unknown): Outcome => {
         if (isConflict(error)) return { state, events: [], refusal: error };
         throw error;
+      };
+      try {
+        const outcome = runCommand(this.jobs, state, command, this.context(caller, state.project));
+        return outcome instanceof Promise ? outcome.catch(asRefusal) : outcome;
+      } catch (error) {
+        return asRefusal(error);
       }
     };
     const outcome = await this.log.change(id, decideOn, (decided) => attachmentsOf(decided, caller, text));

@@ -1,4 +1,5 @@
 import type { Store } from '../../store/store.ts';
+import type { JobRunner } from '../worker/job-runner.ts';
 import type { CachedPlanLog } from './plan-log.ts';
 import type { Plans } from './plans.ts';
 import type { PolicyStore } from './policy-store.ts';
@@ -9,4 +10,5 @@ export interface PlanServices {
   log: CachedPlanLog;
   plans: Plans;
   policies: PolicyStore;
+  jobs: JobRunner;
 }

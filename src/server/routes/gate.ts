@@ -3,7 +3,6 @@ import { judgeAbandoned } from '../../gate/judge.ts';
 import type { GateEvent, GatePass, GateRequest } from '../../plan/api/gate.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import { analyse } from '../../shell/analyse.ts';
 import { GateService } from '../gate/gate-service.ts';
 import { pendingOrders } from '../runs/undos.ts';
 import { waitParameter } from './fields.ts';
@@ -12,12 +11,10 @@ import { planUrl, waitBudgetOf } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 /** A caller with no analyser of its own sends only the command. */
-function analysed(event: GateEvent, { workspace }: Pick<GateRequest, 'workspace'>): GateEvent {
+async function analysed({ jobs }: Services, { event, workspace }: GateRequest): Promise<GateEvent> {
   if (event.type !== 'call' || event.hazards || !event.changes || event.command === undefined) return event;
-  const { commands, hazards, isOpaque } = analyse(event.command, {
-    cwd: event.folder ?? workspace?.folder,
-    root: workspace?.root,
-  });
+  const place = { cwd: event.folder ?? workspace?.folder, root: workspace?.root };
+  const { commands, hazards, isOpaque } = await jobs.run(event.command.length, 'analyse', event.command, place);
   return { ...event, commands, hazards, isOpaque };
 }
 
@@ -49,7 +46,7 @@ export function gateRoute(api: ApiRouter, services: Services): void {
       const urlOf = (plan: string): string => planUrl(services, request, plan);
       // A hook's request always acts as an agent, whatever its token's role.
       const caller = { actor: { ...request.actor, role: 'agent' as const }, limitedTo, urlOf };
-      let asked: GateRequest = { ...body, project: limitedTo ?? body.project, event: analysed(body.event, body) };
+      let asked: GateRequest = { ...body, project: limitedTo ?? body.project, event: await analysed(services, body) };
       for (; ; asked = { ...asked, patient: true, unsent: undefined }) {
         const verdict = await gate.ask(asked, caller);
         if (!(verdict instanceof Problem)) return asked.event.type === 'call' ? verdict : withUndos(services, verdict);

@@ -1,6 +1,5 @@
 // The other ways to read a plan's text, and a reviewer's choice among them.
 import { z } from 'zod';
-import { readingsOf, readPlan } from '../../formats/index.ts';
 import { readingSchema } from '../../plan/api/readings.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { planSchema } from '../../plan/model/schema.ts';
@@ -10,6 +9,7 @@ import { callerOf, planResponse } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 export function readingRoutes(api: ApiRouter, services: Services): void {
+  const { jobs } = services;
   /** Undefined where the last file gave only some of the steps. */
   const wholeText = async ({ id, source, revisions }: PlanState): Promise<string | undefined> =>
     revisions.findLast((revision) => revision.source)?.partial ? undefined : services.store.source(id, source.hash);
@@ -29,14 +29,8 @@ export function readingRoutes(api: ApiRouter, services: Services): void {
     async ({ params }) => {
       const state = await services.log.state(params.id);
       const text = await wholeText(state);
-      return {
-        readings: text
-          ? readingsOf(
-              text,
-              state.content.steps.map(({ title }) => title),
-            )
-          : [],
-      };
+      const titles = state.content.steps.map(({ title }) => title);
+      return { readings: text ? await jobs.run(text.length, 'readingsOf', text, titles) : [] };
     },
   );
 
@@ -57,11 +51,12 @@ export function readingRoutes(api: ApiRouter, services: Services): void {
       const { params, body } = request;
       const state = await services.log.state(params.id);
       const text = await wholeText(state);
-      if (!text || !readingsOf(text, []).some(({ id }) => id === body.reading))
+      const readings = text ? await jobs.run(text.length, 'readingsOf', text, []) : [];
+      if (!text || !readings.some(({ id }) => id === body.reading))
         throw new Problem('invalid_request', 'The text has no such reading. List its readings again.');
       // Only the steps are chosen: what the text says of depth and limits was settled when it was submitted.
       const settled = { depth: undefined, maxAttempts: undefined, maxSteps: undefined };
-      const draft = { ...readPlan(text, { reading: body.reading }), ...settled };
+      const draft = { ...(await jobs.run(text.length, 'readPlan', text, { reading: body.reading })), ...settled };
       const command = { type: 'revise', draft, hash: state.source.hash, base: body.revision } as const;
       return planResponse(services, request, await services.plans.execute(params.id, command, callerOf(request)));
     },

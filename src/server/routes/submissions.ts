@@ -1,13 +1,27 @@
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { conversationSchema } from '../../plan/model/channel.ts';
 import { depthSchema, planSchema } from '../../plan/model/schema.ts';
-import { FILE_ROUTE, readSubmission } from '../http/bodies.ts';
-import { withOverlaps } from '../plans/overlaps.ts';
+import type { Submission } from '../../plan/rules/create.ts';
+import { FILE_ROUTE, planFileOf } from '../http/bodies.ts';
+import { findOverlaps, type OverlapQuery } from '../plans/overlaps.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
 import { callerOf, planResponse } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 const strict = switchParameter.describe('Refuse a plan that breaks the rules of its format.');
+
+async function readSubmission(
+  services: Services,
+  request: FastifyRequest,
+  { strict, ...query }: OverlapQuery & { strict?: boolean },
+): Promise<{ submission: Submission; text: string }> {
+  const { bytes, inventory } = planFileOf(request);
+  const options = { strict, wantsPaths: Boolean(query.project) };
+  const { text, hash, draft, paths } = await services.jobs.run(bytes.length, 'readFile', bytes, options);
+  const overlaps = await findOverlaps(services, paths, query);
+  return { submission: { draft, hash, inventory: overlaps.length > 0 ? { ...inventory, overlaps } : inventory }, text };
+}
 
 export function submissionRoutes(api: ApiRouter, services: Services): void {
   api.post(
@@ -35,11 +49,14 @@ export function submissionRoutes(api: ApiRouter, services: Services): void {
     async (request, reply) => {
       const { strict, draft: asDraft, channel, account, chat, thread, ...options } = request.query;
       const conversation = channel && chat ? { channel, account, chat, thread } : undefined;
-      const { submission, text } = readSubmission(request, strict);
       const project = request.project ?? options.project;
-      const compared = await withOverlaps(services, submission, { project, isOwn: ({ key }) => key === options.key });
+      const { submission, text } = await readSubmission(services, request, {
+        strict,
+        project,
+        isOwn: ({ key }) => key === options.key,
+      });
       const { state, created } = await services.plans.submit(
-        { ...compared, ...options, asDraft, conversation, project },
+        { ...submission, ...options, asDraft, conversation, project },
         text,
         callerOf(request),
       );
@@ -67,10 +84,13 @@ export function submissionRoutes(api: ApiRouter, services: Services): void {
     },
     async (request) => {
       const { strict, ...options } = request.query;
-      const { submission, text } = readSubmission(request, strict);
       const { id, project } = await services.log.state(request.params.id);
-      const compared = await withOverlaps(services, submission, { project, isOwn: (plan) => plan.id === id });
-      const command = { type: 'revise', ...compared, ...options } as const;
+      const { submission, text } = await readSubmission(services, request, {
+        strict,
+        project,
+        isOwn: (plan) => plan.id === id,
+      });
+      const command = { type: 'revise', ...submission, ...options } as const;
       return planResponse(
         services,
         request,
