@@ -112,3 +112,12 @@ test('what a command tells the user to do next works', async ({ planhold }) => {
   expect(await planhold.command(['share', id], { PLANHOLD_TOKEN: planhold.reviewerToken }).exit).toBe(0);
   await planhold.command(['token', 'invite', 'Release manager']).printed(/an admin's token/);
 });
+
+test("a file's plan is found again after the host's name has changed", async ({ planhold }) => {
+  const file = planhold.writeFile('plan.md', '1. Read the logs');
+  const renamed = planhold.writeFile('rename.cjs', "require('node:os').hostname = () => 'elsewhere';");
+  const asAgent = { PLANHOLD_URL: planhold.url, PLANHOLD_TOKEN: planhold.agentToken };
+  for (const settings of [{}, { NODE_OPTIONS: `--require ${JSON.stringify(renamed)}` }])
+    await planhold.command(['review', file, '--timeout', '0'], { ...asAgent, ...settings }).exit;
+  expect((await planhold.reviewer.list()).plans).toHaveLength(1);
+});

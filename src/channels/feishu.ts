@@ -48,10 +48,7 @@ async function tokenFor(sending: SendContext, renew: boolean): Promise<string> {
   const body = JSON.stringify({ app_id: sending.settings.appId, app_secret: sending.settings.secret });
   const known = tokens.get(base + body);
   if (known && !renew && known.until > Date.now()) return known.token;
-  const answer = await call<Reply>(name, `${base}/auth/v3/tenant_access_token/internal`, {
-    body,
-    signal: sending.signal,
-  });
+  const answer = await call<Reply>(name, `${base}/auth/v3/tenant_access_token/internal`, { body }, sending);
   const { tenant_access_token: token, expire = 0 } = answer.body;
   if (!token) throw failureOf(name, answer);
   tokens.set(base + body, { token, until: Date.now() + expire * 1000 - RENEW_EARLY_MS });
@@ -67,12 +64,16 @@ async function send(
 ): Promise<Partial<Reply>> {
   const { name, base } = originOf(sending);
   const headers = { authorization: `Bearer ${await tokenFor(sending, renew)}` };
-  const answer = await call<Reply>(name, `${base}/im/v1/messages${path}`, {
-    method,
-    headers,
-    body: JSON.stringify(members),
-    signal: sending.signal,
-  });
+  const answer = await call<Reply>(
+    name,
+    `${base}/im/v1/messages${path}`,
+    {
+      method,
+      headers,
+      body: JSON.stringify(members),
+    },
+    sending,
+  );
   if (answer.body.code === 0) return answer.body;
   if (!renew && STALE_TOKEN.includes(answer.body.code ?? 0)) return send(sending, method, path, members, true);
   throw failureOf(name, answer);

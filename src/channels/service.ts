@@ -75,18 +75,22 @@ export interface Answer<Body> {
 export async function call<Body>(
   service: string,
   url: string,
-  request: { method?: string; headers?: object; body: string; signal: AbortSignal },
+  request: { method?: string; headers?: object; body: string },
+  { settings, signal }: Pick<SendContext, 'settings' | 'signal'>,
 ): Promise<Answer<Body>> {
+  // Loaded on first use, as most servers have no channel.
+  const { outsideFetch } = await import('../network/outside-fetch.ts');
   // Before Node 22.16 a timeout signal that only `AbortSignal.any` holds can be collected before it fires.
   const timeout = new AbortController();
   const timer = setTimeout(() => timeout.abort(), CALL_TIMEOUT_MS);
   try {
-    const response = await fetch(url, {
+    const response = await outsideFetch(url, {
+      proxy: settings.proxy,
       method: request.method ?? 'POST',
       headers: { 'content-type': 'application/json; charset=utf-8', ...request.headers },
       body: request.body,
       redirect: 'manual',
-      signal: AbortSignal.any([request.signal, timeout.signal]),
+      signal: AbortSignal.any([signal, timeout.signal]),
     });
     const body = await response.json().catch(() => undefined);
     return {

@@ -56,11 +56,15 @@ function failureOf({ status, body: { error = `HTTP ${status}` }, retryAfterMs }:
 
 async function send({ settings, signal }: SendContext, method: string, members: object): Promise<Partial<Reply>> {
   const headers = { authorization: `Bearer ${settings.secret}` };
-  const answer = await call<Reply>('Slack', `${baseOf(settings, 'https://slack.com/api')}/${method}`, {
-    headers,
-    body: JSON.stringify(members),
-    signal,
-  });
+  const answer = await call<Reply>(
+    'Slack',
+    `${baseOf(settings, 'https://slack.com/api')}/${method}`,
+    {
+      headers,
+      body: JSON.stringify(members),
+    },
+    { settings, signal },
+  );
   if (answer.body.ok) return answer.body;
   throw failureOf(answer);
 }

@@ -77,7 +77,7 @@ function failureOf({ status, body: { description = `HTTP ${status}`, parameters 
 
 async function send({ settings, signal }: SendContext, method: string, members: object): Promise<Partial<Reply>> {
   const url = `${baseOf(settings, 'https://api.telegram.org')}/bot${settings.secret}/${method}`;
-  const answer = await call<Reply>('Telegram', url, { body: JSON.stringify(members), signal });
+  const answer = await call<Reply>('Telegram', url, { body: JSON.stringify(members) }, { settings, signal });
   if (answer.body.ok || answer.body.description?.includes('message is not modified')) return answer.body;
   throw failureOf(answer);
 }

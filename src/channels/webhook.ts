@@ -35,16 +35,17 @@ export function webhookFor(event: PlanEvent, state: PlanState, url: string): Web
 }
 
 export async function sendWebhook(
-  { url = '', secret = '' }: ChannelSettings,
+  settings: ChannelSettings,
   { id, payload }: Webhook,
   signal: AbortSignal,
 ): Promise<void> {
+  const { url = '', secret = '' } = settings;
   const body = JSON.stringify(payload);
   const timestamp = String(Math.floor(Date.now() / 1000));
   const key = Buffer.from(secret.replace(/^whsec_/, ''), 'base64');
   const signature = createHmac('sha256', key).update(`${id}.${timestamp}.${body}`).digest('base64');
   const headers = { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': `v1,${signature}` };
-  const { status, retryAfterMs } = await call('The receiver', url, { headers, body, signal });
+  const { status, retryAfterMs } = await call('The receiver', url, { headers, body }, { settings, signal });
   if (status >= 200 && status < 300) return;
   if (status === 410)
     throw new SendFailure('The receiver said that it is gone. Save the channel again to resume sending.', {

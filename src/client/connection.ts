@@ -31,6 +31,8 @@ export interface CallOptions {
   signal?: AbortSignal;
   idempotencyKey?: string;
   retryMs?: number;
+  /** How long one try waits for its answer, if not the usual half minute beyond its `wait`. */
+  timeoutMs?: number;
 }
 
 export interface Call extends CallOptions {
@@ -43,10 +45,13 @@ export interface Call extends CallOptions {
 }
 
 const ANSWER_TIMEOUT_MS = 30_000;
-/** A large file is read, and then checked, for up to a minute each. */
-const ANSWER_MS_A_KILOBYTE = 12;
 const MAX_PAUSE_MS = 1000;
 const SERVER_AWAY = new Set([502, 503, 504]);
+
+/** What a body of this length may add to an answer's time: the largest is read, then checked, for up to a minute each. */
+export function readingMs(length: number): number {
+  return Math.floor(length / 1000) * 12;
+}
 
 const fetchTransport: Transport = async (url, { timeoutMs, signal, body, ...request }) => {
   const timeout = AbortSignal.timeout(timeoutMs);
@@ -144,9 +149,7 @@ export class Connection {
     };
     const body = json === undefined ? file : JSON.stringify(json);
     const timeoutMs =
-      ANSWER_TIMEOUT_MS +
-      Number(query.wait ?? 0) * 1000 +
-      Math.floor((body?.length ?? 0) / 1000) * ANSWER_MS_A_KILOBYTE;
+      call.timeoutMs ?? ANSWER_TIMEOUT_MS + Number(query.wait ?? 0) * 1000 + readingMs(body?.length ?? 0);
     const transport = this.options.transport ?? fetchTransport;
     const url = `${this.url}/api/v1${path}${search && `?${search}`}`;
     const { status, text } = await transport(url, { method, headers, body, signal, timeoutMs }).catch((cause) => {

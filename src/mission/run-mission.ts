@@ -23,15 +23,26 @@ export interface MissionOptions
   maxAttempts?: number;
   /** For each call on the world; 600 unless given. */
   actionSeconds?: number;
+  /** This machine's name in the default key. The host name, unless given. */
+  machine?: string;
 }
 
 /** The same goal in the same folder is the same mission, until that has ended. */
-function keyOf(goal: string): string {
-  return `mission:${createHash('sha256').update([hostname(), process.cwd(), goal].join('\n')).digest('hex').slice(0, 24)}`;
+function keyOf(goal: string, machine = hostname()): string {
+  return `mission:${createHash('sha256').update([machine, process.cwd(), goal].join('\n')).digest('hex').slice(0, 24)}`;
 }
 
 async function planFor(goal: string, executor: Executor, options: MissionOptions): Promise<string> {
-  const { client, model, signal, onProgress, project, depth, agent = 'Mission runner', key = keyOf(goal) } = options;
+  const {
+    client,
+    model,
+    signal,
+    onProgress,
+    project,
+    depth,
+    agent = 'Mission runner',
+    key = keyOf(goal, options.machine),
+  } = options;
   const { plans } = await client.list({ key, project, signal });
   const open = plans.find((plan) => plan.section !== 'finished' && plan.project === (project ?? plan.project));
   if (open) {

@@ -32,6 +32,8 @@ const CLIENT_OPTIONS = {
   maxRetries: 0,
   timeout: 2 ** 31 - 1,
   logLevel: 'off',
+  fetch: async (...request: Parameters<typeof fetch>) =>
+    (await import('../network/outside-fetch.ts')).outsideFetch(...request),
   fetchOptions: { redirect: 'error' },
 } as const;
 

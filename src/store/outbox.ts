@@ -57,7 +57,8 @@ export class Outbox extends Repository {
       .updateTable('outbox')
       .set({ due_at: Date.now() })
       .where('channel', '=', name)
-      .where('due_at', 'is not', null)
+      // Also those that a wrong token or chat had stopped.
+      .where((where) => where.or([where('due_at', 'is not', null), where('memory', 'like', '%"stoppedAt"%')]))
       .execute();
   }
 

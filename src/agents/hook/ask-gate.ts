@@ -1,6 +1,7 @@
 // Asks the server whether an agent may go on, for as long as it may wait. It never throws, and any doubt is a no.
 
 import type { PlanholdClient } from '../../client/api.ts';
+import { readingMs } from '../../client/connection.ts';
 import { PlanholdError } from '../../client/errors.ts';
 import type { GatePass, GateRequest, PlanVersion, ToolCall } from '../../plan/api/gate.ts';
 import type { GuardPattern } from '../../plan/guards/guards.ts';
@@ -45,6 +46,7 @@ const ANSWER_MS = 10_000;
 /** A wait outlasts a restart of the server, but not its end. */
 const RESTART_MS = 30_000;
 const SHORTEST_TURN_MS = 200;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function failure(error: unknown): GateVerdict {
   const reason = `Planhold could not check this, so it is refused: ${messageOf(error)}\nDo not work round it. Ask the user to run "planhold doctor", then try again.`;
@@ -113,7 +115,11 @@ export async function askGate(
     const wait = Math.min(left / 1000, LIMITS.waitSeconds);
     const retryMs = isRetry ? Math.min(left, RESTART_MS) : undefined;
     try {
-      const limit = Math.min(left, 2 * wait * 1000 + RESTART_MS) + answerMs;
+      // A frozen server keeps its connections, and answers when it wakes. So a wait is never cut short for silence.
+      const limit = Math.min(
+        left + answerMs + readingMs(event.type === 'plan' ? event.text.length : 0),
+        LONGEST_TIMER_MS,
+      );
       const pass = await within(limit, signal, async (signal) => {
         client ??= await connect();
         // The gate keeps no receipts, and making a key would load Node's cryptography on every tool call.
@@ -125,7 +131,7 @@ export async function askGate(
           hasDetails: true,
           patient: isRetry,
         };
-        return client.gate(asked, { wait, retryMs, signal, idempotencyKey: '' });
+        return client.gate(asked, { wait, retryMs, timeoutMs: limit, signal, idempotencyKey: '' });
       });
       if (pass.plan === undefined || pass.news === undefined) return failure('its answer was not understood.');
       keepLastPlan(pass.lastPlan);

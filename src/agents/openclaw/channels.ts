@@ -12,6 +12,7 @@ interface Account {
   appSecret?: unknown;
   domain?: string;
   apiRoot?: string;
+  proxy?: string;
   accounts?: Record<string, Account>;
 }
 
@@ -33,9 +34,14 @@ function resolved(value: unknown, { env }: SetupTarget): string | undefined {
   return source === 'env' ? env[id] : undefined;
 }
 
-function telegram({ tokenFile, botToken, apiRoot }: Account, target: SetupTarget): object {
+function telegram({ tokenFile, botToken, apiRoot, proxy }: Account, target: SetupTarget): object {
   const secret = tokenFile ? readFileSync(tokenFile.replace(/^~/, target.home), 'utf8') : resolved(botToken, target);
-  return { kind: 'telegram', secret: secret ?? '', ...(apiRoot && { url: apiRoot }) };
+  return {
+    kind: 'telegram',
+    secret: secret ?? '',
+    ...(apiRoot && { url: apiRoot }),
+    ...(proxy && { proxy: resolved(proxy, target) }),
+  };
 }
 
 function feishu({ appId, appSecret, domain = 'feishu' }: Account, target: SetupTarget): object {

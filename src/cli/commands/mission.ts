@@ -12,6 +12,7 @@ import { printProgress, printResult } from '../io/output.ts';
 import { type OriginOptions, withOrigin } from '../io/plan-file.ts';
 import { readTask, reportPlanningError } from '../io/planning.ts';
 import { connectClient } from '../local-server/connect-client.ts';
+import { machineName } from '../local-server/home.ts';
 
 const PLAN_ID_OR_URL = /^(?:\w[\w-]*|https?:\/\/\S+)$/;
 
@@ -64,6 +65,7 @@ async function mission(argument: string, options: Options): Promise<void> {
   const result = await runMission(isPlan ? { plan: planIdIn(argument) } : { goal: await readTask(argument) }, {
     ...options,
     world,
+    machine: machineName(),
     signal: stopping.signal,
     client: await connectClient(),
     model: options.model && !isPlan ? findModelSettings() : undefined,

@@ -1,12 +1,13 @@
 import type { Command } from 'commander';
 import { parseSeconds } from '../io/options.ts';
 import { keyOfFile, readBytes, withOrigin, withPlanFile } from '../io/plan-file.ts';
+import { machineName } from '../local-server/home.ts';
 import { type SubmissionOptions, submitFile } from './shared/submission.ts';
 import { awaitVerdict } from './shared/verdict.ts';
 
 /** Piped text has no file name, so its key is a hash of the text. */
 async function keyOf(file: string, bytes: Uint8Array): Promise<string> {
-  if (file !== '-' && !file.startsWith('/dev/')) return keyOfFile(file);
+  if (file !== '-' && !file.startsWith('/dev/')) return keyOfFile(file, machineName());
   const { hash } = await import('node:crypto');
   return `stdin:${hash('sha256', bytes).slice(0, 16)}`;
 }

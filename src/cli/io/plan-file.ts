@@ -1,6 +1,5 @@
 // Reads a plan file, and finds its key and the inventory files near it.
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { foldersUpFrom, projectRoot } from '../../agents/hook/project.ts';
@@ -66,8 +65,8 @@ export async function readBytes(file: string, mostBytes: number = LIMITS.fileByt
 }
 
 /** Two checkouts of one repository must never share a plan, so the key holds the machine and the whole path. */
-export function keyOfFile(file: string): string {
-  return `${hostname()}:${realpathSync(file)}`.replace(/\p{Cc}/gu, ' ').slice(-500);
+export function keyOfFile(file: string, machine: string): string {
+  return `${machine}:${realpathSync(file)}`.replace(/\p{Cc}/gu, ' ').slice(-500);
 }
 
 /** Reads the files that the options name, else the nearest default ones above the working folder or the plan. */

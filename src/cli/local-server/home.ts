@@ -1,6 +1,6 @@
 // The user's Planhold folder: how clients on this machine find the server, and the agent's token.
 import { linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** The last server that was started. The record outlives it, so that the next one reuses its port and store. */
@@ -51,6 +51,12 @@ export function createHomeFile(name: string, text: string): boolean {
   } finally {
     rmSync(temp);
   }
+}
+
+/** The host name as it first was. macOS changes it with the network, and plans' keys must not follow. */
+export function machineName(): string {
+  createHomeFile('machine-name', hostname());
+  return readHomeFile('machine-name') || hostname();
 }
 
 export function readServerRecord(): ServerRecord | undefined {

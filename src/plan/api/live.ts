@@ -2,6 +2,7 @@
 
 import type { RecordedEvent } from '../events/events.ts';
 import type { PlanSummary } from '../model/schema.ts';
+import type { Policy } from '../model/team.ts';
 import type { LiveRun } from './activity.ts';
 
 /** Live facts about a plan's agent. They are not stored as events. */
@@ -16,6 +17,8 @@ export interface Presence {
   heartbeats: Record<string, { at: string; note: string | null }>;
   /** Only on the live stream, and only for a plan with a hook. */
   run?: LiveRun;
+  /** Only on the live stream: the deadline in the plan's policy. */
+  deadline?: Pick<Policy, 'deadlineMinutes' | 'deadlineSince'>;
 }
 
 export type LiveRequest =

@@ -27,6 +27,11 @@ export const channelSchema = z.strictObject({
   secret: secret.optional().describe("The bot's token, the app's secret, or whsec_… Left out, the stored one stays."),
   appId: name.optional().describe('Feishu and Lark.'),
   url: address.optional().describe("A webhook's address, or another than the service's own."),
+  proxy: z
+    .url({ protocol: /^(?:https?|socks5)$/ })
+    .max(2000)
+    .optional()
+    .describe('Used instead of HTTPS_PROXY. Its password is not given back, and stays if left out.'),
   account: name.optional().describe('Serves conversations on this account of the agent.'),
   chat: name.optional().describe('For plans that came from no conversation.'),
   thread: name.optional(),

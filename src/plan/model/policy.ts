@@ -93,3 +93,8 @@ export function timersFor(policy: Policy, ask: Ask, remindedAt: string | null): 
       Math.max(since, policy.deadlineSince ?? 0) + (expires ? (policy.deadlineMinutes ?? Infinity) * 60_000 : Infinity),
   };
 }
+
+export function withDeadline(policy: Policy, ask: Ask): Ask {
+  const { expire } = timersFor(policy, ask, null);
+  return expire === Infinity ? ask : { ...ask, expiresAt: new Date(expire).toISOString() };
+}

@@ -194,6 +194,7 @@ export const askSchema = z
     call: z.int().optional().describe('The unplanned call to confirm.'),
     question: z.int().optional(),
     since: z.string(),
+    expiresAt: z.string().optional().describe("When a policy's deadline refuses it."),
     text: z.string(),
     step: z.string().optional(),
   })

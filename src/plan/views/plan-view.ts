@@ -80,11 +80,16 @@ export function stepView(state: PlanState, uid: string, live?: LiveRun): Step {
   };
 }
 
-export function planView(
-  state: PlanState,
-  { url, sourceText, live }: { url: string; sourceText: string; live?: LiveRun },
-): Plan {
-  const { fields, steps } = state.content;
+export interface PlanViewOptions {
+  url: string;
+  sourceText: string;
+  live?: LiveRun;
+  /** The steps' views, if the caller has made them. */
+  steps?: Step[];
+}
+
+export function planView(state: PlanState, { url, sourceText, live, steps }: PlanViewOptions): Plan {
+  const { fields } = state.content;
   return {
     id: state.id,
     url,
@@ -105,7 +110,7 @@ export function planView(
     createdAt: state.createdAt,
     updatedAt: state.updatedAt,
     progress: state.progress,
-    steps: steps.map(({ uid }) => stepView(state, uid, live)),
+    steps: steps ?? state.content.steps.map(({ uid }) => stepView(state, uid, live)),
     checks: checksOf(state),
     flags: fields.flags.map((flag) => withStepId(state, flag)),
     findings: [...state.findings, ...state.runFindings].map((finding) => findingView(state, finding)),

@@ -107,6 +107,7 @@ export class OidcProvider {
     try {
       this.discovered = await client.discovery(new URL(issuer), clientId, undefined, authentication, {
         execute,
+        [client.customFetch]: (await import('../../network/outside-fetch.ts')).outsideFetch as never,
         timeout: 10,
       });
       return this.discovered;

@@ -1,6 +1,6 @@
 // Works out a delivery's next call, and the state to store after it.
 import { cardOf, shareable } from '../../channels/card.ts';
-import { channelCovers, routeOf, serviceOf } from '../../channels/routing.ts';
+import { channelCovers, routesOf, serviceOf } from '../../channels/routing.ts';
 import type { ChatAddress, Plainness, Posted } from '../../channels/service.ts';
 import { sendWebhook, webhookFor } from '../../channels/webhook.ts';
 import type { Ask } from '../../plan/model/schema.ts';
@@ -62,8 +62,7 @@ export function nextChatDelivery({
   toldSeq,
 }: DeliveryContext): Delivery | undefined {
   const service = serviceOf(channel.settings.kind);
-  const route = routeOf(state, channels);
-  const place = memory.place ?? (route?.channel === channel.name ? route.place : undefined);
+  const place = memory.place ?? routesOf(state, channels).get(channel.name);
   if (!service || !place) return undefined;
   const sending = { settings: channel.settings, plainness: memory.plainness ?? 0 };
   const idempotencyKey = (what: string): string => sha256(`${state.id} ${sending.plainness} ${what}`).slice(0, 32);
@@ -73,7 +72,7 @@ export function nextChatDelivery({
       [ANY_CALL]: service.pace.anyMs,
     },
     run: async (signal) => ({ toldSeq, memory: { ...memory, place, ...(await send(signal)) } }),
-    ifAbandoned: { toldSeq, memory: { ...memory, place } },
+    ifAbandoned: { toldSeq, memory },
   });
 
   const card = cardOf(state, link);

@@ -196,3 +196,41 @@ describe.concurrent('webhooks', () => {
     await soon(() => expect(statuses).toEqual([]));
   });
 });
+
+test.concurrent('a card that a wrong token stopped is sent once the right one is saved', async () => {
+  const { service, agent, team } = await withChannel('slack', { secret: 'wrong' });
+  await agent.submit(planFile(two, { depth: 'deep' }));
+  await soon(async () => expect((await team.channels())[0]?.lastFailure).not.toBeNull());
+  await team.saveChannel('slack', { ...service.settings, chat: CHATS.slack });
+  await soon(() => expect(service.shown()).toEqual([expect.any(String), expect.stringContaining('Waiting for you')]));
+});
+
+test.concurrent("every general channel gets a card, unless the plan's project has channels of its own", async () => {
+  const { service, agent, team } = await withChannel('slack');
+  await team.saveChannel('alerts', { ...service.settings, chat: 'U2' });
+  await team.saveChannel('same chat', { ...service.settings, chat: 'U2' });
+  await team.saveChannel('shop', { ...service.settings, chat: 'U3', project: 'shop' });
+  await agent.submit(planFile(two, { title: 'General' }));
+  await agent.submit(planFile(two, { title: 'Private' }), { project: 'shop' });
+  const cards = () =>
+    [...service.messages.values()].map(({ chat, shown }) => `${chat.at(-1)} ${/General|Private/.exec(shown)}`);
+  await soon(() => expect(cards().sort()).toEqual(['1 General', '2 General', '3 Private']));
+});
+
+test.concurrent("a channel's proxy keeps its password, and never gives it back", async () => {
+  const asked: string[] = [];
+  const proxy = await listening(({ url, headers }) => {
+    asked.push(`${url} ${headers['proxy-authorization']}`);
+    return [200, { ok: true, result: { message_id: 1, chat: { id: 1 } } }];
+  });
+  atEnd(proxy.close);
+  const { team } = await newServer();
+  const settings = { kind: 'telegram', chat: '1', url: 'http://telegram.invalid' } as const;
+  await team.saveChannel('bot', { ...settings, secret: BOT_SECRET, proxy: proxy.url.replace('//', '//bot:word@') });
+  const [listed] = await team.channels();
+  expect(listed?.proxy).not.toContain('word');
+  await team.saveChannel('bot', { ...settings, proxy: listed?.proxy });
+  await team.testChannel('bot');
+  expect(asked).toEqual([`http://telegram.invalid/bot${BOT_SECRET}/sendMessage Basic ${btoa('bot:word')}`]);
+  await expect(team.saveChannel('bot', { ...settings, proxy: proxy.url })).rejects.toThrow('its secret');
+});

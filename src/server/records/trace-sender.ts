@@ -1,5 +1,7 @@
 // Sends a plan's trace to an OpenTelemetry collector when the plan ends.
+
 import { setTimeout as sleep } from 'node:timers/promises';
+import { outsideFetch } from '../../network/outside-fetch.ts';
 import type { PlanEvent } from '../../plan/events/events.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isDemo } from '../../plan/record/demo-project.ts';
@@ -30,7 +32,7 @@ function isEnding({ type, data }: PlanEvent): boolean {
 async function post({ url, headers }: Collector, body: string): Promise<void> {
   for (let tries = 0; ; tries += 1) {
     const request = { method: 'POST', body, headers: { ...headers, 'content-type': 'application/json' } };
-    const response = await fetch(url, {
+    const response = await outsideFetch(url, {
       ...request,
       redirect: 'manual',
       signal: AbortSignal.timeout(TIMEOUT_MS),

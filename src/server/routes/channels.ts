@@ -19,6 +19,10 @@ const WEBHOOK_SECRET = /^whsec_[A-Za-z0-9+/]{32,86}={0,2}$/;
 const params = z.object({ name: nameField.max(100) });
 const listing = z.object({ channels: z.array(channelStatusSchema) });
 
+function withoutPassword(proxy: string | undefined): string | undefined {
+  return proxy && Object.assign(new URL(proxy), { password: '' }).href;
+}
+
 function statusOf({
   name,
   settings: { secret: _secret, ...settings },
@@ -29,6 +33,7 @@ function statusOf({
   return {
     name,
     ...settings,
+    proxy: withoutPassword(settings.proxy),
     lastSentAt: sent_at,
     lastFailure: failure && failed_at ? { at: failed_at, text: failure } : null,
   };
@@ -42,7 +47,7 @@ function checkComplete({ kind, secret, url, appId }: ChannelSettings): void {
   if (kind === 'webhook' && !WEBHOOK_SECRET.test(secret ?? ''))
     lack('a secret of whsec_ and 24 to 64 bytes in base64, or none');
   if ((kind === 'feishu' || kind === 'lark') && !appId) lack('an appId');
-  if (!secret) lack('its secret, and again after a change of kind or url');
+  if (!secret) lack('its secret, and again after a change of kind, url or proxy');
 }
 
 async function sendTest(settings: ChannelSettings, link: string): Promise<void> {
@@ -88,12 +93,15 @@ export function channelRoutes(api: ApiRouter, services: Services): void {
     }),
     async ({ params: { name }, body }) => {
       const old = (await find(name))?.settings;
+      const proxy = body.proxy === withoutPassword(old?.proxy) ? old?.proxy : body.proxy;
       // Drop a stored token if the host changes, so that it is never sent to another host.
-      const mayKeepSecret = old?.kind === body.kind && (old.url === body.url || body.kind === 'webhook');
+      const mayKeepSecret =
+        old?.kind === body.kind &&
+        ((old.url === body.url && (!proxy || proxy === old.proxy)) || body.kind === 'webhook');
       const kept = mayKeepSecret ? old.secret : undefined;
       const made =
         body.kind === 'webhook' && !(body.secret ?? kept) ? `whsec_${randomBytes(32).toString('base64')}` : undefined;
-      const settings = { ...body, secret: body.secret ?? kept ?? made };
+      const settings = { ...body, proxy, secret: body.secret ?? kept ?? made };
       checkComplete(settings);
       await store.outbox.saveChannel(name, settings);
       store.notifyPeers({ kind: 'channels' });

@@ -1,7 +1,8 @@
 // Helpers that routes share: reading the caller from a request, running a command, and building the response.
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { withDeadline } from '../../plan/model/policy.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import type { Plan, Step } from '../../plan/model/schema.ts';
+import type { Plan, PlanSummary, Step } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import type { Command } from '../../plan/rules/decide.ts';
 import { findStep } from '../../plan/rules/lookup.ts';
@@ -10,6 +11,7 @@ import { sha256 } from '../../store/chain.ts';
 import { bearerToken } from '../auth/guard.ts';
 import type { WaitBudget } from '../live/waiting.ts';
 import type { Caller } from '../plans/plans.ts';
+import { mapInTurns } from '../worker/in-turns.ts';
 import type { Services } from './services.ts';
 
 const PREFERS_MINIMAL = /\breturn\s*=\s*"?minimal\b/i;
@@ -25,6 +27,16 @@ export function siteUrl({ publicUrl }: Services, request: FastifyRequest): strin
 
 export function planUrl(services: Services, request: FastifyRequest, id: string): string {
   return `${siteUrl(services, request)}/plans/${id}`;
+}
+
+/** A plan's inbox entry, with what only this server knows: its address, and its policy's deadline. */
+export function summaryResponse(
+  services: Services,
+  request: FastifyRequest,
+  plan: Omit<PlanSummary, 'url'>,
+): PlanSummary {
+  const policy = services.policies.of(plan.project);
+  return { ...plan, asks: plan.asks.map((ask) => withDeadline(policy, ask)), url: planUrl(services, request, plan.id) };
 }
 
 export function callerOf(request: FastifyRequest): Caller {
@@ -63,7 +75,8 @@ export async function planResponse(services: Services, request: FastifyRequest, 
   const sourceText = (await services.store.source(state.id, state.source.hash)) ?? '';
   const live = await services.recorder.live(state);
   await markSeenByAgent(services, request, state);
-  return planView(state, { url: planUrl(services, request, state.id), sourceText, live });
+  const steps = await mapInTurns(state.content.steps, ({ uid }) => stepView(state, uid, live));
+  return planView(state, { url: planUrl(services, request, state.id), sourceText, live, steps });
 }
 
 export async function stepResponse(

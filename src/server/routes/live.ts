@@ -12,14 +12,28 @@ import type { Revocation } from '../auth/access.ts';
 import { planNotFound } from '../plans/plan-log.ts';
 import { readPage } from '../records/read-log.ts';
 import { nameField } from './fields.ts';
-import { planUrl } from './helpers.ts';
+import { summaryResponse } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 const HELLO_WITHIN_MS = 10_000;
 /** Keeps proxies from closing a quiet stream. */
 const PING_EVERY_MS = 45_000;
-/** A page that falls this far behind is cut off, and catches up from the log when it returns. */
-const MAX_UNSENT_BYTES = 64 * 1024 * 1024;
+/** Past this, nothing more is sent until the page has read what it has. */
+const MAX_UNSENT_BYTES = 256 * 1024;
+/** A page that reads more slowly, or falls this many changes behind, is cut off. It catches up when it returns. */
+const READ_WITHIN_MS = 30_000;
+const BYTES_READ_A_MS = 50;
+const MAX_QUEUED_TASKS = 1000;
+
+/** A commit's events are serialized once, however many pages watch. */
+const frames = new WeakMap<RecordedEvent[], Buffer>();
+
+function frameOf(message: LiveMessage): Buffer | string {
+  if (message.type !== 'events') return JSON.stringify(message);
+  const frame = frames.get(message.events) ?? Buffer.from(JSON.stringify(message));
+  frames.set(message.events, frame);
+  return frame;
+}
 
 const requestSchema: z.ZodType<LiveRequest> = z.discriminatedUnion('type', [
   z.object({ type: z.literal('hello'), token: z.string() }),
@@ -37,6 +51,7 @@ class Subscriber {
   /** The last event sent, for each watched plan. */
   private readonly watched = new Map<string, number>();
   private queue: Promise<void> = Promise.resolve();
+  private queued = 0;
 
   constructor(socket: WebSocket, request: FastifyRequest, services: Services) {
     this.socket = socket;
@@ -74,9 +89,9 @@ class Subscriber {
     const plan = state.id;
     this.enqueue(async () => {
       if (!this.maySee(state)) return;
-      if (this.watched.get(plan) === (events[0]?.seq ?? 0) - 1) this.sendEvents(plan, events);
+      if (this.watched.get(plan) === (events[0]?.seq ?? 0) - 1) await this.sendEvents(plan, events);
       else if ((this.watched.get(plan) ?? Infinity) < state.seq) await this.catchUp(plan);
-      this.send({ type: 'summary', plan: { ...summaryOf(state), url: planUrl(this.services, this.request, plan) } });
+      await this.send({ type: 'summary', plan: summaryResponse(this.services, this.request, summaryOf(state)) });
     });
   }
 
@@ -84,10 +99,24 @@ class Subscriber {
     if (this.watched.has(plan)) this.enqueue(() => this.sendPresence(plan));
   }
 
+  policyChanged(): void {
+    for (const plan of this.watched.keys()) this.presenceChanged(plan);
+  }
+
+  private get isOpen(): boolean {
+    return this.socket.readyState === this.socket.OPEN;
+  }
+
   private enqueue(task: () => Promise<void>): void {
-    this.queue = this.queue.then(task).catch((error) => {
-      this.request.log.error({ err: error }, 'A live stream failed');
-      this.socket.close(1011);
+    if (++this.queued > MAX_QUEUED_TASKS) this.socket.terminate();
+    this.queue = this.queue.then(async () => {
+      this.queued -= 1;
+      try {
+        if (this.isOpen) await task();
+      } catch (error) {
+        this.request.log.error({ err: error }, 'A live stream failed');
+        this.socket.close(1011);
+      }
     });
   }
 
@@ -99,7 +128,7 @@ class Subscriber {
       if (!credential) return this.refuse();
       const until = credential.expiresAt ? Date.parse(credential.expiresAt) : Infinity;
       this.holder = { session: sha256(message.token), actor: credential.actor.id, project: credential.project, until };
-      if (this.socket.readyState === this.socket.OPEN) this.services.pageOpener.pageJoined(this);
+      if (this.isOpen) this.services.pageOpener.pageJoined(this);
       return this.send({ type: 'ready' });
     }
     if (!this.holder) return this.refuse();
@@ -121,29 +150,36 @@ class Subscriber {
   }
 
   private async catchUp(plan: string): Promise<void> {
-    for (let more = true; more; ) {
+    for (let more = true; more && this.isOpen; ) {
       const { events, hasMore } = await readPage(this.services.store, plan, this.watched.get(plan) ?? 0);
-      if (events.length > 0) this.sendEvents(plan, events);
+      if (events.length > 0) await this.sendEvents(plan, events);
       more = hasMore;
     }
   }
 
-  private sendEvents(plan: string, events: RecordedEvent[]): void {
+  private sendEvents(plan: string, events: RecordedEvent[]): Promise<void> {
     this.watched.set(plan, events.at(-1)?.seq ?? 0);
-    this.send({ type: 'events', plan, events });
+    return this.send({ type: 'events', plan, events });
   }
 
   private async sendPresence(plan: string): Promise<void> {
-    const { presence, recorder, log } = this.services;
+    const { presence, recorder, log, policies } = this.services;
     const state = await log.find(plan);
     const run = state && (await recorder.live(state));
-    this.send({ type: 'presence', plan, presence: { ...(await presence.of(plan)), run } });
+    const { deadlineMinutes, deadlineSince } = policies.of(state?.project);
+    const deadline = deadlineMinutes === undefined ? undefined : { deadlineMinutes, deadlineSince };
+    await this.send({ type: 'presence', plan, presence: { ...(await presence.of(plan)), run, deadline } });
   }
 
-  private send(message: LiveMessage): void {
-    if (this.holder && this.holder.until <= Date.now()) this.refuse();
-    else if (this.socket.bufferedAmount > MAX_UNSENT_BYTES) this.socket.terminate();
-    else if (this.holder) this.socket.send(JSON.stringify(message));
+  private async send(message: LiveMessage): Promise<void> {
+    const { socket, holder } = this;
+    if (!holder) return;
+    if (holder.until <= Date.now()) return this.refuse();
+    const written = new Promise((resolve) => socket.send(frameOf(message), { binary: false }, resolve));
+    if (socket.bufferedAmount <= MAX_UNSENT_BYTES) return;
+    const tooSlow = setTimeout(() => socket.terminate(), READ_WITHIN_MS + socket.bufferedAmount / BYTES_READ_A_MS);
+    await written;
+    clearTimeout(tooSlow);
   }
 }
 
@@ -162,6 +198,9 @@ export function liveRoute(api: ApiRouter, services: Services): void {
   });
   services.presence.onChange((plan) => {
     for (const subscriber of subscribers) subscriber.presenceChanged(plan);
+  });
+  services.policies.onChange(() => {
+    for (const subscriber of subscribers) subscriber.policyChanged();
   });
   services.access.onRevoked((revocation) => {
     for (const subscriber of subscribers) subscriber.revoked(revocation);

@@ -6,7 +6,7 @@ import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '..
 import { readPageAsJson } from '../records/read-log.ts';
 import { readRunPage } from '../records/read-run.ts';
 import { countParameter, nameField, planParams, runCursor, switchParameter } from './fields.ts';
-import { planResponse, planUrl } from './helpers.ts';
+import { planResponse, summaryResponse } from './helpers.ts';
 import { sendJson } from './send-json.ts';
 import type { ApiRouter, Services } from './services.ts';
 
@@ -83,7 +83,7 @@ export function recordRoutes(api: ApiRouter, services: Services): void {
         ...request.query,
         project: request.project ?? request.query.project,
       });
-      return { plans: plans.map((plan) => ({ ...plan, url: planUrl(services, request, plan.id) })), nextCursor };
+      return { plans: plans.map((plan) => summaryResponse(services, request, plan)), nextCursor };
     },
   );
 

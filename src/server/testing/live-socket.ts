@@ -13,7 +13,7 @@ export async function liveSocket(url, token, options = {}) {
   const send = (message) => socket.send(JSON.stringify(message));
   send({ type: 'hello', token });
   const until = (fits) => vi.waitFor(() => expect(messages.some(fits)).toBe(true), { timeout: 20_000 });
-  return { messages, send, until, closed };
+  return { socket, messages, send, until, closed };
 }
 
 /** Resolves once that many calls wait on the plan. */

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Problem } from '../../plan/model/problem.ts';
-import { KeyedLock } from '../plans/keyed-lock.ts';
 import { type JobAnswer, type JobRequest, type Jobs, problemOf, runJob } from './jobs.ts';
 
 /** In characters. Below this, a job takes about as long as starting the thread. */
@@ -27,7 +26,7 @@ function tooCostly(limit: string): Problem {
 
 export class JobRunner {
   private readonly limits: JobLimits;
-  private readonly queue = new KeyedLock();
+  private queue: Promise<unknown> = Promise.resolve();
   private waiting = 0;
   private thread: Worker | undefined;
   private idleTimer: NodeJS.Timeout | undefined;
@@ -51,7 +50,9 @@ export class JobRunner {
     if (this.waiting >= this.limits.waiting)
       throw new Problem('unavailable', 'Too many large inputs are waiting to be read. Try again.');
     this.waiting += 1;
-    const answer = await this.queue.run('thread', () => this.ask(THREAD_FILE, request)).finally(() => this.waiting--);
+    const asked = this.queue.then(() => this.ask(THREAD_FILE, request));
+    this.queue = Promise.allSettled([asked]).then(() => this.waiting--);
+    const answer = await asked;
     // Copying a large result took long enough. Others get a turn before it is used.
     await nextTurn();
     if ('problem' in answer) throw problemOf(answer.problem);

@@ -5,6 +5,7 @@ import type { PlanSummary } from '../../../plan/model/schema.ts';
 import { counted } from '../../../plan/text/wording.ts';
 import { planPagePath } from '../../session/address.ts';
 import { doneText, PLAN_STATUS, ProgressBar } from '../../ui/PlanStatus.tsx';
+import { TimeLeft } from '../../ui/TimeLeft.tsx';
 import { Title } from '../../ui/Title.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { TONE_FILL, TONE_TEXT } from '../../ui/tone.ts';
@@ -61,7 +62,10 @@ function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNo
             <span dir="auto" className="block truncate text-left text-[0.875rem] font-medium">
               <Title text={plan.title} />
             </span>
-            <span className={`block truncate ${ask ? TONE_TEXT[tone] : 'text-muted'}`}>{statusLineOf(plan)}</span>
+            <span className="flex gap-3">
+              <span className={`truncate ${ask ? TONE_TEXT[tone] : 'text-muted'}`}>{statusLineOf(plan)}</span>
+              {ask && <TimeLeft asks={plan.asks} />}
+            </span>
           </span>
           <span className="flex gap-x-2 text-muted max-md:text-xs/5 md:w-36 md:flex-col">
             <span className="truncate md:text-ink">{plan.agent}</span>

@@ -1,14 +1,17 @@
 import { type ReactNode, useMemo } from 'react';
 import { downstreamOf } from '../../../plan/model/graph.ts';
+import { withDeadline } from '../../../plan/model/policy.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { statusOf } from '../../../plan/model/status.ts';
 import { clipped, numeral } from '../../../plan/text/wording.ts';
 import { idOf } from '../../../plan/views/plan-view.ts';
 import { countOnlyObserved } from '../../../plan/views/run-view.ts';
+import { asksOf } from '../../../plan/views/summary.ts';
 import { usePlanPage } from '../../plan/context/plan-page.ts';
 import { EditorSlot } from '../../plan/draft/slots.tsx';
 import { doneText, PlanStatusBadge, ProgressBar } from '../../ui/PlanStatus.tsx';
+import { TimeLeft } from '../../ui/TimeLeft.tsx';
 import { plainTitle, Title } from '../../ui/Title.tsx';
 import { useNow } from '../../ui/time.tsx';
 import { TONE_TEXT } from '../../ui/tone.ts';
@@ -27,6 +30,7 @@ function useCountWaitingOn(state: PlanState, step: string | undefined): number {
 export function PlanHeader(): ReactNode {
   const { state, presence, log, select } = usePlanPage();
   const { progress } = state;
+  const { deadline } = presence;
   const { title } = state.content.fields;
   const { text, tone, step } = headlineOf(state, log.troubled, presence.run, useNow());
   const workedOn = countOnlyObserved(state);
@@ -62,6 +66,7 @@ export function PlanHeader(): ReactNode {
               <span className="truncate">{text}</span>
             )}
           </p>
+          {deadline && <TimeLeft asks={asksOf(state).map((ask) => withDeadline(deadline, ask))} />}
           <p className="flex min-w-0 shrink-[3] items-center gap-2 text-muted tabular-nums">
             <ProgressBar progress={progress} workedOn={workedOn} className="w-12 md:w-20" />
             <span className="truncate">{counts.filter(Boolean).join(', ')}</span>

@@ -194,6 +194,7 @@ function ChannelDialog({ channel, taken, onClose }: ChannelDialogProps): ReactNo
           required={!chat}
           defaultValue={channel?.url}
         />
+        <TextField label="Proxy" hint="Optional" name="proxy" type="url" defaultValue={channel?.proxy} />
       </div>
     </AskDialog>
   );
