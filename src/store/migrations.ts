@@ -93,17 +93,18 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
 
 export const STORE_VERSION = MIGRATIONS.length;
 
-/** The tables that hold a store's content, and so not its indexes or another program's tables. */
+/** The tables that hold the content of a store of this version, and so not its indexes or another program's tables. */
+function tableNames(version: number): string[] {
+  const statements = MIGRATIONS.slice(0, version)
+    .flat()
+    .flatMap((statement) => (typeof statement === 'string' ? statement : Object.values(statement)));
+  const created = statements.flatMap((statement) => statement.match(/^create table (\w+)/)?.[1] ?? []);
+  return [...new Set(['settings', ...created])];
+}
+
 export async function contentTables(db: Database): Promise<{ name: string; columns: string[] }[]> {
-  const statements = MIGRATIONS.flat().flatMap((statement) =>
-    typeof statement === 'string' ? statement : Object.values(statement),
-  );
-  const own = new Set([
-    'settings',
-    ...statements.flatMap((statement) => statement.match(/^create table (\w+)/)?.[1] ?? []),
-  ]);
   const tables = new Map((await db.introspection.getTables()).map((table) => [table.name, table]));
-  return [...own].flatMap((name) => {
+  return tableNames(STORE_VERSION).flatMap((name) => {
     const columns = tables.get(name)?.columns.map((column) => column.name);
     return columns ? [{ name, columns }] : [];
   });
@@ -123,19 +124,57 @@ function isMissingTable(error: unknown): boolean {
   return error instanceof StoreError && (/no such table/.test(error.message) || error.code === '42P01');
 }
 
-/** `backUp` is called before a store that has content is changed. */
-export async function migrate(
-  db: Database,
-  dialect: SqlDialect,
-  backUp?: (version: number) => Promise<void>,
-): Promise<void> {
-  const found = await versionOf(db).catch((error) => (isMissingTable(error) ? 0 : Promise.reject(error)));
-  if (found === STORE_VERSION) return;
-  if (found > 0) await backUp?.(found);
-  await db.transaction().execute(async (transaction) => {
+/** 0 for an empty database. */
+export function storeVersion(db: Database): Promise<number> {
+  return versionOf(db).catch((error) => (isMissingTable(error) ? 0 : Promise.reject(error)));
+}
+
+const CREATE_SETTINGS = 'create table if not exists settings (name text primary key, value text not null)';
+
+async function runMigrations(db: Database, dialect: SqlDialect, from: number, to: number): Promise<void> {
+  for (const statement of MIGRATIONS.slice(from, to).flat()) {
+    const text = typeof statement === 'string' ? statement : statement[dialect];
+    if (text) await sql.raw(text).execute(db);
+  }
+}
+
+/** Makes a whole store of this version in a new schema, on which an older Planhold can run. Returns its name. */
+async function copyToSchema(transaction: Database, version: number): Promise<string> {
+  const copy = `planhold_version_${version}_${new Date().toISOString().slice(0, 19).replace(/\D/g, '')}`;
+  const { rows } = await sql<{ schema: string; path: string }>`
+    select current_schema() as schema, current_setting('search_path') as path`.execute(transaction);
+  const { schema, path } = rows[0] as (typeof rows)[number];
+  const setPath = (to: string): Promise<unknown> =>
+    sql`select set_config('search_path', ${to}, true)`.execute(transaction);
+  const tables = tableNames(version);
+  // An older server that is still running must not write between one table's copy and the next.
+  await sql`lock table ${sql.join(tables.map((name) => sql.id(name)))} in share mode`.execute(transaction);
+  await sql`create schema ${sql.id(copy)}`.execute(transaction).catch((error) => {
+    if (error.code !== '42501') throw error;
+    throw new Error(
+      'The store is copied to a new schema before it is migrated, and this role may not make one. ' +
+        'Run "grant create on database NAME to ROLE", and start again. Nothing was changed.',
+    );
+  });
+  await setPath(`${copy}, ${path}`);
+  await sql.raw(CREATE_SETTINGS).execute(transaction);
+  await runMigrations(transaction, 'postgres', 0, version);
+  for (const name of tables)
+    await sql`insert into ${sql.id(copy, name)} select * from ${sql.id(schema, name)}`.execute(transaction);
+  await setPath(path);
+  return copy;
+}
+
+/** All of it happens, or none. On PostgreSQL a store that has content is copied first; this returns the copy's schema. */
+export async function migrate(db: Database, dialect: SqlDialect): Promise<string | undefined> {
+  // SQLite waits for another writer only in a transaction that begins with a write, and this may be only a read.
+  if (dialect === 'sqlite') await sql.raw(CREATE_SETTINGS).execute(db);
+  return db.transaction().execute(async (transaction) => {
     // Of two servers that start together, one migrates and one waits. SQLite locks at the first write.
-    if (dialect === 'postgres') await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
-    await sql`create table if not exists settings (name text primary key, value text not null)`.execute(transaction);
+    if (dialect === 'postgres') {
+      await sql`select pg_advisory_xact_lock(${MIGRATION_LOCK})`.execute(transaction);
+      await sql.raw(CREATE_SETTINGS).execute(transaction);
+    }
     const initial = [
       { name: 'version', value: '0' },
       { name: 'store_id', value: randomUUID() },
@@ -145,14 +184,15 @@ export async function migrate(
       .values(initial)
       .onConflict((conflict) => conflict.doNothing())
       .execute();
-    for (const statement of MIGRATIONS.slice(await versionOf(transaction)).flat()) {
-      const text = typeof statement === 'string' ? statement : statement[dialect];
-      if (text) await sql.raw(text).execute(transaction);
-    }
+    const found = await versionOf(transaction);
+    if (found === STORE_VERSION) return undefined;
+    const copy = dialect === 'postgres' && found > 0 ? await copyToSchema(transaction, found) : undefined;
+    await runMigrations(transaction, dialect, found, STORE_VERSION);
     await transaction
       .updateTable('settings')
       .set({ value: String(STORE_VERSION) })
       .where('name', '=', 'version')
       .execute();
+    return copy;
   });
 }

@@ -12,8 +12,10 @@ const RECONNECT_MS = 250;
 /** A periodic query detects a connection that died silently. */
 const PROBE_EVERY_MS = 30_000;
 
-function settingsFor(connectionString: string): pg.ClientConfig {
-  return { connectionString, connectionTimeoutMillis: 5000, query_timeout: 25_000, keepAlive: true };
+const QUERY_MS = 25_000;
+
+function settingsFor(connectionString: string, queryMs = QUERY_MS): pg.ClientConfig {
+  return { connectionString, connectionTimeoutMillis: 5000, query_timeout: queryMs, keepAlive: true };
 }
 
 function failing(error: unknown): never {
@@ -22,8 +24,8 @@ function failing(error: unknown): never {
 }
 
 /** A pool whose every failure is a `StoreError`, and which never hands out a connection that has failed. */
-function guardedPool(connectionString: string): PostgresPool {
-  const pool = new pg.Pool({ ...settingsFor(connectionString), max: 10 });
+function guardedPool(connectionString: string, queryMs: number): PostgresPool {
+  const pool = new pg.Pool({ ...settingsFor(connectionString, queryMs), max: 10 });
   // An unhandled error event would end the process. The running query rejects with the same error.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
   const durable = new WeakSet<pg.PoolClient>();
@@ -117,7 +119,7 @@ function parsePayload(payload = ''): [server: string, notices: PeerNotice[]] {
   }
 }
 
-export function openPostgres(url: string): { db: Database; bus: NoticeBus } {
-  const db: Database = new Kysely({ dialect: new PostgresDialect({ pool: guardedPool(url) }) });
+export function openPostgres(url: string, queryMs = QUERY_MS): { db: Database; bus: NoticeBus } {
+  const db: Database = new Kysely({ dialect: new PostgresDialect({ pool: guardedPool(url, queryMs) }) });
   return { db, bus: new PostgresBus(url) };
 }

@@ -123,12 +123,11 @@ export async function openSqlite(path: string): Promise<Database> {
 }
 
 /** A lock that the system releases when this process ends, however it ends. Nothing if another process has it. */
-export async function lockFile(path: string): Promise<{ release: () => void } | undefined> {
+export async function lockFile(path: string, waitMs: number): Promise<{ release: () => void } | undefined> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const driver = await openDriver(path);
   try {
-    // The wait lets a server that is stopping finish.
-    driver.exec('pragma busy_timeout = 3000; pragma journal_mode = off; begin exclusive');
+    driver.exec(`pragma busy_timeout = ${waitMs}; pragma journal_mode = off; begin exclusive`);
     return { release: () => driver.close() };
   } catch (error) {
     driver.close();

@@ -1,6 +1,4 @@
-import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sql } from 'kysely';
 import type { RecordedEvent } from '../plan/events/events.ts';
 import { ActivityStore } from './activity.ts';
 import type { Append, Receipt } from './append.ts';
@@ -12,7 +10,7 @@ import { GroupCommit } from './group-commit.ts';
 import { GuardedPlans } from './guarded-plans.ts';
 import { type ListPage, type ListQuery, listPlans } from './listing.ts';
 import { MemberStore } from './members.ts';
-import { migrate, type SqlDialect } from './migrations.ts';
+import type { SqlDialect } from './migrations.ts';
 import type { NoticeBus, PeerNotice, ReceivedNotice } from './notices.ts';
 import { Outbox } from './outbox.ts';
 import { Retention } from './retention.ts';
@@ -20,6 +18,7 @@ import { Shares } from './shares.ts';
 import { openSqlite } from './sqlite.ts';
 import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
+import { upgradePostgres, upgradeSqlite } from './upgrade.ts';
 
 export const DATABASE_FILE = 'planhold.db';
 
@@ -33,23 +32,17 @@ export interface StoreLocation {
 export async function openStore({ data, database }: StoreLocation): Promise<Store> {
   if (database === undefined) return openStoreFile(join(data, DATABASE_FILE));
   const { db, bus } = (await import('./postgres.ts')).openPostgres(database);
-  return migrateOrClose(new Store(db, bus));
+  return upgradeOrClose(new Store(db, bus), () => upgradePostgres(db, database));
 }
 
 export async function openStoreFile(path: string): Promise<Store> {
   const db = await openSqlite(path);
-  return migrateOrClose(new Store(db), async (version) => {
-    // The copy appears whole or not at all.
-    const partial = `${path}.partial-${process.pid}`;
-    writeFileSync(partial, '', { mode: 0o600 });
-    await sql`vacuum into ${partial}`.execute(db);
-    renameSync(partial, `${path}.version-${version}.backup`);
-  });
+  return upgradeOrClose(new Store(db), () => upgradeSqlite(db, path));
 }
 
-async function migrateOrClose(store: Store, backUp?: (version: number) => Promise<void>): Promise<Store> {
+async function upgradeOrClose(store: Store, upgrade: () => Promise<string | undefined>): Promise<Store> {
   try {
-    await migrate(store.db, store.dialect, backUp);
+    store.copyBeforeMigration = await upgrade();
     return store;
   } catch (error) {
     await store.close();
@@ -75,6 +68,8 @@ export class Store {
   readonly retention: Retention;
   readonly outbox: Outbox;
   readonly shares: Shares;
+  /** Where the store was copied to, if opening it migrated it. */
+  copyBeforeMigration: string | undefined;
   private readonly commits: GroupCommit;
   private readonly bus: NoticeBus | undefined;
   private readonly unsent: PeerNotice[] = [];

@@ -1,15 +1,12 @@
 // scripts/make-store-fixture.mjs made these, each with the Planhold of its time.
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { planFile, temporaryFolder, testServer } from '../server/testing/test-server.ts';
 import { STORE_VERSION } from './migrations.ts';
-import { openSqlite } from './sqlite.ts';
 import { DATABASE_FILE } from './store.ts';
+import { fixture } from './testing/fixture.ts';
 import { verifyStore } from './verify.ts';
-
-const fixture = (name) => gunzipSync(readFileSync(new URL(`./testing/versions/${name}.gz`, import.meta.url)));
 
 test.each(Array.from({ length: STORE_VERSION }, (_, at) => at + 1))(
   'a store of version %i opens whole',
@@ -34,17 +31,6 @@ test.each(Array.from({ length: STORE_VERSION }, (_, at) => at + 1))(
     expect(await verifyStore(store)).toMatchObject({ plans: 3, breaks: [] });
   },
 );
-
-test('a store is backed up before it is migrated', async () => {
-  const data = temporaryFolder();
-  writeFileSync(join(data, DATABASE_FILE), fixture('1.db'));
-  await testServer({ data });
-  const backup = await openSqlite(join(data, `${DATABASE_FILE}.version-1.backup`));
-  const version = await backup.selectFrom('settings').select('value').where('name', '=', 'version').execute();
-  const plans = await backup.selectFrom('plans').select('id').execute();
-  await backup.destroy();
-  expect([version, plans.length]).toEqual([[{ value: '1' }], 3]);
-});
 
 test('a server whose data folder was deleted acknowledges no write', async () => {
   const { agent, call, data } = await testServer();

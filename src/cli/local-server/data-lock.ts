@@ -3,6 +3,9 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lockFile } from '../../store/sqlite.ts';
 
+/** Lets a server that is stopping finish. */
+const STOPPING_MS = 3000;
+
 export interface DataLock {
   /** Says who has the lock, for the next server's refusal. */
   describe: (url: string) => void;
@@ -11,7 +14,7 @@ export interface DataLock {
 
 export async function lockData(data: string): Promise<DataLock> {
   const holder = join(data, 'server.holder');
-  const lock = await lockFile(join(data, 'server.lock'));
+  const lock = await lockFile(join(data, 'server.lock'), STOPPING_MS);
   if (!lock)
     throw new Error(
       `A server already runs on ${data}: ${readFileSync(holder, 'utf8')}. Stop it, or give this one another --data.`,

@@ -12,7 +12,6 @@ import { listen } from '../../server/http/listen.ts';
 import { VERSION } from '../../server/http/version.ts';
 import type { Extensions } from '../../server/routes/services.ts';
 import { newSecret } from '../../store/credentials.ts';
-import { openStore } from '../../store/store.ts';
 import { printProgress, printResult } from '../io/output.ts';
 import { findInventory } from '../io/plan-file.ts';
 import { checkpointOptions, forgetCheckpoints } from './checkpoint-folder.ts';
@@ -32,7 +31,7 @@ import {
 
 import { settingsFromEnvironment } from './server-settings.ts';
 import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo, openSignedIn } from './sign-in.ts';
-import { describeLocation, locationOf } from './store-location.ts';
+import { describeLocation, locationOf, openAndMigrate } from './store-location.ts';
 import { nodeTransport } from './transport.ts';
 
 export interface ServeOptions {
@@ -80,7 +79,7 @@ export async function runServer(options: ServeOptions): Promise<void> {
   const token = ensureAgentToken();
   const settings = settingsFromEnvironment({ host, publicUrl }, token);
   const lock = database === undefined ? await lockData(data) : undefined;
-  const store = await openStore(location);
+  const store = await openAndMigrate(location);
   const stopping = new AbortController();
   let url = '';
   let mcp: Promise<NonNullable<Extensions['answerMcp']>> | undefined;

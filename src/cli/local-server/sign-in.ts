@@ -1,9 +1,9 @@
 // Offers a sign-in link. It goes to the browser or to a terminal, never into a pipe or a log.
 import { issueOwnerCode } from '../../server/auth/access.ts';
-import { openStore, type Store } from '../../store/store.ts';
+import type { Store } from '../../store/store.ts';
 import { printProgress } from '../io/output.ts';
 import type { ServerRecord } from './home.ts';
-import { closingAfter } from './store-location.ts';
+import { closingAfter, openAndMigrate } from './store-location.ts';
 
 export interface SignInOptions {
   open: boolean;
@@ -51,7 +51,7 @@ export async function offerSignIn(store: Store, server: ServerRecord, { open, ne
 }
 
 export async function offerSignInTo(server: ServerRecord, options: SignInOptions): Promise<boolean> {
-  return closingAfter(await openStore(server), (store) => offerSignIn(store, server, options));
+  return closingAfter(await openAndMigrate(server), (store) => offerSignIn(store, server, options));
 }
 
 export const HOW_TO_SIGN_IN = 'To sign in, run "planhold login" on a terminal (in a checkout: "npx planhold login").';

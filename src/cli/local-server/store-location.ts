@@ -4,6 +4,8 @@ import { join, resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { Problem } from '../../plan/model/problem.ts';
 import type { Store, StoreLocation } from '../../store/store.ts';
+import { printProgress } from '../io/output.ts';
+import { OLDER_SERVER, runningServer } from './find-server.ts';
 import { homePath, readServerRecord } from './home.ts';
 
 const CREDENTIALS_OR_QUERY = /^.*(@|:\/\/)|\?.*$/g;
@@ -38,12 +40,23 @@ export async function usingStore<Result>(
   options: StoreOptions,
   use: (store: Store) => Promise<Result>,
 ): Promise<Result> {
-  const { DATABASE_FILE, openStore } = await import('../../store/store.ts');
+  const { DATABASE_FILE } = await import('../../store/store.ts');
   const location = locationOf(options, readServerRecord());
   if (location.database === undefined && !existsSync(join(location.data, DATABASE_FILE))) {
     throw new Problem('not_found', `There is no store in ${location.data}. Name its folder with --data.`);
   }
-  return closingAfter(await openStore(location), use);
+  return closingAfter(await openAndMigrate(location), use);
+}
+
+/** It does not migrate a store under an older server, which would go on writing to it in the old way. */
+export async function openAndMigrate(location: StoreLocation): Promise<Store> {
+  const running = await runningServer();
+  const isSame = running?.database === location.database && (location.database ?? running?.data === location.data);
+  if (running?.isOlder && isSame) throw new Error(OLDER_SERVER);
+  const store = await (await import('../../store/store.ts')).openStore(location);
+  if (store.copyBeforeMigration)
+    printProgress(`The store was migrated. A copy of it as it was is in ${store.copyBeforeMigration}.`);
+  return store;
 }
 
 export async function closingAfter<Result>(store: Store, use: (store: Store) => Promise<Result>): Promise<Result> {
