@@ -4,15 +4,15 @@ import type { PlanStatus, StepStatus } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import { statusOf } from '../plan/model/status.ts';
 import { STATUS_SYMBOLS } from '../plan/model/status-symbols.ts';
-import { maskSecrets } from '../plan/text/secrets.ts';
-import { clipped, numeral, progressText } from '../plan/text/wording.ts';
+import { Line, type Masked, maskedMessage } from '../plan/record/masking.ts';
+import type { PrivateTexts } from '../plan/record/private-texts.ts';
+import { numeral, progressText } from '../plan/text/wording.ts';
 import { countOnlyObserved, isOnlyObserved } from '../plan/views/run-view.ts';
-
-const SPACE_OR_INVISIBLE = /[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu;
 
 export interface CardRow {
   status: StepStatus;
   text: string;
+  isWorkedOn: boolean;
 }
 
 export interface Card {
@@ -42,12 +42,7 @@ const STATUS_WORDS: Record<PlanStatus, string> = {
   cancelled: 'Cancelled',
 };
 
-/** Makes one masked line. It masks before it truncates, because a truncated secret would not be recognised. */
-export function shareable(text: string, most: number): string {
-  return clipped(maskSecrets(text).text.replace(SPACE_OR_INVISIBLE, ' ').trim(), most);
-}
-
-export function cardOf(state: PlanState, link: string): Card {
+export function cardOf(state: PlanState, link: string, known: PrivateTexts): Masked<Card> {
   const { progress } = state;
   const steps = allSteps(state).filter(({ run }) => !run.progress);
   const having = (status: StepStatus): typeof steps => steps.filter(({ run }) => run.status === status);
@@ -63,8 +58,14 @@ export function cardOf(state: PlanState, link: string): Card {
   const shown = new Set([...new Set(ranked)].slice(0, MAX_ROWS));
   const done = progress.completed + progress.flagged;
   const status = statusOf(state);
-  return {
-    title: shareable(state.content.fields.title, 120),
+  const rows = steps
+    .filter((step) => shown.has(step))
+    .map(({ content, run }) => ({
+      status: run.status,
+      text: new Line(`${content.id}. ${content.title}`, 90),
+      isWorkedOn: isOnlyObserved(state, content.uid),
+    }));
+  const own = {
     status,
     standing: `${STATUS_WORDS[status]} · ${progressText(done, countOnlyObserved(state), progress.total - progress.cancelled - progress.replaced)}`,
     counts: {
@@ -74,16 +75,10 @@ export function cardOf(state: PlanState, link: string): Card {
       cancelled: progress.cancelled,
       pending: progress.pending,
     },
-    rows: steps
-      .filter((step) => shown.has(step))
-      .map(({ content, run }) => ({
-        status: run.status,
-        text:
-          shareable(`${content.id}. ${content.title}`, 90) + (isOnlyObserved(state, content.uid) ? ' (worked on)' : ''),
-      })),
     rest: steps.length > shown.size ? `…and ${numeral(steps.length - shown.size)} more` : '',
     link,
   };
+  return maskedMessage({ title: new Line(state.content.fields.title, 120), rows }, own, known);
 }
 
 export function progressBar({ counts }: Card): string {
@@ -92,6 +87,10 @@ export function progressBar({ counts }: Card): string {
   return `${'█'.repeat(full)}${'░'.repeat(BAR_CELLS - full)} ${Math.floor(share * 100)}%`;
 }
 
-export function rowText({ status, text }: CardRow): string {
-  return `${STATUS_SYMBOLS[status]} ${text}`;
+export function rowWords({ text, isWorkedOn }: CardRow): string {
+  return isWorkedOn ? `${text} (worked on)` : text;
+}
+
+export function rowText(row: CardRow): string {
+  return `${STATUS_SYMBOLS[row.status]} ${rowWords(row)}`;
 }

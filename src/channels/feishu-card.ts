@@ -1,7 +1,7 @@
 // A message as a Feishu Card 2.0.
 import type { PlanStatus, StepStatus } from '../plan/model/schema.ts';
 import { STATUS_SYMBOLS } from '../plan/model/status-symbols.ts';
-import { type Card, type CardRow, progressBar, rowText } from './card.ts';
+import { type Card, type CardRow, progressBar, rowText, rowWords } from './card.ts';
 import type { Message, Plainness } from './service.ts';
 
 const MARKUP_CHARACTER = /[&<>*~_[\]()`#:\\!$]/g;
@@ -24,7 +24,8 @@ const HEADERS: Partial<Record<PlanStatus, string>> = {
 const plain = (content: string): object => ({ tag: 'plain_text', content });
 const paragraph = (content: string): object => ({ tag: 'div', text: plain(content) });
 
-function styledRow({ status, text }: CardRow): string {
+function styledRow(step: CardRow): string {
+  const [status, text] = [step.status, rowWords(step)];
   const { colour, mark } = LOOKS[status];
   const escaped = text.replace(MARKUP_CHARACTER, (character) => `&#${character.charCodeAt(0)};`);
   const row = `${STATUS_SYMBOLS[status]} ${mark}${escaped}${mark}`;

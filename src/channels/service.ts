@@ -1,7 +1,9 @@
 // What every chat service has in common.
 import type { ChannelSettings } from '../plan/model/channel.ts';
+import type { Masked } from '../plan/record/masking.ts';
 import { MASK } from '../plan/text/secrets.ts';
-import { type Card, shareable } from './card.ts';
+import { maskedLine } from '../plan/views/call-asks.ts';
+import type { Card } from './card.ts';
 
 export interface ChatAddress {
   chat: string;
@@ -20,7 +22,7 @@ export interface ChatNotice {
   link: string;
 }
 
-export type Message = { card: Card } | { notice: ChatNotice };
+export type Message = { card: Masked<Card> } | { notice: Masked<ChatNotice> };
 
 /** How much to omit after the service refused a message: 1 drops its styling and link, 2 also the plan's text. */
 export type Plainness = 0 | 1 | 2;
@@ -45,7 +47,7 @@ export class SendFailure extends Error {
 
   /** The message with the secret masked, as a service may echo it. Safe to store and show. */
   maskedMessage(secret: string | undefined): string {
-    return shareable(secret ? this.message.replaceAll(secret, MASK) : this.message, 500);
+    return maskedLine(secret ? this.message.replaceAll(secret, MASK) : this.message, 500);
   }
 }
 
@@ -60,7 +62,7 @@ export interface ChatService {
   pace: { chatMs: number; anyMs: number };
   /** `idempotencyKey` is the same for each try of one message. */
   post(sending: SendContext, place: ChatAddress, message: Message, idempotencyKey: string): Promise<Posted>;
-  edit(sending: SendContext, posted: Posted, card: Card): Promise<void>;
+  edit(sending: SendContext, posted: Posted, card: Masked<Card>): Promise<void>;
 }
 
 export const CALL_TIMEOUT_MS = 15_000;

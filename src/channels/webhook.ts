@@ -6,31 +6,34 @@ import { EVENT_TRAITS } from '../plan/events/traits.ts';
 import type { ChannelSettings } from '../plan/model/channel.ts';
 import { findContent } from '../plan/model/graph.ts';
 import type { PlanState } from '../plan/model/state.ts';
-import { shareable } from './card.ts';
+import { Line, type Masked, maskedMessage } from '../plan/record/masking.ts';
+import type { PrivateTexts } from '../plan/record/private-texts.ts';
 import { call, SendFailure } from './service.ts';
 
 export interface Webhook {
   /** The same on each try, so that a receiver can drop repeats. */
   id: string;
-  payload: { type: string; timestamp: string; data: object };
+  payload: { type: string; timestamp: string; data: Masked<object> };
 }
 
-export function webhookFor(event: PlanEvent, state: PlanState, url: string): Webhook | undefined {
+export function webhookFor(event: PlanEvent, state: PlanState, url: string, known: PrivateTexts): Webhook | undefined {
   const type = EVENT_TRAITS[event.type].webhook;
   if (!type) return undefined;
   const { step: uid, decision, comment, reason, action } = event.data as Record<string, string | null | undefined>;
   const step = uid ? findContent(state.graph, uid) : undefined;
   const said = comment ?? reason;
-  const data = {
-    plan: { id: state.id, title: shareable(state.content.fields.title, 200), project: state.project, url },
+  const draft = {
+    plan: { id: state.id, title: new Line(state.content.fields.title, 200), project: state.project },
     event: event.type,
     seq: event.seq,
     actor: event.actor,
-    step: step && { id: shareable(step.id, 200), uid, title: shareable(step.title, 200) },
+    step: step && { id: new Line(step.id, 200), uid, title: new Line(step.title, 200) },
     decision,
-    action: action ? shareable(action, 2000) : undefined,
-    text: said ? shareable(said, 2000) : undefined,
+    action: action ? new Line(action, 2000) : undefined,
+    text: said ? new Line(said, 2000) : undefined,
   };
+  const masked = maskedMessage(draft, {}, known);
+  const data = { ...masked, plan: { ...masked.plan, url } };
   return { id: `msg_${state.id}_${event.seq}`, payload: { type, timestamp: event.at, data } };
 }
 

@@ -44,6 +44,8 @@ export interface PlanFilters {
   q?: string;
   /** List archived plans only. */
   archived?: boolean;
+  /** List archived plans too. */
+  includeArchived?: boolean;
 }
 
 export interface ListOptions extends CallOptions, PlanFilters {
@@ -172,8 +174,9 @@ export class PlanholdClient {
   }
 
   list(options: ListOptions = {}): Promise<PlanPage> {
-    const { status, section, project, agent, from, to, key, q, archived, cursor, limit } = options;
-    return this.get('/plans', { status, section, project, agent, from, to, key, q, archived, cursor, limit }, options);
+    const { status, section, project, agent, from, to, key, q, archived, includeArchived, cursor, limit } = options;
+    const query = { status, section, project, agent, from, to, key, q, archived, includeArchived, cursor, limit };
+    return this.get('/plans', query, options);
   }
 
   plan(plan: string, { at, ...options }: CallOptions & { at?: number } = {}): Promise<Plan> {

@@ -1,10 +1,13 @@
 import type { RunPage } from '../plan/api/run-record.ts';
+import type { HiddenText, Share } from '../plan/api/sharing.ts';
 import type { Digest, ImportedRun } from '../plan/api/transcripts.ts';
 import type { Plan } from '../plan/model/schema.ts';
-import type { Share, SharedRecord } from '../plan/record/masking.ts';
+import type { SharedPage } from '../plan/record/masking.ts';
 import type { Statistics } from '../plan/record/statistics.ts';
 import { type PlanFilters, planRoute } from './api.ts';
 import type { Connection } from './connection.ts';
+
+type Hidden = { hidden: HiddenText[] };
 
 /** Calls for notes, imports, statistics and share links. Importing and sharing are not retried. */
 export class RecordsClient {
@@ -53,6 +56,26 @@ export class RecordsClient {
     await this.connection.text({ method: 'DELETE', path: planRoute(plan, `/shares/${encodeURIComponent(share)}`) });
   }
 
+  async hiddenTexts(plan: string): Promise<HiddenText[]> {
+    return (await this.connection.json<Hidden>({ method: 'GET', path: planRoute(plan, '/hidden') })).hidden;
+  }
+
+  /** Hides a text wherever the plan leaves masked. Resolves to all that are hidden. */
+  async hideText(plan: string, text: string): Promise<HiddenText[]> {
+    return (await this.connection.json<Hidden>({ method: 'POST', path: planRoute(plan, '/hidden'), json: { text } }))
+      .hidden;
+  }
+
+  async showText(plan: string, id: string): Promise<HiddenText[]> {
+    const path = planRoute(plan, `/hidden/${encodeURIComponent(id)}`);
+    return (await this.connection.json<Hidden>({ method: 'DELETE', path })).hidden;
+  }
+
+  /** What `shared` would give a guest. */
+  masked(plan: string, after: number, cursor?: string): Promise<SharedPage> {
+    return this.connection.json({ method: 'GET', path: planRoute(plan, '/masked'), query: { after, cursor } });
+  }
+
   /**
    * For a client whose token is a link's secret. `wait` is how many seconds to wait for an event past `after`.
    * With a `cursor`, at first "0", the answer has the observed run too.
@@ -62,7 +85,13 @@ export class RecordsClient {
     signal?: AbortSignal,
     wait?: number,
     cursor?: string,
-  ): Promise<SharedRecord & { hasMore: boolean; cursor?: string }> {
-    return this.connection.json({ method: 'GET', path: '/shared', query: { after, wait, cursor }, signal });
+    maskVersion?: string,
+  ): Promise<SharedPage> {
+    return this.connection.json({
+      method: 'GET',
+      path: '/shared',
+      query: { after, wait, cursor, maskVersion },
+      signal,
+    });
   }
 }

@@ -33,6 +33,7 @@ import { decisionRoutes } from './routes/decisions.ts';
 import { editRoutes } from './routes/edits.ts';
 import { exportRoute } from './routes/export.ts';
 import { gateRoute } from './routes/gate.ts';
+import { hiddenTextRoutes } from './routes/hidden-texts.ts';
 import { liveRoute } from './routes/live.ts';
 import { mcpRoute } from './routes/mcp.ts';
 import { memberRoutes } from './routes/members.ts';
@@ -83,6 +84,7 @@ const ROUTES = [
   recordRoutes,
   exportRoute,
   shareRoutes,
+  hiddenTextRoutes,
   postMortemRoutes,
   sessionRoutes,
   oidcRoutes,

@@ -1,6 +1,8 @@
 // A plan's calls and notes, and what recording them remembers. They are bulk, so they are kept beside the log.
 import { type ActivityEntry, isCall } from '../plan/api/activity.ts';
+import { searchablesOfEntry } from '../plan/views/searchable.ts';
 import type { RelatedWrite } from './append.ts';
+import { indexRunTexts } from './run-search.ts';
 import { Repository } from './tables.ts';
 
 export interface ActivityQuery {
@@ -58,6 +60,10 @@ export class ActivityStore extends Repository {
           )
           .execute();
       }
+      await indexRunTexts(
+        db,
+        newest.flatMap(searchablesOfEntry).map((text) => ({ ...text, plan })),
+      );
       return true;
     };
   }

@@ -3,12 +3,14 @@
 import { sql } from 'kysely';
 import type { PlanSummary } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
+import { searchablesOfEvent } from '../plan/views/searchable.ts';
 import { summaryOf } from '../plan/views/summary.ts';
 import type { ChainedEvent } from './chain.ts';
 import { indexGuardedPlan } from './guarded-plans.ts';
 import { searchTextOf } from './listing.ts';
 import type { NoticeBus } from './notices.ts';
 import { enqueue } from './outbox.ts';
+import { indexRunTexts } from './run-search.ts';
 import type { Database, Tables } from './tables.ts';
 
 /** Proof that a request succeeded, kept under its idempotency key. */
@@ -55,6 +57,10 @@ export async function writeAppends(db: Database, appends: readonly Append[], bus
       await writeTexts(transaction, append);
       await indexGuardedPlan(transaction, append.before?.state, append.after);
     }
+    const runTexts = written.flatMap(({ after, events }) =>
+      events.flatMap(({ event }) => searchablesOfEvent(event)).map((text) => ({ ...text, plan: after.id })),
+    );
+    await indexRunTexts(transaction, runTexts);
     await enqueue(transaction, written);
     await bus?.send(
       transaction,

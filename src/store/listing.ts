@@ -4,6 +4,7 @@ import { Problem } from '../plan/model/problem.ts';
 import type { PlanStatus, PlanSummary } from '../plan/model/schema.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import type { SqlDialect } from './migrations.ts';
+import { containing, indexedText, matchIn, normalized } from './run-search.ts';
 import type { Database } from './tables.ts';
 
 export interface ListQuery {
@@ -16,7 +17,10 @@ export interface ListQuery {
   from?: string;
   to?: string;
   q?: string;
+  /** `q` also looks in each run's commands, files, reasons, notes and messages. */
+  searchesRuns?: boolean;
   archived?: boolean;
+  includeArchived?: boolean;
   cursor?: string;
   limit: number;
 }
@@ -28,15 +32,10 @@ export interface ListPage {
 
 const MAX_SEARCH_CHARACTERS = 20_000;
 
-function normalized(text: string): string {
-  return text.normalize('NFKC').toLowerCase().replaceAll('\0', ' ');
-}
-
 export function searchTextOf({ id, key, project, agent, content }: PlanState): string {
   const parts = [id, key, project, agent, content.fields.title, content.fields.goal];
   const text = [...parts, ...content.steps.map(({ title }) => title)].join('\n').slice(0, MAX_SEARCH_CHARACTERS);
-  // Two trailing spaces let the last characters start a trigram too.
-  return `${normalized(text)}  `;
+  return indexedText(text);
 }
 
 function positionIn(cursor: string): [listedAt: string, id: string] {
@@ -48,34 +47,56 @@ function positionIn(cursor: string): [listedAt: string, id: string] {
 /** Past this many matches, reading plans in order finds a page sooner than sorting the matches would. */
 const MAX_INDEXED_MATCHES = 300;
 
-/** The ids of the plans that may match all the words. Undefined if the index finds too many. */
-async function candidatesFor(db: Database, words: readonly string[]): Promise<string[] | undefined> {
-  const [first] = words;
-  if (first === undefined) return undefined;
-  const phrases = words.filter((word) => [...word].length >= 3).map((word) => `"${word.replaceAll('"', '""')}"`);
+const MAX_INDEXED_ROWS = 5000;
+const MOST_WORDS_LOOKED_UP = 4;
+
+const PLAN_INDEX = { table: 'plan_search', index: 'search_index', terms: 'search_terms' } as const;
+const RUN_INDEX = { table: 'run_search', index: 'run_index', terms: 'run_terms' } as const;
+type Index = typeof PLAN_INDEX | typeof RUN_INDEX;
+
+/** The ids of the plans that have the word. Undefined if the index finds too many. */
+async function plansWith(db: Database, { table, index, terms }: Index, word: string): Promise<string[] | undefined> {
+  const most = table === 'plan_search' ? MAX_INDEXED_MATCHES : MAX_INDEXED_ROWS;
   // The index holds trigrams, so a shorter word (as most Chinese ones are) is looked up as a prefix.
   const matches =
-    phrases.length > 0
-      ? sql`select rowid from search_index where search_index match ${phrases.join(' ')}`
-      : sql`select distinct doc from search_terms where term >= ${first} and term <= ${`${first}\u{10ffff}\u{10ffff}`}`;
-  const query = sql<{
+    [...word].length >= 3
+      ? sql`select rowid from ${sql.table(index)} where ${sql.table(index)} match ${`"${word.replaceAll('"', '""')}"`}`
+      : sql`select distinct doc from ${sql.table(terms)} where term >= ${word} and term <= ${`${word}\u{10ffff}\u{10ffff}`}`;
+  const { rows } = await sql<{
     plan_id: string;
-  }>`select plan_id from plan_search where search_id in (${matches} limit ${MAX_INDEXED_MATCHES})`;
-  const { rows } = await query.execute(db);
-  return rows.length < MAX_INDEXED_MATCHES ? rows.map((row) => row.plan_id) : undefined;
+    found: number;
+  }>`select plan_id, count(*) as found from ${sql.table(table)}
+    where search_id in (${matches} limit ${most}) group by plan_id`.execute(db);
+  const isCut = rows.reduce((sum, { found }) => sum + found, 0) >= most;
+  return isCut || rows.length >= MAX_INDEXED_MATCHES ? undefined : rows.map((row) => row.plan_id);
+}
+
+/** The ids of the plans that may match all the words, by the first word that is rare enough. */
+async function candidatesFor(db: Database, indexes: Index[], words: readonly string[]): Promise<string[] | undefined> {
+  for (const word of words.toSorted((one, other) => other.length - one.length).slice(0, MOST_WORDS_LOOKED_UP)) {
+    let ids: string[] | undefined = [];
+    for (const index of indexes) {
+      const more: string[] | undefined = ids && (await plansWith(db, index, word));
+      ids = more && ids?.concat(more);
+    }
+    if (ids) return ids;
+  }
+  return undefined;
 }
 
 export async function listPlans(db: Database, dialect: SqlDialect, asked: ListQuery): Promise<ListPage> {
-  const { q, from, to, cursor, limit, archived, ...filters } = asked;
+  const { q, from, to, cursor, limit, archived, includeArchived, searchesRuns, ...filters } = asked;
   const words = normalized(q ?? '')
     .split(/\s+/)
     .filter(Boolean);
-  const candidates = dialect === 'sqlite' ? await candidatesFor(db, words) : undefined;
-  let query = db.selectFrom('plans').select(['id', 'listed_at', 'summary']);
+  const indexes = searchesRuns ? [PLAN_INDEX, RUN_INDEX] : [PLAN_INDEX];
+  const candidates = dialect === 'sqlite' ? await candidatesFor(db, indexes, words) : undefined;
+  let query = db.selectFrom('plans').select(['id', 'listed_at', 'summary', 'archived']);
   if (candidates) query = query.where(sql<boolean>`id in (select value from json_each(${JSON.stringify(candidates)}))`);
   // `+ 0` stops the query planner from using the index on `archived` when the ids or the key are more selective.
   const isNarrow = candidates !== undefined || filters.key !== undefined;
-  query = query.where(sql.raw(isNarrow ? 'archived + 0' : 'archived'), '=', archived ? 1 : 0);
+  if (archived || !includeArchived)
+    query = query.where(sql.raw(isNarrow ? 'archived + 0' : 'archived'), '=', archived ? 1 : 0);
   for (const column of ['status', 'section', 'project', 'key', 'agent'] as const) {
     const value = filters[column];
     if (value !== undefined) query = query.where(column, '=', value);
@@ -83,9 +104,11 @@ export async function listPlans(db: Database, dialect: SqlDialect, asked: ListQu
   if (from) query = query.where('listed_at', '>=', from);
   if (to) query = query.where('listed_at', '<', to);
   for (const word of words) {
-    const pattern = `%${word.replace(/[!%_]/g, '!$&')}%`;
-    const matches = sql<boolean>`exists (select 1 from plan_search where plan_id = plans.id and text like ${pattern} escape '!')`;
-    query = query.where(matches);
+    const matches = indexes.map(
+      ({ table }) =>
+        sql`exists (select 1 from ${sql.table(table)} where plan_id = plans.id and text like ${containing(word)} escape '!')`,
+    );
+    query = query.where(sql<boolean>`(${sql.join(matches, sql` or `)})`);
   }
   if (cursor) {
     const [listedAt, id] = positionIn(cursor);
@@ -97,8 +120,16 @@ export async function listPlans(db: Database, dialect: SqlDialect, asked: ListQu
     .limit(limit + 1)
     .execute();
   const last = rows.length > limit ? rows[limit - 1] : undefined;
+  const plans: ListPage['plans'] = [];
+  for (const row of rows.slice(0, limit)) {
+    const summary: Omit<PlanSummary, 'url'> = JSON.parse(row.summary);
+    // A word of the title needs no line to explain it.
+    const unexplained = searchesRuns ? words.filter((word) => !normalized(summary.title).includes(word)) : [];
+    const match = unexplained.length > 0 ? await matchIn(db, row.id, unexplained) : undefined;
+    plans.push({ ...summary, ...(row.archived === 1 && { archived: true }), ...(match && { match }) });
+  }
   return {
-    plans: rows.slice(0, limit).map(({ summary }) => JSON.parse(summary)),
+    plans,
     nextCursor: last ? Buffer.from(`${last.listed_at} ${last.id}`).toString('base64url') : null,
   };
 }

@@ -1,16 +1,22 @@
 // A store's version is the count of migrations it has had. A released migration never changes.
 import { randomUUID } from 'node:crypto';
 import { sql } from 'kysely';
+import { indexStoredEvents } from './run-search.ts';
 import { StoreError } from './store-error.ts';
 import type { Database } from './tables.ts';
 
 export type SqlDialect = 'sqlite' | 'postgres';
 
-/** SQL for both databases, or for each its own. */
-type Statement = string | Partial<Record<SqlDialect, string>>;
+/** SQL for both databases, SQL for each its own, or a step that SQL cannot do. */
+type Statement = string | Partial<Record<SqlDialect, string>> | ((db: Database) => Promise<void>);
 
 const INDEX_NEW = 'insert into search_index (rowid, text) values (new.search_id, new.text)';
 const UNINDEX_OLD = "insert into search_index (search_index, rowid, text) values ('delete', old.search_id, old.text)";
+const RUN_SEARCH_COLUMNS =
+  'plan_id text not null, part text not null, kind text not null, text text not null, shown text not null, unique (plan_id, part)';
+const INDEX_NEW_RUN_TEXT = 'insert into run_index (rowid, text) values (new.search_id, new.text)';
+const UNINDEX_OLD_RUN_TEXT =
+  "insert into run_index (run_index, rowid, text) values ('delete', old.search_id, old.text)";
 
 // Deleting a plan removes its rows from every table with a `plan_id` column. A backup copies every table.
 const MIGRATIONS: readonly (readonly Statement[])[] = [
@@ -88,6 +94,29 @@ const MIGRATIONS: readonly (readonly Statement[])[] = [
       primary key (plan_id, id))`,
     `insert into guarded_plans select id, coalesce(project, ''), '' from plans
       where exists (select 1 from events where plan_id = plans.id and body like '%"irreversible":true%')`,
+    `create table hidden_texts (
+      plan_id text not null, id text not null, text text not null, hidden_by text not null, hidden_at text not null,
+      primary key (plan_id, text))`,
+    'create index plans_by_time_with_archived on plans (listed_at, id)',
+    {
+      sqlite: `create table run_search (search_id integer primary key, ${RUN_SEARCH_COLUMNS})`,
+      postgres: `create table run_search (${RUN_SEARCH_COLUMNS})`,
+    },
+    {
+      sqlite: `create virtual table run_index using fts5(
+        text, content = run_search, content_rowid = search_id, tokenize = 'trigram case_sensitive 1')`,
+      postgres: `do $$ begin
+        create index run_index on run_search using gin (text gin_trgm_ops);
+        exception when others then null; end $$`,
+    },
+    { sqlite: 'create virtual table run_terms using fts5vocab(run_index, instance)' },
+    { sqlite: `create trigger run_text_added after insert on run_search begin ${INDEX_NEW_RUN_TEXT}; end` },
+    {
+      sqlite: `create trigger run_text_changed after update on run_search
+        begin ${UNINDEX_OLD_RUN_TEXT}; ${INDEX_NEW_RUN_TEXT}; end`,
+    },
+    { sqlite: `create trigger run_text_removed after delete on run_search begin ${UNINDEX_OLD_RUN_TEXT}; end` },
+    indexStoredEvents,
   ],
 ];
 
@@ -133,8 +162,9 @@ const CREATE_SETTINGS = 'create table if not exists settings (name text primary 
 
 async function runMigrations(db: Database, dialect: SqlDialect, from: number, to: number): Promise<void> {
   for (const statement of MIGRATIONS.slice(from, to).flat()) {
-    const text = typeof statement === 'string' ? statement : statement[dialect];
-    if (text) await sql.raw(text).execute(db);
+    const step = typeof statement === 'object' ? statement[dialect] : statement;
+    if (typeof step === 'function') await step(db);
+    else if (step) await sql.raw(step).execute(db);
   }
 }
 

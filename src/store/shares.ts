@@ -1,7 +1,7 @@
 // Links that show one plan to someone without an account. Only a hash of each secret is kept.
 import { randomUUID } from 'node:crypto';
+import type { Share } from '../plan/api/sharing.ts';
 import type { Actor } from '../plan/model/schema.ts';
-import type { Share } from '../plan/record/masking.ts';
 import { sha256 } from './chain.ts';
 import { newSecret } from './credentials.ts';
 import { Repository } from './tables.ts';

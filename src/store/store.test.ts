@@ -132,6 +132,35 @@ describe.each(['sqlite', 'postgres'])('on %s', (dialect) => {
     expect(await titles({ cursor: first.nextCursor })).toHaveLength(1);
   });
 
+  test('a search of runs finds reasons, commands and files, masked, also once archived', async () => {
+    const { store, appendFor } = await storeWithPlan();
+    await store.append(creation('other').append);
+    await store.append(appendFor('cancel', { comment: `${'Why '.repeat(30)}the Replica lagged, DB_PASS=hunter22` }));
+    const call: any = { seq: 1, tool: 'Bash', step: null, summary: 'make 迁移', paths: [] };
+    await store.activity.save('plan', 0, { version: 1, lastAt: null }, [call]);
+    await store.activity.save('plan', 1, { version: 2, lastAt: null }, [{ ...call, paths: ['src/Cart.ts'] }]);
+    await store.retention.archive('9999');
+    const found = async (q, query = {}) =>
+      (await store.list({ limit: 9, q, searchesRuns: true, includeArchived: true, ...query })).plans;
+    expect(await found('replica LAG')).toMatchObject([
+      {
+        id: 'plan',
+        archived: true,
+        match: { kind: 'comment', text: expect.stringMatching(/^….*Replica lagged, DB_PASS=\[masked]$/) },
+      },
+    ]);
+    expect(await found('plan cart.ts')).toMatchObject([{ match: { kind: 'file', text: 'src/Cart.ts' } }]);
+    expect(await found('迁移')).toMatchObject([{ match: { kind: 'command', text: 'make 迁移' } }]);
+    expect(await found('')).toHaveLength(2);
+    const misses = [
+      found('hunter22'),
+      found('cart zebra'),
+      found('cart', { searchesRuns: false }),
+      found('cart', { includeArchived: false }),
+    ];
+    expect(await Promise.all(misses)).toEqual([[], [], [], []]);
+  });
+
   test('archiving hides a finished plan; deleting leaves only a tombstone', async () => {
     const { store, appendFor, titles } = await storeWithPlan();
     expect([await store.retention.archive('9999'), await store.retention.delete(['plan'], REVIEWER)]).toEqual([0, []]);

@@ -8,6 +8,7 @@ import { Credentials } from './credentials.ts';
 import { EditDrafts } from './edit-drafts.ts';
 import { GroupCommit } from './group-commit.ts';
 import { GuardedPlans } from './guarded-plans.ts';
+import { HiddenTexts } from './hidden-texts.ts';
 import { type ListPage, type ListQuery, listPlans } from './listing.ts';
 import { MemberStore } from './members.ts';
 import type { SqlDialect } from './migrations.ts';
@@ -68,6 +69,7 @@ export class Store {
   readonly retention: Retention;
   readonly outbox: Outbox;
   readonly shares: Shares;
+  readonly hiddenTexts: HiddenTexts;
   /** Where the store was copied to, if opening it migrated it. */
   copyBeforeMigration: string | undefined;
   private readonly commits: GroupCommit;
@@ -89,6 +91,7 @@ export class Store {
     this.retention = new Retention(db);
     this.outbox = new Outbox(db);
     this.shares = new Shares(db);
+    this.hiddenTexts = new HiddenTexts(db);
     this.commits = new GroupCommit(db, bus);
   }
 

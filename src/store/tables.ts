@@ -23,6 +23,9 @@ export interface Tables {
   /** The newest plan under each key. `project` is empty for none. */
   plan_keys: { project: string; key: string; plan_id: string };
   plan_search: { plan_id: string; text: string };
+  /** `text` is normalized for searching, and `shown` is as it was written. */
+  run_search: { plan_id: string; part: string; kind: string; text: string; shown: string };
+  hidden_texts: { plan_id: string; id: string; text: string; hidden_by: string; hidden_at: string };
   receipts: { key: string; request: string; plan_id: string; seq: number; created: number; at: string };
   /** Each reviewer's unsaved edits. `body` is JSON that only the page reads. */
   edit_drafts: { plan_id: string; actor_id: string; version: number; body: string };

@@ -49,6 +49,9 @@ async function expectToGoOn(location) {
   const { plans } = await reviewer.list();
   const idOf = (title) => plans.find((plan) => plan.title.startsWith(title))!.id;
 
+  const found = (await reviewer.list({ q: 'mailer --template' })).plans;
+  expect(found).toMatchObject([{ id: idOf('Move orders'), match: { kind: 'command' } }]);
+
   const inReview = idOf('Summarise');
   await expect(agent.start(inReview, '1')).rejects.toMatchObject({ code: 'awaiting_review' });
   await reviewer.review(inReview, { revision: 1, decision: 'approve' });

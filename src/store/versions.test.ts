@@ -14,7 +14,7 @@ test.each(Array.from({ length: STORE_VERSION }, (_, at) => at + 1))(
     const data = temporaryFolder();
     writeFileSync(join(data, DATABASE_FILE), fixture(`${version}.db`));
     const held = JSON.parse(String(fixture(`${version}.json`)));
-    const { agent, team, store } = await testServer({ data });
+    const { agent, reviewer, team, store } = await testServer({ data });
 
     for (const plan of held.plans) expect(await agent.plan(plan.id)).toMatchObject(plan);
     expect({ members: await team.members(), policies: await team.policies() }).toMatchObject({
@@ -26,6 +26,8 @@ test.each(Array.from({ length: STORE_VERSION }, (_, at) => at + 1))(
       (await agent.list({ q: 'orders' })).plans.length,
       (await agent.list({ archived: true })).plans.length,
     ]).toEqual([1, 1]);
+    const [{ failure }] = held.plans.flatMap(({ steps }) => steps.filter((step) => step.failure));
+    expect((await reviewer.list({ q: failure })).plans[0]?.match).toMatchObject({ kind: 'reason' });
     // A confirmation that was given before the upgrade still counts.
     expect(await agent.start(held.plans[0].id, '6')).toMatchObject({ status: 'in_progress' });
     expect(await verifyStore(store)).toMatchObject({ plans: 3, breaks: [] });

@@ -13,13 +13,17 @@ function row({ id, status, progress, project, title }: PlanSummary): string {
 export function define(command: Command): void {
   command
     .description('list plans, newest first')
-    .argument('[words...]', 'words that must occur in its names, goal or step titles')
+    .argument(
+      '[words...]',
+      "words that must occur in its names, goal or step titles; with a reviewer's token, also its run",
+    )
     .option('--status <status>', 'only plans with this status')
     .option('--project <name>', 'only plans of this project')
     .option('--agent <name>', 'only plans of this agent')
     .option('--from <day>', 'only from this day or time on')
     .option('--to <day>', 'only up to this day or time')
     .option('--archived', 'list archived plans only')
+    .option('--include-archived', 'list archived plans too')
     .option('--limit <count>', 'how many (default: 50)', parseCount)
     .option('--cursor <cursor>', 'continue from an earlier page')
     .action(async (words: string[], options: ListOptions) => {

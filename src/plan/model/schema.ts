@@ -229,6 +229,11 @@ export const planSummarySchema = planSchema
       .describe('The agent has ended its turn, or the run was left, and nobody has accepted it.'),
     imported: z.boolean().optional().describe("Another server's run, which can only be read."),
     section: z.enum(['waiting', 'running', 'finished']),
+    archived: z.boolean().optional(),
+    match: z
+      .object({ kind: z.enum(['command', 'file', 'reason', 'comment', 'note', 'message']), text: z.string() })
+      .optional()
+      .describe('In a search: the masked line of the run that has the words.'),
   })
   .meta({ id: 'PlanSummary' });
 

@@ -53,17 +53,15 @@ interface FieldTraits<Value> {
   merged: 'contested' | 'silently' | 'never';
   /** The fingerprint version that first covers it, so that changing it lapses a confirmation. New fields take 2. */
   fingerprinted: 1 | 2 | false;
-  /** Secrets in it are masked on the way out. False for uids, which a shared log needs intact. */
-  masked: boolean;
 }
 
-const TEXT = { kind: 'text', blank: '', compared: true, merged: 'contested', masked: true } as const;
+const TEXT = { kind: 'text', blank: '', compared: true, merged: 'contested' } as const;
 const DETAIL = { ...TEXT, kind: 'detail', blank: null } as const;
-const LINK = { kind: 'other', blank: null, compared: true, merged: 'contested', masked: false } as const;
-const DERIVED = { kind: 'other', compared: false, merged: 'never', fingerprinted: false, masked: true } as const;
+const LINK = { kind: 'other', blank: null, compared: true, merged: 'contested' } as const;
+const DERIVED = { kind: 'other', compared: false, merged: 'never', fingerprinted: false } as const;
 
 export const STEP_FIELDS = {
-  uid: { ...DERIVED, blank: '', label: 'uid', fingerprinted: 1, masked: false },
+  uid: { ...DERIVED, blank: '', label: 'uid', fingerprinted: 1 },
   id: { ...DERIVED, blank: '', label: 'number', compared: true, merged: 'silently' },
   ownId: { ...DERIVED, blank: false, label: 'own id', merged: 'silently' },
   title: { ...TEXT, label: 'title', fingerprinted: 1 },
@@ -77,7 +75,7 @@ export const STEP_FIELDS = {
   irreversible: { ...DERIVED, blank: false, label: 'irreversible', compared: true, fingerprinted: 1 },
   dropped: { ...LINK, blank: false, label: 'cancelled', fingerprinted: 1 },
   dependsOn: { ...LINK, blank: [], label: 'needs', merged: 'silently', fingerprinted: 1 },
-  impliedDependsOn: { ...DERIVED, blank: [], label: 'implied needs', merged: 'silently', masked: false },
+  impliedDependsOn: { ...DERIVED, blank: [], label: 'implied needs', merged: 'silently' },
   files: { ...DERIVED, blank: [], label: 'files' },
   marks: { ...DERIVED, blank: {}, label: 'marks' },
   faults: { ...DERIVED, blank: [], label: 'faults', merged: 'silently' },

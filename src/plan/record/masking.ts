@@ -1,60 +1,79 @@
+// The one door for everything that leaves masked: share links, exports, presentations, traces, webhooks and chat cards.
 import { type RunRecord, withoutCode } from '../api/run-record.ts';
 import type { PlanEvent } from '../events/events.ts';
-import type { Workspace } from '../model/state.ts';
-import { fieldsWith } from '../model/step-fields.ts';
-import { findSecrets, hideSpans, MASK } from '../text/secrets.ts';
+import { findSecrets } from '../text/secrets.ts';
+import { clipped } from '../text/wording.ts';
+import { mapTexts, textsIn } from './masked-members.ts';
+import { PrivateTexts } from './private-texts.ts';
 
-/** Hashes are blanked, because a guess at a short secret could be checked against them. */
-const DIGESTS = new Set(['hash', 'fingerprint', 'callHash', 'effectHash', 'scriptsHash']);
-/** They name folders of the agent's machine. */
-const MACHINE_PATHS = new Set(['workspace', 'folder']);
-const EXIT_STATUS = /^Exit code \d+|^The user interrupted.*/;
-const HOME_FOLDER = /(?<![\w.~/-])(?:\/(?:home|Users)\/[^/\s"']+|\/root|[A-Z]:\\{1,2}Users\\{1,2}[^\\\s"']+)(?=[/\\])/g;
-const SHORTEST_KNOWN = 6;
-const MOST_KNOWN = 200;
-const WORDLIKE = /^[A-Za-z_ -]{1,19}$/;
-const UNMASKED = new Set<string>(fieldsWith('masked', false));
+declare const isMasked: unique symbol;
 
-/** A copy with every text masked, and each secret also hidden wherever else it stands. `count` is of the places, so a secret that occurs twice counts twice. */
-export function maskWithin<Value>(value: Value): { value: Value; count: number } {
+/** Only this file makes one, so a way out that asks for it cannot be given anything that has not been through here. */
+export type Masked<Value> = Value & { readonly [isMasked]: true };
+
+/** A copy with every text masked, and each secret also hidden wherever else it stands. `count` is of the places. */
+export function maskWithin<Value extends object>(
+  value: Value,
+  known: PrivateTexts,
+): { value: Masked<Value>; count: number } {
+  const all = new PrivateTexts({ from: known });
+  const found = textsIn(value).map((text) => ({ text, spans: findSecrets(text) }));
+  for (const { text, spans } of found) for (const span of spans) all.learnSecret(text.slice(...span));
+  const masked = new Map(found.map(({ text, spans }) => [text, all.hideIn(text, spans)]));
   let count = 0;
-  const secrets = new Set<string>();
-  const roots = new Set<string>();
-  const json = JSON.stringify(value, function (this: object, key, member) {
-    // The description of the agent's machine is no part of the run.
-    if (key === 'inventory') return null;
-    if (key === 'workspace' && member?.root) roots.add(member.root);
-    if (MACHINE_PATHS.has(key)) return undefined;
-    // A plan's key may hold the host's name and the file's whole path.
-    if (key === 'key' && 'project' in this) return null;
-    if (typeof member !== 'string') return member;
-    if (DIGESTS.has(key)) return '';
-    // Of a failed call's output, only the exit status is shared.
-    if (key === 'reason' && 'byCall' in this) return EXIT_STATUS.exec(member)?.[0] ?? 'Its call failed.';
-    if ('uid' in this && UNMASKED.has(key)) return member;
-    const spans = findSecrets(member);
-    for (const span of spans) secrets.add(member.slice(...span));
-    const masked = hideSpans(member, spans);
-    count += masked.count;
-    return masked.text;
+  const copy = mapTexts(value, (text) => {
+    const result = masked.get(text);
+    count += result?.count ?? 0;
+    return result?.text ?? '';
   });
-  // A short or wordlike secret, such as "postgres", would hide ordinary text too.
-  const known = [...secrets]
-    .filter((secret) => secret.length >= SHORTEST_KNOWN && !WORDLIKE.test(secret))
-    .slice(0, MOST_KNOWN);
-  const again = function (this: object, key: string, member: unknown): unknown {
-    if (typeof member !== 'string' || ('uid' in this && UNMASKED.has(key))) return member;
-    let text = member;
-    for (const secret of known) {
-      if (!text.includes(secret)) continue;
-      count += text.split(secret).length - 1;
-      text = text.replaceAll(secret, MASK);
-    }
-    for (const root of roots) if (root.length > 1) text = text.replaceAll(`${root}/`, '');
-    return text.replace(HOME_FOLDER, '~');
-  };
-  const masked = JSON.parse(json, again);
-  return { value: masked, count };
+  return { value: copy as Masked<Value>, count };
+}
+
+const SPACE_OR_INVISIBLE = /[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu;
+
+/** A text for a message, and how many characters it may have. */
+export class Line {
+  readonly text: string;
+  readonly most: number;
+
+  constructor(text: string, most: number) {
+    this.text = text;
+    this.most = most;
+  }
+}
+
+type WithLines<Value> = Value extends Line
+  ? string
+  : Value extends object
+    ? { [Key in keyof Value]: WithLines<Value[Key]> }
+    : Value;
+
+/** Copies `masked`, with a short line wherever `draft` has a `Line`. */
+function withLines(draft: unknown, masked: unknown): unknown {
+  if (draft instanceof Line) return clipped((masked as Line).text.replace(SPACE_OR_INVISIBLE, ' ').trim(), draft.most);
+  if (typeof masked !== 'object' || masked === null) return masked;
+  const members = Object.entries(masked).map(([key, one]) => [
+    key,
+    withLines((draft as Record<string, unknown>)[key], one),
+  ]);
+  return Array.isArray(masked) ? members.map(([, one]) => one) : Object.fromEntries(members);
+}
+
+/**
+ * For chats and webhooks. A `Line` is cut only after it was masked, because a secret that is cut short would not be
+ * recognised. `own` is added as it is, and is for Planhold's own words and links.
+ */
+export function maskedMessage<Draft extends object, Own extends object>(
+  draft: Draft,
+  own: Own,
+  known: PrivateTexts,
+): Masked<WithLines<Draft> & Own> {
+  return { ...(withLines(draft, maskWithin(draft, known).value) as object), ...own } as Masked<WithLines<Draft> & Own>;
+}
+
+/** For a message that tells of no plan. */
+export function ownWords<Own extends object>(own: Own): Masked<Own> {
+  return own as Masked<Own>;
 }
 
 /** A run as it is handed to someone without an account. `masked` is null where masking was switched off. */
@@ -64,27 +83,20 @@ export interface SharedRecord {
   masked: number | null;
 }
 
-interface MaskOptions {
-  /** Keeps patches and failures' outputs, masked. */
-  code?: boolean;
-  /** For a part of a log that may lack the event that names the project's folder. */
-  workspace?: Workspace | null;
+/** A page of it. When `maskVersion` changes, the pages before it may show what is now hidden, and are to be read again. */
+export interface SharedPage extends SharedRecord {
+  masked: number;
+  maskVersion: string;
+  hasMore: boolean;
+  cursor?: string;
 }
 
-/** The log and the run are masked together, so that a secret found in one is hidden in the other. */
+/** `code` keeps patches and failures' outputs, masked. */
 export function maskedRecord(
-  events: readonly PlanEvent[],
-  run?: RunRecord,
-  { code, workspace }: MaskOptions = {},
-): SharedRecord & { masked: number } {
-  const { value, count } = maskWithin({ workspace, events: [...events], run: run && !code ? withoutCode(run) : run });
-  return { events: value.events, run: value.run, masked: count };
-}
-
-/** A share link, without its secret. */
-export interface Share {
-  id: string;
-  createdBy: string;
-  createdAt: string;
-  expiresAt: string;
+  { events, run }: { events: readonly PlanEvent[]; run?: RunRecord },
+  known: PrivateTexts,
+  { code = false } = {},
+): Masked<SharedRecord & { masked: number }> {
+  const { value, count } = maskWithin({ events: [...events], run: run && !code ? withoutCode(run) : run }, known);
+  return { ...value, masked: count };
 }

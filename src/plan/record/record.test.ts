@@ -4,6 +4,7 @@ import { foldAll } from '../events/fold.ts';
 import { Scene, step } from '../testing/scene.ts';
 import { auditOf } from './audit.ts';
 import { maskedRecord } from './masking.ts';
+import { PrivateTexts } from './private-texts.ts';
 import { Recording } from './recording.ts';
 import { reportOf } from './report.ts';
 import { reportMarkdown } from './report-markdown.ts';
@@ -110,7 +111,7 @@ test("a plan's text stays text in the Markdown report", () => {
 test('masking hides secrets wherever they stand, with the hashes that could confirm a guess', () => {
   const scene = new Scene([step('a', '', { irreversible: true, description: 'Use postgres://app:hunter2@db/x' })]);
   scene.start('a', { action: 'PGPASSWORD=hunter2 dropdb x' });
-  const { events, masked } = maskedRecord(scene.events);
+  const { events, masked } = maskedRecord(scene, new PrivateTexts());
   expect(masked).toBe(2);
   expect(JSON.stringify(events)).not.toMatch(/hunter2|[0-9a-f]{16}/);
   expect(new Recording(events).last.requests).toHaveLength(1);

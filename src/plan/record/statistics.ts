@@ -1,5 +1,7 @@
 // Across plans: how long people take to answer, and which tools' steps fail.
-import type { Timeline, Wait } from './timeline.ts';
+import { type Habits, HabitTally } from './habits.ts';
+import type { Recording } from './recording.ts';
+import { timelineOf, type Wait } from './timeline.ts';
 
 /** The upper bounds of the histogram's bars; one more bar holds the rest. */
 export const WAIT_BOUNDS_MS = [60_000, 300_000, 900_000, 3_600_000, 14_400_000, 86_400_000];
@@ -11,7 +13,7 @@ export interface WaitStatistics {
   histogram: number[];
 }
 
-export interface Statistics {
+export interface Statistics extends Habits {
   plans: number;
   /** More plans matched than were read. */
   truncated: boolean;
@@ -35,8 +37,11 @@ export class Tally {
   private plans = 0;
   private readonly waits: Partial<Record<Wait['kind'], number[]>> = { review: [], confirmation: [] };
   private readonly tools = new Map<string | null, Statistics['tools'][number]>();
+  private readonly habits = new HabitTally();
 
-  add({ waits, attempts }: Timeline): void {
+  add(recording: Recording): void {
+    const { waits, attempts } = timelineOf(recording);
+    this.habits.add(recording);
     this.plans += 1;
     for (const { kind, start, end, endedBy } of waits) if (endedBy) this.waits[kind]?.push(end - start);
     for (const { tool, result } of attempts) {
@@ -52,6 +57,13 @@ export class Tally {
   result(truncated: boolean): Statistics {
     const { review = [], confirmation = [] } = this.waits;
     const tools = [...this.tools.values()].sort((a, b) => b.failures - a.failures || b.attempts - a.attempts);
-    return { plans: this.plans, truncated, reviews: summarise(review), confirmations: summarise(confirmation), tools };
+    return {
+      plans: this.plans,
+      truncated,
+      reviews: summarise(review),
+      confirmations: summarise(confirmation),
+      tools,
+      ...this.habits.result(),
+    };
   }
 }

@@ -7,7 +7,7 @@ import { shapedSecrets } from './secrets/shapes.ts';
 import { tabledSecrets } from './secrets/tables.ts';
 import { isUnwordly, looksLikePassword, MASK, type Span } from './secrets/values.ts';
 
-export { MASK };
+export { MASK, type Span };
 
 const FINDERS = [shapedSecrets, namedValues, commandSecrets, tabledSecrets, looseSecrets];
 /** JSON inside JSON is as deep as real logs go. */

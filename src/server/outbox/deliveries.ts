@@ -1,10 +1,12 @@
 // Works out a delivery's next call, and the state to store after it.
-import { cardOf, shareable } from '../../channels/card.ts';
+import { cardOf } from '../../channels/card.ts';
 import { channelCovers, routesOf, serviceOf } from '../../channels/routing.ts';
 import type { ChatAddress, Plainness, Posted } from '../../channels/service.ts';
 import { sendWebhook, webhookFor } from '../../channels/webhook.ts';
 import type { Ask } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
+import { Line, maskedMessage } from '../../plan/record/masking.ts';
+import type { PrivateTexts } from '../../plan/record/private-texts.ts';
 import { asksOf } from '../../plan/views/summary.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { StoredChannel } from '../../store/outbox.ts';
@@ -44,6 +46,7 @@ export interface Delivery {
 
 export interface DeliveryContext extends DeliveryProgress {
   state: PlanState;
+  known: PrivateTexts;
   link: string;
   channel: StoredChannel;
   channels: readonly StoredChannel[];
@@ -55,6 +58,7 @@ const EVENTS_PER_READ = 500;
 
 export function nextChatDelivery({
   state,
+  known,
   link,
   channel,
   channels,
@@ -75,7 +79,7 @@ export function nextChatDelivery({
     ifAbandoned: { toldSeq, memory },
   });
 
-  const card = cardOf(state, link);
+  const card = cardOf(state, link, known);
   const shown = sha256(JSON.stringify(card));
   const { posted } = memory;
   const wantsCard = !state.isLoneCall;
@@ -96,8 +100,8 @@ export function nextChatDelivery({
   const asks = asksOf(state);
   const unannounced = asks.filter((ask) => !memory.told?.includes(keyOf(ask)));
   if (unannounced.length > 0) {
-    const lines = unannounced.slice(0, MAX_ASKS_PER_MESSAGE).map(({ text }) => shareable(text, 300));
-    const notice = { heading: `Waiting for you: ${card.title}`, lines, link };
+    const lines = unannounced.slice(0, MAX_ASKS_PER_MESSAGE).map(({ text }) => new Line(text, 300));
+    const notice = maskedMessage({ lines }, { heading: `Waiting for you: ${card.title}`, link }, known);
     return delivery(async (signal) => {
       await service.post({ ...sending, signal }, place, { notice }, idempotencyKey(unannounced.map(keyOf).join()));
       return { told: asks.map(keyOf) };
@@ -112,7 +116,7 @@ export function nextChatDelivery({
 }
 
 export async function nextWebhookDelivery(
-  { state, link, channel, memory, toldSeq }: DeliveryContext,
+  { state, known, link, channel, memory, toldSeq }: DeliveryContext,
   store: Store,
 ): Promise<Delivery | DeliveryProgress> {
   let seq = channelCovers(channel.settings, state) ? toldSeq : state.seq;
@@ -121,7 +125,7 @@ export async function nextWebhookDelivery(
     if (events.length === 0) break;
     for (const event of events) {
       seq = event.seq;
-      const webhook = webhookFor(event, state, link);
+      const webhook = webhookFor(event, state, link, known);
       if (!webhook) continue;
       const after = { memory, toldSeq: seq };
       return {

@@ -1,6 +1,8 @@
 // Sends what is in the outbox. Each channel has its own loop, so a slow service delays no agent and no other service.
+
 import { CALL_TIMEOUT_MS } from '../../channels/service.ts';
 import type { OutboxRow } from '../../store/outbox.ts';
+import { privateTextsOf } from '../plans/private-texts.ts';
 import type { PlanServices } from '../plans/services.ts';
 
 /** A token may have to be fetched before the call, and both may be tried twice. */
@@ -97,6 +99,7 @@ export class OutboxWorker {
     const link = `${this.siteUrl()}/plans/${state.id}`;
     const context = {
       state,
+      known: (await privateTextsOf(store, state)).known,
       link,
       channel,
       channels,

@@ -1,5 +1,6 @@
 // What a share link is given: the next part of the log and of the run, masked and without code.
-import { maskedRecord, type SharedRecord } from '../../plan/record/masking.ts';
+import { type Masked, maskedRecord, type SharedPage } from '../../plan/record/masking.ts';
+import { privateTextsOf } from '../plans/private-texts.ts';
 import { readPage } from './read-log.ts';
 import { type RunServices, readCursor, readRunPage } from './read-run.ts';
 
@@ -10,21 +11,32 @@ export async function isRunAhead({ recorder }: RunServices, plan: string, cursor
   return run.version !== known.version || run.lastSeq > known.after;
 }
 
+export async function maskVersionOf({ store, log }: RunServices, plan: string): Promise<string> {
+  return (await privateTextsOf(store, await log.state(plan))).version;
+}
+
 export async function readSharedPage(
   services: RunServices,
   plan: string,
   after: number,
   cursor?: string,
-): Promise<SharedRecord & { masked: number; hasMore: boolean; cursor?: string }> {
+): Promise<Masked<SharedPage>> {
   const { events, hasMore } = await readPage(services.store, plan, after);
   const state = await services.log.state(plan);
-  const options = { workspace: state.workspace };
-  if (cursor === undefined) return { ...maskedRecord(events, undefined, options), hasMore };
+  const { known, version: maskVersion } = await privateTextsOf(services.store, state);
+  if (cursor === undefined) return { ...maskedRecord({ events }, known), maskVersion, hasMore };
 
   const { cursor: next, hasMore: hasMoreCalls, ...run } = await readRunPage(services, state, cursor);
-  const record = maskedRecord(events, run, options);
+  const record = maskedRecord({ events, run }, known);
   // The reader adds the counts up, and has counted the calls that are sent again.
   const sentBefore = readCursor(cursor).after;
-  const again = maskedRecord([], { entries: run.entries.filter(({ seq }) => seq <= sentBefore), hasCode: true });
-  return { ...record, masked: record.masked - again.masked, hasMore: hasMore || hasMoreCalls, cursor: next };
+  const entries = run.entries.filter(({ seq }) => seq <= sentBefore);
+  const again = maskedRecord({ events: [], run: { entries, hasCode: true } }, known);
+  return {
+    ...record,
+    masked: record.masked - again.masked,
+    maskVersion,
+    hasMore: hasMore || hasMoreCalls,
+    cursor: next,
+  };
 }

@@ -2,7 +2,6 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { DEMO_PROJECT, isDemo } from '../../plan/record/demo-project.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { type Statistics, Tally } from '../../plan/record/statistics.ts';
-import { timelineOf } from '../../plan/record/timeline.ts';
 import type { ListQuery } from '../../store/listing.ts';
 import type { Store } from '../../store/store.ts';
 import { readLog } from './read-log.ts';
@@ -19,7 +18,7 @@ export async function statisticsOf(store: Store, filters: Omit<ListQuery, 'limit
     if (imported || (isDemo({ project, agent }) && filters.project !== DEMO_PROJECT)) continue;
     if (eventsRead > MAX_EVENTS) return tally.result(true);
     const events = await readLog(store, id, seq);
-    if (events.length > 0) tally.add(timelineOf(new Recording(events)));
+    if (events.length > 0) tally.add(new Recording(events));
     eventsRead += seq;
     await yieldToEventLoop();
   }

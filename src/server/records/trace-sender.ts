@@ -8,6 +8,7 @@ import { isDemo } from '../../plan/record/demo-project.ts';
 import { maskedRecord } from '../../plan/record/masking.ts';
 import { traceOf } from '../../plan/record/otlp.ts';
 import { Recording } from '../../plan/record/recording.ts';
+import { privateTextsOf } from '../plans/private-texts.ts';
 import type { PlanServices } from '../plans/services.ts';
 import { readLog } from './read-log.ts';
 
@@ -53,7 +54,8 @@ export function sendTraces(
   onError: (error: unknown) => void,
 ): void {
   async function send({ id, seq }: PlanState): Promise<void> {
-    const { events, masked } = maskedRecord(await readLog(store, id, seq));
+    const { known } = await privateTextsOf(store, { id, seq });
+    const { events, masked } = maskedRecord({ events: await readLog(store, id, seq) }, known);
     // A reopened plan was sent before. Send only the later spans, as a collector would keep duplicates.
     const afterSeq = events.filter(isEnding).at(-2)?.seq;
     await post(

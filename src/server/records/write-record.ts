@@ -10,6 +10,7 @@ import { Recording } from '../../plan/record/recording.ts';
 import { reportMarkdown } from '../../plan/record/report-markdown.ts';
 import { sourceIn, writeEventsFile } from '../../store/events-file.ts';
 import { scriptHash, WEB_ROOT } from '../http/web-app.ts';
+import { privateTextsOf } from '../plans/private-texts.ts';
 import { EVERYTHING } from '../runs/recorder.ts';
 import { readLog } from './read-log.ts';
 import { type RunServices, readRun } from './read-run.ts';
@@ -70,7 +71,7 @@ export async function writeRecord(
   const events = await readLog(services.store, state.id, state.seq);
   const { cursor: _cursor, hasMore: _hasMore, ...run } = await readRun(services, state);
   const record = mask
-    ? maskedRecord(events, run, { code })
+    ? maskedRecord({ events, run }, (await privateTextsOf(services.store, state)).known, { code })
     : { events, run: code ? run : withoutCode(run), masked: null };
   if (format === 'html') return recordPage(record);
   const recording = new Recording(record.events, record.run);

@@ -9,6 +9,7 @@ import {
   channelStatusSchema,
 } from '../../plan/model/channel.ts';
 import { Problem } from '../../plan/model/problem.ts';
+import { ownWords } from '../../plan/record/masking.ts';
 import type { StoredChannel } from '../../store/outbox.ts';
 import { adminRoute, nameField } from './fields.ts';
 import { siteUrl } from './helpers.ts';
@@ -61,12 +62,12 @@ async function sendTest(settings: ChannelSettings, link: string): Promise<void> 
   if (!service)
     return sendWebhook(
       settings,
-      { id: `msg_${randomUUID()}`, payload: { type: 'test', timestamp: new Date().toISOString(), data: {} } },
+      { id: `msg_${randomUUID()}`, payload: { type: 'test', timestamp: new Date().toISOString(), data: ownWords({}) } },
       signal,
     );
   if (!chat)
     throw new Problem('invalid_request', 'This channel has no chat of its own to send a test to. Give it one.');
-  const notice = { heading: 'A test from Planhold', lines: ['This channel works.'], link };
+  const notice = ownWords({ heading: 'A test from Planhold', lines: ['This channel works.'], link });
   await service.post({ settings, plainness: 1, signal }, { chat, thread }, { notice }, randomUUID());
 }
 

@@ -6,7 +6,7 @@ import { planFile, TOKENS, testServer } from '../testing/test-server.ts';
 
 /** Whatever is not named here must refuse that caller. Naming a route here is a decision about security. */
 const PUBLIC = 'health ready openapi signIn oidcProvider oidcBegin oidcFinish shared';
-const VIEWER = `${PUBLIC} me signOut metrics list show next events source export statistics activity run changes previewUndo connectedAgents`;
+const VIEWER = `${PUBLIC} me signOut metrics list show next events source export masked statistics activity run changes previewUndo connectedAgents`;
 const AGENT = `${VIEWER} submit revise start complete fail heartbeat pause cancel gate ask reportChanges reportUndo`;
 const ADMIN_ONLY =
   'allowCall members createToken invite inviteAgain revoke setPolicy archive purge delete channels saveChannel removeChannel testChannel';

@@ -3,6 +3,7 @@ import { WRITE_FORMATS, type WriteFormat, writePlan } from '../../formats/index.
 import { Problem } from '../../plan/model/problem.ts';
 import { maskWithin } from '../../plan/record/masking.ts';
 import { ROLES_WITH } from '../auth/access.ts';
+import { privateTextsOf } from '../plans/private-texts.ts';
 import { planParams, switchParameter } from './fields.ts';
 import { planResponse } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
@@ -60,7 +61,10 @@ export function exportRoute(api: ApiRouter, services: Services): void {
       let text: string;
       if (isPlanFile(format)) {
         const plan = await planResponse(services, request, state);
-        text = writePlan(mask ? maskWithin(plan).value : plan, format);
+        text = writePlan(
+          mask ? maskWithin(plan, (await privateTextsOf(services.store, state)).known).value : plan,
+          format,
+        );
       } else {
         const { writeRecord } = await import('../records/write-record.ts');
         text = await writeRecord(services, state, format, { mask: mask ?? true, code });

@@ -1,7 +1,7 @@
 import { digestSchema, importedRunSchema } from '../../plan/api/transcripts.ts';
 import { planSchema } from '../../plan/model/schema.ts';
 import { planResponse, planUrl } from './helpers.ts';
-import { planFilters } from './records.ts';
+import { planFilters, searchesRuns } from './records.ts';
 import type { ApiRouter, Services } from './services.ts';
 
 const MAX_IMPORT_BYTES = 64 * 1024 * 1024;
@@ -62,10 +62,14 @@ export function postMortemRoutes(api: ApiRouter, services: Services): void {
       schema: {
         operationId: 'statistics',
         tags,
-        summary: "How long reviews take, and which tools' steps fail",
+        summary: 'Across runs: waits, failures, work off plan, checks and confirmations',
         querystring: planFilters,
       },
     },
-    async ({ query }) => (await import('../records/statistics.ts')).statisticsOf(services.store, query),
+    async ({ query, actor }) =>
+      (await import('../records/statistics.ts')).statisticsOf(services.store, {
+        ...query,
+        searchesRuns: searchesRuns(actor),
+      }),
   );
 }

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { Problem } from '../../plan/model/problem.ts';
+import type { Actor } from '../../plan/model/schema.ts';
 import { actorSchema, planSchema, planStatusSchema, planSummarySchema } from '../../plan/model/schema.ts';
 import { readPageAsJson } from '../records/read-log.ts';
 import { readRunPage } from '../records/read-run.ts';
@@ -54,9 +55,19 @@ export const planFilters = z.object({
   agent: blankable(nameField),
   from: timeBound(0).describe('Made or, if finished, ended on or after this day or time.'),
   to: timeBound(DAY_MS).describe('Made or, if finished, ended by this day or before this time.'),
-  q: z.string().max(200).optional().describe('Words that must all occur in its names, goal or step titles.'),
+  q: z
+    .string()
+    .max(200)
+    .optional()
+    .describe('Words that must all occur in its names, goal or step titles or, except for an agent, in its run.'),
   archived: switchParameter.describe('List archived plans only.'),
+  includeArchived: switchParameter.describe('List archived plans too.'),
 });
+
+/** Notes are not meant for agents, so an agent's search looks only at the plans themselves. */
+export function searchesRuns({ role }: Actor): boolean {
+  return role !== 'agent';
+}
 
 export function recordRoutes(api: ApiRouter, services: Services): void {
   const { store, log } = services;
@@ -81,6 +92,7 @@ export function recordRoutes(api: ApiRouter, services: Services): void {
     async (request) => {
       const { plans, nextCursor } = await store.list({
         ...request.query,
+        searchesRuns: searchesRuns(request.actor),
         project: request.project ?? request.query.project,
       });
       return { plans: plans.map((plan) => summaryResponse(services, request, plan)), nextCursor };

@@ -1,10 +1,10 @@
 // Read-only links to one plan. The secret travels in the address's fragment and then in a header, so no log has it.
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import type { Share } from '../../plan/api/sharing.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import type { Share } from '../../plan/record/masking.ts';
 import { bearerToken } from '../auth/guard.ts';
-import { isRunAhead, readSharedPage } from '../records/read-shared.ts';
+import { isRunAhead, maskVersionOf, readSharedPage } from '../records/read-shared.ts';
 import { countParameter, nameField, optional, planParams, runCursor, waitParameter } from './fields.ts';
 import { siteUrl, waitBudgetOf } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
@@ -20,6 +20,18 @@ const MAX_HOURS = 90 * 24;
 const config = { access: 'decide' } as const;
 const tags = ['Records'];
 const shareSchema = z.object({ id: z.string(), createdBy: z.string(), createdAt: z.string(), expiresAt: z.string() });
+const pageQuery = z.object({
+  after: countParameter.default(0),
+  cursor: runCursor.describe('Give the observed run too: 0 at first, then that of the last answer.'),
+});
+const pageSchema = z.object({
+  events: z.array(z.unknown()),
+  run: z.unknown().optional(),
+  cursor: z.string().optional(),
+  masked: z.int(),
+  maskVersion: z.string().describe('When it changes, read again from the start: more, or less, is hidden now.'),
+  hasMore: z.boolean(),
+});
 
 export function shareRoutes(api: ApiRouter, services: Services): void {
   const { store, log, access, waiting } = services;
@@ -88,6 +100,22 @@ export function shareRoutes(api: ApiRouter, services: Services): void {
   );
 
   api.get(
+    '/plans/:id/masked',
+    {
+      config: { access: 'read' },
+      schema: {
+        operationId: 'masked',
+        tags,
+        summary: 'Read a plan exactly as a share link gives it',
+        params: planParams,
+        querystring: pageQuery,
+        response: { 200: pageSchema },
+      },
+    },
+    ({ params, query }) => readSharedPage(services, params.id, query.after, query.cursor),
+  );
+
+  api.get(
     '/shared',
     {
       config: { access: 'public' },
@@ -95,26 +123,22 @@ export function shareRoutes(api: ApiRouter, services: Services): void {
         operationId: 'shared',
         tags,
         summary: "Read a shared plan's masked events, with the link's secret as the bearer token",
-        querystring: z.object({
-          after: countParameter.default(0),
+        querystring: pageQuery.extend({
           wait: waitParameter.describe('Seconds to wait for an event past "after".'),
-          cursor: runCursor.describe('Give the observed run too: 0 at first, then that of the last answer.'),
+          maskVersion: z
+            .string()
+            .max(40)
+            .optional()
+            .describe('That of the last answer. If it is outdated, there is no wait.'),
         }),
-        response: {
-          200: z.object({
-            events: z.array(z.unknown()),
-            run: z.unknown().optional(),
-            cursor: z.string().optional(),
-            masked: z.int(),
-            hasMore: z.boolean(),
-          }),
-        },
+        response: { 200: pageSchema },
       },
     },
     async (request, reply) => {
-      const { after, cursor, wait = 0 } = request.query;
+      const { after, cursor, maskVersion, wait = 0 } = request.query;
       const { plan, expiresAt } = await linkOf(request);
-      if (wait > 0 && !(await isRunAhead(services, plan, cursor))) {
+      const isOutdated = maskVersion !== undefined && maskVersion !== (await maskVersionOf(services, plan));
+      if (wait > 0 && !isOutdated && !(await isRunAhead(services, plan, cursor))) {
         const isAtWork = cursor !== undefined && (await log.state(plan)).observed.turn === 'working';
         const secondsLeft = (Date.parse(expiresAt) - Date.now() + TIMER_SLACK_MS) / 1000;
         await waiting.changeAfter(

@@ -13,6 +13,7 @@ import { PLAN_STATUS } from '../../ui/PlanStatus.tsx';
 import { Loading, Screen } from '../../ui/Screen.tsx';
 import { InboxRow } from '../inbox/InboxRow.tsx';
 import { Insights } from './Insights.tsx';
+import { Match } from './Match.tsx';
 
 const TYPING_PAUSE_MS = 200;
 const PAGES = { '/history': 'Runs', '/insights': 'Insights' };
@@ -29,6 +30,8 @@ function filtersIn(params: URLSearchParams): PlanFilters {
     status: status as PlanFilters['status'],
     from: bound('from', '00:00'),
     to: bound('to', '24:00'),
+    archived: params.get('archived') === 'only' || undefined,
+    includeArchived: params.get('archived') !== 'no',
   };
 }
 
@@ -55,7 +58,9 @@ function Runs({ filters }: { filters: PlanFilters }): ReactNode {
     <>
       <ul aria-label="Runs" className="overflow-hidden rounded-xl border bg-surface">
         {plans.map((plan) => (
-          <InboxRow key={plan.id} plan={plan} page="/record" />
+          <InboxRow key={plan.id} plan={plan} page="/record">
+            {plan.match && <Match {...plan.match} search={filters.q ?? ''} />}
+          </InboxRow>
         ))}
       </ul>
       {hasNextPage && (
@@ -105,7 +110,15 @@ export function HistoryPage({ path }: { path: string }): ReactNode {
             </nav>
           </div>
           <search className="grid grid-cols-2 gap-3 md:grid-cols-3 lg:grid-cols-6">
-            <TextField label="Text" type="search" maxLength={200} {...field('q')} />
+            <div className="col-span-full">
+              <TextField
+                label="Text"
+                type="search"
+                placeholder="A title, a command, a file, a reason or a note"
+                maxLength={200}
+                {...field('q')}
+              />
+            </div>
             <TextField label="Agent" {...field('agent')} />
             <TextField label="Project" {...field('project')} />
             <SelectField label="Status" {...field('status')}>
@@ -115,6 +128,11 @@ export function HistoryPage({ path }: { path: string }): ReactNode {
                   {label}
                 </option>
               ))}
+            </SelectField>
+            <SelectField label="Archived" {...field('archived')}>
+              <option value="">Included</option>
+              <option value="no">Left out</option>
+              <option value="only">Only those</option>
             </SelectField>
             <TextField label="From" type="date" {...field('from')} />
             <TextField label="To" type="date" {...field('to')} />

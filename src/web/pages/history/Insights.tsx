@@ -9,15 +9,8 @@ import { callServer } from '../../session/session.ts';
 import { Callout, explain } from '../../ui/Callout.tsx';
 import { Capped } from '../../ui/Capped.tsx';
 import { Loading } from '../../ui/Screen.tsx';
-
-function Card({ title, children }: { title: string; children: ReactNode }): ReactNode {
-  return (
-    <section aria-label={title} className="space-y-3 rounded-xl border bg-surface p-4 md:last:col-span-2">
-      <h2 className="font-semibold">{title}</h2>
-      {children}
-    </section>
-  );
-}
+import { Habits } from './Habits.tsx';
+import { Headline, InsightCard } from './InsightCard.tsx';
 
 function Bar({ name, share, fill, figure }: { name: string; share: number; fill: string; figure: string }): ReactNode {
   return (
@@ -43,10 +36,9 @@ function Waits({
   if (medianMs === null || p90Ms === null) return <p className="text-muted">Nobody has answered one yet.</p>;
   return (
     <>
-      <p className="text-muted">
-        <span className="mr-1 text-2xl font-semibold tracking-tight text-ink">{lengthText(medianMs)}</span> is the
-        median of {counted(count, noun)}; 90% took {lengthText(p90Ms)} or less.
-      </p>
+      <Headline figure={lengthText(medianMs)}>
+        is the median of {counted(count, noun)}; 90% took {lengthText(p90Ms)} or less.
+      </Headline>
       <div>
         {histogram.map((inBar, bar) => {
           const bound = WAIT_BOUNDS_MS[bar];
@@ -72,13 +64,14 @@ export function Insights({ filters }: { filters: PlanFilters }): ReactNode {
   return (
     <>
       <div className="grid gap-4 md:grid-cols-2">
-        <Card title="How long reviews take">
+        <Habits {...data} />
+        <InsightCard title="How long reviews take">
           <Waits noun="review" waits={data.reviews} />
-        </Card>
-        <Card title="How long confirmations take">
+        </InsightCard>
+        <InsightCard title="How long confirmations take">
           <Waits noun="request" waits={data.confirmations} />
-        </Card>
-        <Card title="Failed attempts, by tool">
+        </InsightCard>
+        <InsightCard title="Failed attempts, by tool" isWide>
           {failing.length === 0 && <p className="text-muted">No attempt has failed.</p>}
           <Capped items={failing} most={15} className="empty:hidden">
             {({ tool, attempts, failures }) => (
@@ -90,7 +83,7 @@ export function Insights({ filters }: { filters: PlanFilters }): ReactNode {
               />
             )}
           </Capped>
-        </Card>
+        </InsightCard>
       </div>
       <p className="text-xs text-muted">
         From {data.truncated && 'the newest '}

@@ -39,7 +39,7 @@ function statusLineOf({ asks, status, progress, imported, check, workedOn }: Pla
 }
 
 /** Rows have a fixed height, so that a change in one does not move the others. */
-function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNode {
+function Row({ plan, page = '', children }: { plan: PlanSummary; page?: string; children?: ReactNode }): ReactNode {
   const [ask] = plan.asks;
   const { tone, icon: Icon } = ask
     ? ASK_LOOKS[ask.kind]
@@ -63,7 +63,10 @@ function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNo
               <Title text={plan.title} />
             </span>
             <span className="flex gap-3">
-              <span className={`truncate ${ask ? TONE_TEXT[tone] : 'text-muted'}`}>{statusLineOf(plan)}</span>
+              <span className={`truncate ${ask ? TONE_TEXT[tone] : 'text-muted'}`}>
+                {plan.archived && 'Archived · '}
+                {statusLineOf(plan)}
+              </span>
               {ask && <TimeLeft asks={plan.asks} />}
             </span>
           </span>
@@ -79,6 +82,7 @@ function Row({ plan, page = '' }: { plan: PlanSummary; page?: string }): ReactNo
         </span>
         <span className="w-20 shrink-0 text-right text-xs text-muted max-md:hidden">{since}</span>
       </Link>
+      {children}
     </li>
   );
 }

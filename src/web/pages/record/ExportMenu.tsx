@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Download, FileCode, FileImage, FileText, type LucideIcon, Printer } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { maskedRecord } from '../../../plan/record/masking.ts';
+import { PrivateTexts } from '../../../plan/record/private-texts.ts';
 import { Recording } from '../../../plan/record/recording.ts';
 import { reportMarkdown } from '../../../plan/record/report-markdown.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -39,7 +40,7 @@ export function ExportMenu({ recording, at, masked, fromServer, onPrint }: Expor
     },
   });
   const report = (): string => {
-    const record = maskedRecord(recording.events, recording.whole.run);
+    const record = maskedRecord(recording.whole, new PrivateTexts().learnEvents(recording.events));
     return reportMarkdown(new Recording(record.events, record.run), masked + record.masked);
   };
   const exports: Export[] = [

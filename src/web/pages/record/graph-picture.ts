@@ -3,6 +3,7 @@
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { maskWithin } from '../../../plan/record/masking.ts';
+import { PrivateTexts } from '../../../plan/record/private-texts.ts';
 import { maskedText } from '../../../plan/record/report.ts';
 import { diagramOf } from '../../graph/layout/diagram.ts';
 import { layOut } from '../../graph/layout/index.ts';
@@ -37,7 +38,7 @@ function wrapped(words: string, columns: number, most: number): string[] {
 
 export function graphSvg(state: PlanState): { svg: string; width: number; height: number } {
   const shown = state.content.steps.map((step) => ({ id: step.id, title: step.title, tool: step.tool }));
-  const { value: words, count } = maskWithin({ title: state.content.fields.title, shown });
+  const { value: words, count } = maskWithin({ title: state.content.fields.title, shown }, new PrivateTexts());
   const diagram = diagramOf(state.graph, new Set());
   const { bounds, nodes, routes, direction } = layOut({ ...diagram, direction: 'auto' });
   const [frames, cards]: [string[], string[]] = [[], []];
