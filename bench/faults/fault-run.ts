@@ -55,8 +55,8 @@ export async function faultRun({ dialect, kills, seed, withFullDisk }) {
     hooked = new HookedCrowd(servers, (at) => clientFor('reviewer', at), seed);
     const { acknowledged } = crowd;
     const workGoesOn = (more) => {
-      const goal = acknowledged.length + more;
-      return until('work goes on', () => acknowledged.length >= goal);
+      const [goal, progress] = [acknowledged.length + more, hooked!.progress];
+      return until('work goes on', () => acknowledged.length >= goal && hooked!.progress > progress);
     };
     const outages: Record<string, string> = {};
     const outage = async (name, begin, end) => {

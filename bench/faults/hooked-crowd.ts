@@ -26,6 +26,11 @@ export class HookedCrowd {
     for (let at = 0; at < AGENTS; at += 1) this.members.push(work(at));
   }
 
+  /** It grows with each call and each undo. */
+  get progress(): number {
+    return this.runs.reduce((sum, { allowed, undos }) => sum + allowed.size + undos, 0);
+  }
+
   /** Lets each conversation come to its end. */
   async stop(): Promise<void> {
     this.isStopping = true;
