@@ -60,6 +60,8 @@ async function verdictOn(adapter: Adapter, payload: Payload, options: HookOption
   const commit = event.type === 'plan' || (event.type === 'stop' && lastPlan) ? commitOf(root) : undefined;
   if (event.type === 'plan')
     event.facts = await (await import('./hook/project-facts.ts')).gatherFacts(event.text, root, cwd);
+  if (event.type === 'call' && lastPlan && options.checkpoints && event.hazards?.some(({ lost }) => lost))
+    await (await import('./checkpoints/own-work.ts')).markOwnWork(event, lastPlan.id, root, options.checkpoints());
   const loadCheckpoints = async (): Promise<CallCheckpoints | undefined> => {
     if (!options.checkpoints || onlyNotifies) return undefined;
     const turn = { root, session: `${adapter.name} ${session}`, worker, sendsCode };

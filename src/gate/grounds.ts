@@ -77,7 +77,11 @@ export function groundsFor(gate: Judgement, call: ToolCall): Grounds {
     [command, ...unwrapped]
       .map((action) => policyReason(policy, { tool: tool.replaceAll('__', ' '), action }))
       .find(Boolean) ?? policyReason(policy, { tool });
-  const all = call.hazards ?? [];
+  // Once a run is over, what it wrote is the user's.
+  const running = gate.governing.flatMap(({ id, state }) => (state.outcome ? [] : id));
+  const all = (call.hazards ?? []).filter(
+    ({ kind, writtenBy = '' }) => kind !== 'uncommitted' || !running.includes(writtenBy),
+  );
   const isAllowable = guards.length === 0 && demanded === undefined;
   const hazards = isAllowable ? all.filter((hazard) => !isAllowed(hazard, call, folderOf(gate, call), policy)) : all;
   const stray = strayOf(gate, call);

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { planReversal, writeFiles } from './restore.ts';
 import { readIfThere, Shadow } from './shadow.ts';
-import { CAPS, type Caps, type Snapshot, takeSnapshot, trackedButIgnored, within } from './snapshot.ts';
+import { CAPS, type Caps, type Snapshot, statOf, takeSnapshot, trackedButIgnored, within } from './snapshot.ts';
 import { byPath, compare, type Difference, type FileChange } from './tree-diff.ts';
 
 export interface CheckpointOptions {
@@ -44,6 +44,11 @@ export interface CallChanges extends Difference {
   named?: string[];
 }
 
+export interface RecordedChange extends FileChange {
+  /** This call alone wrote its content, and did not move it there from somewhere that checkpoints do not see. */
+  isWritten?: boolean;
+}
+
 export type UndoOutcome =
   | { state: 'done'; paths: string[] }
   | { state: 'clash'; paths: string[] }
@@ -55,6 +60,8 @@ const CALL_MS = 5000;
 export const SLOW_MS = 5 * 60_000;
 /** A call whose result never came no longer counts as running after this. */
 const ABANDONED_MS = 30 * 60_000;
+/** As `000012-k3j9x0`. */
+const CALL_RECORD = /^\d{6}-\w+$/;
 const SAFE_NAME = /^[\w-]{1,64}$/;
 
 export function safeName(name: string): string {
@@ -160,6 +167,12 @@ export class Checkpoints {
     return files;
   }
 
+  /** What each of the plan's calls changed, oldest first. */
+  callRecords(plan: string): RecordedChange[][] {
+    const names = listed(this.shadow.path('plans', safeName(plan))).filter((name) => CALL_RECORD.test(name));
+    return names.sort().map((name) => this.changesOf(plan, name));
+  }
+
   /**
    * Takes back changes, given oldest first, and records what it writes under `id`, so that this can be taken back too.
    * On a clash it writes nothing. After a kill, the same call finishes the work.
@@ -218,6 +231,7 @@ export class Checkpoints {
     const { shadow } = this;
     const call = shadow.read<OpenCall>(name) as OpenCall;
     const { plan, only } = call;
+    const began = statSync(shadow.path(name)).mtimeMs;
     const difference = await compare(shadow, call.before as Snapshot, await this.snapshot(plan), only);
     const halves = difference.files.flatMap(byPath);
     let overlaps = call.overlaps ?? false;
@@ -236,11 +250,18 @@ export class Checkpoints {
     // Two calls can end in one millisecond, and a clock can go back.
     const number = (shadow.read<number>(`plans/${plan}/.count`) ?? 0) + 1;
     const id = `${String(number).padStart(6, '0')}-${Math.random().toString(36).slice(2, 8)}`;
+    const isWritten = (path: string): boolean => !overlaps && (statOf(join(shadow.root, path))?.mtimeMs ?? 0) >= began;
     if (halves.length > 0) {
       shadow.write(`plans/${plan}/.count`, number);
       shadow.write(
         `plans/${plan}/${id}`,
-        difference.files.map(({ path, from, before, after }) => ({ path, from, before, after })),
+        difference.files.map(({ path, from, before, after }) => ({
+          path,
+          from,
+          before,
+          after,
+          isWritten: isWritten(path),
+        })),
       );
     }
     return { ...difference, id, overlaps, named: only };

@@ -32,11 +32,20 @@ export async function changedFiles(folder: string, pathspecs: string[], onlyUnst
     .map((line) => resolve(root, line.slice(3)));
 }
 
+function holdsAFile(folder: string): boolean {
+  return readdirSync(folder, { withFileTypes: true }).some(
+    (entry) => !entry.isDirectory() || holdsAFile(join(folder, entry.name)),
+  );
+}
+
 /** Files that git does not track, as absolute paths. An ignored folder is listed once. */
 export async function otherFiles(folder: string, pathspecs: string[], areIgnored: boolean): Promise<string[]> {
-  const which = areIgnored ? ['--ignored', '--directory', '--no-empty-directory'] : [];
+  // With --no-empty-directory, git would miss the ignored files in an untracked folder.
+  const which = areIgnored ? ['--ignored', '--directory'] : [];
   const paths = await git(folder, ['ls-files', '-z', '--others', '--exclude-standard', ...which, '--', ...pathspecs]);
-  return paths.map((path) => resolve(folder, path));
+  return paths
+    .filter((path) => !path.endsWith('/') || holdsAFile(resolve(folder, path)))
+    .map((path) => resolve(folder, path));
 }
 
 /** All stashes, or those named as `2` or `stash@{2}`. */

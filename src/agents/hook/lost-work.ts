@@ -43,7 +43,8 @@ async function lostByDeleting(path: string, root: string): Promise<string[]> {
     .filter((each) => !isBuildOutput(each));
 }
 
-async function lostBy(discard: Discard, root: string): Promise<string[]> {
+/** Relative to `root`. It may name a folder for all that is in it. */
+export async function lostBy(discard: Discard, root: string): Promise<string[]> {
   if (!existsSync(root)) throw new Error('the project is not on this machine');
   if (discard.what === 'stash') return stashes(discard.folder, discard.paths);
   if (discard.what !== 'files') return lostFiles(discard, root);
@@ -55,7 +56,8 @@ async function lostBy(discard: Discard, root: string): Promise<string[]> {
 /** Where git cannot tell, the hazard stays, with no list. */
 export async function withLostWork(hazards: Hazard[], root: string): Promise<Hazard[]> {
   const kept: Hazard[] = [];
-  for (const { discard, ...hazard } of hazards) {
+  for (const hazard of hazards) {
+    const { discard } = hazard;
     const all = discard && (await lostBy(discard, withSlashes(root)).catch(() => undefined));
     const lost = all && [...new Set(all)];
     if (!lost) kept.push(hazard);

@@ -37,7 +37,7 @@ function fitCall(call: ToolCall, sendsCode: boolean): ToolCall {
   // A reviewer must read an edit that waits for them. Any other is told apart by its hash.
   const hidesText = call.isEdit && !sendsCode && !call.hazards?.length;
   const action = hidesText ? `${call.tool} ${call.summary} (${sha256Hex(call.action).slice(0, 32)})` : call.action;
-  return { ...call, commands, action };
+  return { ...call, commands, action, hazards: call.hazards?.map(({ discard: _, ...hazard }) => hazard) };
 }
 
 /** `sendsCode`: the server is on this machine, or the user connected with --send-code. */

@@ -46,6 +46,7 @@ export function define(command: Command): void {
       const line = words.length === 1 ? words.join('') : shellLine(words);
       const found = await inspectLine(line, process.cwd(), process.cwd(), shell);
       const verdict = found.hazards.length > 0 ? 'waits' : found.changes ? 'changes' : 'reads';
-      printResult({ command: line, verdict, ...found }, () => describe(line, found));
+      const hazards = found.hazards.map(({ discard: _, ...hazard }) => hazard);
+      printResult({ command: line, verdict, ...found, hazards }, () => describe(line, found));
     });
 }

@@ -37,6 +37,7 @@ const hazard = z.object({
   span: span.optional(),
   script: z.object({ path, line: textField }).optional(),
   lost: z.array(path).optional(),
+  writtenBy: nameField.optional(),
 });
 const command = z.object({
   program: fileText,

@@ -59,7 +59,9 @@ export interface Hazard {
   script?: { path: string; line: string };
   /** For `uncommitted`: what would be lost. */
   lost?: string[];
-  /** For `uncommitted`, until the agent's machine has looked. It is not sent. */
+  /** For `uncommitted`: the plan whose run wrote all of that, as its checkpoints show. */
+  writtenBy?: string;
+  /** For `uncommitted`: what the agent's machine is to look at. It is not sent. */
   discard?: Discard;
 }
 
