@@ -121,5 +121,7 @@ test('"Hold it to the plan" goes with a one-click approval', async ({ page, plan
   await claude.propose(TAGS_PLAN);
   expect(await claude.edit('src/store.js')).toBe('');
   await claude.begin('Edit', { file_path: 'src/auth.js' });
-  await expect(page.getByText('It edits src/auth.js, which the plan does not name.').first()).toBeVisible();
+  await expect(page.getByText('Confirm a change outside the plan: src/auth.js').first()).toBeVisible();
+  await button(page, 'Confirm').click();
+  await expect(page.getByRole('dialog')).toContainText('It edits src/auth.js, which the plan does not name.');
 });

@@ -121,3 +121,10 @@ test("a file's plan is found again after the host's name has changed", async ({ 
     await planhold.command(['review', file, '--timeout', '0'], { ...asAgent, ...settings }).exit;
   expect((await planhold.reviewer.list()).plans).toHaveLength(1);
 });
+
+test('explain says whether a line reads, changes or waits, and by which rule', async ({ planhold }) => {
+  const explain = (line) => planhold.run('explain', '--', line);
+  expect(await explain('git log | head')).toMatch(/reads/i);
+  expect(await explain('npm install')).toMatch(/changes/i);
+  expect(await explain("bash -c 'terraform destroy'")).toMatch(/waits.*Rule: infrastructure/s);
+});

@@ -83,7 +83,7 @@ test('a second server on one store is refused, naming the first, which serve --s
     elsewhere,
   );
   expect([second.status, second.output]).toEqual([
-    2,
+    1,
     expect.stringContaining(`process ${planhold.server?.child.pid}, ${planhold.url}`),
   ]);
   expect((await ran(planhold, ['doctor'])).output).toMatch(/with its data in .*\(\d+\.\d MB\)/);

@@ -44,8 +44,12 @@ const PACKAGE_VERB =
 function callOf([first = known(''), ...words]: Word[], place: Place, input?: Stream): Call {
   const name = withSlashes(first.text);
   const file = name.includes('/') && !name.startsWith('@') ? { ...first, text: name } : undefined;
+  const { scope, source, span, dialect } = place;
   return {
-    ...place,
+    scope,
+    source,
+    span,
+    dialect,
     program: baseName(name).replace(NAME_SUFFIX, ''),
     file,
     words,

@@ -14,7 +14,7 @@ import { lazyComponent } from './ui/lazy-component.tsx';
 import { Loading } from './ui/Screen.tsx';
 
 const loading = (label: string): ReactNode => (
-  <Page>
+  <Page isPlaceholder>
     <Loading label={label} />
   </Page>
 );

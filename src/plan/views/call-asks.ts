@@ -2,7 +2,7 @@ import { unplannedCalls } from '../model/held-calls.ts';
 import type { Ask } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import { maskSecrets } from '../text/secrets.ts';
-import { clipped } from '../text/wording.ts';
+import { clipped, listed } from '../text/wording.ts';
 
 /** One line of a command or a question, fit for an inbox or a chat. */
 export function maskedLine(text: string, most = 120): string {
@@ -12,8 +12,12 @@ export function maskedLine(text: string, most = 120): string {
 export function callAndQuestionAsks({ heldCalls, questions }: PlanState): Ask[] {
   const calls = unplannedCalls({ heldCalls }).filter(({ state }) => state === 'waiting');
   return [
-    ...calls.map(({ id, since, action, confirmedBy: [first] }): Ask => {
-      const text = `Confirm an unplanned call${first ? `, as second to ${first.name}` : ''}: ${maskedLine(action)}`;
+    ...calls.map(({ id, since, action, addsFiles, hazards, guards, confirmedBy: [first] }): Ask => {
+      const isOnlyOffPlan = addsFiles && !hazards?.length && !guards?.length;
+      const [what, detail] = isOnlyOffPlan
+        ? ['a change outside the plan', listed(addsFiles)]
+        : ['an unplanned call', action];
+      const text = `Confirm ${what}${first ? `, as second to ${first.name}` : ''}: ${maskedLine(detail)}`;
       return { kind: 'confirmation', since, call: id, text };
     }),
     ...questions

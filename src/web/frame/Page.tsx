@@ -11,11 +11,13 @@ interface PageProps {
   trail?: ReactNode;
   /** The first stop of the Tab key. */
   skipLink?: ReactNode;
+  /** The page is about to be replaced, which would close a menu, so it offers none. */
+  isPlaceholder?: boolean;
   children: ReactNode;
 }
 
 /** The frame of every signed-in page. */
-export function Page({ title, trail, skipLink, children }: PageProps): ReactNode {
+export function Page({ title, trail, skipLink, isPlaceholder, children }: PageProps): ReactNode {
   return (
     <div className="flex h-dvh flex-col">
       <header className="flex h-11 shrink-0 items-center gap-2 border-b bg-surface pr-2 pl-2.5">
@@ -36,7 +38,7 @@ export function Page({ title, trail, skipLink, children }: PageProps): ReactNode
             </>
           )}
         </nav>
-        <HeaderTools />
+        {!isPlaceholder && <HeaderTools />}
       </header>
       <main className="flex min-h-0 flex-1 flex-col">{children}</main>
     </div>

@@ -27,7 +27,11 @@ export function Diff({ path, hunks, isSplit, step }: DiffProps): ReactNode {
   const number = (row: Row | undefined, line: number | undefined): ReactNode => (
     <td className="diff-number" data-sign={row?.sign}>
       {row && line && mayComment ? (
-        <button type="button" aria-label={`Comment on ${placeOf(row)}`} onClick={() => setWritingOn(placeOf(row))}>
+        <button
+          type="button"
+          aria-label={`Comment on ${placeOf(row)}${row.newLine && line !== row.newLine ? `, was ${line}` : ''}`}
+          onClick={() => setWritingOn(placeOf(row))}
+        >
           {line}
         </button>
       ) : (
