@@ -1,18 +1,19 @@
 // Measurements that are taken inside a page, the same way for Planhold and for its baselines.
 
-/** Milliseconds from the start of navigation to the frame after the first visible node. Fails if the page does. */
-export async function timeToGraph(page, url) {
-  await page.addInitScript(() => {
+/** Milliseconds from the start of navigation to the frame after the first visible node, and what `beside` selects. */
+export async function timeToGraph(page, url, beside = 'body') {
+  await page.addInitScript((beside) => {
     window.graphShown = new Promise((resolve, reject) => {
       addEventListener('error', ({ message }) => reject(new Error(message)));
       addEventListener('unhandledrejection', ({ reason }) => reject(new Error(reason)));
       const look = () => {
-        const shown = document.querySelector('.react-flow__node')?.style.visibility === 'visible';
+        const shown =
+          document.querySelector('.react-flow__node')?.style.visibility === 'visible' && document.querySelector(beside);
         requestAnimationFrame(shown ? () => resolve(performance.now()) : look);
       };
       look();
     });
-  });
+  }, beside);
   await page.goto(url, { waitUntil: 'commit' });
   return page.evaluate(() => window.graphShown);
 }

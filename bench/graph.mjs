@@ -1,5 +1,5 @@
-// The built app's graph against React Flow with a layout library, in Chromium. `npm run build` comes first.
-// Run: npx tsx bench/graph.mjs [open-500] [open-5000] [frames] [status] [typing] [--shape mixed|chain|fan]
+// The built app's graph against bare React Flow, in Chromium. `npm run build` comes first.
+// Run: npx tsx bench/graph.mjs [open] [frames] [status] [typing] [--shape mixed|chain|fan]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium } from 'playwright';
@@ -7,13 +7,14 @@ import { findChromium } from '../e2e/harness/chromium.ts';
 import { signIn } from '../e2e/harness/gestures.ts';
 import { Planhold } from '../e2e/harness/planhold.ts';
 import { serveBaseline } from './graph-baseline/serve.mjs';
-import { fastestLibrary, openTimes } from './graph-opening.mjs';
 import { frameTime, mainThreadClock, nodePlaces, timeToGraph } from './graph-probes.mjs';
 import { makeSteps, toMarkdown } from './make-plan.mjs';
 import { launchUnwatched, WINDOW_MS } from './support/unwatched-browser.mjs';
 
 const VIEWPORT = { width: 1440, height: 900 };
 const SETTLE_MS = 500;
+const OPENINGS = 9;
+const TEXT = '[aria-label="Overview"]';
 const STEPS_CHANGED = 15;
 const TYPED = ' and check it against the ledger';
 
@@ -114,34 +115,26 @@ async function typingCost(count) {
 }
 
 const BENCHMARKS = {
-  async 'open-500'() {
-    const addresses = [addressOf(await submit(500)), `${baseline.url}?steps=1&layout=given`];
-    const times = await openTimes(unwatched, addresses, `${baseline.url}?steps=500&layout=dagre`);
-    const [ours, oneNode, dagre] = times.map(median).map(rounded);
+  async open() {
+    const visits = [
+      [`${baseline.url}?steps=1`],
+      [addressOf(await submit(50)), TEXT],
+      [addressOf(await submit(5000)), TEXT],
+    ].map(([address, beside]) => ({ address, beside, times: [] }));
+    // They take turns, so a busy spell slows all alike.
+    for (let round = 0; round < OPENINGS; round++)
+      for (const { address, beside, times } of visits)
+        times.push(await unwatched.inNewPage((page) => timeToGraph(page, address, beside)));
+    const [oneNode, small, large] = visits.map(({ times }) => rounded(median(times)));
     return [
-      {
-        'Planhold, ms': ours,
-        'React Flow and dagre, ms': dagre,
-        'times faster (goal 10)': rounded(dagre / ours),
-        'React Flow with one node, ms': oneNode,
-      },
+      { steps: 50, ms: small, 'React Flow with one node, ms': oneNode, ratio: rounded(small / oneNode), goal: 2.5 },
+      { steps: 5000, ms: large, 'React Flow with one node, ms': oneNode, ratio: rounded(large / oneNode), goal: 4 },
     ];
-  },
-
-  async 'open-5000'() {
-    const addressWith = (library) => `${baseline.url}?steps=5000&layout=${library}`;
-    const library = await fastestLibrary(unwatched, addressWith);
-    const addresses = [addressOf(await submit(50)), addressOf(await submit(5000))];
-    const [small, ours, theirs] = (await openTimes(unwatched, addresses, addressWith(library)))
-      .map(median)
-      .map(rounded);
-    const ratios = { 'times faster (goal 20)': rounded(theirs / ours), 'against 50 (goal 3)': rounded(ours / small) };
-    return [{ 'Planhold, ms': ours, 'at 50, ms': small, [`React Flow and ${library}, ms`]: theirs, ...ratios }];
   },
 
   async frames() {
     const address = addressOf(await submit(5000));
-    const given = `${baseline.url}?steps=5000&layout=given`;
+    const given = `${baseline.url}?steps=5000`;
     const showAll = (page) => page.getByRole('button', { name: 'Show the whole plan' }).click();
     const empty = await framesAt(null);
     const views = {

@@ -24,10 +24,10 @@ export async function serveBaseline(outDir, shape) {
     configFile: false,
     logLevel: 'error',
     plugins: [react()],
-    build: { outDir, chunkSizeWarningLimit: 5000 },
+    build: { outDir },
   };
   await build(config);
-  for (const count of [1, 500, 5000])
+  for (const count of [1, 5000])
     writeFileSync(join(outDir, `steps-${count}.json`), JSON.stringify(placedSteps(count, shape)));
   const server = await preview({ ...config, preview: { host: '127.0.0.1', port: 0 } });
   return { url: server.resolvedUrls.local[0], close: () => server.close() };

@@ -58,7 +58,8 @@ export async function launchUnwatched(profile, viewport, origins) {
     await call('Page.enable');
     await call('Emulation.setDeviceMetricsOverride', { ...viewport, deviceScaleFactor: 1, mobile: false });
     return {
-      addInitScript: (script) => call('Page.addScriptToEvaluateOnNewDocument', { source: `(${script})()` }),
+      addInitScript: (script, argument) =>
+        call('Page.addScriptToEvaluateOnNewDocument', { source: `(${script})(${JSON.stringify(argument)})` }),
       goto: (url) => call('Page.navigate', { url }),
       async evaluate(script, argument) {
         const expression = `(${script})(${JSON.stringify(argument)})`;

@@ -88,12 +88,14 @@ for (const agent of Object.keys(PROGRAMS)) {
 
   test(`${agent}: an irreversible command runs once, and only after its confirmation`, async ({ stage }) => {
     const { model, planhold } = stage;
-    const ended = stage.run(agent, [shell(IRREVERSIBLE), shell(IRREVERSIBLE)], {
+    // Once the folder is gone, only the push to a remote that does not exist still needs a yes.
+    const command = `${IRREVERSIBLE}; git push --force nowhere main || true`;
+    const ended = stage.run(agent, [shell(command), shell(command)], {
       settings: { PLANHOLD_HOOK_WAIT: '8' },
     });
     const { id } = await stage.waiting();
     const [step] = (await planhold.reviewer.plan(id)).steps;
-    await expect.poll(async () => (await planhold.reviewer.plan(id)).steps[0]?.action).toBe(IRREVERSIBLE);
+    await expect.poll(async () => (await planhold.reviewer.plan(id)).steps[0]?.action).toBe(command);
     expect(stage.marker).toBe('');
     await planhold.reviewer.confirm(id, '1', {
       fingerprint: step!.fingerprint,
