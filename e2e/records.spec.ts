@@ -7,6 +7,7 @@ import { expectNoViolation } from './harness/accessibility.ts';
 import { expect, test } from './harness/fixtures.ts';
 import { button, step } from './harness/gestures.ts';
 import { approvedOrders, ordersWithAPivot, SEND_NOTICE, work } from './harness/plans.ts';
+import { shopRun } from './harness/shop-run.ts';
 
 const tab = (page, name) => page.getByRole('tab', { name });
 const cards = (page) =>
@@ -133,8 +134,42 @@ test('the HTML file of a 50-step run is small, asks for nothing, and keeps text 
   expect(parsed.tags.sort()).toEqual(['g', 'path', 'rect', 'svg', 'text']);
   expect(parsed.text).toContain('</script>');
   expect((await exported(page, 'Graph as PNG')).subarray(1, 4).toString()).toBe('PNG');
-  expect(String(await exported(page, 'Report as Markdown'))).toMatch(/^# Post-mortem: &#60;\/script&#62;[^<]*$/);
+  expect(String(await exported(page, 'Report as Markdown'))).toMatch(/^# Post-mortem: &lt;\/script>[^<]*$/);
   expect(requests).toEqual([address]);
+});
+
+test('an exported hooked run opens on its answers, and its replay has the calls and the diff so far', async ({
+  page,
+  planhold,
+}) => {
+  const { id } = await shopRun(planhold);
+  const file = planhold.writeFile('run.html', await planhold.reviewer.export(id, 'html', { code: true }));
+  await page.goto(pathToFileURL(file).href);
+  await page
+    .getByRole('region', { name: 'In short' })
+    .getByRole('button', { name: /off plan/ })
+    .click();
+  const current = page.locator('[aria-current="step"]');
+  await expect(current).toContainText('src/auth.js');
+  await page.keyboard.press('f');
+  await expect(current).toContainText('Sign in first');
+  await expectNoViolation(page, 'the replay of calls');
+
+  const stray = page.getByRole('article', { name: 'src/auth.js' });
+  await tab(page, 'Changes').click();
+  await expect(page.getByRole('article').first()).toBeVisible();
+  await expect(stray).toHaveCount(0);
+  await page.keyboard.press('o');
+  await expect(stray).toContainText('Off plan');
+  await page.getByRole('slider').press('End');
+  await expect(stray).toHaveCount(0);
+
+  await tab(page, 'Timeline').click();
+  await expect(page.locator('[data-span="changes_undone"]')).toContainText('Keep the sign-in');
+  await expectNoViolation(page, 'the timeline of calls');
+  await button(page, 'Export').click();
+  await page.getByRole('menuitem', { name: 'Copy for a pull request' }).click();
+  await expect(page.getByLabel('Markdown')).toHaveValue(/Reviewer approved revision 1.*Left out/s);
 });
 
 test('a share link follows the run for someone signed out, and goes dark when revoked', async ({

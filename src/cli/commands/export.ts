@@ -18,9 +18,11 @@ interface ExportOptions {
 }
 
 export function define(command: Command): void {
-  const formats = ['html', 'report', 'otlp', 'events', ...PLAN_FILES];
+  const formats = ['html', 'report', 'pr', 'otlp', 'events', ...PLAN_FILES];
   command
-    .description('write a run as one HTML file, a report, a trace or its events, or write the plan itself')
+    .description(
+      "write a run as one HTML file, a report, a pull request's text, a trace or its events, or write the plan itself",
+    )
     .argument('<plan>', "the plan's id or address")
     .addOption(new Option('--format <format>', 'what to write').choices(formats).default('markdown'))
     .option('-o, --output <file>', 'write to this file instead of standard output')

@@ -1,9 +1,13 @@
 // Each event as a plain sentence, for people who did not write the plan.
+import type { ActivityCall } from '../api/activity.ts';
 import type { PlanEvent } from '../events/events.ts';
 import { EVENT_TRAITS, type EventTraits } from '../events/traits.ts';
 import { findContent } from '../model/graph.ts';
+import { POLICY } from '../model/policy.ts';
 import type { PlanState } from '../model/state.ts';
 import { clipped, counted, listed, sentence, stepsNamed } from '../text/wording.ts';
+import type { Recording } from './recording.ts';
+import type { Moment } from './track.ts';
 
 export type Mark = NonNullable<EventTraits['mark']>;
 
@@ -15,6 +19,7 @@ const LEFT_BECAUSE = {
   silent: 'Nothing was heard from the agent for a day.',
 };
 const CHECK_RESULTS = { passed: 'passed', failed: 'failed', unclear: 'ran, with its exit status hidden' };
+const UNDO_ADVICE = / Ignored files, commits [^.]*\.| Read those files again [^.]*\.$/g;
 const CALL_VERDICTS = {
   waiting: 'gave the first of two confirmations for',
   confirmed: 'confirmed',
@@ -35,9 +40,18 @@ function saying(deed: string, words?: string | null): string {
   return sentence(words ? `${deed}: ${words}` : deed);
 }
 
+/** The server's own token, a transcript and a policy's timer have no name worth telling. */
+const UNNAMED_SENDERS = new Set(['agent', 'transcript', POLICY.id]);
+
+/** An agent chooses its own name and its workers', so the token that it used is named too. */
+export function actorName({ actor }: Pick<PlanEvent, 'actor'>, state: PlanState, worker?: string | null): string {
+  const name = worker ?? (actor.role === 'agent' ? state.agent : actor.name);
+  return name === actor.name || UNNAMED_SENDERS.has(actor.id) ? name : `${name} (as ${actor.name})`;
+}
+
 /** `state` is the plan after the event. */
 export function narrate({ type, data, actor }: PlanEvent, state: PlanState): string {
-  const who = actor.role === 'agent' ? state.agent : actor.name;
+  const who = actorName({ actor }, state);
   const ids = (uids: string[]): string => stepsNamed(uids.map((uid) => findContent(state.graph, uid)?.id ?? uid));
   const about = findContent(state.graph, ('step' in data && data.step) || '');
   const step = about ? `step ${about.id}, “${about.title}”` : 'the plan';
@@ -83,10 +97,11 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
     case 'plan_reopened':
       return 'The plan is open again.';
     case 'step_started':
-      return `${data.worker ?? who} ${data.attempt > 1 ? `began attempt ${data.attempt} at` : 'started'} ${step}.`;
+      return `${actorName({ actor }, state, data.worker)} ${data.attempt > 1 ? `began attempt ${data.attempt} at` : 'started'} ${step}.`;
     case 'step_completed':
       return saying(`${who} finished ${step}`, data.evidence);
     case 'step_failed':
+      if (data.declined) return `It was declined, so ${step}, does not run.`;
       return saying(
         actor.role === 'agent' ? `${who} failed at ${step}` : `${who} marked as failed ${step}`,
         data.reason,
@@ -106,7 +121,7 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
     case 'report_ignored':
       return `A late report on attempt ${data.attempt} at ${step} changed nothing.`;
     case 'confirmation_requested':
-      return `${data.worker ?? who} asks for permission to run ${step}, which cannot be undone.`;
+      return `${actorName({ actor }, state, data.worker)} asks for permission to run ${step}, which cannot be undone.`;
     case 'confirmation_given':
       return saying(`${who} confirmed ${step}${data.first ? ', as the first of two' : ''}`, data.comment);
     case 'confirmation_declined':
@@ -136,9 +151,9 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
     case 'guard_ended':
       return saying(`${who} stopped guarding`, data.command);
     case 'turn_began':
-      return data.prompt ? saying('The user said', data.prompt) : `${state.agent} went on.`;
+      return data.prompt ? saying('The user said', data.prompt) : `${who} went on.`;
     case 'turn_ended':
-      return saying(`${state.agent} ended its turn`, data.message && clipped(data.message, 300));
+      return saying(`${who} ended its turn`, data.message && clipped(data.message, 300));
     case 'run_left':
       return LEFT_BECAUSE[data.because];
     case 'work_observed':
@@ -147,7 +162,11 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
         listed(data.files, 4),
       );
     case 'changes_undone':
-      return saying(`${who} used undo on ${about ? step : 'the run'}`, data.text);
+      // The rest of the text is addressed to the agent.
+      return saying(
+        `${who} used undo${about ? ` on ${step}` : ''}`,
+        data.text.replace(UNDO_ADVICE, '').replace(/^Your c/, 'C'),
+      );
     case 'call_moved':
       return `${who} moved a call to ${about ? step : 'no step'}.`;
     case 'activity_sealed':
@@ -174,6 +193,24 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
         return `${who} imported this record from the agent's transcript. Planhold did not hold this run.`;
       return `${who} imported this record, which was plan ${data.id} on its own server.`;
   }
+}
+
+const CALL_ENDINGS = {
+  ok: '',
+  running: '',
+  failed: ' It failed.',
+  refused: ' It was held back.',
+  interrupted: ' It was interrupted.',
+};
+
+function narrateCall({ tool, summary, step, outcome }: ActivityCall, state: PlanState): string {
+  const about = findContent(state.graph, step ?? '');
+  return `${saying(`${state.agent} used ${tool}${about ? ` for step ${about.id}` : ''}`, summary)}${CALL_ENDINGS[outcome]}`;
+}
+
+export function narrateStop(recording: Recording, { seq, call }: Moment): string {
+  const made = recording.call(call ?? 0);
+  return made ? narrateCall(made, recording.at(seq)) : narrate(recording.event(seq), recording.at(seq));
 }
 
 /** The exact command or call that an event asks about, allows or refuses. */

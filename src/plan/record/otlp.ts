@@ -74,7 +74,12 @@ export function traceOf(recording: Recording, { masked, service, resource: more,
     const name = span.kind === 'attempt' ? span.label : `Wait: ${span.label}`;
     const base = { ...frame(span.key, name, span.start, span.end), parentSpanId: idOf('plan') };
     if (span.kind !== 'attempt') {
-      const wait = { 'planhold.wait': span.kind, 'planhold.ended_by': span.endedBy, 'planhold.open': span.isOpen };
+      const wait = {
+        'planhold.wait': span.kind,
+        'planhold.result': span.ending,
+        'planhold.ended_by': span.endedBy,
+        'planhold.open': span.isOpen,
+      };
       return { ...base, attributes: attributes({ ...shared, ...wait }) };
     }
     const { attempt, worker, tool, result, reason } = span;
@@ -88,7 +93,12 @@ export function traceOf(recording: Recording, { masked, service, resource: more,
       ...base,
       attributes: attributes({ ...shared, ...work }),
       links: span.after.map(({ key }) => ({ traceId, spanId: idOf(key) })),
-      status: { running: {}, completed: { code: STATUS.ok }, failed: { code: STATUS.error, message: reason } }[result],
+      status: {
+        running: {},
+        stopped: {},
+        completed: { code: STATUS.ok },
+        failed: { code: STATUS.error, message: reason },
+      }[result],
     };
   };
   const children = [...attempts, ...waits].filter(({ fromSeq }) => fromSeq > afterSeq).map(child);

@@ -1,14 +1,13 @@
-import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { foldAll } from '../events/fold.ts';
 import { Scene, step } from '../testing/scene.ts';
+import { answersOf } from './answers.ts';
 import { auditOf } from './audit.ts';
 import { maskedRecord } from './masking.ts';
 import { PrivateTexts } from './private-texts.ts';
 import { Recording } from './recording.ts';
 import { reportOf } from './report.ts';
-import { reportMarkdown } from './report-markdown.ts';
-import { lengthText, timelineOf } from './timeline.ts';
+import { lengthText, spanText, timelineOf } from './timeline.ts';
 
 const MINUTE = 60_000;
 
@@ -64,7 +63,7 @@ test('time is split into work, waits and neither, and a later note adds none', (
 
 test('the report names the failure, what it held up, who allowed what, and the notes', () => {
   const scene = run();
-  expect(rowsOf(scene, 'First failure')).toEqual([['wipe (Do wipe)', '29 min later']]);
+  expect(rowsOf(scene, 'Held up by the failure of step a')).toEqual([['wipe (Do wipe)', '29 min later']]);
   expect(rowsOf(scene, 'Irreversible steps')).toEqual([
     ['wipe (Do wipe)', { code: 'rm -r old' }, 'Reviewer', 'Completed: Gone'],
   ]);
@@ -88,7 +87,7 @@ test('departures from the approved plan, work without approval and unlisted file
   scene.revise({ files, steps: [step('a'), step('b'), step('d', '', { status: 'completed' })] });
   const recording = new Recording(scene.events);
   const { departures, unapproved, unlistedFiles } = auditOf(recording);
-  expect(departures.map(({ kind, step }) => `${kind} ${recording.steps.get(step)!.id}`)).toEqual([
+  expect(departures.map(({ kind, step }) => `${kind} ${recording.steps.get(step!)!.id}`)).toEqual([
     'Skipped b',
     'Added d',
     'Dropped c',
@@ -97,15 +96,78 @@ test('departures from the approved plan, work without approval and unlisted file
   expect(unlistedFiles.map(({ path }) => path)).toEqual(['/repo/.env', '/repo/other-src/a.ts']);
 });
 
-test("a plan's text stays text in the Markdown report", () => {
-  const text = '</script><img src=x> | [a](http://b) `c` **d** &amp; \\|';
-  const scene = new Scene({ title: text, steps: [step('a', '', { title: text, irreversible: true })] });
-  scene.start('a', { action: text });
-  scene.confirm('a', 'decline', `${text}\n# Heading`);
-  const renderer = new MarkdownIt({ html: true });
-  const html = renderer.render(reportMarkdown(new Recording(scene.events), 0));
-  expect(new Set(html.match(/(?<=<\/?)\w+/g))).toEqual(new Set('h1 h2 p table thead tbody tr th td'.split(' ')));
-  expect(html).toContain(`<td>${renderer.utils.escapeHtml(text)}</td>`);
+const answer = (scene, question) =>
+  answersOf(new Recording(scene.events))
+    .find((one) => one.question === question)!
+    .lines.map(({ text }) => text);
+
+test('a dropped dependency, a new goal and what a pivot replaced are changes after approval', () => {
+  const scene = new Scene({ depth: 'deep', goal: 'Ship', steps: [step('1'), step('2', '1'), step('3', '2')] });
+  scene.decide('approve');
+  scene.start('1');
+  scene.fail('1');
+  scene.revise([step('1b', '', { replaces: '1' })], { partial: true });
+  scene.revise({ goal: 'Ship fast', steps: [step('3')] }, { partial: true });
+  expect(rowsOf(scene, 'Changes after approval')!.map((cells) => cells.slice(0, 2).join(': '))).toEqual([
+    '1b (Do 1b): Added. In place of 1 (Do 1).',
+    '1 (Do 1): Replaced. By 1b (Do 1b).',
+    '2 (Do 2): Changed. Step 2 now depends on step 1b.',
+    'The plan: Changed. The plan\'s goal is now "Ship fast".',
+    '3 (Do 3): Changed. Step 3 now depends on nothing.',
+  ]);
+  expect(answer(scene, 'Approved').at(-1)).toBe('Nobody approved 5 later changes by the agent.');
+});
+
+test("an agent's chosen name does not hide its token", () => {
+  const actor = { id: 'token-1', name: 'ci-bot', role: 'agent' };
+  const scene = new Scene([step('a')], { actor, agent: 'Release manager' });
+  scene.as(actor, { type: 'start', step: 'a', worker: 'Reviewer' });
+  expect(rowsOf(scene, 'Timeline')!.map(([, told]) => told)).toEqual([
+    'Release manager (as ci-bot) proposed a plan of 1 step.',
+    'Reviewer (as ci-bot) started step a, “Do a”.',
+  ]);
+});
+
+test('a declined wait is called that, and is on the chain although its step was skipped', () => {
+  const scene = new Scene({
+    depth: 'deep',
+    steps: [step('1'), step('2', '1', { irreversible: true }), step('3', '2')],
+  });
+  scene.decide('approve');
+  scene.finish('1');
+  scene.start('2');
+  scene.minute = 30;
+  scene.confirm('2', 'decline');
+  scene.reviewer('skip', { step: '2', reason: 'Not today' });
+  scene.finish('3');
+  expect(timelineOf(new Recording(scene.events)).chain.map(spanText)).toEqual([
+    'Review: approved by Reviewer',
+    '1 Do 1',
+    'Step 2: declined by Reviewer',
+    '3 Do 3',
+  ]);
+  expect(rowsOf(scene, 'Failures')).toBeUndefined();
+});
+
+test('an open wait counts up to now, and one of a plan that has ended does not', () => {
+  const scene = new Scene({ depth: 'deep', steps: [step('a')] });
+  const timeline = () => timelineOf(new Recording(scene.events), 90 * MINUTE);
+  expect(timeline()).toMatchObject({ isOpen: true, end: 90 * MINUTE, split: { waiting: 90 * MINUTE } });
+  scene.minute = 5;
+  scene.decide('reject', 'No');
+  expect(timeline()).toMatchObject({ isOpen: false, end: 5 * MINUTE });
+});
+
+test('without a hook, the answers say what is not known', () => {
+  const scene = new Scene('# Plan\n1. Edit `a.ts`\n2. Edit `b.ts`\n\n## Verification\n- `npm test`');
+  scene.finish('1');
+  expect(answer(scene, 'Done')[1]).toBe('Not reported: step 2 (Edit `b.ts`).');
+  expect(answer(scene, 'Failed or off plan')).toEqual([
+    'No step was reported failed.',
+    'Which files it changed is not known.',
+  ]);
+  expect(answer(scene, 'Checks')).toEqual(['Not known: `npm test`.']);
+  expect(answer(scene, 'Not seen')).toEqual(['No hook watched this agent, so only its own reports are known.']);
 });
 
 test('masking hides secrets wherever they stand, with the hashes that could confirm a guess', () => {

@@ -99,7 +99,7 @@ export class Replay {
     this.tx.emit('record_imported', { id: this.tx.state.id, hash, transcript: true });
   }
 
-  /** As findings they are in the log, and so in a report, an export and a shared link, which have no calls. */
+  /** As findings they are in the log, and so in the plan's JSON. */
   private raiseWouldHold(): void {
     const held = new Map(
       this.entries

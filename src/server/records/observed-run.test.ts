@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { undoHere } from '../../agents/checkpoints/undo.ts';
-import { claudeSession } from '../../agents/testing/hooked-agent.ts';
+import { claudeSession, hookOf } from '../../agents/testing/hooked-agent.ts';
 import { ChangesClient } from '../../client/changes.ts';
 import { RecordsClient } from '../../client/index.ts';
 import { orderFor } from '../../plan/api/changes.ts';
@@ -80,6 +80,7 @@ test('only a reviewer can put code in an export', async () => {
   const { id, agent, reviewer } = await hookedRun();
   for (const format of ['report', 'otlp']) expect(await reviewer.export(id, format)).not.toMatch(/onlyInThe/);
   expect(await reviewer.export(id, 'report', { mask: false })).not.toMatch(/onlyInThe/);
+  expect(await reviewer.export(id, 'report', { code: true })).toMatch(/onlyInTheOutput.*```diff.*\+onlyInThePatch/s);
   await expect(agent.export(id, 'report', { code: true })).rejects.toMatchObject({ status: 403 });
   await expect(reviewer.export(id, 'otlp', { code: true })).rejects.toThrow('holds no code');
 });
@@ -100,4 +101,40 @@ test('an events export keeps its calls, and with code its patches, through verif
   expect(causeIn(withCode.replace('onlyInThePatch', 'other'))).toMatch(/names patches/);
   const malformed = writeEventsFile({ ...file, calls: [...file.calls!, { seq: 6, tool: 7 } as never] });
   await expect(records.import(malformed)).rejects.toMatchObject({ code: 'unreadable_file' });
+});
+
+test('the report and the pull request tell the observed run', async () => {
+  const { id, reviewer, url } = await hookedRun();
+  const report = await reviewer.export(id, 'report');
+  const link = (call) => `\\(\\[call ${call}\\]\\(${url}/plans/${id}/record\\?at=\\d+&call=${call}\\)\\)`;
+  expect(report).toContain('Of 2 steps, 1 seen worked on. 3 calls changed 1 file (+1 −0).');
+  expect(report).toMatch(new RegExp(`\`make test\` failed, with exit code 2. ${link(3)}`));
+  expect(report).toMatch(new RegExp(`One file off plan: \`junk\`.*It was undone. ${link(4)}`));
+  expect((await reviewer.export(id, 'pr')).split('\n').filter(Boolean)).toEqual([
+    '### Plan: A plan',
+    expect.stringMatching(/^Reviewer approved revision 1, of 2 steps/),
+    '- Step 1, Do 1 — Worked on: `a.js` +1 −0.',
+    '- Step 2, Do 2 — No work seen. Not seen to change: `b.js`.',
+    '**Off plan:** No file seen.',
+    '**Checks:** The plan names no check.',
+    expect.stringContaining(id),
+  ]);
+});
+
+test('every file of a long patch is listed whole', async () => {
+  const { agent, reviewer } = await testServer();
+  const codex = hookOf('codex', agent);
+  const send = (hook_event_name, call) => codex({ hook_event_name, session_id: 'one', cwd: '/shop', ...call });
+  const { id, url } = await agent.submit(PLAN);
+  const tool_response = [{ type: 'text', text: `The reviewer's page: ${url}` }];
+  await send('PostToolUse', { tool_name: 'mcp__planhold__submit_plan', tool_input: {}, tool_response });
+  await reviewer.review(id, { revision: 1, decision: 'approve' });
+  await agent.start(id, '1');
+  const paths = Array.from({ length: 12 }, (_, at) => `packages/checkout/src/components/part-${at}.tsx`);
+  const input = {
+    command: `*** Begin Patch\n${paths.map((path) => `*** Add File: ${path}\n+x\n`).join('')}*** End Patch`,
+  };
+  for (const event of ['PreToolUse', 'PostToolUse']) await send(event, { tool_name: 'apply_patch', tool_input: input });
+  const section = /## Files off plan(.*?)##/s.exec(await reviewer.export(id, 'report'))![1]!;
+  expect(section.match(/(?<=^\| `)[^`]+/gm)).toEqual(paths);
 });

@@ -1,4 +1,4 @@
-// Exports a run as a page, a report, a trace or its events.
+// Exports a run as a page, a report, a pull request's text, a trace or its events.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withoutCode } from '../../plan/api/run-record.ts';
@@ -6,8 +6,11 @@ import { Problem } from '../../plan/model/problem.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { maskedRecord, type SharedRecord } from '../../plan/record/masking.ts';
 import { traceOf } from '../../plan/record/otlp.ts';
+import { pullRequestMarkdown } from '../../plan/record/pull-request.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { reportMarkdown } from '../../plan/record/report-markdown.ts';
+import { patchView } from '../../run/changes.ts';
+import { recordedChanges } from '../../run/recorded-changes.ts';
 import { sourceIn, writeEventsFile } from '../../store/events-file.ts';
 import { scriptHash, WEB_ROOT } from '../http/web-app.ts';
 import { privateTextsOf } from '../plans/private-texts.ts';
@@ -22,7 +25,7 @@ async function readViewer(name: string): Promise<string> {
 }
 
 /** The page's content security policy allows only the viewer's script, and no network request. */
-async function recordPage(record: SharedRecord): Promise<string> {
+async function recordPage(record: SharedRecord & { now: number }): Promise<string> {
   const [script, style] = await Promise.all([readViewer('viewer.js'), readViewer('viewer.css')]);
   const policy = `default-src 'none'; script-src ${scriptHash(script)}; style-src 'unsafe-inline'; font-src data:; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -64,8 +67,8 @@ async function eventsFile(services: RunServices, { id, seq }: PlanState, code: b
 export async function writeRecord(
   services: RunServices,
   state: PlanState,
-  format: 'html' | 'report' | 'otlp' | 'events',
-  { mask, code }: { mask: boolean; code: boolean },
+  format: 'html' | 'report' | 'pr' | 'otlp' | 'events',
+  { mask, code, url }: { mask: boolean; code: boolean; url: string },
 ): Promise<string> {
   if (format === 'events') return eventsFile(services, state, code);
   const events = await readLog(services.store, state.id, state.seq);
@@ -73,9 +76,10 @@ export async function writeRecord(
   const record = mask
     ? maskedRecord({ events, run }, (await privateTextsOf(services.store, state)).known, { code })
     : { events, run: code ? run : withoutCode(run), masked: null };
-  if (format === 'html') return recordPage(record);
+  if (format === 'html') return recordPage({ ...record, now: Date.now() });
   const recording = new Recording(record.events, record.run);
-  return format === 'report'
-    ? reportMarkdown(recording, record.masked)
-    : `${JSON.stringify(traceOf(recording, record))}\n`;
+  if (format === 'otlp') return `${JSON.stringify(traceOf(recording, record))}\n`;
+  if (format === 'pr') return pullRequestMarkdown(recording, record.masked);
+  const patch = code ? patchView(recording.last, recordedChanges(recording, recording.run.calls, state.seq), {}) : '';
+  return reportMarkdown(recording, record.masked, { url, now: Date.now(), patch });
 }

@@ -5,10 +5,10 @@ import { maskWithin } from '../../plan/record/masking.ts';
 import { ROLES_WITH } from '../auth/access.ts';
 import { privateTextsOf } from '../plans/private-texts.ts';
 import { planParams, switchParameter } from './fields.ts';
-import { planResponse } from './helpers.ts';
+import { planResponse, planUrl } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
 
-const FORMATS = [...WRITE_FORMATS, 'html', 'report', 'otlp', 'events'] as const;
+const FORMATS = [...WRITE_FORMATS, 'html', 'report', 'pr', 'otlp', 'events'] as const;
 type Format = (typeof FORMATS)[number];
 
 const WITH_CODE: Format[] = ['html', 'report', 'events'];
@@ -20,6 +20,7 @@ const CONTENT_TYPES: Record<Format, string> = {
   mermaid: 'text/plain',
   html: 'text/html',
   report: 'text/markdown',
+  pr: 'text/markdown',
   otlp: 'application/json',
   events: 'application/json',
 };
@@ -41,7 +42,7 @@ export function exportRoute(api: ApiRouter, services: Services): void {
         querystring: z.object({
           format: z.enum(FORMATS).default('markdown'),
           mask: switchParameter.describe(
-            'Hide likely secrets. By default html, report and otlp do; events never does.',
+            'Hide likely secrets. By default html, report, pr and otlp do; events never does.',
           ),
           code: switchParameter.describe(
             "Include patches and failures' outputs in html, report or events. For reviewers.",
@@ -67,7 +68,8 @@ export function exportRoute(api: ApiRouter, services: Services): void {
         );
       } else {
         const { writeRecord } = await import('../records/write-record.ts');
-        text = await writeRecord(services, state, format, { mask: mask ?? true, code });
+        const url = `${planUrl(services, request, state.id)}/record`;
+        text = await writeRecord(services, state, format, { mask: mask ?? true, code, url });
       }
       return reply.type(`${CONTENT_TYPES[format]}; charset=utf-8`).send(Buffer.from(text));
     },

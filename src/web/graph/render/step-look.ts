@@ -53,7 +53,13 @@ export function stepLookOf({ state, scene, emphasis, current }: View, uid: strin
   };
 }
 
-export function statusWordOf({ run, asks, replaced, seen, isUntouched }: StepLook): string {
+export function statusWordOf({
+  run,
+  asks,
+  replaced,
+  seen,
+  isUntouched,
+}: Pick<StepLook, 'run' | 'asks' | 'replaced' | 'seen' | 'isUntouched'>): string {
   if (asks) return 'Waiting for confirmation';
   if (run.skippedBy && run.status === 'cancelled') return 'Skipped';
   if (run.status === 'failed') return `${run.failure?.declined ? 'Declined' : 'Failed'}${replaced ? ', replaced' : ''}`;

@@ -1,15 +1,17 @@
 import { useMutation } from '@tanstack/react-query';
-import { Download, FileCode, FileImage, FileText, type LucideIcon, Printer } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { Download, FileCode, FileImage, FileText, GitPullRequest, type LucideIcon, Printer } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
 import { maskedRecord } from '../../../plan/record/masking.ts';
 import { PrivateTexts } from '../../../plan/record/private-texts.ts';
+import { pullRequestMarkdown } from '../../../plan/record/pull-request.ts';
 import { Recording } from '../../../plan/record/recording.ts';
-import { reportMarkdown } from '../../../plan/record/report-markdown.ts';
+import { type ReportOptions, reportMarkdown } from '../../../plan/record/report-markdown.ts';
 import { Button } from '../../ui/Button.tsx';
 import { explain } from '../../ui/Callout.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Menu, MenuItem } from '../../ui/Menu.tsx';
 import { graphPng, graphSvg } from './graph-picture.ts';
+import { PullRequestDialog } from './PullRequestDialog.tsx';
 
 export interface Export {
   label: string;
@@ -27,11 +29,12 @@ interface ExportMenuProps {
   at: number;
   /** How many secrets the recording has had masked already. */
   masked: number;
+  report: ReportOptions;
   fromServer: Export[];
   onPrint: () => void;
 }
 
-export function ExportMenu({ recording, at, masked, fromServer, onPrint }: ExportMenuProps): ReactNode {
+export function ExportMenu({ recording, at, masked, report, fromServer, onPrint }: ExportMenuProps): ReactNode {
   const save = useMutation({
     mutationFn: async ({ make, ending }: Export) => {
       const href = URL.createObjectURL(new Blob([await make()], { type: 'application/octet-stream' }));
@@ -39,13 +42,17 @@ export function ExportMenu({ recording, at, masked, fromServer, onPrint }: Expor
       setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_STARTS_WITHIN_MS);
     },
   });
-  const report = (): string => {
+  const [pullRequest, setPullRequest] = useState<string>();
+  const written = (write: typeof reportMarkdown): string => {
     const record = maskedRecord(recording.whole, new PrivateTexts().learnEvents(recording.events));
-    return reportMarkdown(new Recording(record.events, record.run), masked + record.masked);
+    return write(new Recording(record.events, record.run), masked + record.masked, {
+      ...report,
+      now: report.now ?? Date.now(),
+    });
   };
   const exports: Export[] = [
     ...fromServer,
-    { label: 'Report as Markdown', icon: FileText, ending: '.report.md', make: report },
+    { label: 'Report as Markdown', icon: FileText, ending: '.report.md', make: () => written(reportMarkdown) },
     { label: 'Graph as PNG', icon: FileImage, ending: '.png', make: () => graphPng(recording.at(at)) },
     { label: 'Graph as SVG', icon: FileCode, ending: '.svg', make: () => graphSvg(recording.at(at)).svg },
   ];
@@ -63,10 +70,14 @@ export function ExportMenu({ recording, at, masked, fromServer, onPrint }: Expor
             {one.label}
           </MenuItem>
         ))}
+        <MenuItem icon={GitPullRequest} onSelect={() => setPullRequest(written(pullRequestMarkdown))}>
+          Copy for a pull request…
+        </MenuItem>
         <MenuItem icon={Printer} onSelect={onPrint}>
           Print the report
         </MenuItem>
       </Menu>
+      {pullRequest && <PullRequestDialog text={pullRequest} onClose={() => setPullRequest(undefined)} />}
       {save.error && (
         <Dialog title="The export failed" description={explain(save.error)} onClose={save.reset}>
           <Button onClick={save.reset}>Back to the record</Button>

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useMemo } from 'react';
 import { statusOf } from '../../../plan/model/status.ts';
 import { actionIn, markOf, narrate, stepIn } from '../../../plan/record/narration.ts';
 import type { Recording } from '../../../plan/record/recording.ts';
+import { trackOf } from '../../../plan/record/track.ts';
 import { GraphView } from '../../graph/GraphView.tsx';
 import type { Decorations } from '../../graph/scene/decorations.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -28,7 +29,7 @@ export function Presentation({
   player: Player;
   onClose: () => void;
 }): ReactNode {
-  const { at } = player;
+  const at = trackOf(recording).stop(player.at).seq;
   const event = recording.event(at);
   const state = useMemo(() => recording.at(at), [recording, at]);
   const [step, mark, action] = [stepIn(event), markOf(event), actionIn(event, state)];
@@ -89,7 +90,7 @@ export function Presentation({
           </p>
           {action && <code className="max-w-full shrink-0 truncate px-3 py-1 md:text-lg">{action}</code>}
         </div>
-        <Scrubber recording={recording} player={player} plain />
+        <Scrubber recording={recording} player={player} />
       </div>
     </section>
   );

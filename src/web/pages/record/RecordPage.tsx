@@ -13,7 +13,6 @@ import { Button, buttonClass } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
 import { TextArea } from '../../ui/Field.tsx';
 import type { Export } from './ExportMenu.tsx';
-import { RecordedCalls } from './RecordedCalls.tsx';
 import { RecordView } from './RecordView.tsx';
 import { callRecords, ShareDialog } from './ShareDialog.tsx';
 import { useRecordedRun } from './useRecordedRun.ts';
@@ -83,7 +82,7 @@ export function RecordPage({ id }: { id: string }): ReactNode {
     <Page title={content.fields.title} trail={[project, agent, 'Record'].filter(Boolean).join(' · ')}>
       <RecordView
         {...{ recording, exports, actions }}
-        calls={imported?.isTranscript && <RecordedCalls plan={plan} />}
+        url={location.origin + location.pathname}
         noteForm={mayDecide && !imported && <NoteForm plan={id} />}
       />
       {sharing && <ShareDialog plan={id} onClose={() => setSharing(false)} />}

@@ -5,16 +5,22 @@ import { Tabs } from 'radix-ui';
 import { type ReactNode, useMemo } from 'react';
 import { flushSync } from 'react-dom';
 import { statusOf } from '../../../plan/model/status.ts';
+import { answersOf } from '../../../plan/record/answers.ts';
 import type { Recording } from '../../../plan/record/recording.ts';
 import { auditSections, reportOf } from '../../../plan/record/report.ts';
+import { type Moment, trackOf } from '../../../plan/record/track.ts';
 import { AllRevisionsGraph } from '../../graph/scene/useScene.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { PlanStatusBadge } from '../../ui/PlanStatus.tsx';
+import { useNow } from '../../ui/time.tsx';
+import { Answers } from './Answers.tsx';
 import { allRevisionsGraphOf } from './all-revisions.ts';
 import { type Export, ExportMenu } from './ExportMenu.tsx';
+import { useTroubles } from './jumps.tsx';
 import { enterFullScreen, Presentation } from './Presentation.tsx';
 import { Replay } from './Replay.tsx';
+import { RunLog } from './RunLog.tsx';
 import { Sections } from './Sections.tsx';
 import { TimelineView } from './TimelineView.tsx';
 import { useNewest, usePlayer } from './usePlayer.ts';
@@ -30,8 +36,10 @@ interface RecordViewProps {
   actions?: ReactNode;
   /** Shown under the report's notes. */
   noteForm?: ReactNode;
-  /** The view of the agent's calls, which only the server has. */
-  calls?: ReactNode;
+  /** For a file: when it was made. An open wait counts up to then, and the page opens on the report. */
+  madeAt?: number;
+  /** The page's address, for links in the Markdown report. */
+  url?: string;
 }
 
 export function RecordView({
@@ -40,33 +48,50 @@ export function RecordView({
   exports = [],
   actions,
   noteForm,
-  calls,
+  madeAt,
+  url,
 }: RecordViewProps): ReactNode {
-  const { last } = recording;
+  const { last, run } = recording;
+  const track = trackOf(recording);
+  const troubles = useTroubles(recording);
   const [address, go] = useRecordAddress();
   const presenting = address.view === 'present';
-  const views = calls ? { calls: 'Calls', ...VIEWS } : VIEWS;
   const isTranscript = last.imported?.isTranscript;
-  const firstView = calls && isTranscript && !address.at && !address.step ? 'calls' : 'replay';
+  const views = isTranscript ? { calls: 'Calls', ...VIEWS } : VIEWS;
+  const overview = madeAt ? 'report' : isTranscript ? 'calls' : 'replay';
+  const firstView = address.at || address.call || address.step ? 'replay' : overview;
   const view = Object.keys(views).find((name) => name === address.view) ?? firstView;
-  const asked = Math.floor(Number(address.at));
-  const newest = useNewest(last.seq, presenting && !address.at);
-  const at = asked >= 1 ? Math.min(asked, last.seq) : newest;
-  // At the last event of a running plan, the page follows new events.
-  const move = (seq: number): void => go({ at: seq === last.seq && !last.outcome ? undefined : String(seq) });
+  const end = track.stops.length;
+  const asked = { seq: Math.floor(Number(address.at)), call: Number(address.call) };
+  const newest = useNewest(end, presenting && !address.at);
+  const at = asked.seq >= 1 || asked.call >= 1 ? track.positionOf(asked) : newest;
+  const move = (position: number): void => {
+    const { seq, call } = track.stop(position);
+    // At the end of a running plan, the page follows what comes next.
+    const isFollowing = position === end && !last.outcome && !last.imported && !madeAt;
+    go(isFollowing ? { at: undefined, call: undefined } : { at: String(seq), call: call?.toString() });
+  };
+  // Only the views that show a length of time follow the clock, and only while the plan is open.
+  const isClockShown = !madeAt && !last.outcome && !last.imported && (view === 'timeline' || view === 'report');
+  const tick = useNow((time) => (isClockShown ? time : 0));
+  const now = useMemo(() => madeAt ?? Date.now(), [madeAt, tick, last]);
   const player = usePlayer(recording, at, presenting ? 'present' : 'replay', move);
   const wholeRun = useMemo(() => allRevisionsGraphOf(recording), [recording, last.revision]);
   const sections = useMemo(
-    () => (view === 'report' ? reportOf(recording) : view === 'audit' ? auditSections(recording) : null),
-    [recording, last, view],
+    () => (view === 'report' ? reportOf(recording, now) : view === 'audit' ? auditSections(recording) : null),
+    [recording, last, run, view, now],
   );
-  const show = (seq: number): void => {
-    player.seek(seq);
-    go({ view: isTranscript ? 'replay' : undefined });
+  const answers = useMemo(
+    () => (view === 'report' || view === 'calls' ? answersOf(recording, now) : null),
+    [recording, last, run, view, now],
+  );
+  const show = (moment: Partial<Moment>): void => {
+    player.seek(track.positionOf(moment));
+    go({ view: undefined });
   };
   const present = (): void => {
     enterFullScreen();
-    go({ view: 'present', ...(at === last.seq && last.outcome && { at: '1' }) });
+    go({ view: 'present', ...(at === end && last.outcome && { at: '1', call: undefined }) });
   };
   const printReport = (): void => {
     flushSync(() => go({ view: 'report' }));
@@ -81,7 +106,7 @@ export function RecordView({
       </AllRevisionsGraph>
     );
   }
-  const state = view === 'replay' ? recording.at(at) : last;
+  const state = view === 'replay' ? recording.at(track.stop(at).seq) : last;
   return (
     <Tabs.Root
       value={view}
@@ -118,7 +143,14 @@ export function RecordView({
             <PresentIcon />
             <span className="max-lg:sr-only">Present</span>
           </Button>
-          <ExportMenu recording={recording} at={state.seq} masked={masked} fromServer={exports} onPrint={printReport} />
+          <ExportMenu
+            recording={recording}
+            at={state.seq}
+            masked={masked}
+            report={{ url, now: madeAt }}
+            fromServer={exports}
+            onPrint={printReport}
+          />
           {actions}
         </div>
       </div>
@@ -132,15 +164,29 @@ export function RecordView({
             <Replay
               recording={recording}
               player={player}
+              troubles={troubles}
               step={address.step}
               select={(uid) => go({ step: uid ?? undefined })}
             />
           </AllRevisionsGraph>
         )}
-        {view === 'calls' && calls}
-        {view === 'timeline' && <TimelineView recording={recording} onSeek={show} />}
+        {view === 'calls' && answers && (
+          <div className="flex min-h-0 flex-1 bg-surface max-md:flex-col">
+            <aside
+              aria-label="The run"
+              className="shrink-0 overflow-y-auto p-4 max-md:max-h-2/5 max-md:border-b md:w-[clamp(20rem,40vw,40rem)] md:border-r"
+            >
+              <Answers answers={answers} onSeek={show} />
+            </aside>
+            <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+              <RunLog recording={recording} position={end} onSeek={show} />
+            </div>
+          </div>
+        )}
+        {view === 'timeline' && <TimelineView {...{ recording, now, troubles }} onSeek={show} />}
         {sections && (
-          <article className="mx-auto w-full max-w-4xl space-y-8 bg-surface p-4 md:my-6 md:rounded-xl md:border md:p-10 print:m-0 print:space-y-6 print:border-0 print:px-0 print:py-4">
+          <article className="mx-auto w-full max-w-5xl space-y-8 bg-surface p-4 md:my-6 md:rounded-xl md:border md:p-8 print:m-0 print:space-y-6 print:border-0 print:px-0 print:py-4">
+            {answers && <Answers answers={answers} onSeek={show} />}
             <Sections sections={sections} onSeek={show} />
             {view === 'report' && noteForm}
           </article>

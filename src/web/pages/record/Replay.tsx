@@ -1,13 +1,15 @@
 // The plan page's own graph and text, given the plan as it was.
 
-import { type ReactNode, useMemo } from 'react';
+import { Tabs } from 'radix-ui';
+import { type ReactNode, useMemo, useState } from 'react';
 import type { PlanEvent } from '../../../plan/events/events.ts';
 import { findContent } from '../../../plan/model/graph.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
-import { actionIn, markOf, narrate, stepIn } from '../../../plan/record/narration.ts';
+import { actionIn, markOf, narrateStop, stepIn } from '../../../plan/record/narration.ts';
 import type { Recording } from '../../../plan/record/recording.ts';
-import { timeText } from '../../../plan/record/report.ts';
+import { timeText } from '../../../plan/record/sections.ts';
 import { lengthText } from '../../../plan/record/timeline.ts';
+import { trackOf } from '../../../plan/record/track.ts';
 import { numeral } from '../../../plan/text/wording.ts';
 import { GraphView } from '../../graph/GraphView.tsx';
 import type { LivePlan } from '../../live/plan-feed.ts';
@@ -17,7 +19,10 @@ import { useHighlights } from '../../plan/highlight/useHighlights.ts';
 import { PlanText } from '../../plan/text/PlanText.tsx';
 import { ReadOnly } from '../../session/session.ts';
 import { ExactText } from '../../ui/ExactText.tsx';
+import { ChangesSoFar } from './ChangesSoFar.tsx';
 import { FollowStep } from './FollowStep.tsx';
+import type { Troubles } from './jumps.tsx';
+import { RunLog } from './RunLog.tsx';
 import { Scrubber } from './Scrubber.tsx';
 import { gapBefore, type Player, usePlayerKeys } from './usePlayer.ts';
 
@@ -67,23 +72,69 @@ function WhatWasSeen({ event, state }: { event: PlanEvent; state: PlanState }): 
   );
 }
 
+const PANES = { calls: 'Calls', changes: 'Changes', plan: 'Plan' };
+
+/** The side of an observed run. Choosing a step opens the plan's text. */
+function Panes({ recording, player, troubles, step }: Omit<ReplayProps, 'select'>): ReactNode {
+  const [choice, setChoice] = useState({ step, pane: step ? 'plan' : 'calls' });
+  if (choice.step !== step) setChoice({ step, pane: step ? 'plan' : choice.pane });
+  const offPlan = useMemo(() => new Set(troubles.offPlan.map(({ path }) => path)), [troubles]);
+  const { pane } = choice;
+  return (
+    <Tabs.Root
+      value={pane}
+      onValueChange={(name) => setChoice({ step, pane: name })}
+      className="flex min-h-0 flex-1 flex-col"
+    >
+      <Tabs.List aria-label="At this moment" className="flex shrink-0 border-b px-2">
+        {Object.entries(PANES).map(([name, label]) => (
+          <Tabs.Trigger
+            key={name}
+            value={name}
+            className="h-10 border-y-2 border-transparent px-2.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-b-accent aria-selected:text-ink"
+          >
+            {label}
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      <Tabs.Content key={pane} value={pane} tabIndex={-1} className="flex min-h-0 flex-1 flex-col outline-none">
+        {pane === 'calls' && (
+          <RunLog
+            recording={recording}
+            position={player.at}
+            isReplay
+            onSeek={(moment) => player.seek(trackOf(recording).positionOf(moment))}
+          />
+        )}
+        {pane === 'changes' && <ChangesSoFar recording={recording} position={player.at} offPlan={offPlan} />}
+        {pane === 'plan' && <PlanText />}
+      </Tabs.Content>
+    </Tabs.Root>
+  );
+}
+
 interface ReplayProps {
   recording: Recording;
   player: Player;
+  troubles: Troubles;
   step: string | undefined;
   select: (uid: string | null) => void;
 }
 
-export function Replay({ recording, player, step = '', select }: ReplayProps): ReactNode {
+export function Replay({ recording, player, troubles, step = '', select }: ReplayProps): ReactNode {
   const { at, length } = player;
-  const event = recording.event(at);
+  const stop = trackOf(recording).stop(at);
+  const event = recording.event(stop.seq);
+  const call = recording.call(stop.call ?? 0);
+  const isObserved = recording.run.calls.length > 0;
   // A review decision changes no step. Use the state before it, which still marks the changes under review.
-  const shown = event.type === 'review_decided' ? at - 1 : at;
+  const shown = event.type === 'review_decided' && !call ? stop.seq - 1 : stop.seq;
   const state = useMemo(() => recording.at(shown), [recording, shown]);
   const selected = state.graph.positionOf.has(step) ? step : (state.graph.uidOf.get(step) ?? null);
   const plan = { state, presence: NO_PRESENCE, log: useLogAt(recording, shown, selected) };
   const highlights = useHighlights(plan, selected, undefined);
-  const about = stepIn(event);
+  const about = call ? (call.step ?? undefined) : stepIn(event);
+  const current = useMemo(() => (call?.changes ? { step: call.step, call: call.summary } : undefined), [call]);
   const follow = useMemo(() => <FollowStep step={about} />, [about]);
   const gap = gapBefore(recording, at);
   usePlayerKeys(player, false);
@@ -97,7 +148,7 @@ export function Replay({ recording, player, step = '', select }: ReplayProps): R
           opened: selected,
           select,
           highlights,
-          now: Date.parse(event.at),
+          now: stop.time,
           noteSaved: doNothing,
           decide: doNothing,
         }}
@@ -109,17 +160,18 @@ export function Replay({ recording, player, step = '', select }: ReplayProps): R
               decorations={highlights.decorations}
               selected={selected}
               onSelect={select}
+              current={current}
               overlay={follow}
             />
           </div>
           <aside
             aria-label="Details"
-            className="flex flex-col bg-surface max-md:h-1/3 max-md:border-t md:w-[clamp(20rem,27vw,28rem)] md:shrink-0 md:border-l"
+            className={`flex flex-col bg-surface max-md:border-t md:shrink-0 md:border-l ${isObserved ? 'max-md:h-3/5 md:w-[clamp(22rem,44vw,48rem)]' : 'max-md:h-1/3 md:w-[clamp(20rem,27vw,28rem)]'}`}
           >
-            {markOf(event) === 'decision' && event.actor.role !== 'agent' && (
+            {!call && markOf(event) === 'decision' && event.actor.role !== 'agent' && (
               <WhatWasSeen event={event} state={state} />
             )}
-            <PlanText />
+            {isObserved ? <Panes {...{ recording, player, troubles, step }} /> : <PlanText />}
           </aside>
         </div>
       </PlanPageContext>
@@ -127,17 +179,18 @@ export function Replay({ recording, player, step = '', select }: ReplayProps): R
         <div className="flex gap-x-4 max-md:flex-col md:items-baseline">
           <p
             dir="auto"
-            data-seq={at}
+            data-seq={stop.seq}
+            data-call={stop.call}
             className="min-w-0 flex-1 text-[0.875rem] font-medium max-md:line-clamp-2 max-md:h-10 max-md:flex-none md:truncate"
           >
-            {narrate(event, state)}
+            {narrateStop(recording, stop)}
           </p>
           <p className="shrink-0 truncate text-xs text-muted tabular-nums">
             {gap >= NOTABLE_GAP_MS && `${lengthText(gap)} later · `}
-            {timeText(event.at)} UTC · {numeral(at)} of {numeral(length)}
+            {timeText(stop.time)} UTC · {numeral(at)} of {numeral(length)}
           </p>
         </div>
-        <Scrubber recording={recording} player={player} />
+        <Scrubber recording={recording} player={player} troubles={troubles} />
       </div>
     </ReadOnly>
   );

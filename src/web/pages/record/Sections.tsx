@@ -1,14 +1,22 @@
 import type { ReactNode } from 'react';
-import type { Cell, Row, Section } from '../../../plan/record/report.ts';
+import type { Cell, Row, Section } from '../../../plan/record/sections.ts';
+import type { Moment } from '../../../plan/record/track.ts';
 import { ExactText } from '../../ui/ExactText.tsx';
+import { Title } from '../../ui/Title.tsx';
 
 function content(cell: Cell): ReactNode {
-  return typeof cell === 'string' ? cell : <ExactText text={cell.code} />;
+  if (typeof cell === 'string') return cell && <Title text={cell} />;
+  if (!Array.isArray(cell)) return <ExactText text={cell.code} />;
+  return cell.map((item) => (
+    <div key={item}>
+      <Title text={item} />
+    </div>
+  ));
 }
 
 /** Clicking a row about an event opens that event in the replay. */
-export function Sections({ sections, onSeek }: { sections: Section[]; onSeek: (seq: number) => void }): ReactNode {
-  const row = (head: string[], { seq, cells }: Row, position: number): ReactNode => (
+export function Sections({ sections, onSeek }: { sections: Section[]; onSeek: (moment: Moment) => void }): ReactNode {
+  const row = (head: string[], { seq, call, cells }: Row, position: number): ReactNode => (
     <tr key={position} className="break-inside-avoid border-t align-baseline max-sm:block max-sm:py-1.5">
       {cells.map((cell, column) => (
         <td
@@ -21,9 +29,9 @@ export function Sections({ sections, onSeek }: { sections: Section[]; onSeek: (s
               type="button"
               title="Show in the replay"
               className="min-h-6 text-left hover:text-accent hover:underline"
-              onClick={() => onSeek(seq)}
+              onClick={() => onSeek({ seq, call })}
             >
-              {cell}
+              {content(cell)}
             </button>
           ) : (
             content(cell)
@@ -35,9 +43,9 @@ export function Sections({ sections, onSeek }: { sections: Section[]; onSeek: (s
   return sections.map(({ title, lines, table }) => (
     <section key={title} aria-label={title} className="space-y-1.5">
       <h2 className="break-after-avoid text-base font-semibold tracking-tight">{title}</h2>
-      {lines.map((line) => (
-        <p key={line} className={`wrap-anywhere ${table ? 'break-after-avoid' : ''}`}>
-          {line}
+      {lines.map((line, position) => (
+        <p key={position} className={`wrap-anywhere ${table ? 'break-after-avoid' : ''}`}>
+          <Title text={line} />
         </p>
       ))}
       {table && (

@@ -5,10 +5,11 @@ import type { PlanState } from '../../../plan/model/state.ts';
 import { maskWithin } from '../../../plan/record/masking.ts';
 import { PrivateTexts } from '../../../plan/record/private-texts.ts';
 import { maskedText } from '../../../plan/record/report.ts';
+import { asksToBeChecked, seenOf } from '../../../plan/views/run-view.ts';
 import { diagramOf } from '../../graph/layout/diagram.ts';
 import { layOut } from '../../graph/layout/index.ts';
 import { svgPath, traceArrow, traceRoute } from '../../graph/layout/trace.ts';
-import { STATUS_WORDS } from '../../graph/render/StatusMark.tsx';
+import { statusWordOf } from '../../graph/render/step-look.ts';
 
 const MARGIN = 32;
 const HEADING = 56;
@@ -36,6 +37,18 @@ function wrapped(words: string, columns: number, most: number): string[] {
   return lines;
 }
 
+/** The word that the step's card has on the page. */
+function wordFor(state: PlanState, uid: string): string {
+  const [run, seen] = [runOf(state, uid), seenOf(state, uid, null)];
+  return statusWordOf({
+    run,
+    seen,
+    asks: state.requests.some(({ step }) => step === uid),
+    replaced: state.graph.replacedBy.has(uid),
+    isUntouched: !seen && run.status === 'pending' && asksToBeChecked(state),
+  });
+}
+
 export function graphSvg(state: PlanState): { svg: string; width: number; height: number } {
   const shown = state.content.steps.map((step) => ({ id: step.id, title: step.title, tool: step.tool }));
   const { value: words, count } = maskWithin({ title: state.content.fields.title, shown }, new PrivateTexts());
@@ -44,7 +57,7 @@ export function graphSvg(state: PlanState): { svg: string; width: number; height
   const [frames, cards]: [string[], string[]] = [[], []];
   nodes.forEach(({ id: uid, x, y, width, height }, position) => {
     const { id = '', title = '', tool } = words.shown[position] ?? {};
-    const { status, progress, skippedBy } = runOf(state, uid);
+    const { status, progress } = runOf(state, uid);
     const box = `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="8"`;
     const columns = Math.floor((width - 28) / 6.9);
     if (progress) {
@@ -56,21 +69,21 @@ export function graphSvg(state: PlanState): { svg: string; width: number; height
       return;
     }
     const irreversible = state.content.steps[position]?.irreversible;
+    const word = wordFor(state, uid);
     const small = (colour: string): string => `font-size="11" fill="${colour}"`;
     cards.push(
       `${box} fill="#fff" stroke="${irreversible ? HAZARD : status === 'pending' ? LINE : COLOURS[status]}" stroke-width="${irreversible ? 3 : 1}"/>`,
       text(
         x + 14,
         y + 20,
-        wrapped([id, irreversible ? 'Irreversible' : tool].filter(Boolean).join(' · '), columns - 8, 1).join(''),
+        wrapped(
+          [id, irreversible ? 'Irreversible' : tool].filter(Boolean).join(' · '),
+          Math.max(columns - word.length, 4),
+          1,
+        ).join(''),
         small(irreversible ? '#975500' : MUTED),
       ),
-      text(
-        x + width - 14,
-        y + 20,
-        skippedBy ? 'Skipped' : STATUS_WORDS[status],
-        `${small(COLOURS[status])} font-weight="600" text-anchor="end"`,
-      ),
+      text(x + width - 14, y + 20, word, `${small(COLOURS[status])} font-weight="600" text-anchor="end"`),
       ...wrapped(title, columns, 2).map((line, row) => text(x + 14, y + 40 + 16 * row, line, 'font-weight="500"')),
     );
   });

@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { Recording } from '../../../plan/record/recording.ts';
+import { trackOf } from '../../../plan/record/track.ts';
 
 export const SPEEDS = [0.5, 1, 2, 4, 16, 64];
 
@@ -7,6 +8,7 @@ export const SPEEDS = [0.5, 1, 2, 4, 16, 64];
 const PACES = { replay: { least: 450, most: 1500 }, present: { least: 2200, most: 3500 } };
 
 export interface Player {
+  /** A position on the recording's track. */
   at: number;
   length: number;
   playing: boolean;
@@ -14,20 +16,21 @@ export interface Player {
   setSpeed: (speed: number) => void;
   toggle: () => void;
   /** Also stops playing. */
-  seek: (seq: number) => void;
+  seek: (position: number) => void;
 }
 
-export function gapBefore(recording: Recording, seq: number): number {
-  return seq > 1 ? Date.parse(recording.event(seq).at) - Date.parse(recording.event(seq - 1).at) : 0;
+export function gapBefore(recording: Recording, position: number): number {
+  const track = trackOf(recording);
+  return position > 1 ? track.stop(position).time - track.stop(position - 1).time : 0;
 }
 
 export function usePlayer(
   recording: Recording,
   at: number,
   pace: keyof typeof PACES,
-  move: (seq: number) => void,
+  move: (position: number) => void,
 ): Player {
-  const { length } = recording.events;
+  const { length } = trackOf(recording).stops;
   const [wantsToPlay, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(1);
   if (wantsToPlay && at >= length) setPlaying(false);
@@ -44,9 +47,9 @@ export function usePlayer(
     if (at >= length) move(1);
     setPlaying(!playing);
   };
-  const seek = (seq: number): void => {
+  const seek = (position: number): void => {
     setPlaying(false);
-    move(Math.min(Math.max(seq, 1), length));
+    move(Math.min(Math.max(position, 1), length));
   };
   return { at, length, playing, speed, setSpeed, toggle, seek };
 }

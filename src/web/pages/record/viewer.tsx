@@ -8,7 +8,9 @@ import { CrashGuard } from '../../ui/CrashGuard.tsx';
 import { GuestFrame } from './GuestFrame.tsx';
 import { RecordView } from './RecordView.tsx';
 
-const { events, run, masked }: SharedRecord = JSON.parse(document.getElementById('record')?.textContent ?? '');
+const { events, run, masked, now }: SharedRecord & { now: number } = JSON.parse(
+  document.getElementById('record')?.textContent ?? '',
+);
 const recording = new Recording(events, run);
 const queries = new QueryClient({ defaultOptions: { mutations: { networkMode: 'always' } } });
 
@@ -16,7 +18,7 @@ createRoot(document.getElementById('root') as HTMLElement).render(
   <CrashGuard>
     <QueryClientProvider client={queries}>
       <GuestFrame title={recording.last.content.fields.title} label="Record of a run" masked={masked}>
-        <RecordView recording={recording} masked={masked ?? 0} />
+        <RecordView recording={recording} masked={masked ?? 0} madeAt={now} />
       </GuestFrame>
     </QueryClientProvider>
   </CrashGuard>,

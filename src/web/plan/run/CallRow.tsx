@@ -51,13 +51,18 @@ function MoveChoices({ call, move }: { call: ActivityCall; move: (act: Act) => v
   );
 }
 
-export function CallRow({ call }: { call: ActivityCall }): ReactNode {
-  const { tool, summary, outcome, step, basis, exitCode, durationMs, worker, wouldHold, changes } = call;
+interface CallTextProps {
+  call: ActivityCall;
+  /** Makes the call's text a button. */
+  onOpen?: () => void;
+  /** Shown at the end of its line. */
+  children?: ReactNode;
+}
+
+export function CallText({ call, onOpen, children }: CallTextProps): ReactNode {
+  const { tool, summary, outcome, exitCode, durationMs, worker, wouldHold } = call;
   const error = call.error?.replace(EXIT_CODE, '');
   const { word, icon: Icon, look } = OUTCOMES[outcome];
-  const moving = useServerCall();
-  const mayMove = useMayDecide() && changes && outcome !== 'running' && outcome !== 'refused';
-  const stepText = step === null ? (changes && outcome !== 'refused' ? 'No step' : '') : `Step ${step}`;
   const facts = [
     worker && 'sub-agent',
     outcome === 'failed'
@@ -68,27 +73,51 @@ export function CallRow({ call }: { call: ActivityCall }): ReactNode {
     call.isResultUnknown && 'result not given',
     durationMs !== null && durationMs >= 1000 && durationText(durationMs),
   ].filter(Boolean);
+  const Line = onOpen ? 'button' : 'p';
+  return (
+    <>
+      <div className="flex items-start gap-2.5">
+        <Icon role="img" aria-label={word} className={`mt-1.25 size-3.5 ${look}`} />
+        <Line
+          className="min-w-0 flex-1 text-left text-xs/6 wrap-anywhere"
+          title={`${new Date(call.at).toLocaleTimeString()} ${summary}`}
+          onClick={onOpen}
+        >
+          <span className="line-clamp-3">
+            <span className="mr-2 font-medium">{tool}</span>
+            <bdi className="font-mono">{summary}</bdi>
+            {facts.length > 0 && (
+              <span
+                className={`ml-2 whitespace-nowrap ${outcome === 'failed' ? 'font-medium text-danger' : 'text-muted'}`}
+              >
+                {facts.join(' · ')}
+              </span>
+            )}
+          </span>
+        </Line>
+        {children}
+      </div>
+      {error && (
+        <pre dir="auto" className="mb-1.5 ml-6 font-mono text-xs/5 whitespace-pre-wrap text-muted wrap-anywhere">
+          {error}
+        </pre>
+      )}
+      {wouldHold && <p className="mb-1 ml-6 text-xs/5 text-caution">Planhold would have held this. {wouldHold}</p>}
+    </>
+  );
+}
+
+export function CallRow({ call }: { call: ActivityCall }): ReactNode {
+  const { summary, outcome, step, basis, changes } = call;
+  const moving = useServerCall();
+  const mayMove = useMayDecide() && changes && outcome !== 'running' && outcome !== 'refused';
+  const stepText = step === null ? (changes && outcome !== 'refused' ? 'No step' : '') : `Step ${step}`;
   return (
     <li
       data-outcome={outcome}
       className={`rounded-md px-2 py-0.5 ${outcome === 'failed' ? 'my-1 bg-danger-soft' : ''}`}
     >
-      <div className="flex items-start gap-2.5">
-        <Icon role="img" aria-label={word} className={`mt-1.25 size-3.5 ${look}`} />
-        <p
-          className="line-clamp-3 min-w-0 flex-1 text-xs/6 wrap-anywhere"
-          title={`${new Date(call.at).toLocaleTimeString()} ${summary}`}
-        >
-          <span className="mr-2 font-medium">{tool}</span>
-          <bdi className="font-mono">{summary}</bdi>
-          {facts.length > 0 && (
-            <span
-              className={`ml-2 whitespace-nowrap ${outcome === 'failed' ? 'font-medium text-danger' : 'text-muted'}`}
-            >
-              {facts.join(' · ')}
-            </span>
-          )}
-        </p>
+      <CallText call={call}>
         {mayMove ? (
           <Menu
             trigger={
@@ -109,13 +138,7 @@ export function CallRow({ call }: { call: ActivityCall }): ReactNode {
             {stepText}
           </span>
         )}
-      </div>
-      {error && (
-        <pre dir="auto" className="mb-1.5 ml-6 font-mono text-xs/5 whitespace-pre-wrap text-muted wrap-anywhere">
-          {error}
-        </pre>
-      )}
-      {wouldHold && <p className="mb-1 ml-6 text-xs/5 text-caution">Planhold would have held this. {wouldHold}</p>}
+      </CallText>
       {moving.error && (
         <p role="alert" className="mb-1 ml-6 text-xs/5 text-danger">
           {explain(moving.error)}
