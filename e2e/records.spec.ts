@@ -147,7 +147,7 @@ test('an exported hooked run opens on its answers, and its replay has the calls 
   await page.goto(pathToFileURL(file).href);
   await page
     .getByRole('region', { name: 'In short' })
-    .getByRole('button', { name: /off plan/ })
+    .getByRole('button', { name: /does not name/ })
     .click();
   const current = page.locator('[aria-current="step"]');
   await expect(current).toContainText('src/auth.js');

@@ -13,6 +13,7 @@ export async function buildViewer() {
     publicDir: false,
     logLevel: 'error',
     plugins: [react(), tailwindcss()],
+    resolve: { alias: { 'highlight.js/lib/common': join(ROOT, 'src/web/pages/record/viewer-languages.ts') } },
     build: {
       write: false,
       cssCodeSplit: false,

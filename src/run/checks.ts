@@ -11,6 +11,8 @@ export interface CheckMatch {
   /** What a success of the whole line says about the check, and what a failure does. */
   ifOk: CheckResult['result'];
   ifFailed: CheckResult['result'];
+  /** Where the line runs only some commands of a check such as `a && b`: their places, and how many it has. */
+  parts?: { run: number[]; of: number };
 }
 
 /** These only prepare a check or show its output. */
@@ -56,10 +58,14 @@ const TAKES_VALUE = /^--?(?:reporter|config|c|p|project|manifest-path|timeout|co
 
 export function checksRunBy({ content }: PlanState, line: string, commands: readonly SimpleCommand[]): CheckMatch[] {
   return content.fields.checks.flatMap((check): CheckMatch[] => {
-    const found = commandsOfCheck(check).map((wanted) => commands.findLast((given) => isSameRun(wanted, given)));
-    if (found.length === 0 || found.includes(undefined)) return [];
-    const start = Math.min(...found.map((command) => command?.span[0] ?? 0));
-    const firstEnd = Math.min(...found.map((command) => command?.span[1] ?? 0));
+    const matches = commandsOfCheck(check).map((wanted) => commands.findLast((given) => isSameRun(wanted, given)));
+    const found = matches.filter((command) => command !== undefined);
+    const isWhole = found.length === matches.length;
+    // The commands of a pipe mean nothing apart.
+    if (found.length === 0 || (!isWhole && check.command?.includes('|'))) return [];
+    const run = matches.flatMap((command, place) => (command ? place : []));
+    const start = Math.min(...found.map((command) => command.span[0]));
+    const firstEnd = Math.min(...found.map((command) => command.span[1]));
     const rest = line.slice(firstEnd).replace(REDIRECTIONS, '');
     const isHidden = HIDES_STATUS.test(rest) || (PIPE.test(rest) && !line.slice(0, start).includes('pipefail'));
     // A failure is the check's only if nothing else on the line could have caused it.
@@ -69,6 +75,7 @@ export function checksRunBy({ content }: PlanState, line: string, commands: read
         check: check.text,
         ifOk: isHidden ? 'unclear' : 'passed',
         ifFailed: isHidden || !isAlone ? 'unclear' : 'failed',
+        ...(!isWhole && { parts: { run, of: matches.length } }),
       },
     ];
   });

@@ -3,14 +3,14 @@
 import type { ActivityCall, ActivityEntry, ActivityNote } from '../plan/api/activity.ts';
 import type { CallCheckpoint } from '../plan/api/changes.ts';
 import type { CallOutcome } from '../plan/model/held-calls.ts';
-import { type LeftBecause, NO_STEP, type Usage } from '../plan/model/observed.ts';
+import { type CheckResult, type LeftBecause, NO_STEP, type Usage } from '../plan/model/observed.ts';
 import type { PlanState } from '../plan/model/state.ts';
 import type { Observed } from '../plan/rules/observed.ts';
 import { sha256Hex } from '../plan/text/hash.ts';
 import { counted } from '../plan/text/wording.ts';
 import type { SimpleCommand } from '../shell/analysis.ts';
 import { attribute, type Clues, extended } from './attribute.ts';
-import { checksRunBy } from './checks.ts';
+import { type CheckMatch, checksRunBy } from './checks.ts';
 import type { OpenCall, RunState } from './run-state.ts';
 
 export interface CallStart
@@ -177,14 +177,30 @@ class Observer implements ObservedChange {
       this.events.push({ type: 'work_observed', data: { step: entry.step, calls, files: added } });
     // What a check itself writes, such as a report, does not outdate the others.
     const hasFreshResult = [...observed.checks.values()].some(({ isStale }) => !isStale);
+    if (files.length > 0 && checks.length === 0) this.run.checkParts = undefined;
     if (files.length > 0 && checks.length === 0 && hasFreshResult)
       this.events.push({ type: 'checks_outdated', data: {} });
   }
 
+  /** The check's result, once each of its commands has one. */
+  private addParts(
+    check: string,
+    { run, of }: NonNullable<CheckMatch['parts']>,
+    result: CheckResult['result'],
+  ): CheckResult['result'] | undefined {
+    const known = new Map(Object.entries(this.run.checkParts ?? {})).get(check);
+    const results = Array.from({ length: of }, (_, place) => (run.includes(place) ? result : (known?.[place] ?? null)));
+    this.run.checkParts = { ...this.run.checkParts, [check]: results };
+    if (results.includes(null)) return undefined;
+    return results.includes('failed') ? 'failed' : results.includes('unclear') ? 'unclear' : 'passed';
+  }
+
   private settleChecks({ seq }: ActivityCall, { checks }: OpenCall, outcome: CallOutcome): void {
     if (outcome === 'interrupted') return;
-    for (const { check, ifOk, ifFailed } of checks) {
-      const result = outcome === 'unknown' ? 'unclear' : outcome === 'ok' ? ifOk : ifFailed;
+    for (const { check, ifOk, ifFailed, parts } of checks) {
+      const own = outcome === 'unknown' ? 'unclear' : outcome === 'ok' ? ifOk : ifFailed;
+      const result = parts ? this.addParts(check, parts, own) : own;
+      if (!result) continue;
       const last = this.state.observed.checks.get(check);
       if (last?.result !== result || last.isStale)
         this.events.push({ type: 'check_ran', data: { check, result, call: seq } });

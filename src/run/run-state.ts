@@ -1,5 +1,6 @@
 // What recording a plan's calls must remember from one call to the next. It is stored as JSON beside the plan.
 import type { ActivityCall, LiveRun } from '../plan/api/activity.ts';
+import type { CheckResult } from '../plan/model/observed.ts';
 import { type Clues, NO_TRAIL, type Trail } from './attribute.ts';
 import type { CheckMatch } from './checks.ts';
 
@@ -24,6 +25,8 @@ export interface RunState {
   failures: { summary: string; times: number }[];
   /** The ids of the newest checkpoints, by which a result that is sent again is known. */
   checkpoints?: string[];
+  /** For a check whose commands are run one by one: each one's result since files last changed. */
+  checkParts?: Record<string, (CheckResult['result'] | null)[]>;
   /** The last entry that a hash in the log covers. */
   sealed: number;
 }

@@ -4,12 +4,12 @@ import { statusOf } from '../model/status.ts';
 import { counted, listed, numeral, sentence } from '../text/wording.ts';
 import { namesFiles } from '../views/drift.ts';
 import { type Audit, auditOf, type IrreversibleAct, needsApproval } from './audit.ts';
-import { blindSpots, isWatched } from './coverage.ts';
+import { blindSpots, foldersIn, isWatched } from './coverage.ts';
 import { type Failure, failuresOf } from './failures.ts';
 import { narrate } from './narration.ts';
 import { firstOffPlan } from './off-plan.ts';
 import type { Recording } from './recording.ts';
-import { checkOutcomes, isWorkedOn, STEP_RESULTS, type StepResult, stepResults } from './results.ts';
+import { type CheckOutcome, checkOutcomes, isWorkedOn, STEP_RESULTS, type StepResult, stepResults } from './results.ts';
 import { countsText, excerpt, inline, timeText } from './sections.ts';
 import { lengthText, timelineOf } from './timeline.ts';
 import { type Moment, trackOf } from './track.ts';
@@ -50,7 +50,9 @@ function asked(recording: Recording): Line[] {
     type === 'turn_began' && data.prompt ? [{ seq, text: `The user said: “${excerpt(data.prompt, 160)}”` }] : [],
   );
   if (hasNoPlan(recording) && prompts.length > 0) return capped(prompts, 'prompt');
-  const text = goal ? sentence(excerpt(goal, 300)) : `The plan states no goal beyond its title: ${sentence(title)}`;
+  const text = goal
+    ? `In the plan's words: “${excerpt(goal, 280)}”`
+    : `The plan states no goal beyond its title: ${sentence(title)}`;
   const goalChanges = recording.events.flatMap(({ type, data, seq }): Line[] =>
     type === 'plan_revised' && data.fields.goal
       ? [{ seq, text: `The goal became: ${sentence(excerpt(data.fields.goal, 200))}`, tone: 'caution' }]
@@ -100,14 +102,18 @@ function countsOfWork(recording: Recording, results: StepResult[]): string {
   const parts = Object.entries({
     'reported done': count('reported'),
     'accepted as done': count('accepted'),
-    'seen worked on': count('worked', 'shared'),
+    'seen worked on': count('worked'),
+    unclear: count('shared'),
     'started, with no result': count('running'),
   }).flatMap(([word, number]) => (number > 0 ? `${numeral(number)} ${word}` : []));
   const none = isWatched(recording) ? 'none reported done or seen worked on' : 'none reported done';
   const steps = `Of ${counted(results.length, 'step')}, ${listed(parts) || none}.`;
   const { last, run } = recording;
   if (run.calls.length === 0) return steps;
-  const files = new Set(Object.values(last.observed.work).flatMap((work) => work.files));
+  const folders = foldersIn(recording);
+  const files = new Set(
+    Object.values(last.observed.work).flatMap((work) => work.files.filter((path) => !folders.has(path))),
+  );
   const sum = (side: 'additions' | 'deletions'): number => run.files.reduce((all, file) => all + file[side], 0);
   const lines =
     run.files.length > 0 ? ` (${countsText({ additions: sum('additions'), deletions: sum('deletions') })})` : '';
@@ -121,7 +127,12 @@ function done(recording: Recording): Line[] {
   const end = events.findLast(({ type }) => type !== 'note_added' && type !== 'record_imported')?.seq;
   const missing = results
     .filter((result) => !isWorkedOn(result))
+    .sort((a, b) => Number(a.result === 'shared') - Number(b.result === 'shared'))
     .map(({ uid, result, seq = end, call }): Line => {
+      if (result === 'shared') {
+        const text = `Cannot tell whether ${stepText(recording, uid)} was done: its files changed, but under other steps.`;
+        return { seq, call, text, tone: 'unknown' };
+      }
       const text = `${STEP_RESULTS[result]}: ${stepText(recording, uid)}.`;
       return { seq, call, text, tone: result === 'failed' ? 'danger' : 'caution' };
     });
@@ -137,6 +148,12 @@ function done(recording: Recording): Line[] {
   const undos = events.filter(({ type }) => type === 'changes_undone');
   if (undos[0])
     lines.push({ seq: undos[0].seq, text: `Undo was used ${undos.length === 1 ? 'once' : `${undos.length} times`}.` });
+  const closing = events.findLast((event): event is EventOf<'turn_ended'> => event.type === 'turn_ended');
+  if (closing?.data.message)
+    lines.push({
+      seq: closing.seq,
+      text: `The agent said: “${excerpt(closing.data.message.replaceAll('**', ''), 100)}”`,
+    });
   const ending = events.findLast(({ type }) => type === 'run_accepted' || type === 'plan_cancelled');
   if (ending && last.outcome) lines.push({ seq: ending.seq, text: excerpt(narrate(ending, last), 200) });
   else if (!last.outcome && !last.imported?.isTranscript)
@@ -145,9 +162,9 @@ function done(recording: Recording): Line[] {
 }
 
 function failureLine(recording: Recording, { seq, call, kind, text, step, isMended }: Failure, lead: string): Line {
-  const during = kind !== 'step' && step ? `, in step ${recording.steps.get(step)?.id}` : '';
+  const during = kind === 'call' && step ? `, in step ${recording.steps.get(step)?.id}` : '';
   const later = isMended ? ' A later try succeeded.' : '';
-  return { seq, call, text: `${lead}${during}: ${excerpt(text, 240)}${later}`, tone: isMended ? 'caution' : 'danger' };
+  return { seq, call, text: `${lead}${during}. ${excerpt(text, 240)}${later}`, tone: isMended ? 'caution' : 'danger' };
 }
 
 function failed(recording: Recording): Line[] {
@@ -157,11 +174,11 @@ function failed(recording: Recording): Line[] {
     const hasCalls = recording.run.calls.length > 0;
     return [{ text: hasCalls ? 'No step, check or changing call was seen to fail.' : 'No step was reported failed.' }];
   }
-  const lead = failures.length === 1 ? 'The one failure' : `The first of ${numeral(failures.length)} failures`;
+  const lead = failures.length === 1 ? 'One failure' : `First of ${numeral(failures.length)} failures`;
   // A slip that the agent put right must not hide the failure that mattered.
   const graver = failures.find(({ kind }) => kind !== 'call') ?? failures.find(({ isMended }) => !isMended);
   const isHidden = graver && graver !== first;
-  return [failureLine(recording, first, lead), ...(isHidden ? [failureLine(recording, graver, 'Later')] : [])];
+  return [failureLine(recording, first, lead), ...(isHidden ? [failureLine(recording, graver, 'A later one')] : [])];
 }
 
 const FATES = { kept: '', undone: ' It was undone.', allowed: ' A reviewer allowed it later.' };
@@ -173,7 +190,7 @@ function leftThePlan(recording: Recording, { departures, unapproved, unlistedFil
   if (file) {
     const { seq, call, path, prompt, fate } = file;
     const count = unlistedFiles.filter(({ isIncidental }) => !isIncidental).length;
-    const lead = count === 1 ? 'One file off plan' : `The first of ${numeral(count)} files off plan`;
+    const lead = `Changed ${count === 1 ? 'one file' : `${numeral(count)} files`} that the plan does not name${count === 1 ? '' : ', first'}`;
     const why = file.isOutsideProject
       ? ', outside the project'
       : prompt && `, after the prompt “${excerpt(prompt, 80)}”`;
@@ -235,10 +252,11 @@ export function checkLines(recording: Recording, most: number): Line[] {
   const checks = checkOutcomes(recording);
   if (checks.length === 0) return [{ text: 'The plan names no check.', tone: 'unknown' }];
   const rank = Object.keys(CHECK_TONES);
-  const sorted = checks.toSorted((a, b) => rank.indexOf(a.state) - rank.indexOf(b.state));
+  const isByHand = ({ command, state }: CheckOutcome): number => Number(command === null && state === 'not_run');
+  const sorted = checks.toSorted((a, b) => isByHand(a) - isByHand(b) || rank.indexOf(a.state) - rank.indexOf(b.state));
   return [...new Set(sorted.map(({ word }) => word))].map((word) => {
     const same = sorted.filter((check) => check.word === word);
-    const { seq, call, state } = same[0] as (typeof same)[number];
+    const { seq, call, state } = same[0] as CheckOutcome;
     const names = same.map(({ text, command }) => (command === null ? `“${excerpt(text, 50)}”` : inline(command, 60)));
     return { seq, call, text: `${word}: ${listed(names, most)}.`, tone: CHECK_TONES[state] };
   });

@@ -26,6 +26,14 @@ export function changedBy(call: RecordedCall): readonly string[] {
   return call.changes && hasRun(call) && (call.outcome !== 'failed' || call.checkpoint) ? call.paths : [];
 }
 
+/** Without a checkpoint, a command such as `mkdir` names a folder as changed. It shows by the files changed within it. */
+export function foldersIn({ last }: Recording): Set<string> {
+  const folders = new Set<string>();
+  for (const path of Object.values(last.observed.work).flatMap(({ files }) => files))
+    for (let end = path.indexOf('/'); end > 0; end = path.indexOf('/', end + 1)) folders.add(path.slice(0, end));
+  return folders;
+}
+
 /** What the record cannot show, a sentence each. */
 export function blindSpots(recording: Recording): string[] {
   if (!isWatched(recording)) return ['No hook watched this agent, so only its own reports are known.'];

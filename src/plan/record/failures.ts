@@ -20,6 +20,13 @@ function failedCall({ tool, summary, exitCode }: RecordedCall): string {
   return `${isEditingTool(tool) ? `An edit to ${what}` : what || tool} failed${exitCode ? `, with exit code ${exitCode}` : ''}`;
 }
 
+/** What must succeed for a call to count as mended. In `a && b`, a success is that of each command. */
+function keysOf({ tool, summary }: RecordedCall): string[] {
+  if (isEditingTool(tool)) return [`edit ${summary}`];
+  const line = summary.replaceAll(' 2>&1', '');
+  return (/[|;\n'"]/.test(line) ? [line] : line.split(' && ')).map((command) => `call ${tool} ${command}`);
+}
+
 /** Oldest first. A decline is a decision, and a read that fails, such as a search with no match, is no failure of the run. */
 export function failuresOf(recording: Recording): Failure[] {
   const track = trackOf(recording);
@@ -41,9 +48,8 @@ export function failuresOf(recording: Recording): Failure[] {
     else failures.push({ seq, kind: 'check', text: told(), step: null, isMended: isMended(`check ${data.check}`) });
   }
 
-  const keyOf = ({ tool, summary }: RecordedCall): string => `${isEditingTool(tool) ? 'edit' : tool} ${summary}`;
   for (const call of track.calls)
-    if (call.outcome === 'ok' && !call.isResultUnknown) lastSuccess.set(keyOf(call), call.seq);
+    if (call.outcome === 'ok' && !call.isResultUnknown) for (const key of keysOf(call)) lastSuccess.set(key, call.seq);
   for (const call of track.calls) {
     const check = checkCalls.get(call.seq);
     if (check === undefined && (call.outcome !== 'failed' || !call.changes)) continue;
@@ -54,7 +60,7 @@ export function failuresOf(recording: Recording): Failure[] {
       kind: check === undefined ? 'call' : 'check',
       text: `${check === undefined ? '' : 'The check '}${failedCall(call)}.`,
       step: call.step,
-      isMended: hasPassedSince || (lastSuccess.get(keyOf(call)) ?? 0) > call.seq,
+      isMended: hasPassedSince || keysOf(call).every((key) => (lastSuccess.get(key) ?? 0) > call.seq),
       output: call.error,
     });
   }

@@ -3,7 +3,7 @@ import type { PlanEvent } from '../events/events.ts';
 import type { PlanContent } from '../model/content.ts';
 import type { PlanState } from '../model/state.ts';
 import { isIncidental, isPlanned, namesFiles } from '../views/drift.ts';
-import { changedBy, isEditingTool } from './coverage.ts';
+import { changedBy, foldersIn, isEditingTool } from './coverage.ts';
 import type { Recording } from './recording.ts';
 import { type Moment, trackOf } from './track.ts';
 
@@ -42,7 +42,7 @@ export function unlistedFilesOf(recording: Recording): UnlistedFile[] {
     for (const path of changedBy(call)) if (!firstCalls.has(path)) firstCalls.set(path, call.seq);
 
   const found: UnlistedFile[] = [];
-  const seen = new Set<string>();
+  const seen = foldersIn(recording);
   let content: PlanContent = recording.at(1).content;
   for (const { event, after } of recording.moments()) {
     const { type, data, seq } = event;

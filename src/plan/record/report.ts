@@ -59,6 +59,7 @@ function steps(recording: Recording): Section {
     const more = files.length > MOST_FILES_NAMED ? [`and ${numeral(files.length - MOST_FILES_NAMED)} more`] : [];
     const missed = untouched.map((path) => `Not seen to change: ${inline(path)}`);
     const seen = [...files.slice(0, MOST_FILES_NAMED).map(named), ...more, ...missed];
+    if (calls > 0 && seen.length === 0) seen.push('None was seen to change');
     return { seq, call, cells: [recording.nameOf(uid), word, ...(hasCalls ? [seen] : [])] };
   });
   const stepless = recording.last.observed.work[NO_STEP]?.files ?? [];
@@ -84,7 +85,10 @@ function checks(recording: Recording): Section {
 function closingWords(recording: Recording): Section[] {
   const { closingMessage } = recording.last.observed;
   if (!closingMessage) return [];
-  const lines = closingMessage.split(/\n+/).filter((line) => line.trim() !== '');
+  const lines = closingMessage
+    .replace(/\*\*|^#+ |^```.*/gm, '')
+    .split(/\n+/)
+    .filter((line) => line.trim() !== '');
   return [{ title: 'What the agent said last', lines }];
 }
 

@@ -5,8 +5,8 @@ import { leafSteps } from '../model/runs.ts';
 import type { Check } from '../model/schema.ts';
 import type { StepState } from '../model/state.ts';
 import { checksOf } from '../views/checks.ts';
-import { namesFile, untouchedFiles } from '../views/drift.ts';
-import { changedBy, hasRun, isWatched } from './coverage.ts';
+import { untouchedFiles } from '../views/drift.ts';
+import { changedBy, foldersIn, hasRun, isWatched } from './coverage.ts';
 import { stepIn } from './narration.ts';
 import type { Recording } from './recording.ts';
 import { type Moment, trackOf } from './track.ts';
@@ -16,7 +16,7 @@ export const STEP_RESULTS = {
   reported: 'Reported done',
   accepted: 'Accepted as done',
   worked: 'Worked on',
-  shared: 'Its files changed under another step',
+  shared: 'Unclear: its files changed, but under other steps',
   running: 'Started, with no result',
   undone: 'Worked on, then undone',
   failed: 'Failed',
@@ -39,7 +39,7 @@ export interface StepResult extends Partial<Moment> {
   untouched: string[];
 }
 
-const DONE_IN_PART_OR_WHOLE = new Set<StepResult['result']>(['reported', 'accepted', 'worked', 'shared', 'running']);
+const DONE_IN_PART_OR_WHOLE = new Set<StepResult['result']>(['reported', 'accepted', 'worked', 'running']);
 
 export function isWorkedOn({ result }: StepResult): boolean {
   return DONE_IN_PART_OR_WHOLE.has(result);
@@ -62,6 +62,7 @@ export function stepResults(recording: Recording): StepResult[] {
   const track = trackOf(recording);
   const watched = isWatched(recording);
   const settled = settlingEvents(recording);
+  const folders = foldersIn(recording);
   const untouched = new Set(watched ? untouchedFiles(last) : []);
   const callsOf = new Map<string | null, RecordedCall[]>();
   for (const call of track.calls) if (call.changes && hasRun(call)) appendTo(callsOf, call.step, call);
@@ -79,10 +80,8 @@ export function stepResults(recording: Recording): StepResult[] {
       return 'undone';
     if (work) return 'worked';
     if (!watched) return 'unreported';
-    // A file that several steps name says nothing of which of them was done.
-    const isOwn = (file: string): boolean =>
-      !last.content.steps.some((other) => other.uid !== uid && other.files.some((named) => namesFile(named, file)));
-    return files.some((file) => !untouched.has(file) && isOwn(file)) ? 'shared' : 'unseen';
+    // One edit may serve several steps, and a call belongs to only one.
+    return files.length > 0 && files.every((file) => !untouched.has(file)) ? 'shared' : 'unseen';
   }
 
   return leafSteps(last).map((step) => {
@@ -96,7 +95,7 @@ export function stepResults(recording: Recording): StepResult[] {
       uid,
       result: resultOf(step),
       calls: calls.length,
-      files: last.observed.work[uid]?.files ?? [],
+      files: last.observed.work[uid]?.files.filter((path) => !folders.has(path)) ?? [],
       untouched: files.filter((file) => untouched.has(file)),
     };
   });
@@ -119,7 +118,7 @@ export function checkOutcomes(recording: Recording): CheckOutcome[] {
   const notRun = isWatched(recording) ? 'Not seen to run' : 'Not known';
   return checksOf(last).map((check) => {
     if (check.state === 'not_run')
-      return { ...check, word: check.command === null ? 'Not ticked by a person' : notRun };
+      return { ...check, word: check.command === null ? 'For a person, with no result' : notRun };
     const { call, by } = last.observed.checks.get(check.text) ?? {};
     const ran = events.findLast(({ type, data }) => type === 'check_ran' && data.check === check.text);
     const moment = call && recording.call(call) ? trackOf(recording).momentOf(call) : { seq: ran?.seq };

@@ -40,3 +40,40 @@ test('an import that was cut short before its calls is finished by the next', as
   expect((await reviewer.activity(id)).calls).toHaveLength(2);
   expect((await verifyStore(store)).breaks).toEqual([]);
 });
+
+test('the report of a transcript tells apart what was left out, what it cannot tell, and what was put right', async () => {
+  const plan = `# Tidy
+1. Add \`total\` to \`cart.ts\`
+2. Log less in \`cart.ts\`
+3. Write \`scripts/run.sh\`
+4. Describe it in \`README.md\`
+
+## Verification
+- \`make fmt && make lint\`
+- \`make build && make test\``;
+  const transcript = claude.file(
+    claude.user(`Implement the following plan:\n${plan}`),
+    claude.edit('cart.ts', 'function total() {}'),
+    claude.bash('mkdir tools/scripts'),
+    claude.edit('tools/scripts/run.sh'),
+    claude.call('Write', { file_path: '/etc/shop.conf', content: '' }),
+    claude.bash('make fmt', 'Exit code 1', true),
+    claude.bash('make setup && make fmt 2>&1'),
+    claude.bash('make lint'),
+    claude.bash('make build'),
+  );
+  const { reviewer } = await testServer();
+  const { id } = await new RecordsClient(reviewer).importRun((await digestsOf(transcript)).runs[0]!);
+  const answers = (await reviewer.export(id, 'report')).split('\n## ')[0];
+  for (const text of [
+    'Of 4 steps, 2 seen worked on and 1 unclear. 8 calls changed 2 files.',
+    'No work seen: step 4',
+    'Cannot tell whether step 2',
+    'one file that the plan does not name: `/etc/shop.conf`, outside the project.',
+    '`make fmt` failed, with exit code 1. A later try succeeded.',
+    'Passed: `make fmt && make lint`.',
+    'Not seen to run: `make build && make test`.',
+    '5 commands ran with no checkpoint',
+  ])
+    expect(answers).toContain(text);
+});

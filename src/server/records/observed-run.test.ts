@@ -109,7 +109,7 @@ test('the report and the pull request tell the observed run', async () => {
   const link = (call) => `\\(\\[call ${call}\\]\\(${url}/plans/${id}/record\\?at=\\d+&call=${call}\\)\\)`;
   expect(report).toContain('Of 2 steps, 1 seen worked on. 3 calls changed 1 file (+1 −0).');
   expect(report).toMatch(new RegExp(`\`make test\` failed, with exit code 2. ${link(3)}`));
-  expect(report).toMatch(new RegExp(`One file off plan: \`junk\`.*It was undone. ${link(4)}`));
+  expect(report).toMatch(new RegExp(`does not name: \`junk\`.*It was undone. ${link(4)}`));
   expect((await reviewer.export(id, 'pr')).split('\n').filter(Boolean)).toEqual([
     '### Plan: A plan',
     expect.stringMatching(/^Reviewer approved revision 1, of 2 steps/),

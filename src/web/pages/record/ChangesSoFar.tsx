@@ -2,7 +2,7 @@
 import '../../plan/changes/changes.css';
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { ChangedFile } from '../../../plan/api/changes.ts';
-import { changedBy } from '../../../plan/record/coverage.ts';
+import { changedBy, foldersIn } from '../../../plan/record/coverage.ts';
 import type { Recording } from '../../../plan/record/recording.ts';
 import { trackOf } from '../../../plan/record/track.ts';
 import { counted } from '../../../plan/text/wording.ts';
@@ -26,7 +26,7 @@ function changesAt(recording: Recording, position: number): { files: ChangedFile
   const { seq } = track.stop(position);
   const calls = track.calls.slice(0, position - seq);
   const { files } = changesView(recording.last, recordedChanges(recording, calls, seq), {}, true);
-  const known = new Set(files.map(({ path }) => path));
+  const known = new Set([...files.map(({ path }) => path), ...foldersIn(recording)]);
   const named = new Set(calls.flatMap((call) => (call.files ? [] : changedBy(call))));
   return { files, named: [...named].filter((path) => !known.has(path)).sort() };
 }
