@@ -28,7 +28,7 @@ async function databaseOn(postgres, disk) {
   return postgres.newDatabase('tablespace small');
 }
 
-export async function faultRun({ dialect, kills, seed, withFullDisk }) {
+export async function faultRun({ dialect, kills, seed, withFullDisk, onKill = (_count: number) => {} }) {
   const random = seeded(seed);
   const disk = withFullDisk ? mountSmallDisk() : undefined;
   const postgres = dialect === 'postgres' ? await startPostgres() : undefined;
@@ -86,6 +86,7 @@ export async function faultRun({ dialect, kills, seed, withFullDisk }) {
       const victim = servers[random(servers.length)]!;
       await victim.kill();
       await start(victim);
+      onKill(kill + 1);
     }
     await workGoesOn(100);
     await crowd.stop();

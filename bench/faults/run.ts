@@ -11,6 +11,7 @@ for (const dialect of positionals.length > 0 ? positionals : ['sqlite', 'postgre
     kills: Number(values.kills),
     seed: Number(values.seed),
     withFullDisk: true,
+    onKill: (count) => count % 10 === 0 && console.error(`${dialect}: ${count} kills`),
   });
   console.log(dialect, result);
   if (!result.outages['the disk is full']) console.log('The disk was not filled: that needs the right to mount one.');

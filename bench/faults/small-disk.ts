@@ -4,7 +4,7 @@ import { chmodSync, mkdtempSync, rmdirSync, rmSync, writeFileSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const MEGABYTES = 256;
+const MEGABYTES = 512;
 
 export function mountSmallDisk() {
   const path = mkdtempSync(join(tmpdir(), 'planhold-disk-'));
