@@ -48,5 +48,6 @@ export function missingSystemPackages() {
     ...(hasChromium ? [] : ['chromium', 'fonts-dejavu-core']),
     ...(hasPostgres ? [] : ['postgresql']),
     ...(findOnPath('nginx') || existsSync('/usr/sbin/nginx') ? [] : ['nginx-light']),
+    ...(findOnPath('pgbouncer') || existsSync('/usr/sbin/pgbouncer') ? [] : ['pgbouncer']),
   ];
 }

@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { npmCall, ROOT, runTool } from './setup.mjs';
+import { tryHookedRun } from './try-hooked-run.mjs';
 
 const base = mkdtempSync(join(tmpdir(), 'planhold install '));
 const npm = (cwd, ...args) =>
@@ -84,8 +85,9 @@ async function tryFrom(name) {
     await once(demo, 'close');
     process.kill(server.pid, 'SIGKILL');
   }
+  await tryHookedRun(bin);
   const how = `Node ${process.versions.node}, from ${name}${cameBuilt ? '' : ', built on its first run'}`;
-  console.log(`${how}: the demo, the web app, the hook and the typed client work.`);
+  console.log(`${how}: the demo, the web app, the typed client, the hook, diff and undo work.`);
 }
 
 try {

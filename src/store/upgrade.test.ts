@@ -6,12 +6,13 @@ import { join } from 'node:path';
 import { sql } from 'kysely';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { claudeSession } from '../agents/testing/hooked-agent.ts';
-import { temporaryFolder, testServer } from '../server/testing/test-server.ts';
+import { TOKENS, temporaryFolder, testServer } from '../server/testing/test-server.ts';
 import { STORE_VERSION, storeVersion } from './migrations.ts';
 import { openPostgres } from './postgres.ts';
 import { openSqlite } from './sqlite.ts';
 import { DATABASE_FILE, openStore } from './store.ts';
 import { fixture } from './testing/fixture.ts';
+import { startPgBouncer } from './testing/pgbouncer.ts';
 import { startPostgres } from './testing/postgres.ts';
 import { verifyStore } from './verify.ts';
 
@@ -144,6 +145,24 @@ test('a copy that a kill cut short is made again', async () => {
     expect.not.stringContaining('partial'),
   ]);
 });
+
+test("behind PgBouncer, a store is migrated and goes on, and one server wakes another's waiter", async () => {
+  const { data, database } = await oldStore('postgres', 1);
+  const bouncer = await startPgBouncer(database, data);
+  onTestFinished(bouncer.stop);
+  const location = { data, database: bouncer.url };
+  await expectToGoOn(location);
+
+  const [one, other] = [await testServer(location), await testServer(location)];
+  const { id } = await one.agent.submit('1. Sweep', { depth: 'deep' });
+  // Its wait outlasts the test, so only a notice from the other server can end it in time.
+  const started = one.agent.start(id, '1', { wait: 55 });
+  await expect
+    .poll(async () => (await one.call('GET', '/metrics', { token: TOKENS.admin })).body)
+    .toMatch(/waiting\w* 1/);
+  await other.reviewer.review(id, { revision: 1, decision: 'approve' });
+  expect(await started).toMatchObject({ status: 'in_progress' });
+}, 50_000);
 
 test('a role that may not make the copy is told what to grant, and nothing changes', async () => {
   const database = await postgres.newDatabase();
