@@ -16,6 +16,7 @@ const EVERY = [
   ['long-lines'],
   ['reading'],
   ['replay'],
+  ['record'],
   ['import'],
 ];
 

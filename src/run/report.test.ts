@@ -103,7 +103,7 @@ function expectedMinutes({ events }: Scene, states: PlanState[], total: number) 
     const isHeld = (review && !review.changesRequested) || block || paused || progress.flagged > 0;
     if (outcome) continue;
     if (progress.running > 0) minutes.running += 1;
-    else if (isHeld || requests.length > 0 || observed.turn === 'idle') minutes.waiting += 1;
+    else if (isHeld || requests.length > 0 || (observed.turn === 'idle' && !observed.isAccepted)) minutes.waiting += 1;
   }
   return minutes;
 }

@@ -164,7 +164,7 @@ function done(recording: Recording): Line[] {
 function failureLine(recording: Recording, { seq, call, kind, text, step, isMended }: Failure, lead: string): Line {
   const during = kind === 'call' && step ? `, in step ${recording.steps.get(step)?.id}` : '';
   const later = isMended ? ' A later try succeeded.' : '';
-  return { seq, call, text: `${lead}${during}. ${excerpt(text, 240)}${later}`, tone: isMended ? 'caution' : 'danger' };
+  return { seq, call, text: `${lead}${during}: ${excerpt(text, 240)}${later}`, tone: isMended ? 'caution' : 'danger' };
 }
 
 function failed(recording: Recording): Line[] {
@@ -178,7 +178,7 @@ function failed(recording: Recording): Line[] {
   // A slip that the agent put right must not hide the failure that mattered.
   const graver = failures.find(({ kind }) => kind !== 'call') ?? failures.find(({ isMended }) => !isMended);
   const isHidden = graver && graver !== first;
-  return [failureLine(recording, first, lead), ...(isHidden ? [failureLine(recording, graver, 'A later one')] : [])];
+  return [failureLine(recording, first, lead), ...(isHidden ? [failureLine(recording, graver, 'Later')] : [])];
 }
 
 const FATES = { kept: '', undone: ' It was undone.', allowed: ' A reviewer allowed it later.' };

@@ -83,7 +83,7 @@ export function pullRequestMarkdown(recording: Recording, masked: number | null)
     'Not seen': blindSpots(recording).join(' '),
   }).flatMap(([name, text]) => (text ? `**${name}:** ${inlineText(text)}` : []));
   const blocks = [
-    `### Plan: ${inlineText(content.fields.title)}`,
+    `### Plan: ${inlineText(content.fields.title.replace(/^plan: */i, ''))}`,
     content.fields.goal && blockText(sentence(excerpt(content.fields.goal, 300))),
     blockText(
       approvalLines(recording, audit)

@@ -54,7 +54,8 @@ function about({ last }: Recording, { start, end }: Timeline): Section {
 function steps(recording: Recording): Section {
   const named = fileNamer(recording);
   const hasCalls = recording.run.calls.length > 0;
-  const rows = stepResults(recording).map(({ uid, result, calls, files, untouched, seq, call }): Row => {
+  const results = stepResults(recording);
+  const rows = results.map(({ uid, result, calls, files, untouched, seq, call }): Row => {
     const word = `${STEP_RESULTS[result]}${calls > 0 ? `, ${counted(calls, 'call')}` : ''}`;
     const more = files.length > MOST_FILES_NAMED ? [`and ${numeral(files.length - MOST_FILES_NAMED)} more`] : [];
     const missed = untouched.map((path) => `Not seen to change: ${inline(path)}`);
@@ -65,7 +66,7 @@ function steps(recording: Recording): Section {
   const stepless = recording.last.observed.work[NO_STEP]?.files ?? [];
   if (hasCalls && stepless.length > 0)
     rows.push({ cells: ['No step', '', listed(stepless.map(named), MOST_FILES_NAMED)] });
-  const lines = hasCalls
+  const lines = results.some(({ result }) => result === 'worked')
     ? ['“Worked on” means that calls were seen to belong to the step. It does not say that the step was finished.']
     : [];
   return tabled(
@@ -122,7 +123,7 @@ function heldUp(recording: Recording, { attempts }: Timeline): Section[] {
   return [tabled(title, ['Step', 'Started'], rows, 'No other step was waiting for it.')];
 }
 
-function timeSplit({ start, end, split, chain }: Timeline): Section {
+function timeSplit({ run }: Recording, { start, end, split, chain }: Timeline): Section {
   const parts = {
     Working: split.working,
     'Waiting for a person, with no step running': split.waiting,
@@ -133,6 +134,7 @@ function timeSplit({ start, end, split, chain }: Timeline): Section {
   }));
   const links = chain.map((span) => `${spanText(span)} (${lengthText(span.end - span.start)})`);
   const lines = [`In all: ${lengthText(end - start)}.`];
+  if (run.calls.length > 0) lines.push("A wait at the agent's own permission prompt is not seen, and counts as work.");
   if (links.length > 0) lines.push(sentence(`The chain that set it: ${listed(links, 30)}`));
   return tabled('Time split', ['Spent on', 'Time', 'Share'], rows, '', lines);
 }
@@ -250,7 +252,7 @@ export function reportOf(recording: Recording, now?: number): Section[] {
     ...closingWords(recording),
     tabled('Re-plans', ['Time', 'Revision', 'By', 'What changed'], replans, 'The plan was never revised.'),
     tabled('Decisions', ['Time', 'Decision', 'Action'], decisions, 'No decision is on record.'),
-    timeSplit(timeline),
+    timeSplit(recording, timeline),
     tabled('Timeline', ['Time', 'Event'], story, '', shortened),
     about(recording, timeline),
     tabled('Notes', ['Time', 'By', 'Note'], notes, 'No reviewer has added a note.'),

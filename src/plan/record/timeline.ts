@@ -82,8 +82,8 @@ function waitsIn(state: PlanState): OpenWait[] {
     if (standing === 'waiting') waits.push({ key: `call ${id}`, kind: 'confirmation', label: 'Unplanned call' });
   for (const { id, answer } of state.questions)
     if (answer === null) waits.push({ key: `question ${id}`, kind: 'question', label: 'Question' });
-  const { turn, leftBecause, isSentBack } = state.observed;
-  if (waits.length === 0 && turn === 'idle' && !leftBecause && !isSentBack)
+  const { turn, leftBecause, isSentBack, isAccepted } = state.observed;
+  if (waits.length === 0 && turn === 'idle' && !leftBecause && !isSentBack && !isAccepted)
     waits.push({ key: 'reply', kind: 'reply', label: "After the agent's turn" });
   return waits;
 }
@@ -168,10 +168,12 @@ function turnsOf(recording: Recording, end: number): Interval[] {
   let turn: Interval | undefined;
   for (const { seq, call: callSeq, time } of trackOf(recording).stops) {
     const call = callSeq ? recording.call(callSeq) : undefined;
-    const { type, actor } = recording.event(seq);
+    const { type, data, actor } = recording.event(seq);
     const until = time + (call?.durationMs ?? 0);
     const isStart = type === 'turn_began' || type === 'hook_attached' || (seq === 1 && isTranscript);
-    if (call ? !turn && call.worker === null : isStart) {
+    // A hook misses the end of a turn that was killed, so there a prompt begins a new one.
+    const isNew = !turn || (!call && !isTranscript && type === 'turn_began' && data.prompt !== undefined);
+    if (isNew && (call ? call.worker === null : isStart)) {
       turn = { start: time, end: until };
       turns.push(turn);
     }

@@ -26,6 +26,9 @@ function changesAt(recording: Recording, position: number): { files: ChangedFile
   const { seq } = track.stop(position);
   const calls = track.calls.slice(0, position - seq);
   const { files } = changesView(recording.last, recordedChanges(recording, calls, seq), {}, true);
+  // What the last call changed comes first.
+  const latest = new Set(calls.at(-1)?.paths);
+  files.sort((a, b) => Number(latest.has(b.path)) - Number(latest.has(a.path)));
   const known = new Set([...files.map(({ path }) => path), ...foldersIn(recording)]);
   const named = new Set(calls.flatMap((call) => (call.files ? [] : changedBy(call))));
   return { files, named: [...named].filter((path) => !known.has(path)).sort() };

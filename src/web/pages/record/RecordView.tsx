@@ -13,6 +13,7 @@ import { AllRevisionsGraph } from '../../graph/scene/useScene.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { PlanStatusBadge } from '../../ui/PlanStatus.tsx';
+import { Title } from '../../ui/Title.tsx';
 import { useNow } from '../../ui/time.tsx';
 import { Answers } from './Answers.tsx';
 import { allRevisionsGraphOf } from './all-revisions.ts';
@@ -119,7 +120,7 @@ export function RecordView({
             dir="auto"
             className="line-clamp-2 text-[1.0625rem]/6 font-semibold tracking-tight wrap-anywhere md:line-clamp-1 print:line-clamp-none print:text-xl"
           >
-            {state.content.fields.title}
+            <Title text={state.content.fields.title} />
           </h1>
           {!isTranscript && <PlanStatusBadge status={statusOf(state)} />}
           {last.imported && <Badge>Imported</Badge>}
@@ -174,7 +175,7 @@ export function RecordView({
           <div className="flex min-h-0 flex-1 bg-surface max-md:flex-col">
             <aside
               aria-label="The run"
-              className="shrink-0 overflow-y-auto p-4 max-md:max-h-2/5 max-md:border-b md:w-[clamp(20rem,40vw,40rem)] md:border-r"
+              className="shrink-0 overflow-y-auto p-4 max-md:hidden md:w-[clamp(20rem,40vw,40rem)] md:border-r"
             >
               <Answers answers={answers} onSeek={show} />
             </aside>

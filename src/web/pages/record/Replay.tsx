@@ -19,6 +19,7 @@ import { useHighlights } from '../../plan/highlight/useHighlights.ts';
 import { PlanText } from '../../plan/text/PlanText.tsx';
 import { ReadOnly } from '../../session/session.ts';
 import { ExactText } from '../../ui/ExactText.tsx';
+import { useIsNarrow } from '../../ui/useIsNarrow.ts';
 import { ChangesSoFar } from './ChangesSoFar.tsx';
 import { FollowStep } from './FollowStep.tsx';
 import type { Troubles } from './jumps.tsx';
@@ -136,6 +137,8 @@ export function Replay({ recording, player, troubles, step = '', select }: Repla
   const about = call ? (call.step ?? undefined) : stepIn(event);
   const current = useMemo(() => (call?.changes ? { step: call.step, call: call.summary } : undefined), [call]);
   const follow = useMemo(() => <FollowStep step={about} />, [about]);
+  // A phone has room for the calls or the graph, and the calls name their steps.
+  const hasGraph = !useIsNarrow() || !isObserved;
   const gap = gapBefore(recording, at);
   usePlayerKeys(player, false);
 
@@ -154,19 +157,21 @@ export function Replay({ recording, player, troubles, step = '', select }: Repla
         }}
       >
         <div className="flex min-h-0 flex-1 max-md:flex-col">
-          <div className="relative flex min-h-0 min-w-0 flex-1 flex-col">
-            <GraphView
-              state={highlights.drawnPlan}
-              decorations={highlights.decorations}
-              selected={selected}
-              onSelect={select}
-              current={current}
-              overlay={follow}
-            />
-          </div>
+          {hasGraph && (
+            <div className="relative flex min-h-0 min-w-0 flex-1 flex-col">
+              <GraphView
+                state={highlights.drawnPlan}
+                decorations={highlights.decorations}
+                selected={selected}
+                onSelect={select}
+                current={current}
+                overlay={follow}
+              />
+            </div>
+          )}
           <aside
             aria-label="Details"
-            className={`flex flex-col bg-surface max-md:border-t md:shrink-0 md:border-l ${isObserved ? 'max-md:h-3/5 md:w-[clamp(22rem,44vw,48rem)]' : 'max-md:h-1/3 md:w-[clamp(20rem,27vw,28rem)]'}`}
+            className={`flex flex-col bg-surface md:shrink-0 md:border-l ${isObserved ? 'min-h-0 max-md:flex-1 md:w-[clamp(22rem,44vw,48rem)]' : 'max-md:h-1/3 max-md:border-t md:w-[clamp(20rem,27vw,28rem)]'}`}
           >
             {!call && markOf(event) === 'decision' && event.actor.role !== 'agent' && (
               <WhatWasSeen event={event} state={state} />

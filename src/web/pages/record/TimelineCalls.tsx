@@ -19,8 +19,8 @@ import { Bar, Lane, LaneRow, type Scale } from './TimelineParts.tsx';
 /** From the least notable, which is drawn first. */
 const CALL_LOOKS = {
   Read: 'bg-line-strong',
-  Change: 'bg-running',
-  'Change with a checkpoint': 'h-4.5! bg-accent',
+  'Command or edit': 'bg-running',
+  'Checkpoint with changes': 'h-4.5! bg-accent',
   'Off plan': 'h-4.5! min-w-1! bg-caution',
   Failed: 'h-5.5! min-w-1! bg-danger',
 };
@@ -130,7 +130,7 @@ export function CallLane({ recording, offPlan, ...rest }: LaneProps & { offPlan:
   const kindOf = ({ seq, outcome, changes, files }: RecordedCall): CallKind => {
     if (outcome === 'failed' && changes) return 'Failed';
     if (strayCalls.has(seq)) return 'Off plan';
-    return files ? 'Change with a checkpoint' : changes ? 'Change' : 'Read';
+    return files ? 'Checkpoint with changes' : changes ? 'Command or edit' : 'Read';
   };
   const used = new Set(recording.run.calls.map(kindOf));
   const legend = KINDS.filter((kind) => used.has(kind)).map((kind) => (
@@ -144,7 +144,7 @@ export function CallLane({ recording, offPlan, ...rest }: LaneProps & { offPlan:
       <Capped items={[...byStep]} most={200} className="">
         {([uid, calls]) => {
           const step = recording.steps.get(uid ?? '');
-          const name = step ? `${step.id} ${plainTitle(step.title)}` : 'No step';
+          const name = step ? `${step.id} · ${plainTitle(step.title)}` : 'No step';
           return <StepCalls {...{ name, calls, kindOf }} {...rest} />;
         }}
       </Capped>

@@ -83,12 +83,14 @@ export function TimelineView({ recording, now, troubles, onSeek }: TimelineViewP
           {parts.map(([name, ms, fill]) => ms > 0 && <span key={name} className={fill} style={{ flex: ms }} />)}
         </div>
         <ul className="flex flex-wrap gap-x-6 gap-y-1">
-          {parts.map(([name, ms, fill]) => (
-            <li key={name} className="flex items-center gap-2">
-              <span className={`size-2.5 rounded-xs ${fill}`} />
-              <span className="text-muted">{name}</span> {lengthText(ms)}
-            </li>
-          ))}
+          {parts
+            .filter(([, ms]) => ms > 0)
+            .map(([name, ms, fill]) => (
+              <li key={name} className="flex items-center gap-2">
+                <span className={`size-2.5 rounded-xs ${fill}`} />
+                <span className="text-muted">{name}</span> {lengthText(ms)}
+              </li>
+            ))}
           {chain.length > 0 && (
             <li className="flex items-center gap-2 text-muted md:ml-auto">
               <span className={`mx-0.5 h-2 w-4 rounded-xs ${ON_CHAIN}`} />

@@ -63,7 +63,7 @@ export function FileCard({ file, isSplit, isOffPlan, onUndo }: FileCardProps): R
   return (
     <article ref={card} id={cardId(path)} aria-label={path} className="scroll-mt-3 overflow-clip rounded-lg border">
       <header
-        className={`sticky -top-3 z-10 flex min-h-9 items-center gap-2 bg-canvas pr-1 pl-2 ${isOpen ? 'border-b' : ''}`}
+        className={`sticky -top-3 z-10 flex min-h-9 items-center gap-2 bg-canvas pl-2 ${onUndo ? 'pr-1' : 'pr-3'} ${isOpen ? 'border-b' : ''}`}
       >
         <button
           type="button"
