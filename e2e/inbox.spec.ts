@@ -21,7 +21,7 @@ test('the empty inbox offers the demo, whose agent waits and then goes on', asyn
   await button(page, 'Run the demo').click();
   await expectPlanStatus(page, 'in_review');
   await decide(page, 'Approve');
-  await expect(page.locator('[data-step-id][data-status="completed"]').first()).toBeAttached();
+  await expect(page.locator('.graph-card[data-seen]').first()).toBeAttached();
 });
 
 test('a pasted plan survives a reload, and can be kept as a draft and released', async ({ page, context }) => {

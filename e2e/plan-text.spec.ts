@@ -166,7 +166,7 @@ test('a plan of many steps opens on its groups, and its record and the demo are 
   await expect(page.getByRole('menuitem', { name: 'One HTML file' })).toBeVisible();
   await page.goto(planhold.url);
   await button(page, 'New plan').click();
-  await button(page, 'Run the demo').click();
+  await button(page, 'A migration').click();
   await expectPlanStatus(page, 'in_review');
 });
 

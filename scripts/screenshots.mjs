@@ -1,4 +1,4 @@
-// Makes docs/images/*.png from the built app: `npm run build && node scripts/screenshots.mjs`.
+// Makes docs/images/*.png from the built app: `npm run build && node scripts/screenshots.mjs [NAME…]`.
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from 'playwright';
@@ -20,7 +20,10 @@ const page = await browser.newPage({
   reducedMotion: 'reduce',
 });
 
+const named = process.argv.slice(2);
+
 async function capture(name) {
+  if (named.length > 0 && !named.includes(name)) return;
   await page.mouse.move(0, 0);
   await page.waitForLoadState('networkidle');
   await page.screenshot({ path: join(ROOT, 'docs/images', `${name}.png`), animations: 'disabled' });
@@ -33,6 +36,14 @@ try {
   await page.goto(planhold.url);
   await signIn(page, planhold.reviewerToken);
 
+  await button(page, 'Run the demo').click();
+  await button(page, 'Approve').click();
+  await button(page, 'Accept').waitFor({ timeout: 90_000 });
+  await page.getByRole('tab', { name: /^Changes/ }).click();
+  await page.getByRole('article', { name: 'src/auth.js' }).locator('.diff').waitFor();
+  await capture('run');
+  await reviewer.cancel(new URL(page.url()).pathname.split('/').at(-1));
+
   const tags = await agent.submit(example('add-tags.md'), { depth: 'deep', agent: 'Claude Code', project: 'notes' });
   await page.goto(tags.url);
   await page.locator('.hljs-keyword').first().waitFor();
@@ -43,11 +54,6 @@ try {
   await reviewer.fail(orders.id, '3', { reason: 'order_notes has no primary key' });
   const { revision } = await agent.revise(orders.id, plans.ORDERS_REPLAN);
   await page.goto(orders.url);
-  await step(page, '3b').waitFor();
-  planhold.spawn('next', orders.id, '--wait');
-  await page.getByText('is waiting, and will hear you').waitFor();
-  await capture('plan');
-
   await reviewer.review(orders.id, { revision, decision: 'approve' });
   await plans.work(planhold, orders.id, '3b', '5');
   await plans.askToStart(planhold, orders.id, '6', plans.SEND_NOTICE);

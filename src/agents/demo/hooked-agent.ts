@@ -1,6 +1,6 @@
 // A scripted coding agent that reports nothing. It really changes a temporary repository, and speaks to the hook as
 // Claude Code does.
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -106,7 +106,7 @@ export class HookedAgent {
       }
       onProgress?.(`${action.tool} ${'path' in action ? action.path : call.tool_input.command}`);
       if (action.tool !== 'Read') await sleep(stepMs, undefined, { signal });
-      const error = this.carryOut(action);
+      const error = await this.carryOut(action);
       await this.send(error ? 'PostToolUseFailure' : 'PostToolUse', { ...call, error });
     }
   }
@@ -119,11 +119,14 @@ export class HookedAgent {
   }
 
   /** Returns the error. An edit fails where a reviewer has undone what it builds on. */
-  private carryOut(action: Action): string | undefined {
+  private async carryOut(action: Action): Promise<string | undefined> {
     if (action.tool === 'Bash') {
       const env = { NODE_OPTIONS: '--test-reporter=spec --stack-trace-limit=0', SystemRoot: process.env.SystemRoot };
-      const { status, stdout } = spawnSync(process.execPath, action.args, { cwd: this.root, env, encoding: 'utf8' });
-      return status === 0 ? undefined : `Exit code ${status}\n${stdout}`;
+      return new Promise((resolve) =>
+        execFile(process.execPath, action.args, { cwd: this.root, env }, (error, stdout) =>
+          resolve(error ? `Exit code ${error.code}\n${stdout}` : undefined),
+        ),
+      );
     }
     const path = join(this.root, action.path);
     try {

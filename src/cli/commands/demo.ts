@@ -1,10 +1,11 @@
 import { Argument, type Command } from 'commander';
+import { DEMO_NAMES, type DemoName } from '../../plan/record/demo-project.ts';
 import { exitForNext } from '../io/exit.ts';
 import { parseSeconds } from '../io/options.ts';
 import { printProgress, printResult } from '../io/output.ts';
 import { connectClient } from '../local-server/connect-client.ts';
 import { readServerRecord } from '../local-server/home.ts';
-import { DEMO_NAMES, type DemoName, startDemo } from '../local-server/start-demo.ts';
+import { startDemo } from '../local-server/start-demo.ts';
 
 export function define(command: Command): void {
   command
@@ -33,7 +34,8 @@ export function define(command: Command): void {
           ['SIGTERM', 143],
         ] as const)
           process.once(signal, () => process.exit(code));
-        const { plan, play } = await startDemo(client, name);
+        const { plan, root, play } = await startDemo(client, name);
+        if (root) printProgress(`The repository is ${root}, until the demo ends.`);
         printProgress(`A sample agent submitted "${plan.title}" and waits for your review: ${plan.url}`);
         const server = process.env.PLANHOLD_URL ? undefined : readServerRecord();
         if (server) {

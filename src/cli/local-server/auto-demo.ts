@@ -5,13 +5,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { reviewStory } from '../../agents/demo/sample-reviewer.ts';
 import { PlanholdClient, RecordsClient } from '../../client/index.ts';
+import type { DemoName } from '../../plan/record/demo-project.ts';
 import { buildApp } from '../../server/app.ts';
 import { listen } from '../../server/http/listen.ts';
 import { newSecret } from '../../store/credentials.ts';
 import { openStore } from '../../store/store.ts';
 import { printProgress, printResult } from '../io/output.ts';
 import { openInBrowser } from './sign-in.ts';
-import { type DemoName, startDemo } from './start-demo.ts';
+import { startDemo } from './start-demo.ts';
 import { nodeTransport } from './transport.ts';
 
 const HOST = '127.0.0.1';

@@ -1,8 +1,6 @@
 // Runs `serve`: opens the store, builds the server, and passes it the parts that it may not import.
 
 import { undoHere } from '../../agents/checkpoints/undo.ts';
-import { playStory, submitStory } from '../../agents/demo/sample-agent.ts';
-import { STORIES } from '../../agents/demo/story.ts';
 import { PlanholdClient } from '../../client/api.ts';
 import type { Depth } from '../../plan/model/schema.ts';
 import { serverPlanner } from '../../planner/server-planner.ts';
@@ -31,6 +29,7 @@ import {
 
 import { settingsFromEnvironment } from './server-settings.ts';
 import { HOW_TO_SIGN_IN, offerSignIn, offerSignInTo, openSignedIn } from './sign-in.ts';
+import { startDemo } from './start-demo.ts';
 import { describeLocation, locationOf, openAndMigrate } from './store-location.ts';
 import { nodeTransport } from './transport.ts';
 
@@ -107,11 +106,11 @@ export async function runServer(options: ServeOptions): Promise<void> {
     forgetCheckpoints,
     startDemo: async (story) => {
       const client = new PlanholdClient({ url, token, transport: nodeTransport });
-      const { id } = await submitStory(client, STORIES[story]);
-      playStory(client, STORIES[story], id, { signal: stopping.signal }).catch((err) => {
+      const { plan, play } = await startDemo(client, story);
+      play({ signal: stopping.signal }).catch((err) => {
         if (!stopping.signal.aborted) app.log.error({ err }, 'The sample agent stopped');
       });
-      return id;
+      return plan.id;
     },
   });
 

@@ -5,16 +5,12 @@ import { type DemoOptions, playStory, submitStory } from '../../agents/demo/samp
 import { STORIES } from '../../agents/demo/story.ts';
 import type { PlanholdClient } from '../../client/api.ts';
 import type { Next, Plan } from '../../plan/model/schema.ts';
-import { STORY_NAMES } from '../../plan/record/demo-project.ts';
-import { printProgress } from '../io/output.ts';
-
-/** `repository` changes files, so only the command line has it. */
-export const DEMO_NAMES = [...STORY_NAMES, 'repository'] as const;
-
-export type DemoName = (typeof DEMO_NAMES)[number];
+import type { DemoName } from '../../plan/record/demo-project.ts';
 
 interface Demo {
   plan: Plan;
+  /** The repository that it changes, which is removed when it ends. */
+  root?: string;
   play: (options: DemoOptions) => Promise<Next>;
 }
 
@@ -24,9 +20,12 @@ export async function startDemo(client: PlanholdClient, name: DemoName): Promise
     return { plan, play: (options) => playStory(client, STORIES[name], plan.id, options) };
   }
   const folder = realpathSync(mkdtempSync(join(tmpdir(), 'planhold-demo-')));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
+  const remove = (): void => {
+    process.off('exit', remove);
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  };
+  process.on('exit', remove);
   const agent = new (await import('../../agents/demo/hooked-agent.ts')).HookedAgent(client, folder);
   const plan = await agent.submit();
-  printProgress(`The repository is ${agent.root}, until the demo ends.`);
-  return { plan, play: (options) => agent.play(plan.id, options) };
+  return { plan, root: agent.root, play: (options) => agent.play(plan.id, options).finally(remove) };
 }

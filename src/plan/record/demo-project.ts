@@ -6,6 +6,11 @@ export function isDemo({ project, agent }: { project: string | null; agent: stri
   return project === DEMO_PROJECT && agent === DEMO_AGENT;
 }
 
-export const STORY_NAMES = ['migration', 'coding', 'mission'] as const;
+const STORY_NAMES = ['migration', 'coding', 'mission'] as const;
 
 export type StoryName = (typeof STORY_NAMES)[number];
+
+/** `repository` is no story of reports: its agent really changes a temporary repository. */
+export const DEMO_NAMES = [...STORY_NAMES, 'repository'] as const;
+
+export type DemoName = (typeof DEMO_NAMES)[number];

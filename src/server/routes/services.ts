@@ -7,7 +7,7 @@ import type {
 } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Planner } from '../../plan/api/planning.ts';
-import type { StoryName } from '../../plan/record/demo-project.ts';
+import type { DemoName } from '../../plan/record/demo-project.ts';
 import type { Access } from '../auth/access.ts';
 import type { OidcSettings } from '../auth/oidc.ts';
 import type { PageOpener } from '../live/page-opener.ts';
@@ -25,7 +25,7 @@ export interface Extensions {
   /** Names the agents whose hooks are set up on this machine. */
   connectedAgents?: () => Promise<string[]>;
   /** Starts the sample agent, and returns the id of its plan. */
-  startDemo?: (story: StoryName) => Promise<string>;
+  startDemo?: (story: DemoName) => Promise<string>;
   /** Opens a plan's page, because its agent has begun to wait and no page is open. */
   openPage?: (plan: string) => void;
   /** Carries out an undo whose checkpoints are on this machine. */

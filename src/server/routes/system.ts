@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { GATE_VERSION } from '../../plan/api/gate.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import { STORY_NAMES } from '../../plan/record/demo-project.ts';
+import { DEMO_NAMES } from '../../plan/record/demo-project.ts';
 import { VERSION } from '../http/version.ts';
 import { planUrl } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
@@ -53,7 +53,7 @@ export function systemRoutes(api: ApiRouter, services: Services): void {
         operationId: 'demo',
         tags,
         summary: 'Have the sample agent submit a plan and work through it',
-        body: z.object({ story: z.enum(STORY_NAMES).default('migration') }),
+        body: z.object({ story: z.enum(DEMO_NAMES).default('migration') }),
         response: { 200: z.object({ id: z.string(), url: z.string() }) },
       },
     },

@@ -30,7 +30,7 @@ export function EmptyInbox({ onAdd }: { onAdd: () => void }): ReactNode {
         </div>
         {mayDecide && (
           <div className="flex gap-2">
-            <Button variant="primary" size="large" busy={demo.isPending} onClick={() => demo.mutate()}>
+            <Button variant="primary" size="large" busy={demo.isPending} onClick={() => demo.mutate('repository')}>
               <Play />
               Run the demo
             </Button>

@@ -10,6 +10,11 @@ import { Loading } from '../../../ui/Screen.tsx';
 import { PasteForm, useAdding } from './PasteForm.tsx';
 import { useDemo } from './useDemo.ts';
 
+const DEMOS = [
+  { name: 'repository', label: 'A coding run' },
+  { name: 'migration', label: 'A migration' },
+] as const;
+
 const LOADING = <Loading label="Loading" />;
 const TemplateForm = lazyComponent(async () => (await import('./TemplateForm.tsx')).TemplateForm, LOADING);
 const ModelForm = lazyComponent(async () => (await import('./ModelForm.tsx')).ModelForm, LOADING);
@@ -40,7 +45,7 @@ export function NewPlan({ way, onWay }: { way: Way | null; onWay: (way: Way | nu
       label: 'Run the demo',
       group: 'General',
       icon: Play,
-      run: () => demo.mutate(undefined, { onError: () => onWay('write') }),
+      run: () => demo.mutate('repository', { onError: () => onWay('write') }),
     },
   ]);
   const close = (): void => {
@@ -79,12 +84,20 @@ export function NewPlan({ way, onWay }: { way: Way | null; onWay: (way: Way | nu
               {way === 'model' && <ModelForm />}
             </Tabs.Content>
           </Tabs.Root>
-          <p className="mt-4 -mb-2 flex items-center justify-between gap-3 border-t pt-2.5 text-muted">
-            Or watch a sample agent at work.
-            <Button variant="quiet" size="small" busy={demo.isPending} onClick={() => demo.mutate()}>
-              <Play />
-              Run the demo
-            </Button>
+          <p className="mt-4 -mb-2 flex flex-wrap items-center gap-x-1 border-t pt-2.5 text-muted">
+            <span className="mr-auto">Or watch a sample agent:</span>
+            {DEMOS.map(({ name, label }) => (
+              <Button
+                key={name}
+                variant="quiet"
+                size="small"
+                busy={demo.isPending && demo.variables === name}
+                onClick={() => demo.mutate(name)}
+              >
+                <Play />
+                {label}
+              </Button>
+            ))}
           </p>
           {demo.error && <Callout tone="danger">{explain(demo.error)}</Callout>}
         </Dialog>
