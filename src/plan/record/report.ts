@@ -217,7 +217,7 @@ export function auditSections(recording: Recording): Section[] {
           result,
         ],
       })),
-      `The plan marked none. ${none}`,
+      `The plan marked none, and ${none.toLowerCase()}`,
     ),
   ];
 }
@@ -233,6 +233,7 @@ export function reportOf(recording: Recording, now?: number): Section[] {
   for (const { event, after } of recording.moments()) {
     const { type, data, seq, at } = event;
     const { listed } = EVENT_TRAITS[type];
+    if (type === 'turn_began' && !data.prompt) continue;
     if (listed === 'never' || (isLong && listed === 'in short runs')) continue;
     const cells = [timeText(at), type === 'turn_began' ? excerpt(narrate(event, after), 600) : narrate(event, after)];
     story.push({ seq, cells });

@@ -66,10 +66,7 @@ function Reads({ calls, onSeek }: { calls: RecordedCall[] } & Pick<RunLogProps, 
         <span className="shrink-0">{counted(calls.length, 'read')}</span>
         {!isOpen && (
           <span className="truncate font-mono">
-            {calls
-              .slice(0, 8)
-              .map(({ summary }) => summary)
-              .join(', ')}
+            {[...new Set(calls.map(({ summary }) => summary))].slice(0, MOST_FILES).join(', ')}
           </span>
         )}
       </button>
