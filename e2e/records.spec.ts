@@ -71,9 +71,9 @@ test('the timeline, report, presentation and history tell the run', async ({ pag
   await expectNoViolation(page, 'report');
 
   await button(page, 'Present').click();
-  await page.keyboard.press('Home');
-  await page.keyboard.press('ArrowRight');
-  await expect(page.locator('[data-seq]')).toHaveText('Revision 1 is held until a person has reviewed it.');
+  await expect(page.locator('[data-scene="goal"]')).toBeVisible();
+  await page.keyboard.press('End');
+  await expect(page.locator('[data-scene="outcome"]')).toContainText('The work is under way');
   await expectNoViolation(page, 'presentation');
   await button(page, 'End the presentation').click();
 
@@ -213,15 +213,6 @@ test('a run is exported, verified and imported from the command line, and opens 
   await page.goto(JSON.parse((await asReviewer('import', file, '--json')).output).url);
   await expect(page.getByText('Imported', { exact: true })).toBeVisible();
   await expect(step(page, '1')).toHaveAttribute('data-status', 'completed');
-});
-
-test('a live presentation says each event of a burst', async ({ page, planhold }) => {
-  const { id, url } = await approvedOrders(planhold);
-  await page.goto(`${url}/record?view=present`);
-  await expect(page.locator('[data-seq]')).toContainText('approved revision 1');
-  await work(planhold, id, '1');
-  await expect(page.locator('[data-seq]')).toContainText('started step 1');
-  await expect(page.locator('[data-seq]')).toContainText('finished step 1');
 });
 
 test("with OpenTelemetry's variables set, a plan that ends is sent", async ({ planhold }) => {

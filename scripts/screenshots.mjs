@@ -113,7 +113,7 @@ try {
     replay: `at=${seqOf('confirmation_given')}`,
     timeline: 'view=timeline',
     report: 'view=report',
-    presentation: `view=present&at=${seqOf('step_failed')}`,
+    presentation: 'view=present&scene=5',
   })) {
     await page.goto(`${recorded.url}/record?${search}`);
     await page.getByRole('heading', { level: 1 }).waitFor();

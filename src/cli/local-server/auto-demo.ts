@@ -32,7 +32,7 @@ export async function runAutoDemo(name: DemoName, stepMs: number, open: boolean)
     const { plan, play } = await startDemo(agent, name);
     const { id, title } = plan;
     const link = Object.assign(new URL((await new RecordsClient(reviewer).share(id)).url), {
-      search: 'view=present',
+      search: 'view=present&play=1',
     }).href;
     printProgress(`"${title}" plays by itself at ${link}`);
     const isWatched = (open && (await openInBrowser(link))) || process.stdout.isTTY;

@@ -4,7 +4,8 @@ import type { Check } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
 import { maskedLine } from '../views/call-asks.ts';
 import { checksOf } from '../views/checks.ts';
-import { namesFiles, offPlanFiles } from '../views/drift.ts';
+import { namesFiles } from '../views/drift.ts';
+import { unlistedFilesOf } from './off-plan.ts';
 import type { Recording } from './recording.ts';
 
 const MOST_LISTED = 20;
@@ -52,7 +53,7 @@ export class HabitTally {
 
   add(recording: Recording): void {
     const { last } = recording;
-    this.addDrift(last);
+    this.addDrift(recording);
     this.addChecks(last);
     for (const answer of answersIn(recording)) {
       const action = maskedLine(answer.action, 300);
@@ -63,9 +64,11 @@ export class HabitTally {
     }
   }
 
-  private addDrift(state: PlanState): void {
+  /** As in the report, a change that was undone or allowed later had still left the plan. */
+  private addDrift(recording: Recording): void {
+    const state = recording.last;
     if (!namesFiles(state) || !Object.values(state.observed.work).some(({ files }) => files.length > 0)) return;
-    const paths = offPlanFiles(state).flatMap(({ path, isIncidental }) => (isIncidental ? [] : path));
+    const paths = unlistedFilesOf(recording).flatMap(({ path, isIncidental }) => (isIncidental ? [] : path));
     this.drift.runs += 1;
     this.drift.offPlan += Number(paths.length > 0);
     countEach(this.drift.files, paths);

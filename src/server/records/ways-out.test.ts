@@ -97,6 +97,7 @@ test('nothing private leaves by any masked way out, and the whole ones stay whol
     html: recordIn(await reviewer.export(id, 'html')),
     'html with code': recordIn(await reviewer.export(id, 'html', { code: true })),
     report: await reviewer.export(id, 'report', { code: true }),
+    pr: await reviewer.export(id, 'pr'),
     otlp: await reviewer.export(id, 'otlp'),
     collector: collector.bodies.join(),
     webhooks: hook.bodies.join(),

@@ -2,6 +2,8 @@ import { type ReactNode, useEffect } from 'react';
 import { maskedText } from '../../../plan/record/report.ts';
 import { Logo } from '../../ui/Logo.tsx';
 
+const WHY_NO_HASHES = 'A guess at a masked secret could be checked against them. The events export has them.';
+
 interface GuestFrameProps {
   title?: string;
   /** What this page is. */
@@ -25,8 +27,11 @@ export function GuestFrame({ title, label, masked, children }: GuestFrameProps):
           {label}
         </span>
         {masked !== undefined && (
-          <span className={`text-xs text-muted ${masked === 0 ? 'max-md:hidden' : ''}`}>
-            {masked === null ? 'Secrets are not masked.' : maskedText(masked)}
+          <span
+            className={`text-xs text-muted ${masked === 0 ? 'max-md:hidden' : ''}`}
+            title={masked === null ? undefined : WHY_NO_HASHES}
+          >
+            {masked === null ? 'Secrets are not masked.' : `${maskedText(masked)} Hashes are left out.`}
           </span>
         )}
       </header>

@@ -12,9 +12,12 @@ import { useDraft } from '../../session/useDraft.ts';
 import { Button, buttonClass } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
 import { TextArea } from '../../ui/Field.tsx';
+import { callRecords } from './call-records.ts';
 import type { Export } from './ExportMenu.tsx';
+import { GuestPreview } from './GuestPreview.tsx';
 import { RecordView } from './RecordView.tsx';
-import { callRecords, ShareDialog } from './ShareDialog.tsx';
+import { ShareDialog } from './ShareDialog.tsx';
+import { useMaskedSource } from './useMaskedSource.ts';
 import { useRecordedRun } from './useRecordedRun.ts';
 
 function NoteForm({ plan }: { plan: string }): ReactNode {
@@ -45,7 +48,11 @@ export function RecordPage({ id }: { id: string }): ReactNode {
   const [sharing, setSharing] = useState(false);
   const mayDecide = useMayDecide();
   // Without a hook there is no live run, and only `planhold run` records calls.
-  const run = useRecordedRun(id, recording, `${plan?.presence.run?.version} ${plan?.state.seq}`);
+  const version = `${plan?.presence.run?.version} ${plan?.state.seq}`;
+  const run = useRecordedRun(id, recording, version);
+  // The dialog may have hidden more.
+  const source = useMaskedSource(id, `${version} ${sharing}`);
+  if (new URLSearchParams(location.search).get('as') === 'guest') return <GuestPreview source={source} />;
   if (!plan || !run.isLoaded) return <PlanFallback error={error ?? run.error ?? undefined} />;
   recording.add(plan.events.slice(recording.events.length));
 
@@ -81,7 +88,7 @@ export function RecordPage({ id }: { id: string }): ReactNode {
   return (
     <Page title={content.fields.title} trail={[project, agent, 'Record'].filter(Boolean).join(' · ')}>
       <RecordView
-        {...{ recording, exports, actions }}
+        {...{ recording, source, exports, actions }}
         url={location.origin + location.pathname}
         noteForm={mayDecide && !imported && <NoteForm plan={id} />}
       />

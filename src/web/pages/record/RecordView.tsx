@@ -19,12 +19,14 @@ import { Answers } from './Answers.tsx';
 import { allRevisionsGraphOf } from './all-revisions.ts';
 import { type Export, ExportMenu } from './ExportMenu.tsx';
 import { useTroubles } from './jumps.tsx';
-import { enterFullScreen, Presentation } from './Presentation.tsx';
+import { type MaskedCopy, type MaskedSource, useFreshCopy, useIsPrinting, useTitleOf } from './masked-copy.ts';
+import { AwaitedCopy } from './presentation/AwaitedCopy.tsx';
+import { enterFullScreen, Presentation } from './presentation/Presentation.tsx';
 import { Replay } from './Replay.tsx';
 import { RunLog } from './RunLog.tsx';
 import { Sections } from './Sections.tsx';
 import { TimelineView } from './TimelineView.tsx';
-import { useNewest, usePlayer } from './usePlayer.ts';
+import { usePlayer } from './usePlayer.ts';
 import { useRecordAddress } from './useRecordAddress.ts';
 
 const VIEWS = { replay: 'Replay', timeline: 'Timeline', audit: 'Approved vs actual', report: 'Report' };
@@ -33,6 +35,8 @@ interface RecordViewProps {
   /** It may grow in place from one render to the next. */
   recording: Recording;
   masked?: number;
+  /** Given if `recording` is not masked. What is presented, printed or saved then comes from here. */
+  source?: MaskedSource;
   exports?: Export[];
   actions?: ReactNode;
   /** Shown under the report's notes. */
@@ -44,7 +48,8 @@ interface RecordViewProps {
 }
 
 export function RecordView({
-  recording,
+  recording: given,
+  source,
   masked = 0,
   exports = [],
   actions,
@@ -52,11 +57,17 @@ export function RecordView({
   madeAt,
   url,
 }: RecordViewProps): ReactNode {
+  const [address, go] = useRecordAddress();
+  const presenting = address.view === 'present';
+  const isPrinting = useIsPrinting();
+  const own: MaskedCopy = { recording: given, masked };
+  const fresh = useFreshCopy(source, address.view !== undefined && address.view !== 'replay');
+  const copy = source ? fresh : own;
+  const recording = isPrinting && copy ? copy.recording : given;
+  useTitleOf(isPrinting || presenting ? fresh : undefined);
   const { last, run } = recording;
   const track = trackOf(recording);
   const troubles = useTroubles(recording);
-  const [address, go] = useRecordAddress();
-  const presenting = address.view === 'present';
   const isTranscript = last.imported?.isTranscript;
   const views = isTranscript ? { calls: 'Calls', ...VIEWS } : VIEWS;
   const overview = madeAt ? 'report' : isTranscript ? 'calls' : 'replay';
@@ -64,8 +75,7 @@ export function RecordView({
   const view = Object.keys(views).find((name) => name === address.view) ?? firstView;
   const end = track.stops.length;
   const asked = { seq: Math.floor(Number(address.at)), call: Number(address.call) };
-  const newest = useNewest(end, presenting && !address.at);
-  const at = asked.seq >= 1 || asked.call >= 1 ? track.positionOf(asked) : newest;
+  const at = asked.seq >= 1 || asked.call >= 1 ? track.positionOf(asked) : end;
   const move = (position: number): void => {
     const { seq, call } = track.stop(position);
     // At the end of a running plan, the page follows what comes next.
@@ -76,7 +86,7 @@ export function RecordView({
   const isClockShown = !madeAt && !last.outcome && !last.imported && (view === 'timeline' || view === 'report');
   const tick = useNow((time) => (isClockShown ? time : 0));
   const now = useMemo(() => madeAt ?? Date.now(), [madeAt, tick, last]);
-  const player = usePlayer(recording, at, presenting ? 'present' : 'replay', move);
+  const player = usePlayer(recording, at, move);
   const wholeRun = useMemo(() => allRevisionsGraphOf(recording), [recording, last.revision]);
   const sections = useMemo(
     () => (view === 'report' ? reportOf(recording, now) : view === 'audit' ? auditSections(recording) : null),
@@ -92,24 +102,34 @@ export function RecordView({
   };
   const present = (): void => {
     enterFullScreen();
-    go({ view: 'present', ...(at === end && last.outcome && { at: '1', call: undefined }) });
+    player.seek(at);
+    go({ view: 'present' });
   };
-  const printReport = (): void => {
+  const readCopy = async (): Promise<MaskedCopy> => source?.read() ?? own;
+  const printReport = async (): Promise<void> => {
     flushSync(() => go({ view: 'report' }));
+    await readCopy();
     // After the menu has closed.
     setTimeout(print);
   };
 
   if (presenting) {
+    const close = (): void => go({ view: undefined, scene: undefined, play: undefined });
+    if (!copy) return <AwaitedCopy error={source?.error} onClose={close} />;
     return (
-      <AllRevisionsGraph value={wholeRun}>
-        <Presentation recording={recording} player={player} onClose={() => go({ view: undefined })} />
-      </AllRevisionsGraph>
+      <Presentation
+        recording={copy.recording}
+        scene={Math.floor(Number(address.scene)) || 1}
+        plays={address.play !== undefined}
+        onScene={(scene) => go({ scene: String(scene) })}
+        onClose={close}
+      />
     );
   }
   const state = view === 'replay' ? recording.at(track.stop(at).seq) : last;
   return (
     <Tabs.Root
+      data-unmasked={!copy || undefined}
       value={view}
       onValueChange={(name) => go({ view: name })}
       className="record flex min-h-0 flex-1 flex-col"
@@ -145,9 +165,9 @@ export function RecordView({
             <span className="max-lg:sr-only">Present</span>
           </Button>
           <ExportMenu
-            recording={recording}
+            plan={last.id}
+            readCopy={readCopy}
             at={state.seq}
-            masked={masked}
             report={{ url, now: madeAt }}
             fromServer={exports}
             onPrint={printReport}

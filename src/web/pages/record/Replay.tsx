@@ -140,7 +140,7 @@ export function Replay({ recording, player, troubles, step = '', select }: Repla
   // A phone has room for the calls or the graph, and the calls name their steps.
   const hasGraph = !useIsNarrow() || !isObserved;
   const gap = gapBefore(recording, at);
-  usePlayerKeys(player, false);
+  usePlayerKeys(player);
 
   return (
     <ReadOnly value>

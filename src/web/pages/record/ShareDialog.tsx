@@ -1,19 +1,15 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { RecordsClient } from '../../../client/index.ts';
-import { callServer } from '../../session/session.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
 import { CopyField } from '../../ui/CopyField.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { SelectField } from '../../ui/Field.tsx';
+import { callRecords } from './call-records.ts';
+import { GuestTexts } from './GuestTexts.tsx';
 
 const LIFETIMES = { 'An hour': 1, 'A day': 24, 'A week': 168, '30 days': 720 };
-
-export function callRecords<Answer>(call: (client: RecordsClient) => Promise<Answer>): Promise<Answer> {
-  return callServer((client) => call(new RecordsClient(client)));
-}
 
 export function ShareDialog({ plan, onClose }: { plan: string; onClose: () => void }): ReactNode {
   const [hours, setHours] = useState(LIFETIMES['A week']);
@@ -33,11 +29,12 @@ export function ShareDialog({ plan, onClose }: { plan: string; onClose: () => vo
   return (
     <Dialog
       title="Share this run"
-      description="Whoever has the link and can reach this server sees this one plan, live, with likely secrets masked. They can change nothing."
+      description="Whoever has the link and can reach this server sees this one plan, live and read-only. Likely secrets are masked; patches and outputs are left out."
       onClose={onClose}
     >
       <div className="space-y-4">
-        <div className="grid grid-cols-[1fr_auto] items-end gap-2">
+        <GuestTexts plan={plan} />
+        <div className="grid grid-cols-[1fr_auto] items-end gap-2 border-t pt-4">
           <SelectField label="Expires after" value={hours} onChange={(event) => setHours(Number(event.target.value))}>
             {Object.entries(LIFETIMES).map(([name, value]) => (
               <option key={name} value={value}>
@@ -49,7 +46,8 @@ export function ShareDialog({ plan, onClose }: { plan: string; onClose: () => vo
             variant={link ? undefined : 'primary'}
             size="large"
             busy={create.isPending}
-            onClick={() => create.mutate()}
+            // The first click of a double click may have been answered before the second comes.
+            onClick={({ detail }) => detail < 2 && create.mutate()}
           >
             Make a link
           </Button>

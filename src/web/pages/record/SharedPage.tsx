@@ -3,44 +3,39 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useLocationProperty } from 'wouter/use-browser-location';
 import { PlanholdClient, PlanholdError, RecordsClient } from '../../../client/index.ts';
 import { LIMITS } from '../../../plan/model/limits.ts';
-import { Recording } from '../../../plan/record/recording.ts';
 import { SERVER_URL } from '../../session/address.ts';
 import { Loading, Screen } from '../../ui/Screen.tsx';
 import { GuestFrame } from './GuestFrame.tsx';
+import { type MaskedCopy, MaskedReader } from './masked-copy.ts';
 import { RecordView } from './RecordView.tsx';
 
 /** The live stream covers all plans, so a share link uses long polling. The server checks the link on each answer. */
 const PAUSE_MS = { afterNews: 100, afterNothing: 1000 };
 
-interface Feed {
-  recording?: Recording;
-  masked?: number;
+interface Feed extends Partial<MaskedCopy> {
   trouble?: 'offline' | 'ended';
 }
 
 function follow(secret: string, publish: (feed: Feed) => void): () => void {
   const client = new RecordsClient(new PlanholdClient({ url: SERVER_URL, token: secret.replace(/[^\w-]/g, '') }));
-  const recording = new Recording();
+  const reader = new MaskedReader();
   let asking = new AbortController();
-  let masked = 0;
   let wasOffline = false;
-  let cursor = '0';
 
   async function ask(signal: AbortSignal): Promise<void> {
-    const shown = (): Feed => (recording.events.length > 0 ? { recording, masked } : {});
-    const wait = wasOffline || document.hidden ? 0 : LIMITS.waitSeconds;
+    const shown = (): Feed => (reader.copy.recording.events.length > 0 ? reader.copy : {});
+    let wait = wasOffline || document.hidden ? 0 : LIMITS.waitSeconds;
     let pause = PAUSE_MS.afterNothing;
     try {
-      const page = await client.shared(recording.events.length, signal, wait, cursor);
-      signal.throwIfAborted();
-      recording.add(page.events);
-      if (page.run) recording.addRun(page.run);
-      const hasNews = page.events.length > 0 || (page.cursor ?? cursor) !== cursor;
-      cursor = page.cursor ?? cursor;
-      masked += page.masked ?? 0;
-      if (page.hasMore) return ask(signal);
+      const before = reader.copy.recording.events.length;
+      const hasNews = await reader.catchUp(async ({ after, cursor, maskVersion }) => {
+        const page = await client.shared(after, signal, wait, cursor, maskVersion);
+        signal.throwIfAborted();
+        wait = 0;
+        return page;
+      });
       if (hasNews || wasOffline) publish(shown());
-      if (page.events.length > 0) pause = PAUSE_MS.afterNews;
+      if (reader.copy.recording.events.length > before) pause = PAUSE_MS.afterNews;
       wasOffline = false;
     } catch (error) {
       if (signal.aborted) return;

@@ -2,9 +2,6 @@
 
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
-import { maskWithin } from '../../../plan/record/masking.ts';
-import { PrivateTexts } from '../../../plan/record/private-texts.ts';
-import { maskedText } from '../../../plan/record/report.ts';
 import { asksToBeChecked, seenOf } from '../../../plan/views/run-view.ts';
 import { diagramOf } from '../../graph/layout/diagram.ts';
 import { layOut } from '../../graph/layout/index.ts';
@@ -49,14 +46,13 @@ function wordFor(state: PlanState, uid: string): string {
   });
 }
 
+/** `state` is already masked. */
 export function graphSvg(state: PlanState): { svg: string; width: number; height: number } {
-  const shown = state.content.steps.map((step) => ({ id: step.id, title: step.title, tool: step.tool }));
-  const { value: words, count } = maskWithin({ title: state.content.fields.title, shown }, new PrivateTexts());
   const diagram = diagramOf(state.graph, new Set());
   const { bounds, nodes, routes, direction } = layOut({ ...diagram, direction: 'auto' });
   const [frames, cards]: [string[], string[]] = [[], []];
   nodes.forEach(({ id: uid, x, y, width, height }, position) => {
-    const { id = '', title = '', tool } = words.shown[position] ?? {};
+    const { id = '', title = '', tool } = state.content.steps[position] ?? {};
     const { status, progress } = runOf(state, uid);
     const box = `<rect x="${x}" y="${y}" width="${width}" height="${height}" rx="8"`;
     const columns = Math.floor((width - 28) / 6.9);
@@ -103,15 +99,10 @@ export function graphSvg(state: PlanState): { svg: string; width: number; height
     text(
       MARGIN,
       MARGIN + 10,
-      wrapped(words.title, (width - 2 * MARGIN) / 9.5, 1).join(''),
+      wrapped(state.content.fields.title, (width - 2 * MARGIN) / 9.5, 1).join(''),
       'font-size="17" font-weight="600"',
     ),
-    text(
-      MARGIN,
-      MARGIN + 30,
-      `Revision ${state.revision}, after event ${state.seq}. ${count > 0 ? maskedText(count) : ''}`,
-      `fill="${MUTED}"`,
-    ),
+    text(MARGIN, MARGIN + 30, `Revision ${state.revision}, after event ${state.seq}.`, `fill="${MUTED}"`),
     `<g transform="translate(${MARGIN - bounds.x} ${MARGIN + HEADING - bounds.y})">`,
   ];
   return { svg: [...parts, ...frames, ...edges, ...cards, '</g></svg>\n'].join('\n'), width, height };

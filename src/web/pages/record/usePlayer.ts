@@ -5,7 +5,7 @@ import { trackOf } from '../../../plan/record/track.ts';
 export const SPEEDS = [0.5, 1, 2, 4, 16, 64];
 
 /** Each event is shown long enough to read. Long idle gaps are shortened. */
-const PACES = { replay: { least: 450, most: 1500 }, present: { least: 2200, most: 3500 } };
+const PACE = { least: 450, most: 1500 };
 
 export interface Player {
   /** A position on the recording's track. */
@@ -24,12 +24,7 @@ export function gapBefore(recording: Recording, position: number): number {
   return position > 1 ? track.stop(position).time - track.stop(position - 1).time : 0;
 }
 
-export function usePlayer(
-  recording: Recording,
-  at: number,
-  pace: keyof typeof PACES,
-  move: (position: number) => void,
-): Player {
+export function usePlayer(recording: Recording, at: number, move: (position: number) => void): Player {
   const { length } = trackOf(recording).stops;
   const [wantsToPlay, setPlaying] = useState(false);
   const [speed, setSpeed] = useState(1);
@@ -38,10 +33,10 @@ export function usePlayer(
 
   useEffect(() => {
     if (!playing) return;
-    const { least, most } = PACES[pace];
+    const { least, most } = PACE;
     const timer = setTimeout(() => move(at + 1), Math.min(Math.max(gapBefore(recording, at + 1), least), most) / speed);
     return () => clearTimeout(timer);
-  }, [recording, playing, at, speed, pace]);
+  }, [recording, playing, at, speed]);
 
   const toggle = (): void => {
     if (at >= length) move(1);
@@ -55,7 +50,7 @@ export function usePlayer(
 }
 
 /** Arrows step and Space plays, except where the focus has its own use for the key. */
-export function usePlayerKeys({ at, length, seek, toggle }: Player, everywhere: boolean): void {
+export function usePlayerKeys({ at, length, seek, toggle }: Player): void {
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       const within = (selector: string): boolean =>
@@ -67,7 +62,7 @@ export function usePlayerKeys({ at, length, seek, toggle }: Player, everywhere: 
         within('input, textarea, select, [role=dialog], [role=menu]')
       )
         return;
-      if (!everywhere && within('.graph, [role=tablist], aside')) return;
+      if (within('.graph, [role=tablist], aside')) return;
       const target = { ArrowLeft: at - 1, PageUp: at - 1, ArrowRight: at + 1, PageDown: at + 1, Home: 1, End: length }[
         event.key
       ];
@@ -80,24 +75,4 @@ export function usePlayerKeys({ at, length, seek, toggle }: Player, everywhere: 
     addEventListener('keydown', onKeyDown, true);
     return () => removeEventListener('keydown', onKeyDown, true);
   });
-}
-
-/** With more events waiting than this, each gets less time. */
-const UNHURRIED_BACKLOG = 3;
-
-/** The newest event's number. With `oneByOne`, it steps through each event of a burst. */
-export function useNewest(newest: number, oneByOne: boolean): number {
-  const [reached, setReached] = useState(newest);
-  if (!oneByOne && reached !== newest) setReached(newest);
-  const backlog = newest - reached;
-  const isBehind = backlog > 0;
-  useEffect(() => {
-    if (!isBehind) return;
-    const timer = setTimeout(
-      () => setReached(reached + 1),
-      PACES.present.least / Math.ceil(backlog / UNHURRIED_BACKLOG),
-    );
-    return () => clearTimeout(timer);
-  }, [reached, isBehind]);
-  return oneByOne ? reached : newest;
 }

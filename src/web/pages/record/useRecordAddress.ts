@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
 
 /** `at` is an event's number; without it the page follows the newest. `call` is a call after that event. */
-export type Address = Partial<Record<'view' | 'at' | 'call' | 'step', string>>;
+export type Address = Partial<Record<'view' | 'at' | 'call' | 'step' | 'scene' | 'play', string>>;
 
 /** Browsers limit how often an address may change, and a drag changes it every frame. */
 const SETTLE_MS = 120;

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect, useRef } from 'react';
 import type { Recording } from '../../../plan/record/recording.ts';
-import { callRecords } from './ShareDialog.tsx';
+import { callRecords } from './call-records.ts';
 
 /** Adds the plan's calls to `recording`, and the newer ones whenever `version` changes. */
 export function useRecordedRun(
