@@ -11,6 +11,7 @@ const { example, Planhold, ROOT } = await import('../e2e/harness/planhold.ts');
 const editing = await import('../e2e/harness/editing.ts');
 const { PlanholdClient, TeamClient } = await import('../src/client/index.ts');
 const plans = await import('../e2e/harness/plans.ts');
+const { shopRun } = await import('../e2e/harness/shop-run.ts');
 
 const planhold = new Planhold();
 const browser = await chromium.launch({ executablePath: findChromium() });
@@ -107,18 +108,22 @@ try {
   await capture('edit-conflict');
 
   const recorded = await plans.ordersWithAPivot(planhold, (weight) => sleep(weight * 250));
-  const { events } = await reviewer.events(recorded.id);
-  const seqOf = (wanted) => events.find(({ type }) => type === wanted).seq;
-  for (const [name, search] of Object.entries({
-    replay: `at=${seqOf('confirmation_given')}`,
-    timeline: 'view=timeline',
-    report: 'view=report',
-    presentation: 'view=present&scene=5',
-  })) {
-    await page.goto(`${recorded.url}/record?${search}`);
-    await page.getByRole('heading', { level: 1 }).waitFor();
-    await capture(name);
-  }
+  await page.goto(`${recorded.url}/record?view=present&scene=5`);
+  await page.getByRole('heading', { level: 1 }).waitFor();
+  await capture('presentation');
+
+  const shop = await shopRun(planhold, 400);
+  await page.goto(`${shop.url}/record?view=report`);
+  await page.getByRole('region', { name: 'In short' }).waitFor();
+  await capture('report');
+  await page.getByRole('tab', { name: 'Timeline' }).click();
+  await page.locator('[data-span="calls"]').last().click();
+  await capture('timeline');
+  await button(page, 'First off plan').click();
+  await step(page, '5').waitFor();
+  await page.getByRole('tab', { name: 'Changes' }).click();
+  await page.locator('.diff').first().waitFor();
+  await capture('replay');
 
   const team = new TeamClient(new PlanholdClient({ url: planhold.url, token: planhold.adminToken }));
   await team.invite({ name: 'Release manager' });

@@ -118,7 +118,7 @@ function countsOfWork(recording: Recording, results: StepResult[]): string {
   const lines =
     run.files.length > 0 ? ` (${countsText({ additions: sum('additions'), deletions: sum('deletions') })})` : '';
   const changed = files.size > 0 ? `changed ${counted(files.size, 'file')}${lines}` : 'left no change that was seen';
-  return `${steps} ${counted(run.calls.length, 'call')} ${changed}.`;
+  return `${steps} The agent made ${counted(run.calls.length, 'call')}, and ${changed}.`;
 }
 
 function done(recording: Recording): Line[] {

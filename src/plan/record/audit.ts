@@ -116,9 +116,11 @@ export function auditOf(recording: Recording): Audit {
   }
 
   const { last } = recording;
-  for (const { id, action, confirmedBy, state, outcome, decidedSeq, addsFiles } of unplannedCalls(last)) {
+  for (const { id, action, confirmedBy, state, outcome, decidedSeq, addsFiles, hazards, guards } of unplannedCalls(
+    last,
+  )) {
     // An edit that waited only because it was off plan can be undone.
-    if (addsFiles) continue;
+    if (addsFiles && !hazards?.length && !guards?.length) continue;
     const decliner = state === 'declined' && decidedSeq ? ` by ${recording.event(decidedSeq).actor.name}` : '';
     const result = state === 'used' ? CALL_ENDINGS[outcome ?? 'unknown'] : CALL_RESULTS[state] + decliner;
     const names = confirmedBy.map(({ name }) => name);

@@ -235,7 +235,10 @@ export function reportOf(recording: Recording, now?: number): Section[] {
     const { listed } = EVENT_TRAITS[type];
     if (type === 'turn_began' && !data.prompt) continue;
     if (listed === 'never' || (isLong && listed === 'in short runs')) continue;
-    const cells = [timeText(at), type.startsWith('turn_') ? excerpt(narrate(event, after), 400) : narrate(event, after)];
+    const cells = [
+      timeText(at),
+      type.startsWith('turn_') ? excerpt(narrate(event, after), 400) : narrate(event, after),
+    ];
     story.push({ seq, cells });
     if (markOf(event) === 'decision') decisions.push({ seq, cells: [...cells, code(actionIn(event, after))] });
     if (type !== 'plan_revised') continue;

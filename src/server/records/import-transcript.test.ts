@@ -66,7 +66,7 @@ test('the report of a transcript tells apart what was left out, what it cannot t
   const { id } = await new RecordsClient(reviewer).importRun((await digestsOf(transcript)).runs[0]!);
   const answers = (await reviewer.export(id, 'report')).split('\n## ')[0];
   for (const text of [
-    'Of 4 steps, 2 seen worked on and 1 unclear. 8 calls changed 2 files.',
+    'Of 4 steps, 2 seen worked on and 1 unclear. The agent made 8 calls, and changed 2 files.',
     'No work seen: step 4',
     'Cannot tell whether step 2',
     'one file that the plan does not name: `/etc/shop.conf`, outside the project.',

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { undoHere } from '../../agents/checkpoints/undo.ts';
-import { claudeSession, hookOf } from '../../agents/testing/hooked-agent.ts';
+import { claudeSession, firstAsk, hookOf } from '../../agents/testing/hooked-agent.ts';
 import { ChangesClient } from '../../client/changes.ts';
 import { RecordsClient } from '../../client/index.ts';
 import { orderFor } from '../../plan/api/changes.ts';
@@ -107,7 +107,7 @@ test('the report and the pull request tell the observed run', async () => {
   const { id, reviewer, url } = await hookedRun();
   const report = await reviewer.export(id, 'report');
   const link = (call) => `\\(\\[call ${call}\\]\\(${url}/plans/${id}/record\\?at=\\d+&call=${call}\\)\\)`;
-  expect(report).toContain('Of 2 steps, 1 seen worked on. 3 calls changed 1 file (+1 −0).');
+  expect(report).toContain('Of 2 steps, 1 seen worked on. The agent made 3 calls, and changed 1 file (+1 −0).');
   expect(report).toMatch(new RegExp(`\`make test\` failed, with exit code 2. ${link(3)}`));
   expect(report).toMatch(new RegExp(`does not name: \`junk\`.*It was undone. ${link(4)}`));
   expect((await reviewer.export(id, 'pr')).split('\n').filter(Boolean)).toEqual([
@@ -137,4 +137,24 @@ test('every file of a long patch is listed whole', async () => {
   for (const event of ['PreToolUse', 'PostToolUse']) await send(event, { tool_name: 'apply_patch', tool_input: input });
   const section = /## Files off plan(.*?)##/s.exec(await reviewer.export(id, 'report'))![1]!;
   expect(section.match(/(?<=^\| `)[^`]+/gm)).toEqual(paths);
+});
+
+test('the report says who confirmed or declined each irreversible call, also one that was off plan too', async () => {
+  const { agent, reviewer } = await testServer();
+  const claude = claudeSession(agent);
+  const id = await claude.submit(PLAN);
+  await reviewer.review(id, { revision: 1, decision: 'approve', holdToPlan: true });
+  const [push, drop] = ['git push --force > push.log', 'dropdb shop'];
+  for (const [command, decision] of [
+    [push, 'confirm'],
+    [drop, 'decline'],
+  ] as const) {
+    await claude.bash(command);
+    await reviewer.confirmCall(id, (await firstAsk(reviewer)).call, { decision });
+    if ((await claude.bash(command)) === 'allowed') await claude.after('Bash', { command });
+  }
+  const report = await reviewer.export(id, 'report');
+  expect(report).toContain(`- \`${push}\`, confirmed by Reviewer. It ran.`);
+  expect(report).toContain(`- \`${drop}\`. Declined by Reviewer.`);
+  expect(await reviewer.export(id, 'pr')).toContain(`**Irreversible:** \`${push}\` (confirmed by Reviewer).`);
 });
