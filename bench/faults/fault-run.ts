@@ -1,5 +1,4 @@
 // Kills servers under load, fills their disk and crashes their database, and then audits the store.
-import { once } from 'node:events';
 import { chownSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -10,12 +9,9 @@ import { clusterOwner, startPostgres } from '../../src/store/testing/postgres.ts
 import { audit } from './audit.ts';
 import { Crowd, seeded } from './crowd.ts';
 import { auditHooked } from './hooked-audit.ts';
-import { HookedCrowd, MOMENTS } from './hooked-crowd.ts';
+import { HookedCrowd } from './hooked-crowd.ts';
 import { mountSmallDisk } from './small-disk.ts';
 import { PATIENCE_MS, until } from './until.ts';
-
-/** How long a kill waits for the moment that it is aimed at. */
-const AIM_MS = 3000;
 
 /** Only the tables go on the small disk: PostgreSQL itself shuts down when its own log cannot be written. */
 async function databaseOn(postgres, disk) {
@@ -55,9 +51,10 @@ export async function faultRun({ dialect, kills, seed, withFullDisk, onKill = (_
     hooked = new HookedCrowd(servers, (at) => clientFor('reviewer', at), seed);
     const { acknowledged } = crowd;
     const workGoesOn = (more) => {
-      const [goal, progress] = [acknowledged.length + more, hooked!.progress];
-      return until('work goes on', () => acknowledged.length >= goal && hooked!.progress > progress);
+      const goal = acknowledged.length + more;
+      return until('work goes on', () => acknowledged.length >= goal);
     };
+    const aimedKills = { call: 0, result: 0, undo: 0 };
     const outages: Record<string, string> = {};
     const outage = async (name, begin, end) => {
       await workGoesOn(20);
@@ -79,10 +76,10 @@ export async function faultRun({ dialect, kills, seed, withFullDisk, onKill = (_
       if (kill === kills >> 1 && disk) await outage('the disk is full', disk.fill, disk.free);
       if (kill === kills >> 1 && postgres) await outage('the database is down', postgres.crash, postgres.start);
       await workGoesOn(10 + random(60));
-      // Every other kill comes as a hook's call, its result or an undo is being stored.
-      const moment = kill % 2 === 1 && MOMENTS[random(MOMENTS.length)];
-      if (moment) await once(hooked.moments, moment, { signal: AbortSignal.timeout(AIM_MS) }).catch(() => {});
-      await sleep(random(moment === 'result' ? 400 : 30));
+      // Every other kill is aimed at a hooked agent's work. A hook takes a while to start; an undo is writing already.
+      const moment = kill % 2 === 1 ? await hooked.nextMoment() : undefined;
+      if (moment) aimedKills[moment] += 1;
+      await sleep(random(moment === 'undo' ? 10 : moment ? 500 : 30));
       const victim = servers[random(servers.length)]!;
       await victim.kill();
       await start(victim);
@@ -96,7 +93,7 @@ export async function faultRun({ dialect, kills, seed, withFullDisk, onKill = (_
     const audits = Promise.all([audit(store, acknowledged), auditHooked(store, hooked.runs)]);
     const [ofLogs, ofHooks] = await audits.finally(() => store.close());
     const faults = [...ofLogs.faults, ...ofHooks.faults, ...crowd.surprises];
-    return { ...ofLogs, acknowledged: acknowledged.length, ...ofHooks, outages, faults };
+    return { ...ofLogs, acknowledged: acknowledged.length, ...ofHooks, aimedKills, outages, faults };
   } finally {
     await crowd?.stop();
     await hooked?.stop();

@@ -1,16 +1,16 @@
 // Hooked agents that go from one conversation to the next until they are stopped.
-import { EventEmitter } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import type { Planhold } from '../../e2e/harness/planhold.ts';
 import type { PlanholdClient } from '../../src/client/index.ts';
 import { seeded } from './crowd.ts';
-import { HookedRun } from './hooked-run.ts';
+import { HookedRun, type Moment } from './hooked-run.ts';
+import { PATIENCE_MS } from './until.ts';
 
 const AGENTS = 3;
-export const MOMENTS = ['call', 'result', 'undo'];
 
 export class HookedCrowd {
   readonly runs: HookedRun[] = [];
-  readonly moments = new EventEmitter();
+  private readonly moments = new EventEmitter<{ moment: [Moment] }>();
   private readonly members: Promise<void>[] = [];
   private isStopping = false;
 
@@ -26,9 +26,9 @@ export class HookedCrowd {
     for (let at = 0; at < AGENTS; at += 1) this.members.push(work(at));
   }
 
-  /** It grows with each call and each undo. */
-  get progress(): number {
-    return this.runs.reduce((sum, { allowed, undos }) => sum + allowed.size + undos, 0);
+  /** Resolves when an agent's next call, result or undo is about to be stored, and says which. */
+  async nextMoment(): Promise<Moment> {
+    return (await once(this.moments, 'moment', { signal: AbortSignal.timeout(PATIENCE_MS) }))[0];
   }
 
   /** Lets each conversation come to its end. */

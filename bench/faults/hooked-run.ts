@@ -13,12 +13,14 @@ import { TEMPORARY_NAME } from '../../src/workspace/snapshot.ts';
 import { editOf, PLAN, Project, STEPS, type ToolUse } from './project.ts';
 import { until } from './until.ts';
 
+export type Moment = 'call' | 'result' | 'undo';
+
 export interface Setting {
   /** The agents' machine is the first one's. */
   servers: Planhold[];
   reviewer: PlanholdClient;
-  /** Emits `call`, `result` and `undo` as each is about to be stored, so that a kill can be aimed there. */
-  moments: EventEmitter;
+  /** Tells of each moment as it comes, so that a kill can be aimed there. */
+  moments: EventEmitter<{ moment: [Moment] }>;
   random: (below: number) => number;
 }
 
@@ -70,7 +72,7 @@ export class HookedRun {
     }
   }
 
-  private onUndoWriting = (): unknown => this.setting.moments.emit('undo');
+  private onUndoWriting = (): unknown => this.setting.moments.emit('moment', 'undo');
 
   private settings(): NodeJS.ProcessEnv {
     const { servers, random } = this.setting;
@@ -111,11 +113,11 @@ export class HookedRun {
   private async call({ run, ...use }: ToolUse, what: { edit?: string; irreversible?: string }): Promise<boolean> {
     const { moments } = this.setting;
     const call = { ...use, tool_use_id: `call-${++this.calls}` };
+    moments.emit('moment', 'call');
     if (!(await this.hook('PreToolUse', call))) return false;
-    moments.emit('call');
     this.allowed.set(call.tool_use_id, what);
     run?.();
-    moments.emit('result');
+    moments.emit('moment', 'result');
     await this.hook('PostToolUse', { ...call, tool_response: {} });
     return true;
   }
