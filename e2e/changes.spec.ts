@@ -5,6 +5,7 @@ import { contentsOf } from '../src/workspace/testing/project.ts';
 import { expectNoViolation } from './harness/accessibility.ts';
 import { expect, test } from './harness/fixtures.ts';
 import { button, decide, showView, step } from './harness/gestures.ts';
+import { work } from './harness/plans.ts';
 
 const STORE = `/* Notes, by id.
    They live in memory. */
@@ -109,6 +110,20 @@ test('diff and undo on the command line, also after "planhold run"', async ({ pl
   await planhold.run('run', other.id, '1', '--', process.execPath, '-e', 'fs.writeFileSync("made.txt", "made\\n")');
   expect(await planhold.run('diff', other.id, '1')).toContain('+++ b/made.txt\n@@ -0,0 +1 @@\n+made\n');
   expect((await planhold.reviewer.plan(other.id)).agentState).toBeNull();
+});
+
+test('an agent that reports every step done cannot hide a failed check or an untouched step', async ({
+  page,
+  planhold,
+}) => {
+  const { claude, id, url } = await approvedRun(planhold);
+  await claude.bash('npm test', 'Exit code 1');
+  await work(planhold, id, '1', '2', '3');
+  await page.goto(url);
+  await expect(
+    page.getByText('has finished, but npm test last failed and no change was seen for step 3'),
+  ).toBeVisible();
+  await expect(page.getByRole('region', { name: 'The run' })).toContainText('Said done, no change seen3 Describe tags');
 });
 
 test('"Hold it to the plan" goes with a one-click approval', async ({ page, planhold }) => {

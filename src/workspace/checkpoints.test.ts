@@ -46,6 +46,14 @@ describe('taking a checkpoint', () => {
     expect(readdirSync(shadow('objects'))).toEqual([]);
   });
 
+  test('gives up on a git that takes too long, and leaves no lock', async () => {
+    const { checkpoints, base, shadow } = testProject({ a: 'a' }, { caps: { callMs: 200 } });
+    writeFileSync(join(base, 'git'), '#!/bin/sh\nexec sleep 600\n', { mode: 0o755 });
+    vi.stubEnv('PATH', `${base}:${process.env.PATH}`);
+    await expect(checkpoints.begin('p1', { session: 's', id: '1' })).rejects.toThrow(/took too long/);
+    expect(existsSync(shadow('lock'))).toBe(false);
+  });
+
   test('refuses the home folder and those above it, and leaves its own folder out', async () => {
     const { root, base, at, write, checkpoints } = testProject({ '.gitignore': '!*\n' });
     const inside = new Checkpoints(root, { folder: at('own [1]/checkpoints'), leftOut: [at('own [1]')] });
@@ -169,6 +177,14 @@ describe('undo', () => {
     write('b', 'step');
     await undo([id]);
     expect(contents()).toEqual({ a: LINES.replace('six', 'user'), b: 'b', 'dir/mine': 'mine' });
+  });
+
+  test("keeps another plan's edits, also in the same file", async () => {
+    const { call, write, undo, contents } = testProject({ a: LINES });
+    const { id } = await call(() => write('a', LINES.replace('one', 'mine')));
+    await call(() => [write('a', LINES.replace('one', 'mine').replace('six', 'theirs')), write('b', 'theirs')], 'p2');
+    await undo([id]);
+    expect(contents()).toEqual({ a: LINES.replace('six', 'theirs'), b: 'theirs' });
   });
 
   test('changes nothing when a checkpoint is lost', async () => {

@@ -55,8 +55,6 @@ export type UndoOutcome =
   /** A call is running. */
   | { state: 'pending' };
 
-/** All that an agent waits for one snapshot. */
-const CALL_MS = 5000;
 export const SLOW_MS = 5 * 60_000;
 /** A call whose result never came no longer counts as running after this. */
 const ABANDONED_MS = 30 * 60_000;
@@ -90,10 +88,12 @@ export function shadowsIn(folder: string): Shadow[] {
 export class Checkpoints {
   private readonly shadow: Shadow;
   private readonly options: CheckpointOptions;
+  private readonly caps: Caps;
 
   constructor(root: string, options: CheckpointOptions) {
     this.shadow = new Shadow(join(options.folder, nameFor(root)), root);
     this.options = options;
+    this.caps = { ...CAPS, ...options.caps };
   }
 
   /** Those of the project in which this record was made, if that was on this machine. */
@@ -133,7 +133,9 @@ export class Checkpoints {
     const call = { plan, session, worker: worker ?? null, only: edits && [...new Set(edits.flatMap(inProject))] };
     const name = `open/${nameFor(`${session} ${id}`)}`;
     try {
-      await shadow.locked(CALL_MS, async () => shadow.write(name, { ...call, before: await this.snapshot(plan) }));
+      await shadow.locked(this.caps.callMs, async () =>
+        shadow.write(name, { ...call, before: await this.snapshot(plan) }),
+      );
     } catch (error) {
       shadow.write(name, { ...call, before: (error as Error).message });
       throw error;
@@ -148,7 +150,7 @@ export class Checkpoints {
     try {
       const { before } = shadow.read<OpenCall>(name) as OpenCall;
       if (typeof before === 'string') throw new Error(before);
-      return await shadow.locked(CALL_MS, () => this.record(name));
+      return await shadow.locked(this.caps.callMs, () => this.record(name));
     } finally {
       shadow.remove(name);
     }
@@ -208,7 +210,7 @@ export class Checkpoints {
     const { shadow, options } = this;
     const isFirst = !this.knows(plan);
     const snapshot = await takeSnapshot(shadow, {
-      caps: { ...CAPS, ...options.caps },
+      caps: this.caps,
       leftOut: [options.folder, ...(options.leftOut ?? [])],
       include: isFirst ? [...include, ...(await trackedButIgnored(shadow))] : include,
     });

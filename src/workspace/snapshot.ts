@@ -4,7 +4,8 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { asInput, namesIn, readIfThere, type Shadow } from './shadow.ts';
 
-export const CAPS = { fileBytes: 5 * 2 ** 20, files: 100_000, storeBytes: 2 * 2 ** 30 };
+/** `callMs` is all that an agent waits for one snapshot. */
+export const CAPS = { fileBytes: 5 * 2 ** 20, files: 100_000, storeBytes: 2 * 2 ** 30, callMs: 5000 };
 export type Caps = typeof CAPS;
 
 /** Undo writes a file under this name, and then renames it. */

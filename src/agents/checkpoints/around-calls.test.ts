@@ -62,6 +62,19 @@ test('a read takes no checkpoint, and a call that can have none goes on and says
   expect((await changes.changes(id)).gaps).toEqual([{ calls: 1, reason: expect.stringMatching(/more than 1 files/) }]);
 });
 
+test('the preview has what a failed command changed, and names an ignored file that it cannot restore', async () => {
+  const { claude, write, at, changes, id } = await run();
+  write('.gitignore', '*.local\n');
+  await claude.bash('make');
+  write('b.js', 'half done\n');
+  await claude.send('PostToolUseFailure', { tool_name: 'Bash', tool_input: { command: 'make' }, error: 'Exit code 2' });
+  const input = { file_path: at('settings.local'), content: 'x' };
+  await claude.use('Write', input);
+  write('settings.local', 'x');
+  await claude.after('Write', input);
+  expect(await changes.previewUndo(id)).toMatchObject({ changes: [{ path: 'b.js' }], uncovered: ['settings.local'] });
+});
+
 test('secrets are masked or withheld, no export has a patch, and deleting the plan leaves none', async () => {
   const { shell, write, changes, id, reviewer, team, store, folder } = await run();
   const key = `sk-${'a1'.repeat(20)}`;

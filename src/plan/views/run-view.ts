@@ -41,6 +41,11 @@ export function asksToBeChecked(state: PlanState): boolean {
   return isOpen && hasWorked && (turn === 'idle' || turn === 'ended') && !isSentBack;
 }
 
+/** The agent's own reports completed the plan, so nobody has compared them with what a hook saw. */
+export function isCompletedUnchecked({ outcome, observed, imported }: PlanState): boolean {
+  return outcome === 'completed' && !observed.isAccepted && !imported && observed.turn !== null;
+}
+
 export type Seen = 'working' | 'worked';
 
 /** How a step that nobody has reported on is drawn. `current` is the live run's. */

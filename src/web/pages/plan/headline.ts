@@ -4,11 +4,11 @@ import type { LiveRun } from '../../../plan/api/activity.ts';
 import { runOf } from '../../../plan/model/runs.ts';
 import type { PlanState } from '../../../plan/model/state.ts';
 import { errorsOf, isUnansweredFailure } from '../../../plan/model/status.ts';
-import { clipped, counted } from '../../../plan/text/wording.ts';
+import { clipped, counted, listed, stepsNamed } from '../../../plan/text/wording.ts';
 import { checksOf } from '../../../plan/views/checks.ts';
-import { offPlanFiles } from '../../../plan/views/drift.ts';
+import { doneWithoutChanges, offPlanFiles } from '../../../plan/views/drift.ts';
 import { idOf } from '../../../plan/views/plan-view.ts';
-import { asksToBeChecked } from '../../../plan/views/run-view.ts';
+import { asksToBeChecked, isCompletedUnchecked } from '../../../plan/views/run-view.ts';
 import { asksOf } from '../../../plan/views/summary.ts';
 import { durationText } from '../../ui/time.tsx';
 import type { Tone } from '../../ui/tone.ts';
@@ -28,16 +28,31 @@ const OUTCOMES: Record<NonNullable<PlanState['outcome']>, Headline> = {
 
 const SILENCE_MS = 5 * 60_000;
 
-function whenFinished(state: PlanState): Headline {
+/** Where what was seen disagrees with the agent's word that it has finished. */
+function finishedWithFaults(state: PlanState): Headline | undefined {
   const failed = checksOf(state).find((check) => check.state === 'failed');
   const offPlan = offPlanFiles(state).filter(({ isIncidental }) => !isIncidental).length;
+  const unchanged = doneWithoutChanges(state).map((uid) => idOf(state, uid));
   const faults = [
-    failed && `${failed.command ?? 'a check'} last failed`,
-    offPlan > 0 && `${counted(offPlan, 'file')} ${offPlan === 1 ? 'is' : 'are'} off plan`,
-  ].filter(Boolean);
-  if (faults.length === 0)
-    return { text: `${state.agent} has finished: accept its work, or send it back`, tone: 'accent' };
-  return { text: `${state.agent} has finished, but ${faults.join(' and ')}`, tone: failed ? 'danger' : 'caution' };
+    failed ? `${failed.command ?? 'a check'} last failed` : [],
+    unchanged.length > 0 ? `no change was seen for ${stepsNamed(unchanged)}` : [],
+    offPlan > 0 ? `${counted(offPlan, 'file')} ${offPlan === 1 ? 'is' : 'are'} off plan` : [],
+  ].flat();
+  if (faults.length === 0) return undefined;
+  // The line has room for two. The summary under it has them all.
+  return {
+    text: `${state.agent} has finished, but ${listed(faults.slice(0, 2))}`,
+    tone: failed ? 'danger' : 'caution',
+  };
+}
+
+function whenFinished(state: PlanState): Headline {
+  return (
+    finishedWithFaults(state) ?? {
+      text: `${state.agent} has finished: accept its work, or send it back`,
+      tone: 'accent',
+    }
+  );
 }
 
 function whileWorking(state: PlanState, run: LiveRun | undefined, now: number): Headline | undefined {
@@ -63,6 +78,7 @@ export function headlineOf(state: PlanState, troubled: ReadonlySet<string>, run?
   }
   if (state.outcome === 'completed' && state.observed.isAccepted)
     return { text: 'The run was checked and accepted', tone: 'done' };
+  if (isCompletedUnchecked(state)) return finishedWithFaults(state) ?? OUTCOMES.completed;
   if (state.outcome) return OUTCOMES[state.outcome];
   if (state.isDraft) return { text: 'Release this draft when it is ready for an agent', tone: 'accent' };
   const firstTroubled = (test: (uid: string) => boolean): string | undefined => {

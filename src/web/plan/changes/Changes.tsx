@@ -3,13 +3,14 @@ import { ChevronRight, Columns2, FileDiff, Rows2, Undo2 } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import type { ChangeScope } from '../../../client/changes.ts';
 import { findContent } from '../../../plan/model/graph.ts';
-import { counted } from '../../../plan/text/wording.ts';
+import { counted, numeral } from '../../../plan/text/wording.ts';
 import { offPlanFiles } from '../../../plan/views/drift.ts';
 import { totalOf } from '../../../run/net-changes.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Callout, explain } from '../../ui/Callout.tsx';
+import { CONTROL_CLASS } from '../../ui/Field.tsx';
 import { Prose } from '../../ui/Prose.tsx';
 import { Loading, Screen } from '../../ui/Screen.tsx';
 import { Title } from '../../ui/Title.tsx';
@@ -21,6 +22,10 @@ import { Counts, NotCovered } from './notes.tsx';
 import { UndoDialog } from './UndoDialog.tsx';
 import { DoneUndos } from './UndoStatus.tsx';
 import { useChanges } from './useChanges.ts';
+
+const MOST_UNFILTERED = 15;
+/** Puts `part-2` before `part-10`. */
+const BY_NAME = new Intl.Collator('en', { numeric: true });
 
 /** What the run changed, or the open step did. */
 export function Changes(): ReactNode {
@@ -36,16 +41,46 @@ export function Changes(): ReactNode {
     [state.observed.work, state.content],
   );
   const files = data?.files ?? [];
+  const [filter, setFilter] = useState('');
+  const hasFilter = files.length > MOST_UNFILTERED;
+  const wanted = hasFilter ? filter.trim().toLowerCase() : '';
+  const shown = files
+    .filter(({ path, from = '' }) => `${path}\n${from}`.toLowerCase().includes(wanted))
+    .sort((a, b) => BY_NAME.compare(a.path, b.path));
+  const stray = new Set(files.flatMap(({ path, planned }) => (!planned && offPlan.has(path) ? path : [])));
   const tree = files.length > 1 && (
-    <FileTree files={files} onPick={(path) => document.getElementById(cardId(path))?.scrollIntoView()} />
+    <>
+      {hasFilter && (
+        <div className="sticky top-0 bg-surface py-2">
+          <input
+            type="search"
+            aria-label="Filter files"
+            placeholder="Filter files"
+            className={`${CONTROL_CLASS} h-7 text-xs max-md:h-9`}
+            value={filter}
+            onChange={({ target }) => setFilter(target.value)}
+          />
+        </div>
+      )}
+      <FileTree
+        files={shown}
+        offPlan={stray}
+        onPick={(path) => document.getElementById(cardId(path))?.scrollIntoView()}
+      />
+    </>
   );
 
   return (
     <section aria-label="Changes" className="@container flex min-h-0 flex-1 flex-col bg-surface">
       <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-5 max-md:h-12 max-md:pl-3">
         <h2 className="truncate font-medium">{step ? `Step ${step.id}` : 'The whole run'}</h2>
-        {data && <span className="shrink-0 text-xs text-muted">{counted(files.length, 'file')}</span>}
-        <Counts {...totalOf(files)} />
+        {data && (
+          <span className="shrink-0 text-xs text-muted">
+            {wanted && `${numeral(shown.length)} of `}
+            {counted(files.length, 'file')}
+          </span>
+        )}
+        <Counts {...totalOf(shown)} />
         <div className="ml-auto flex items-center">
           {step && (
             <Button variant="quiet" size="small" onClick={() => select(null)}>
@@ -70,7 +105,7 @@ export function Changes(): ReactNode {
         {tree && (
           <nav
             aria-label="Changed files"
-            className="w-48 shrink-0 overflow-y-auto border-r p-2 @max-3xl:hidden @6xl:w-64"
+            className={`w-48 shrink-0 overflow-y-auto border-r p-2 @max-3xl:hidden @6xl:w-64 ${hasFilter ? 'pt-0' : ''}`}
           >
             {tree}
           </nav>
@@ -107,12 +142,13 @@ export function Changes(): ReactNode {
               {step ? "None of this step's calls has changed a file." : 'Files appear here as the agent changes them.'}
             </Screen>
           )}
-          {files.map((file) => (
+          {files.length > 0 && shown.length === 0 && <p className="px-2 text-muted">No file's path has that text.</p>}
+          {shown.map((file) => (
             <FileCard
               key={`${file.from} ${file.path}`}
               file={file}
               isSplit={isSplit}
-              isOffPlan={!file.planned && offPlan.has(file.path)}
+              isOffPlan={stray.has(file.path)}
               onUndo={mayDecide ? () => setUndoing({ step: step?.uid, path: file.path }) : undefined}
             />
           ))}

@@ -1,5 +1,6 @@
 // One file's hunks, in one column or two, with the comments on their lines.
 import { Fragment, type ReactNode, useMemo, useState } from 'react';
+import { counted } from '../../../plan/text/wording.ts';
 import type { Hunk } from '../../../run/hunks.ts';
 import { Button } from '../../ui/Button.tsx';
 import { CommentCard, useMayComment } from '../comments/Comments.tsx';
@@ -80,6 +81,13 @@ export function Diff({ path, hunks, isSplit, step }: DiffProps): ReactNode {
       </colgroup>
       {rowsByHunk.map((rows, at) => (
         <tbody key={hunks[at]?.oldOffset}>
+          {at > 0 && (
+            <tr>
+              <td colSpan={isSplit ? 4 : 3} className="bg-sunken px-3 font-sans text-muted">
+                {counted(linesBetween(hunks[at - 1] as Hunk, hunks[at] as Hunk), 'unchanged line')}
+              </td>
+            </tr>
+          )}
           {(isSplit ? sideBySide(rows) : rows.map((row) => [row, row])).map(([left, right]) => (
             <Fragment key={`${left?.oldLine} ${right?.newLine}`}>
               <tr>
@@ -95,6 +103,10 @@ export function Diff({ path, hunks, isSplit, step }: DiffProps): ReactNode {
       ))}
     </table>
   );
+}
+
+function linesBetween(earlier: Hunk, later: Hunk): number {
+  return later.oldOffset - earlier.oldOffset - earlier.lines.filter(({ sign }) => sign !== '+').length;
 }
 
 function focusField(box: HTMLElement | null): void {

@@ -46,7 +46,7 @@ export function FileCard({ file, isSplit, isOffPlan, onUndo }: FileCardProps): R
     () => parts.reduce((sum, { patch, isBinary }) => sum + (patch && !isBinary ? patch.split('\n').length - 2 : 2), 0),
     [parts],
   );
-  const [isOpen, setOpen] = useState(lines <= MOST_OPEN_LINES && !isIncidental(state, path));
+  const [isOpen, setOpen] = useState(lines <= MOST_OPEN_LINES && (file.planned || !isIncidental(state, path)));
   const [isNear, setNear] = useState(false);
   const card = useRef<HTMLElement>(null);
   useEffect(() => {

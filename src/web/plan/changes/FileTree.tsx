@@ -6,6 +6,7 @@ import { KindMark } from './notes.tsx';
 interface TreeProps {
   /** Sorted by path. */
   files: readonly ChangedFile[];
+  offPlan: ReadonlySet<string>;
   onPick: (path: string) => void;
   /** The folder that they are all in, with its closing slash. */
   folder?: string;
@@ -21,7 +22,7 @@ function commonFolder(files: readonly ChangedFile[]): string {
   return folder;
 }
 
-export function FileTree({ files, onPick, folder = '' }: TreeProps): ReactNode {
+export function FileTree({ files, offPlan, onPick, folder = '' }: TreeProps): ReactNode {
   const entries = new Map<string, ChangedFile[]>();
   for (const file of files) {
     const name = file.path.slice(folder.length, file.path.indexOf('/', folder.length) + 1 || undefined);
@@ -40,12 +41,20 @@ export function FileTree({ files, onPick, folder = '' }: TreeProps): ReactNode {
                   <ChevronRight className="size-3!" />
                   <bdi className="truncate">{inner.slice(folder.length, -1)}</bdi>
                 </summary>
-                <FileTree files={inside} folder={inner} onPick={onPick} />
+                <FileTree files={inside} offPlan={offPlan} folder={inner} onPick={onPick} />
               </details>
             ) : (
               <button type="button" title={first.path} className={ROW} onClick={() => onPick(first.path)}>
                 <KindMark change={first.change} />
                 <bdi className="truncate">{name}</bdi>
+                {offPlan.has(first.path) && (
+                  <span
+                    role="img"
+                    aria-label="Off plan"
+                    title="Off plan"
+                    className="ml-auto size-1.5 shrink-0 rounded-full bg-caution"
+                  />
+                )}
               </button>
             )}
           </li>

@@ -23,7 +23,7 @@ export function UndoDialog({ scope, onClose }: { scope: ChangeScope; onClose: ()
   return (
     <Dialog
       title={`Undo ${subject}`}
-      description="It is done on the agent's machine, and can be taken back for 30 days. The agent is told."
+      description="The agent is told, and you can take this back for 30 days."
       onClose={onClose}
     >
       <div className="space-y-4">

@@ -1,6 +1,7 @@
 // A hunk's lines, numbered and highlighted, and paired for two columns.
 import hljs from 'highlight.js/lib/common';
 import type { DiffLine, Hunk } from '../../../run/hunks.ts';
+import { withChangedWords } from './changed-words.ts';
 
 export interface Row {
   sign: DiffLine['sign'];
@@ -48,11 +49,14 @@ export function rowsOf({ oldOffset, newOffset, lines }: Hunk, path: string): Row
     );
   const [before, after] = [side('+'), side('-')];
   let [oldCount, newCount] = [0, 0];
-  return lines.map(({ sign }) => {
+  const rows = lines.map(({ sign }): Row => {
     const oldLine = sign === '+' ? undefined : oldOffset + ++oldCount;
     const newLine = sign === '-' ? undefined : newOffset + ++newCount;
     return { sign, oldLine, newLine, html: (sign === '-' ? before[oldCount - 1] : after[newCount - 1]) ?? '' };
   });
+  for (const [removed, added] of sideBySide(rows))
+    if (removed && added && removed !== added) [removed.html, added.html] = withChangedWords(removed.html, added.html);
+  return rows;
 }
 
 /** Each added line stands beside the removed line that it follows in turn. */

@@ -19,6 +19,7 @@ interface UndoPreview {
 }
 
 const BOX = 'size-4 shrink-0 accent-accent';
+const MOST_WITHOUT_ALL = 4;
 const EFFECTS: Record<ChangeKind, string> = {
   added: 'delete',
   modified: 'restore',
@@ -46,7 +47,20 @@ export function useUndoPreview(plan: string, scope: ChangeScope | undefined): Un
   ) : (
     data && (
       <div className="space-y-2">
-        <ul aria-label="Files to undo" className="max-h-56 overflow-y-auto rounded-lg border px-2.5 py-1">
+        <ul aria-label="Files to undo" className="max-h-72 overflow-y-auto rounded-lg border px-2.5 py-1">
+          {byPath.size > MOST_WITHOUT_ALL && (
+            <li className="mb-1 border-b pb-1">
+              <label className="flex min-h-7 items-center gap-2 text-xs font-medium">
+                <input
+                  type="checkbox"
+                  className={BOX}
+                  checked={unticked.length === 0}
+                  onChange={({ target }) => setUnticked(target.checked ? [] : [...byPath.keys()])}
+                />
+                All {counted(byPath.size, 'file')}
+              </label>
+            </li>
+          )}
           {[...byPath].map(([path, changes]) => (
             <li key={path}>
               <label className="flex min-h-7 items-center gap-2">
@@ -58,9 +72,12 @@ export function useUndoPreview(plan: string, scope: ChangeScope | undefined): Un
                     setUnticked(target.checked ? unticked.filter((other) => other !== path) : [...unticked, path])
                   }
                 />
-                <bdi className="min-w-0 flex-1 font-mono text-xs wrap-anywhere">{path}</bdi>
+                <bdi className="min-w-0 flex-1 font-mono text-xs wrap-anywhere">
+                  {path}
+                  {changes[0]?.from !== undefined && <span className="text-muted"> → {changes[0].from}</span>}
+                </bdi>
                 {changes.some(({ isInferred }) => isInferred) && <Badge>Inferred</Badge>}
-                <span className="shrink-0 text-xs text-muted">{effectOn(changes)}</span>
+                <span className="w-19 shrink-0 text-right text-xs text-muted">{effectOn(changes)}</span>
               </label>
             </li>
           ))}

@@ -7,7 +7,7 @@ import { acceptance } from '../../../plan/rules/accept.ts';
 import { clipped } from '../../../plan/text/wording.ts';
 import { checksOf } from '../../../plan/views/checks.ts';
 import { doneWithoutChanges, type OffPlanFile, offPlanFiles, untouchedFiles } from '../../../plan/views/drift.ts';
-import { asksToBeChecked } from '../../../plan/views/run-view.ts';
+import { asksToBeChecked, isCompletedUnchecked } from '../../../plan/views/run-view.ts';
 import { Capped } from '../../ui/Capped.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
 import { Prose } from '../../ui/Prose.tsx';
@@ -95,10 +95,12 @@ export function RunSummary({ state }: { state: PlanState }): ReactNode {
 /** Above the plan's text, once the agent has ended its turn. */
 export function RunToCheck(): ReactNode {
   const { state } = usePlanPage();
-  if (!asksToBeChecked(state)) return null;
+  if (!asksToBeChecked(state) && !isCompletedUnchecked(state)) return null;
   return (
     <section aria-label="The run" className="mt-2 mb-3 rounded-lg border bg-canvas px-4 py-3">
-      <h2 className="mb-2.5 font-semibold">{state.agent} has ended its turn</h2>
+      <h2 className="mb-2.5 font-semibold">
+        {state.agent} {state.outcome ? 'says that every step is done' : 'has ended its turn'}
+      </h2>
       <RunSummary state={state} />
     </section>
   );
