@@ -58,7 +58,7 @@ test('a presentation that plays by itself follows a live run to its outcome', as
   const reaches = (text) =>
     expect(async () => {
       await page.clock.runFor(2000);
-      expect(await page.locator('[data-scene]').innerText()).toContain(text);
+      expect((await page.locator('[data-scene]').innerText()).replaceAll('\u00a0', ' ')).toContain(text);
     }).toPass({ intervals: [50] });
   await reaches('approved the plan');
   await work(planhold, id, '1');

@@ -1,12 +1,12 @@
 // The checks, the agent's last words and the outcome.
 import { statusOf } from '../../model/status.ts';
 import { counted, numeral } from '../../text/wording.ts';
-import { checkLines } from '../answers.ts';
 import { isWatched } from '../coverage.ts';
 import { failuresOf } from '../failures.ts';
 import { unlistedFilesOf } from '../off-plan.ts';
 import type { Recording } from '../recording.ts';
 import { checkOutcomes, isWorkedOn, STEP_RESULTS, type StepResult, stepResults } from '../results.ts';
+import { inline } from '../sections.ts';
 import { lengthText, timelineOf } from '../timeline.ts';
 import { trackOf } from '../track.ts';
 import { type Figure, fewLines, MOST, passage, type Scene, stepTitle } from './scene.ts';
@@ -34,6 +34,12 @@ function checksScene(recording: Recording): Unplaced[] {
   const checks = checkOutcomes(recording);
   const passed = checks.filter(({ state }) => state === 'passed').length;
   if (checks.length === 0 || (!isWatched(recording) && passed === 0)) return [];
+  const manual = checks.filter(({ command }) => command === null);
+  const ticked = manual.filter(({ state }) => state === 'passed').length;
+  const byHand =
+    manual.length > 0
+      ? [`For a person to do: ${counted(manual.length, 'check')}, ${ticked || 'none'} ticked as passed`]
+      : [];
   const isFailed = checks.some(({ state }) => state === 'failed');
   return [
     {
@@ -42,7 +48,12 @@ function checksScene(recording: Recording): Unplaced[] {
       tone: isFailed ? 'danger' : passed === checks.length ? 'done' : 'caution',
       label: 'The checks',
       headline: `${passed} of ${counted(checks.length, 'check')} ${passed === checks.length ? '' : passed === 1 ? 'is known to have ' : 'are known to have '}passed`,
-      lines: fewLines(checkLines(recording, 2).map(({ text }) => text)),
+      lines: fewLines(
+        checks
+          .toSorted((one, other) => Number(one.state === 'passed') - Number(other.state === 'passed'))
+          .flatMap(({ word, command }) => (command === null ? [] : `${word}: ${inline(command, 110)}`))
+          .concat(byHand),
+      ),
     },
   ];
 }

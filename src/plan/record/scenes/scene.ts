@@ -7,6 +7,7 @@ import { excerpt } from '../sections.ts';
 export type StepLook = 'pending' | 'running' | 'worked' | 'done' | 'failed' | 'declined' | 'skipped';
 
 export interface SceneStep {
+  uid: string;
   id: string;
   title: string;
   look: StepLook;
@@ -114,9 +115,9 @@ function lookOf(state: PlanState, { content, run }: StepState): StepLook {
 }
 
 export function rowOf(state: PlanState, step: StepState, isSubject = false): SceneStep {
-  const { id, title, irreversible } = step.content;
+  const { uid, id, title, irreversible } = step.content;
   const look = lookOf(state, step);
-  return { id: excerpt(id, 10), title: stepTitle(title), look, isIrreversible: irreversible, isSubject };
+  return { uid, id: excerpt(id, 10), title: stepTitle(title), look, isIrreversible: irreversible, isSubject };
 }
 
 /** The steps that a scene is about and, as far as there is room, those around them. */

@@ -66,13 +66,23 @@ function stretchesOf(deeds: readonly Deed[], points: readonly Scene[], room: num
   return stretches;
 }
 
+/** Calls that run side by side reach the log out of order, so a step shows as worked on only from its first call. */
+function withoutLaterWork(scene: Scene, deeds: readonly Deed[]): Scene {
+  if (!scene.steps) return scene;
+  const seen = new Set(deeds.flatMap(({ position, step }) => (position <= scene.position ? step : [])));
+  const later = new Set(deeds.map(({ step }) => step).filter((step) => !seen.has(step)));
+  const rows = scene.steps.rows.map((row) =>
+    row.look === 'worked' && later.has(row.uid) ? { ...row, look: 'pending' as const } : row,
+  );
+  return { ...scene, steps: { ...scene.steps, rows } };
+}
+
 export function scenesOf(recording: Recording): Scene[] {
   const [opening, ending] = [openingOf(recording), endingOf(recording)];
   const room = MOST_SCENES - opening.length - ending.length;
   const points = heaviest(turningPointsOf(recording), room - FEWEST_WORK_SCENES);
-  const work = stretchesOf(deedsOf(recording), points, room - points.length).map((deeds) =>
-    workScene(recording, deeds),
-  );
+  const deeds = deedsOf(recording);
+  const work = stretchesOf(deeds, points, room - points.length).map((stretch) => workScene(recording, stretch));
   const middle = [...work, ...points].sort((one, other) => one.position - other.position);
-  return [...opening, ...middle, ...ending];
+  return [...opening, ...middle.map((scene) => withoutLaterWork(scene, deeds)), ...ending];
 }

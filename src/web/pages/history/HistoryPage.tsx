@@ -114,7 +114,7 @@ export function HistoryPage({ path }: { path: string }): ReactNode {
               <TextField
                 label="Text"
                 type="search"
-                placeholder="A title, a command, a file, a reason or a note"
+                placeholder="Title, command, file, reason or note"
                 maxLength={200}
                 {...field('q')}
               />

@@ -88,7 +88,7 @@ export function GuestTexts({ plan }: { plan: string }): ReactNode {
       </div>
       <p className="text-muted">
         These are all its texts{copy?.masked ? `, masked in ${counted(copy.masked, 'place')}` : ''}. Click a word to
-        hide it in every link, export and message.
+        hide it wherever this run goes out masked.
       </p>
       {copy ? (
         // biome-ignore lint/a11y: the field below does the same from the keyboard.
@@ -97,7 +97,7 @@ export function GuestTexts({ plan }: { plan: string }): ReactNode {
           aria-label="Texts"
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls.
           tabIndex={0}
-          className="h-64 overflow-y-auto rounded-lg border bg-canvas px-3"
+          className="h-52 overflow-y-auto rounded-lg border bg-canvas px-3"
           onClick={onClick}
         >
           {shown.length === 0 && <p className="py-3 text-muted">No text has that.</p>}
@@ -110,7 +110,7 @@ export function GuestTexts({ plan }: { plan: string }): ReactNode {
           </Capped>
         </div>
       ) : (
-        <div className="flex h-64 rounded-lg border bg-canvas">
+        <div className="flex h-52 rounded-lg border bg-canvas">
           {!source.error && <Loading label="Masking the run" />}
         </div>
       )}

@@ -26,6 +26,8 @@ const LOOKS: Record<StepLook, { icon: LucideIcon; tone: Tone; word: string }> = 
   skipped: { icon: SkipForward, tone: 'neutral', word: 'Skipped' },
 };
 
+/** A line does not break between "step" and its number. */
+const BEFORE_STEP_ID = /(?<=\bsteps?) (?=\d)/gi;
 const SMALLEST_SCALE = 0.66;
 const SCALE_STEP = 0.03;
 
@@ -59,9 +61,9 @@ function Steps({ kind, steps }: Scene): ReactNode {
   return (
     <div className="slide-steps">
       <ol aria-label="Steps">
-        {steps.rows.map((row, at) => (
+        {steps.rows.map((row) => (
           <StepRow
-            key={at}
+            key={row.uid}
             {...row}
             isSubject={row.isSubject || !hasSubject}
             hasMark={kind !== 'goal' && kind !== 'plan'}
@@ -97,7 +99,7 @@ export function Slide({ scene }: { scene: Scene }): ReactNode {
         <div className="slide-text">
           <p className={`slide-label ${TONE_TEXT[tone]}`}>{label}</p>
           <h2 dir="auto" className="slide-headline" data-long={headline.length > 70 || undefined}>
-            <Title text={headline} />
+            <Title text={headline.replace(BEFORE_STEP_ID, '\u00a0')} />
           </h2>
           {code && (
             <div className="slide-code">
