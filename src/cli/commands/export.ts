@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import type { PlanholdClient } from '../../client/api.ts';
-import { MASK } from '../../plan/text/secrets.ts';
+import { MASK } from '../../plan/text/secrets/values.ts';
 import { counted } from '../../plan/text/wording.ts';
 import { planIdIn } from '../io/options.ts';
 import { printProgress, printResult, wantsJson } from '../io/output.ts';

@@ -173,7 +173,7 @@ export function* commandSecrets(text: string): Generator<Span> {
       yield [start, within === -1 ? index + word.end : start + secret.length];
     }
   }
-  for (const pattern of PIPED) {
+  for (const pattern of /echo|printf|<<</.test(text) ? PIPED : []) {
     for (const match of text.matchAll(pattern)) if (!isPlaceholder(match[1] ?? '')) yield groupSpan(match);
   }
 }

@@ -38,9 +38,10 @@ const SHORTEST_ALONE = 20;
 
 /** Answers, for places in rising order, whether one of the words is near. */
 function nearness(text: string, words: RegExp): (start: number, end: number) => boolean {
-  const places = [...text.matchAll(words)].map(({ index }) => index);
+  let places: number[] | undefined;
   let next = 0;
   return (start, end) => {
+    places ??= [...text.matchAll(words)].map(({ index }) => index);
     while ((places[next] ?? Infinity) < start) next++;
     const before = places[next - 1] ?? -Infinity;
     const after = places[next] ?? Infinity;
@@ -115,6 +116,6 @@ function* randomValues(text: string): Generator<Span> {
 
 export function* looseSecrets(text: string): Generator<Span> {
   yield* passwords(text);
-  yield* quotedPhrases(text);
-  yield* randomValues(text);
+  if (/["'`“]/.test(text)) yield* quotedPhrases(text);
+  if (/\S{16}/.test(text)) yield* randomValues(text);
 }

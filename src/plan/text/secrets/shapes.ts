@@ -45,53 +45,89 @@ const SHAPES = [
   /\$(?:2[aby]|[156y]|apr1|argon2i?d?)\$[\w$./+=,]{20,}/g,
 ];
 
+/** A pattern is run, and so compiled, only for a text that has one of the hints before it. The hook starts anew for each call. */
+type Guarded = [hints: string, pattern: RegExp];
+
 /** The first group is the secret. */
-const IN_SYNTAX = [
+const IN_SYNTAX: Guarded[] = [
   // The user's part of a URL, or of a database address with no scheme.
-  /:\/\/[^\s:/]{0,200}:(?!\d{1,5}[/?])([^\s"'`]{1,300}?)@(?![^\s"'`/?,]{0,100}@|[\w-]{1,20}\/[^\s@]{0,40}@)(?=[\w[$<{/])/dg,
-  /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,500})(?::[\w-]{0,20})?@/dg,
-  /(?<![\w/:.-])\w{1,60}:([^\s:]{1,200})@(?:tcp|unix)\(/dg,
-  /(?:oracle:\w{3,4}:|\b(?:sqlplus|impdp|expdp|rman|sqlldr) (?:-\w+ |target |userid=)?["']?)\w{1,60}\/([^\s]{1,200}(?=@)|[^\s@]{1,200})/dg,
+  [
+    '@',
+    /:\/\/[^\s:/]{0,200}:(?!\d{1,5}[/?])([^\s"'`]{1,300}?)@(?![^\s"'`/?,]{0,100}@|[\w-]{1,20}\/[^\s@]{0,40}@)(?=[\w[$<{/])/dg,
+  ],
+  ['@', /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,500})(?::[\w-]{0,20})?@/dg],
+  ['@', /(?<![\w/:.-])\w{1,60}:([^\s:]{1,200})@(?:tcp|unix)\(/dg],
+  [
+    'oracle|sql|pdp|rman',
+    /(?:oracle:\w{3,4}:|\b(?:sqlplus|impdp|expdp|rman|sqlldr) (?:-\w+ |target |userid=)?["']?)\w{1,60}\/([^\s]{1,200}(?=@)|[^\s@]{1,200})/dg,
+  ],
   // A webhook's address is its key.
-  /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks|\/bot\/v2\/hook|\/IncomingWebhook|hooks\.zapier\.com\/hooks\/catch|hc-ping\.com|\/with\/key|\/deploy_hooks|\/build_hooks|(?:infura\.io|alchemy\.com)\/v\d)\/([\w/-]{8,})/dg,
-  /\bBearer ((?=[\w.~+/-]{0,80}\d)[\w.~+/=-]{12,})/dg,
-  /(?:cookie["']?: ?["']?|--cookie[ =]["']?)[\w.-]{1,80}=([^\n"'`\\]{1,4000})/dgi,
+  [
+    'hook|hc-ping|/with/|infura|alchemy',
+    /(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/webhooks|\/bot\/v2\/hook|\/IncomingWebhook|hooks\.zapier\.com\/hooks\/catch|hc-ping\.com|\/with\/key|\/deploy_hooks|\/build_hooks|(?:infura\.io|alchemy\.com)\/v\d)\/([\w/-]{8,})/dg,
+  ],
+  ['bearer', /\bBearer ((?=[\w.~+/-]{0,80}\d)[\w.~+/=-]{12,})/dg],
+  ['cookie', /(?:cookie["']?: ?["']?|--cookie[ =]["']?)[\w.-]{1,80}=([^\n"'`\\]{1,4000})/dgi],
   // SQL, as in IDENTIFIED WITH plugin BY '…' or SET PASSWORD FOR user = '…'.
-  /\b(?:password(?: for \S{1,80})?|identified(?: with \w{1,40})? (?:by|as))[ =(]{1,4}N?'([^'\n]{1,500})'/dgi,
-  /\b(?:crypt|md5|hashpw|hashSync|password_hash|make_password|ConvertTo-SecureString(?: -String)?)[( ]b?["']([^\n"']{4,200})["']/dg,
+  [
+    'password|identified',
+    /\b(?:password(?: for \S{1,80})?|identified(?: with \w{1,40})? (?:by|as))[ =(]{1,4}N?'([^'\n]{1,500})'/dgi,
+  ],
+  [
+    'crypt|md5|hash|password|secure',
+    /\b(?:crypt|md5|hashpw|hashSync|password_hash|make_password|ConvertTo-SecureString(?: -String)?)[( ]b?["']([^\n"']{4,200})["']/dg,
+  ],
   // A user and a password as two arguments.
-  /(?:login|basic_?auth|auth ?= ?)\(u?["'][^\n"']{1,120}["'], ?["']([^\n"']{1,200})["']\)/dgi,
+  ['login|auth', /(?:login|basic_?auth|auth ?= ?)\(u?["'][^\n"']{1,120}["'], ?["']([^\n"']{1,200})["']\)/dgi],
   // A line of .pgpass, and one of .netrc.
-  /(?<![^\s"'])[\w.*-]{1,200}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w*.-]{1,60}:([^\s"']{1,200})/dg,
-  /\blogin \S{1,100}\s{1,20}password (\S{1,200})/dg,
+  [':', /(?<![^\s"'])[\w.*-]{1,200}:(?:\d{4,5}|\*):[\w*-]{1,60}:[\w*.-]{1,60}:([^\s"']{1,200})/dg],
+  ['password', /\blogin \S{1,100}\s{1,20}password (\S{1,200})/dg],
   // The text of a Wi-Fi network's QR code.
-  /\bWIFI:[^\n]{0,100}?\bP:([^\n]{1,100}?);(?:;|[A-Z]:|$)/dg,
+  ['wifi', /\bWIFI:[^\n]{0,100}?\bP:([^\n]{1,100}?);(?:;|[A-Z]:|$)/dg],
   // Redis's access rules, and the keys of network devices.
-  /\b(?:setuser|user) \S{1,60} on [^\n>]{0,80}>([^\s"']{4,200})/dgi,
-  /\b(?:(?:enable|username \S{1,60}(?: privilege \d+)?) (?:secret|password)(?: \d)?|snmp-server community|r[ow]community) (?=\S{0,40}[\d_!@#-])(\S{4,200})/dg,
+  ['user ', /\b(?:setuser|user) \S{1,60} on [^\n>]{0,80}>([^\s"']{4,200})/dgi],
+  [
+    'enable |username |community',
+    /\b(?:(?:enable|username \S{1,60}(?: privilege \d+)?) (?:secret|password)(?: \d)?|snmp-server community|r[ow]community) (?=\S{0,40}[\d_!@#-])(\S{4,200})/dg,
+  ],
 ];
 
 /** The first group is a secret unless it is an ordinary word: the last argument in `auth=("ci", "…")`, or the end of `-u ci:…`. */
-const IF_UNWORDLY = [
-  /\bidentified by "?([^\s"';]{1,200})/dgi,
-  /(?:auth\w{0,20}|login|sign_?in|credentials?|connect(?:ion)?|bind\w{0,2}|hmac|jwt\.\w{4,6}|create_?\w{0,5}user)\W{0,4}[([](?:[^\n()]{1,120}?, ?)["']([^\s"']{1,200})["'] ?[,)\]]/dgi,
-  /(?:\s(?:-[uU]|--(?:proxy-)?user|--auth|--[a-z-]{0,10}creds)[ =]?|(?:auth|credentials|creds|login|btoa|b64encode)["']?[:=( ]{1,3}b?)["'`]?[\w.@-]{1,100}:([^\s"'`]{1,200})/dgi,
+const IF_UNWORDLY: Guarded[] = [
+  ['identified', /\bidentified by "?([^\s"';]{1,200})/dgi],
+  [
+    '(|[',
+    /(?:auth\w{0,20}|login|sign_?in|credentials?|connect(?:ion)?|bind\w{0,2}|hmac|jwt\.\w{4,6}|create_?\w{0,5}user)\W{0,4}[([](?:[^\n()]{1,120}?, ?)["']([^\s"']{1,200})["'] ?[,)\]]/dgi,
+  ],
+  [
+    ':',
+    /(?:\s(?:-[uU]|--(?:proxy-)?user|--auth|--[a-z-]{0,10}creds)[ =]?|(?:auth|credentials|creds|login|btoa|b64encode)["']?[:=( ]{1,3}b?)["'`]?[\w.@-]{1,100}:([^\s"'`]{1,200})/dgi,
+  ],
 ];
 
-export function* shapedSecrets(text: string): Generator<Span> {
+const LONG_WORD = /\S{16}/;
+
+function* shapesIn(text: string): Generator<Span> {
   for (const { 0: key, 1: body = '', index } of text.matchAll(PREFIXED)) {
     if (isKeyBody(body)) yield [index, index + key.length];
   }
   for (const pattern of SHAPES) {
     for (const { 0: key, index } of text.matchAll(pattern)) yield [index, index + key.length];
   }
-  for (const pattern of IN_SYNTAX) {
-    for (const match of text.matchAll(pattern)) {
-      const value = match[1] ?? '';
-      if (!isPlaceholder(value) && !/^(?:pass(?:word)?|pwd?)$/i.test(value)) yield groupSpan(match);
-    }
+}
+
+function* matchesOf(patterns: Guarded[], text: string): Generator<RegExpExecArray> {
+  const lowerCase = text.toLowerCase();
+  for (const [hints, pattern] of patterns) {
+    if (hints.split('|').some((hint) => lowerCase.includes(hint))) yield* text.matchAll(pattern);
   }
-  for (const pattern of IF_UNWORDLY) {
-    for (const match of text.matchAll(pattern)) if (isUnwordly(match[1] ?? '')) yield groupSpan(match);
+}
+
+export function* shapedSecrets(text: string): Generator<Span> {
+  if (LONG_WORD.test(text) || text.includes('PRIVATE KEY')) yield* shapesIn(text);
+  for (const match of matchesOf(IN_SYNTAX, text)) {
+    const value = match[1] ?? '';
+    if (!isPlaceholder(value) && !/^(?:pass(?:word)?|pwd?)$/i.test(value)) yield groupSpan(match);
   }
+  for (const match of matchesOf(IF_UNWORDLY, text)) if (isUnwordly(match[1] ?? '')) yield groupSpan(match);
 }

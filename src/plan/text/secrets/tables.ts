@@ -120,7 +120,7 @@ function* insertedSecrets(text: string): Generator<Span> {
 }
 
 export function* tabledSecrets(text: string): Generator<Span> {
-  yield* insertedSecrets(text);
+  if (/values/i.test(text)) yield* insertedSecrets(text);
   if (!text.includes('\n')) return;
   yield* columnSecrets(text);
   yield* blockSecrets(text);
