@@ -108,8 +108,8 @@ try {
   await capture('edit-conflict');
 
   const recorded = await plans.ordersWithAPivot(planhold, (weight) => sleep(weight * 250));
-  await page.goto(`${recorded.url}/record?view=present&scene=5`);
-  await page.getByRole('heading', { level: 1 }).waitFor();
+  await page.goto(`${recorded.url}/record?view=present&scene=4`);
+  await page.locator('[data-scene]').waitFor();
   await capture('presentation');
 
   const shop = await shopRun(planhold, 400);

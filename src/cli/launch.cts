@@ -9,6 +9,7 @@ else {
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EPIPE') throw error;
   });
-  if (/^(submit|next|start|complete|fail|run|list|show)$/.test(args[0] ?? '')) require('./steps.cjs');
+  if (/^(submit|next|start|complete|fail|list|show)$/.test(args[0] ?? '')) require('./steps.cjs');
+  else if (args[0] === 'run') require('./run.cjs');
   else import('./all-commands.ts');
 }

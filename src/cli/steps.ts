@@ -7,7 +7,6 @@ const COMMANDS = {
   start: () => import('./commands/start.ts'),
   complete: () => import('./commands/complete.ts'),
   fail: () => import('./commands/fail.ts'),
-  run: () => import('./commands/run.ts'),
   list: () => import('./commands/list.ts'),
   show: () => import('./commands/show.ts'),
 };
