@@ -22,6 +22,8 @@ const file = (make) => () => [['/plans?project=large&key=plan', make()]];
 const hook = (make) => () => [['/gate', JSON.stringify({ agent: 'claude', session: 'large', event: make() })]];
 const call = (command) => ({ type: 'call', tool: 'Bash', changes: true, action: command, command });
 
+const LAST_ANSWER = Symbol();
+
 /** Each gives the requests to send, as a path and a body. */
 const INPUTS = {
   '700,000 checkboxes': file(() => lines(700_000, (n) => `- [ ] t${n}`)),
@@ -37,13 +39,20 @@ const INPUTS = {
   'the same, then revised': () =>
     [manySteps(), manySteps().replace('Exercise', 'Try')].flatMap((text) => file(() => text)()),
   'the same, from a hook': hook(() => ({ type: 'plan', text: manySteps() })),
+  'the same, exported and imported': () => [
+    ...file(manySteps)(),
+    ['/plans/ID/export?format=html'],
+    ['/plans/ID/export?format=events'],
+    ['/imports', LAST_ANSWER],
+  ],
   'an 11 MB plan': file(() => `1. ${'word '.repeat(2.2 * MB)}`),
   'a 4 MB command': hook(() => call(lines(200_000, (n) => `touch file-${n}.txt`))),
   'an 11 MB command': hook(() => call(`echo ${'x'.repeat(11 * MB)}`)),
 };
 
-function post(url, path, body) {
-  return fetch(`${url}/api/v1${path}`, { method: 'POST', body, headers: { authorization: `Bearer ${TOKENS.agent}` } });
+function send(url, path, body) {
+  const headers = { authorization: `Bearer ${path.startsWith('/gate') ? TOKENS.agent : TOKENS.reviewer}` };
+  return fetch(`${url}/api/v1${path}`, { method: body ? 'POST' : 'GET', body, headers });
 }
 
 /** In a thread of its own, so that making and sending the input does not delay the calls that are timed. */
@@ -52,12 +61,13 @@ async function sendInput({ url, name }) {
   parentPort.postMessage('ready');
   await once(parentPort, 'message');
   const began = performance.now();
-  let answer;
+  let [answer, text, id] = [];
   for (const [path, body] of requests) {
-    const response = await post(url, path, body);
-    answer = response.ok
-      ? `${response.status}, ${(await response.arrayBuffer()).byteLength >> 20} MB`
-      : (await response.json()).code;
+    const response = await send(url, path.replace('ID', id), body === LAST_ANSWER ? text : body);
+    text = await response.text();
+    id ??= /^\{"id":"(\w+)"/.exec(text)?.[1];
+    answer = response.ok ? 'stored' : JSON.parse(text).code;
+    if (!response.ok) break;
   }
   parentPort.postMessage({ answer, seconds: (performance.now() - began) / 1000 });
 }
@@ -65,7 +75,7 @@ async function sendInput({ url, name }) {
 async function timeCall(url, n) {
   const began = performance.now();
   const body = { agent: 'claude', session: 'other', event: { ...call('npm run build'), id: `call-${n}` } };
-  const response = await post(url, '/gate', JSON.stringify(body));
+  const response = await send(url, '/gate', JSON.stringify(body));
   if (!response.ok) throw new Error(`The other agent was refused: ${await response.text()}`);
   await response.arrayBuffer();
   return performance.now() - began;

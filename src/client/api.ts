@@ -95,6 +95,9 @@ function stepPath(plan: string, step: string, verb: string): string {
   return planRoute(plan, `/steps/${encodeURIComponent(step)}/${verb}`);
 }
 
+/** The server may take a minute to search a large plan for secrets, and another to write it. */
+const EXPORT_TIMEOUT_MS = 150_000;
+
 function callOptions({ signal, idempotencyKey, retryMs }: CallOptions): CallOptions {
   return { signal, idempotencyKey, retryMs };
 }
@@ -201,6 +204,7 @@ export class PlanholdClient {
     { mask, code, ...options }: CallOptions & { mask?: boolean; code?: boolean } = {},
   ): Promise<string> {
     return this.connection.text({
+      timeoutMs: EXPORT_TIMEOUT_MS,
       ...options,
       method: 'GET',
       path: planRoute(plan, '/export'),

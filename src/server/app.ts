@@ -116,7 +116,7 @@ async function servicesFor(app: FastifyInstance, options: AppOptions): Promise<S
   const waiting = new PlanWaiters(log, presence, access);
   const storeId = (await store.setting('store_id')) ?? '';
   const siteUrl = (): string => options.publicUrl ?? listeningUrl(app, options.host);
-  const outboxWorker = new OutboxWorker({ store, log }, siteUrl, warn('Could not send from the outbox'));
+  const outboxWorker = new OutboxWorker({ store, log, jobs }, siteUrl, warn('Could not send from the outbox'));
   app.addHook('onListen', () => outboxWorker.refresh());
   const peers = new Peers(
     { log, presence, waiting, access, policies, outboxWorker },

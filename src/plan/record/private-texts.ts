@@ -54,6 +54,7 @@ export class PrivateTexts {
   private readonly hidden: readonly string[];
   private patterns: RegExp[] | undefined;
 
+  /** `from` may be a copy from another thread, which has the members but not the methods. */
   constructor({ from, hidden = from?.hidden ?? [] }: { from?: PrivateTexts; hidden?: readonly string[] } = {}) {
     this.secrets = new Set(from?.secrets);
     this.roots = new Set(from?.roots);

@@ -20,7 +20,7 @@ interface ChannelLoop {
 }
 
 export class OutboxWorker {
-  private readonly services: Pick<PlanServices, 'store' | 'log'>;
+  private readonly services: Pick<PlanServices, 'store' | 'log' | 'jobs'>;
   private readonly siteUrl: () => string;
   private readonly onError: (error: unknown) => void;
   private readonly loops = new Map<string, ChannelLoop>();
@@ -99,7 +99,7 @@ export class OutboxWorker {
     const link = `${this.siteUrl()}/plans/${state.id}`;
     const context = {
       state,
-      known: (await privateTextsOf(store, state)).known,
+      known: (await privateTextsOf(this.services, state)).known,
       link,
       channel,
       channels,

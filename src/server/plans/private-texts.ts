@@ -5,6 +5,8 @@ import type { PlanState } from '../../plan/model/state.ts';
 import { PrivateTexts } from '../../plan/record/private-texts.ts';
 import { sha256 } from '../../store/chain.ts';
 import type { Store } from '../../store/store.ts';
+import { defineJob, lengthOfAll } from '../worker/job.ts';
+import type { PlanServices } from './services.ts';
 
 const MOST_PLANS = 200;
 const EVENTS_PER_READ = 200;
@@ -28,18 +30,26 @@ function learnedOf(store: Store, plan: string): Learned {
   return learned;
 }
 
+function learn(from: PrivateTexts, events: string[]): PrivateTexts {
+  return new PrivateTexts({ from }).learnEvents(events.map((json) => JSON.parse(json)));
+}
+
+export const LEARN = defineJob(import.meta.url, learn);
+
 /** `version` changes whenever `known` does, and gives none of its texts away. */
 export async function privateTextsOf(
-  store: Store,
+  { store, jobs }: Pick<PlanServices, 'store' | 'jobs'>,
   { id, seq }: Pick<PlanState, 'id' | 'seq'>,
 ): Promise<{ known: PrivateTexts; version: string }> {
   const learned = learnedOf(store, id);
   // Usually the agent works on the server's machine.
   if (learned.seq === 0) learned.texts.learnHost(hostname());
   while (learned.seq < seq) {
-    const events = await store.events(id, learned.seq, EVENTS_PER_READ);
-    learned.texts.learnEvents(events);
-    learned.seq = Math.max(learned.seq, events.at(-1)?.seq ?? seq);
+    const before = { ...learned };
+    const events = await store.eventsAsJson(id, before.seq, EVENTS_PER_READ);
+    const texts = await jobs.run(lengthOfAll(events), LEARN, before.texts, events);
+    const upTo = events.length > 0 ? before.seq + events.length : seq;
+    if (upTo > learned.seq) Object.assign(learned, { texts: new PrivateTexts({ from: texts }), seq: upTo });
     if (events.length === EVENTS_PER_READ) await yieldToEventLoop();
   }
   const hidden = await store.hiddenTexts.list(id);

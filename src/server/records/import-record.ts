@@ -1,6 +1,7 @@
 // Imports another server's run. It gets a new id and no key, so it cannot replace a plan on this server.
 import { z } from 'zod';
 import { EVENT_VERSION, type PlanEvent } from '../../plan/events/events.ts';
+import { foldAll } from '../../plan/events/fold.ts';
 import { LIMITS } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { type Actor, actorSchema, planSchema } from '../../plan/model/schema.ts';
@@ -8,10 +9,11 @@ import type { PlanState } from '../../plan/model/state.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { reportOf } from '../../plan/record/report.ts';
 import { planView } from '../../plan/views/plan-view.ts';
-import { chain } from '../../store/chain.ts';
+import { type ChainedEvent, chain } from '../../store/chain.ts';
 import { checkEventsFile, type EventsFile, readEventsFile, sourceIn } from '../../store/events-file.ts';
 import { newPlanId } from '../plans/plans.ts';
 import type { PlanServices } from '../plans/services.ts';
+import { defineJob } from '../worker/job.ts';
 import { importedRun, saveImportedRun } from './import-run.ts';
 
 const envelopeSchema = z.looseObject({ at: z.iso.datetime(), actor: actorSchema, version: z.int() });
@@ -31,26 +33,29 @@ function checkNesting(events: readonly PlanEvent[]): void {
 }
 
 /** Folds and renders the events before they are stored, because anyone can give a file a valid hash chain. */
-function validatedState(events: PlanEvent[], file: EventsFile): PlanState {
+function validate(events: PlanEvent[], file: EventsFile): void {
   try {
     for (const event of events) envelopeSchema.parse(event);
     checkNesting(events);
     const recording = new Recording(events, importedRun(file));
     planSchema.parse(planView(recording.last, { url: '', sourceText: '' }));
     reportOf(recording);
-    return recording.last;
   } catch (error) {
     const cause = error instanceof z.ZodError ? z.prettifyError(error).slice(0, 300) : (error as Error).message;
     throw new Problem('unreadable_file', `This version of Planhold cannot read a plan from these events: ${cause}`);
   }
 }
 
-export async function importRecord({ store, log }: PlanServices, bytes: Uint8Array, actor: Actor): Promise<PlanState> {
+function checkImport(
+  bytes: Uint8Array,
+  id: string,
+  actor: Actor,
+  at: string,
+): { file: EventsFile; events: ChainedEvent[] } {
   const file = readEventsFile(bytes);
   const { broken } = checkEventsFile(file);
   if (broken) throw new Problem('unreadable_file', `Event ${broken.seq} ${broken.cause}, so nothing was imported.`);
 
-  const id = newPlanId();
   const events = file.events.map(({ hash: _hash, ...event }) =>
     event.type === 'plan_created' ? { ...event, data: { ...event.data, id, key: null } } : event,
   ) as PlanEvent[];
@@ -58,16 +63,37 @@ export async function importRecord({ store, log }: PlanServices, bytes: Uint8Arr
   events.push({
     seq: file.seq + 1,
     type: 'record_imported',
-    at: new Date().toISOString(),
+    at,
     actor,
     version: EVENT_VERSION,
     data,
   });
-  const after = validatedState(events, file);
+  validate(events, file);
+  return { file: { ...file, events: [] }, events: chain(id, events) };
+}
+
+export const CHECK_IMPORT = defineJob(import.meta.url, checkImport);
+
+export async function importRecord(
+  { store, log, jobs }: PlanServices,
+  bytes: Uint8Array,
+  actor: Actor,
+): Promise<PlanState> {
+  const id = newPlanId();
+  const { file, events: chained } = await jobs.run(
+    bytes.length,
+    CHECK_IMPORT,
+    bytes,
+    id,
+    actor,
+    new Date().toISOString(),
+  );
+  const events = chained.map(({ event }) => event);
+  const after = foldAll(events);
   const sources = [...new Set(events.map(sourceIn))].flatMap((hash) =>
     hash ? { hash, text: file.sources[hash] ?? '' } : [],
   );
-  await store.append({ before: null, after, events: chain(id, events), sources, receipts: [] });
+  await store.append({ before: null, after, events: chained, sources, receipts: [] });
   await saveImportedRun(store, after, file);
   // Announce a change, not a commit: commit listeners must not act on these old events.
   await log.announceExternalChange(id);

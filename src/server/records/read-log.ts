@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { RecordedEvent } from '../../plan/events/events.ts';
 import type { Store } from '../../store/store.ts';
 
@@ -14,20 +15,34 @@ export async function readPage(
   return { events: events.slice(0, EVENTS_PER_PAGE), hasMore: events.length > EVENTS_PER_PAGE };
 }
 
-/** `readPage`'s answer as JSON, or undefined if it holds no event. */
-export async function readPageAsJson(store: Store, plan: string, after: number): Promise<string | undefined> {
+/** The same, with each event as JSON. */
+export async function readPageOfJson(
+  store: Store,
+  plan: string,
+  after: number,
+): Promise<{ events: string[]; hasMore: boolean }> {
   const events = await store.eventsAsJson(plan, after, EVENTS_PER_PAGE + 1);
-  if (events.length === 0) return undefined;
-  return `{"events":[${events.slice(0, EVENTS_PER_PAGE).join()}],"hasMore":${events.length > EVENTS_PER_PAGE}}`;
+  return { events: events.slice(0, EVENTS_PER_PAGE), hasMore: events.length > EVENTS_PER_PAGE };
 }
 
-/** A plan's log, up to the event `until`. */
-export async function readLog(store: Store, plan: string, until: number): Promise<RecordedEvent[]> {
-  const events: RecordedEvent[] = [];
+/** `readPage`'s answer as JSON, or undefined if it holds no event. */
+export async function readPageAsJson(store: Store, plan: string, after: number): Promise<string | undefined> {
+  const { events, hasMore } = await readPageOfJson(store, plan, after);
+  return events.length > 0 ? `{"events":[${events.join()}],"hasMore":${hasMore}}` : undefined;
+}
+
+/** A plan's log up to the event `until`, with each event as JSON. */
+export async function readLogOfJson(store: Store, plan: string, until: number): Promise<string[]> {
+  const events: string[] = [];
   while (events.length < until) {
-    const page = await store.events(plan, events.at(-1)?.seq ?? 0, Math.min(EVENTS_PER_READ, until - events.length));
+    const page = await store.eventsAsJson(plan, events.length, Math.min(EVENTS_PER_READ, until - events.length));
     if (page.length === 0) break;
     events.push(...page);
+    await nextTurn();
   }
   return events;
+}
+
+export async function readLog(store: Store, plan: string, until: number): Promise<RecordedEvent[]> {
+  return (await readLogOfJson(store, plan, until)).map((json) => JSON.parse(json));
 }

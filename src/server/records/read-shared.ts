@@ -1,8 +1,10 @@
 // What a share link is given: the next part of the log and of the run, masked and without code.
+import type { RunRecord } from '../../plan/api/run-record.ts';
 import { type Masked, maskedRecord, type SharedPage } from '../../plan/record/masking.ts';
 import { privateTextsOf } from '../plans/private-texts.ts';
-import { readPage } from './read-log.ts';
+import { readPageOfJson } from './read-log.ts';
 import { type RunServices, readCursor, readRunPage } from './read-run.ts';
+import { MASK_RECORD, type MaskedRecord, sizeOfRecord } from './record-jobs.ts';
 
 /** Whether the run has something that the reader with this cursor lacks. */
 export async function isRunAhead({ recorder }: RunServices, plan: string, cursor?: string): Promise<boolean> {
@@ -11,8 +13,8 @@ export async function isRunAhead({ recorder }: RunServices, plan: string, cursor
   return run.version !== known.version || run.lastSeq > known.after;
 }
 
-export async function maskVersionOf({ store, log }: RunServices, plan: string): Promise<string> {
-  return (await privateTextsOf(store, await log.state(plan))).version;
+export async function maskVersionOf(services: RunServices, plan: string): Promise<string> {
+  return (await privateTextsOf(services, await services.log.state(plan))).version;
 }
 
 export async function readSharedPage(
@@ -21,13 +23,15 @@ export async function readSharedPage(
   after: number,
   cursor?: string,
 ): Promise<Masked<SharedPage>> {
-  const { events, hasMore } = await readPage(services.store, plan, after);
+  const { events, hasMore } = await readPageOfJson(services.store, plan, after);
   const state = await services.log.state(plan);
-  const { known, version: maskVersion } = await privateTextsOf(services.store, state);
-  if (cursor === undefined) return { ...maskedRecord({ events }, known), maskVersion, hasMore };
+  const { known, version: maskVersion } = await privateTextsOf(services, state);
+  const mask = (run?: RunRecord): Promise<MaskedRecord> =>
+    services.jobs.run(sizeOfRecord(events, run), MASK_RECORD, events, run, known);
+  if (cursor === undefined) return { ...(await mask()), maskVersion, hasMore };
 
   const { cursor: next, hasMore: hasMoreCalls, ...run } = await readRunPage(services, state, cursor);
-  const record = maskedRecord({ events, run }, known);
+  const record = await mask(run);
   // The reader adds the counts up, and has counted the calls that are sent again.
   const sentBefore = readCursor(cursor).after;
   const entries = run.entries.filter(({ seq }) => seq <= sentBefore);

@@ -5,12 +5,13 @@ import { outsideFetch } from '../../network/outside-fetch.ts';
 import type { PlanEvent } from '../../plan/events/events.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isDemo } from '../../plan/record/demo-project.ts';
-import { maskedRecord } from '../../plan/record/masking.ts';
 import { traceOf } from '../../plan/record/otlp.ts';
 import { Recording } from '../../plan/record/recording.ts';
 import { privateTextsOf } from '../plans/private-texts.ts';
 import type { PlanServices } from '../plans/services.ts';
-import { readLog } from './read-log.ts';
+import { lengthOfAll } from '../worker/job.ts';
+import { readLogOfJson } from './read-log.ts';
+import { MASK_RECORD } from './record-jobs.ts';
 
 export interface Collector {
   url: string;
@@ -49,13 +50,14 @@ async function post({ url, headers }: Collector, body: string): Promise<void> {
 }
 
 export function sendTraces(
-  { log, store }: PlanServices,
+  { log, store, jobs }: PlanServices,
   collector: Collector,
   onError: (error: unknown) => void,
 ): void {
   async function send({ id, seq }: PlanState): Promise<void> {
-    const { known } = await privateTextsOf(store, { id, seq });
-    const { events, masked } = maskedRecord({ events: await readLog(store, id, seq) }, known);
+    const { known } = await privateTextsOf({ store, jobs }, { id, seq });
+    const stored = await readLogOfJson(store, id, seq);
+    const { events, masked } = await jobs.run(lengthOfAll(stored), MASK_RECORD, stored, undefined, known);
     // A reopened plan was sent before. Send only the later spans, as a collector would keep duplicates.
     const afterSeq = events.filter(isEnding).at(-2)?.seq;
     await post(

@@ -1,22 +1,15 @@
 // Exports a run as a page, a report, a pull request's text, a trace or its events.
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { withoutCode } from '../../plan/api/run-record.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import type { PlanState } from '../../plan/model/state.ts';
-import { maskedRecord, type SharedRecord } from '../../plan/record/masking.ts';
-import { traceOf } from '../../plan/record/otlp.ts';
-import { pullRequestMarkdown } from '../../plan/record/pull-request.ts';
-import { Recording } from '../../plan/record/recording.ts';
-import { reportMarkdown } from '../../plan/record/report-markdown.ts';
-import { patchView } from '../../run/changes.ts';
-import { recordedChanges } from '../../run/recorded-changes.ts';
 import { sourceIn, writeEventsFile } from '../../store/events-file.ts';
 import { scriptHash, WEB_ROOT } from '../http/web-app.ts';
 import { privateTextsOf } from '../plans/private-texts.ts';
 import { EVERYTHING } from '../runs/recorder.ts';
-import { readLog } from './read-log.ts';
+import { readLog, readLogOfJson } from './read-log.ts';
 import { type RunServices, readRun } from './read-run.ts';
+import { sizeOfRecord, WRITE_RECORD } from './record-jobs.ts';
 
 async function readViewer(name: string): Promise<string> {
   return readFile(join(WEB_ROOT, '../viewer', name), 'utf8').catch(() => {
@@ -25,7 +18,7 @@ async function readViewer(name: string): Promise<string> {
 }
 
 /** The page's content security policy allows only the viewer's script, and no network request. */
-async function recordPage(record: SharedRecord & { now: number }): Promise<string> {
+async function recordPage(recordJson: string): Promise<string> {
   const [script, style] = await Promise.all([readViewer('viewer.js'), readViewer('viewer.css')]);
   const policy = `default-src 'none'; script-src ${scriptHash(script)}; style-src 'unsafe-inline'; font-src data:; img-src data: blob:; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -43,7 +36,7 @@ async function recordPage(record: SharedRecord & { now: number }): Promise<strin
 <body>
 <div id="root"></div>
 <noscript>This record of a run needs JavaScript, but no network.</noscript>
-<script type="application/json" id="record">${JSON.stringify(record).replaceAll('<', '\\u003c')}</script>
+<script type="application/json" id="record">${recordJson}</script>
 <script type="module">${script}</script>
 </body>
 </html>
@@ -71,15 +64,10 @@ export async function writeRecord(
   { mask, code, url }: { mask: boolean; code: boolean; url: string },
 ): Promise<string> {
   if (format === 'events') return eventsFile(services, state, code);
-  const events = await readLog(services.store, state.id, state.seq);
+  const events = await readLogOfJson(services.store, state.id, state.seq);
   const { cursor: _cursor, hasMore: _hasMore, ...run } = await readRun(services, state);
-  const record = mask
-    ? maskedRecord({ events, run }, (await privateTextsOf(services.store, state)).known, { code })
-    : { events, run: code ? run : withoutCode(run), masked: null };
-  if (format === 'html') return recordPage({ ...record, now: Date.now() });
-  const recording = new Recording(record.events, record.run);
-  if (format === 'otlp') return `${JSON.stringify(traceOf(recording, record))}\n`;
-  if (format === 'pr') return pullRequestMarkdown(recording, record.masked);
-  const patch = code ? patchView(recording.last, recordedChanges(recording, recording.run.calls, state.seq), {}) : '';
-  return reportMarkdown(recording, record.masked, { url, now: Date.now(), patch });
+  const known = mask ? (await privateTextsOf(services, state)).known : undefined;
+  const options = { format, known, code, url, now: Date.now() };
+  const text = await services.jobs.run(sizeOfRecord(events, run), WRITE_RECORD, events, run, options);
+  return format === 'html' ? recordPage(text) : text;
 }

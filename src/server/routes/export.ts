@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { WRITE_FORMATS, type WriteFormat, writePlan } from '../../formats/index.ts';
+import { WRITE_FORMATS, type WriteFormat } from '../../formats/index.ts';
 import { Problem } from '../../plan/model/problem.ts';
-import { maskWithin } from '../../plan/record/masking.ts';
 import { ROLES_WITH } from '../auth/access.ts';
 import { privateTextsOf } from '../plans/private-texts.ts';
+import { sizeOfPlan } from '../worker/rules.ts';
 import { planParams, switchParameter } from './fields.ts';
 import { planResponse, planUrl } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
@@ -62,10 +62,9 @@ export function exportRoute(api: ApiRouter, services: Services): void {
       let text: string;
       if (isPlanFile(format)) {
         const plan = await planResponse(services, request, state);
-        text = writePlan(
-          mask ? maskWithin(plan, (await privateTextsOf(services.store, state)).known).value : plan,
-          format,
-        );
+        const { WRITE_PLAN } = await import('../records/record-jobs.ts');
+        const known = mask ? (await privateTextsOf(services, state)).known : undefined;
+        text = await services.jobs.run(sizeOfPlan(state), WRITE_PLAN, plan, format, known);
       } else {
         const { writeRecord } = await import('../records/write-record.ts');
         const url = `${planUrl(services, request, state.id)}/record`;

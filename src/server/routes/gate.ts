@@ -5,6 +5,7 @@ import { LIMITS } from '../../plan/model/limits.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { GateService } from '../gate/gate-service.ts';
 import { pendingOrders } from '../runs/undos.ts';
+import { ANALYSE } from '../worker/plan-jobs.ts';
 import { waitParameter } from './fields.ts';
 import { gatePassSchema, gateRequestSchema } from './gate-schema.ts';
 import { planUrl, waitBudgetOf } from './helpers.ts';
@@ -14,7 +15,7 @@ import type { ApiRouter, Services } from './services.ts';
 async function analysed({ jobs }: Services, { event, workspace }: GateRequest): Promise<GateEvent> {
   if (event.type !== 'call' || event.hazards || !event.changes || event.command === undefined) return event;
   const place = { cwd: event.folder ?? workspace?.folder, root: workspace?.root };
-  const { commands, hazards, isOpaque } = await jobs.run(event.command.length, 'analyse', event.command, place);
+  const { commands, hazards, isOpaque } = await jobs.run(event.command.length, ANALYSE, event.command, place);
   return { ...event, commands, hazards, isOpaque };
 }
 

@@ -4,6 +4,7 @@ import { readingSchema } from '../../plan/api/readings.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { planSchema } from '../../plan/model/schema.ts';
 import type { PlanState } from '../../plan/model/state.ts';
+import { LIST_READINGS, READ_PLAN } from '../worker/plan-jobs.ts';
 import { countField, nameField, planParams } from './fields.ts';
 import { callerOf, planResponse } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
@@ -30,7 +31,7 @@ export function readingRoutes(api: ApiRouter, services: Services): void {
       const state = await services.log.state(params.id);
       const text = await wholeText(state);
       const titles = state.content.steps.map(({ title }) => title);
-      return { readings: text ? await jobs.run(text.length, 'readingsOf', text, titles) : [] };
+      return { readings: text ? await jobs.run(text.length, LIST_READINGS, text, titles) : [] };
     },
   );
 
@@ -51,12 +52,12 @@ export function readingRoutes(api: ApiRouter, services: Services): void {
       const { params, body } = request;
       const state = await services.log.state(params.id);
       const text = await wholeText(state);
-      const readings = text ? await jobs.run(text.length, 'readingsOf', text, []) : [];
+      const readings = text ? await jobs.run(text.length, LIST_READINGS, text, []) : [];
       if (!text || !readings.some(({ id }) => id === body.reading))
         throw new Problem('invalid_request', 'The text has no such reading. List its readings again.');
       // Only the steps are chosen: what the text says of depth and limits was settled when it was submitted.
       const settled = { depth: undefined, maxAttempts: undefined, maxSteps: undefined };
-      const draft = { ...(await jobs.run(text.length, 'readPlan', text, { reading: body.reading })), ...settled };
+      const draft = { ...(await jobs.run(text.length, READ_PLAN, text, { reading: body.reading })), ...settled };
       const command = { type: 'revise', draft, hash: state.source.hash, base: body.revision } as const;
       return planResponse(services, request, await services.plans.execute(params.id, command, callerOf(request)));
     },

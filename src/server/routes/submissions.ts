@@ -5,6 +5,7 @@ import { depthSchema, planSchema } from '../../plan/model/schema.ts';
 import type { Submission } from '../../plan/rules/create.ts';
 import { FILE_ROUTE, planFileOf } from '../http/bodies.ts';
 import { findOverlaps, type OverlapQuery } from '../plans/overlaps.ts';
+import { READ_FILE } from '../worker/plan-jobs.ts';
 import { countParameter, nameField, planParams, switchParameter } from './fields.ts';
 import { callerOf, planResponse } from './helpers.ts';
 import type { ApiRouter, Services } from './services.ts';
@@ -18,7 +19,7 @@ async function readSubmission(
 ): Promise<{ submission: Submission; text: string }> {
   const { bytes, inventory } = planFileOf(request);
   const options = { strict, wantsPaths: Boolean(query.project) };
-  const { text, hash, draft, paths } = await services.jobs.run(bytes.length, 'readFile', bytes, options);
+  const { text, hash, draft, paths } = await services.jobs.run(bytes.length, READ_FILE, bytes, options);
   const overlaps = await findOverlaps(services, paths, query);
   return { submission: { draft, hash, inventory: overlaps.length > 0 ? { ...inventory, overlaps } : inventory }, text };
 }

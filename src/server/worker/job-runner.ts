@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Problem } from '../../plan/model/problem.ts';
-import { type JobAnswer, type JobRequest, type Jobs, problemOf, runJob } from './jobs.ts';
+import { type Job, type JobAnswer, type JobRequest, problemOf } from './job.ts';
 
 /** In characters. Below this, a job takes about as long as starting the thread. */
 export const LARGE_INPUT = 100_000;
@@ -21,7 +21,10 @@ const KEEP_IDLE_MS = 5000;
 const THREAD_FILE = import.meta.url.endsWith('.js') ? new URL('./thread.js', import.meta.url) : undefined;
 
 function tooCostly(limit: string): Problem {
-  return new Problem('file_too_large', `Reading this takes more than the limit of ${limit}. Split it.`);
+  return new Problem(
+    'file_too_large',
+    `This takes more than the limit of ${limit} to read, check or write. Split the plan.`,
+  );
 }
 
 export class JobRunner {
@@ -36,21 +39,21 @@ export class JobRunner {
   }
 
   /** `size` is that of the job's input, in characters. A small one runs at once, on this thread. */
-  async run<Name extends keyof Jobs>(
+  async run<Args extends unknown[], Result>(
     size: number,
-    name: Name,
-    ...args: Parameters<Jobs[Name]>
-  ): Promise<ReturnType<Jobs[Name]>> {
-    const request = { name, args };
-    return (size < LARGE_INPUT ? runJob(request) : await this.enqueue(request)) as ReturnType<Jobs[Name]>;
+    { module, run }: Job<Args, Result>,
+    ...args: Args
+  ): Promise<Result> {
+    if (size < LARGE_INPUT) return run(...args);
+    if (!THREAD_FILE) return structuredClone(run(...structuredClone(args)));
+    return (await this.enqueue(THREAD_FILE, { module, name: run.name, args })) as Result;
   }
 
-  private async enqueue(request: JobRequest): Promise<unknown> {
-    if (!THREAD_FILE) return structuredClone(runJob(structuredClone(request)));
+  private async enqueue(file: URL, request: JobRequest): Promise<unknown> {
     if (this.waiting >= this.limits.waiting)
       throw new Problem('unavailable', 'Too many large inputs are waiting to be read. Try again.');
     this.waiting += 1;
-    const asked = this.queue.then(() => this.ask(THREAD_FILE, request));
+    const asked = this.queue.then(() => this.ask(file, request));
     this.queue = Promise.allSettled([asked]).then(() => this.waiting--);
     const answer = await asked;
     // Copying a large result took long enough. Others get a turn before it is used.

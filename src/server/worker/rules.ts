@@ -8,8 +8,9 @@ import type { PlanState } from '../../plan/model/state.ts';
 import type { CreateCommand } from '../../plan/rules/create.ts';
 import { type Command, decide, decideCreation } from '../../plan/rules/decide.ts';
 import type { CommandContext, Outcome } from '../../plan/rules/transaction.ts';
+import { problemOf } from './job.ts';
 import { type JobRunner, LARGE_INPUT } from './job-runner.ts';
-import { type PlainOutcome, problemOf } from './jobs.ts';
+import { CREATE, DECIDE, JUDGE, type PlainOutcome } from './plan-jobs.ts';
 
 /** These check every step again. Any other command takes about as long in a large plan as in a small one. */
 const REVISING_COMMANDS: ReadonlySet<Command['type']> = new Set(['revise', 'edit', 'mark', 'pivot', 'redirect']);
@@ -23,7 +24,7 @@ function sizeOf(steps: readonly { title: string; description?: string }[], notes
   return steps.reduce((sum, step) => sum + sizeOfStep(step), notes.length);
 }
 
-const sizeOfPlan = ({ content }: PlanState): number => sizeOf(content.steps, content.fields.notes);
+export const sizeOfPlan = ({ content }: PlanState): number => sizeOf(content.steps, content.fields.notes);
 const sizeOfDraft = ({ steps, notes }: ParsedPlan): number => sizeOf(steps, notes);
 
 function outcomeOf(before: PlanState | undefined, { events, refusal }: PlainOutcome): Outcome {
@@ -34,7 +35,7 @@ function outcomeOf(before: PlanState | undefined, { events, refusal }: PlainOutc
 export async function runCreation(jobs: JobRunner, command: CreateCommand, context: CommandContext): Promise<Outcome> {
   const size = sizeOfDraft(command.draft);
   if (size < LARGE_INPUT) return decideCreation(command, context);
-  return outcomeOf(undefined, await jobs.run(size, 'create', command, context));
+  return outcomeOf(undefined, await jobs.run(size, CREATE, command, context));
 }
 
 export function runCommand(
@@ -47,7 +48,7 @@ export function runCommand(
   const size =
     sizeOfPlan(state) + (command.type === 'revise' ? sizeOfDraft(command.draft) : JSON.stringify(command).length);
   if (size < LARGE_INPUT) return decide(state, command, context);
-  return jobs.run(size, 'decide', state, command, context).then((outcome) => outcomeOf(state, outcome));
+  return jobs.run(size, DECIDE, state, command, context).then((outcome) => outcomeOf(state, outcome));
 }
 
 function sizeOfEvent({ request: { event }, plans }: JudgeInput): number {
@@ -65,7 +66,7 @@ export async function runJudge(jobs: JobRunner, input: JudgeInput): Promise<Ruli
   const { policyOf, urlOf, ...data } = input;
   const projects = [input.request.project ?? null, ...[...input.plans.values()].map(({ state }) => state.project)];
   const policies = new Map(projects.map((project) => [project, policyOf(project)]));
-  const { verdict, writes, ...ruling } = await jobs.run(size, 'judge', { ...data, policies, urlPrefix: urlOf('') });
+  const { verdict, writes, ...ruling } = await jobs.run(size, JUDGE, { ...data, policies, urlPrefix: urlOf('') });
   return {
     ...ruling,
     verdict: 'pass' in verdict ? verdict.pass : problemOf(verdict.refusal),

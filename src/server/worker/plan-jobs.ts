@@ -1,4 +1,4 @@
-// The pure work that can take seconds on a large input. Arguments and results are plain data, so they can cross threads.
+// The jobs that read and check a plan.
 import { decodePlanFile, readingsOf, readPlan } from '../../formats/index.ts';
 import type { ReadOptions } from '../../formats/read-plan.ts';
 import { judge, type Ruling } from '../../gate/judge.ts';
@@ -7,7 +7,7 @@ import type { GatePass } from '../../plan/api/gate.ts';
 import { plannedFilesOf } from '../../plan/checks/planned-files.ts';
 import type { PlanEvent } from '../../plan/events/events.ts';
 import type { ParsedPlan } from '../../plan/model/parsed-plan.ts';
-import { Problem, type ProblemCode } from '../../plan/model/problem.ts';
+import { Problem } from '../../plan/model/problem.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import type { Policy } from '../../plan/model/team.ts';
 import type { CreateCommand } from '../../plan/rules/create.ts';
@@ -15,21 +15,7 @@ import { type Command, decide, decideCreation } from '../../plan/rules/decide.ts
 import type { CommandContext, Outcome } from '../../plan/rules/transaction.ts';
 import { analyse } from '../../shell/analyse.ts';
 import { sha256 } from '../../store/chain.ts';
-
-/** A copy between threads would drop a Problem's own members. */
-export interface PlainProblem {
-  code: ProblemCode;
-  detail: string;
-  extra: Record<string, unknown>;
-}
-
-export function plainProblem({ code, message, extra }: Problem): PlainProblem {
-  return { code, detail: message, extra };
-}
-
-export function problemOf({ code, detail, extra }: PlainProblem): Problem {
-  return new Problem(code, detail, extra);
-}
+import { defineJob, type PlainProblem, plainProblem } from './job.ts';
 
 /** Without its state: folding the events again is quicker than copying that. */
 export interface PlainOutcome {
@@ -81,27 +67,18 @@ function readFile(bytes: Uint8Array, options: ReadOptions & { wantsPaths: boolea
   return { text, hash: sha256(text), draft, paths };
 }
 
-export const JOBS = {
-  readFile,
-  readPlan,
-  readingsOf,
-  analyse,
-  judge: judgePlain,
-  create: (command: CreateCommand, context: CommandContext): PlainOutcome =>
-    plainOutcome(decideCreation(command, context)),
-  decide: (state: PlanState, command: Command, context: CommandContext): PlainOutcome =>
-    plainOutcome(decide(state, command, context)),
-};
-
-export type Jobs = typeof JOBS;
-
-export interface JobRequest {
-  name: keyof Jobs;
-  args: unknown[];
+function createPlain(command: CreateCommand, context: CommandContext): PlainOutcome {
+  return plainOutcome(decideCreation(command, context));
 }
 
-export type JobAnswer = { result: unknown } | { problem: PlainProblem };
-
-export function runJob({ name, args }: JobRequest): unknown {
-  return (JOBS[name] as (...args: unknown[]) => unknown)(...args);
+function decidePlain(state: PlanState, command: Command, context: CommandContext): PlainOutcome {
+  return plainOutcome(decide(state, command, context));
 }
+
+export const READ_FILE = defineJob(import.meta.url, readFile);
+export const READ_PLAN = defineJob(import.meta.url, readPlan);
+export const LIST_READINGS = defineJob(import.meta.url, readingsOf);
+export const ANALYSE = defineJob(import.meta.url, analyse);
+export const JUDGE = defineJob(import.meta.url, judgePlain);
+export const CREATE = defineJob(import.meta.url, createPlain);
+export const DECIDE = defineJob(import.meta.url, decidePlain);
