@@ -38,6 +38,10 @@ test('comments on the plan, a step and a passage, and an answer, reach `planhold
   await expect
     .poll(() => page.evaluate(() => [...(CSS.highlights.get('commented') ?? [])].join()))
     .toContain('primary key');
+  await page.evaluate(() => getSelection()?.removeAllRanges());
+  await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
+  await expect(page.getByRole('dialog')).toContainText('Add the key');
+  await page.keyboard.press('Escape');
 
   await decide(page, 'Approve');
   expect(await review.exit).toBe(0);

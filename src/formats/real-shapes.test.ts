@@ -149,3 +149,14 @@ describe('a very long text', () => {
     expect(() => readPlan(text)).toThrow(expect.objectContaining({ code }));
   });
 });
+
+it('a checkpoint between steps stays after the step that it follows', () => {
+  const { steps, notes } = readPlan(
+    '# Plan\n\n## Task 1: Add the store\n\nEdit it.\n\n## Checkpoint A: store\n\nHave it reviewed first.\n\n## Task 2: Add the route\n\nEdit that.\n\n## Gate design\n\nA note.\n',
+  );
+  expect(steps.map(({ description }) => description)).toEqual([
+    expect.stringMatching(/Checkpoint A.*reviewed first/s),
+    'Edit that.',
+  ]);
+  expect(notes).toContain('A note.');
+});

@@ -1,7 +1,7 @@
 // Rule 32: under "Hold it to the plan", a change outside the plan's files needs a yes.
 import type { ToolCall } from '../plan/api/gate.ts';
 import { listed } from '../plan/text/wording.ts';
-import { isIncidental, isPlanned, namesFiles, offPlanFiles } from '../plan/views/drift.ts';
+import { isIncidental, isPlanned, namesFiles, strayFiles } from '../plan/views/drift.ts';
 import type { Judgement } from './judgement.ts';
 
 export interface Stray {
@@ -17,7 +17,7 @@ export function strayOf(gate: Judgement, call: ToolCall): Stray | undefined {
   if (!call.changes || held.length === 0) return undefined;
   const isOff = (path: string): boolean => !plans.some((state) => isPlanned(state, path) || isIncidental(state, path));
   const edited = call.isEdit ? (call.paths ?? []).filter(isOff) : [];
-  const written = held.flatMap((state) => offPlanFiles(state).map(({ path }) => path)).filter(isOff);
+  const written = held.flatMap((state) => strayFiles(state).map(({ path }) => path)).filter(isOff);
   const files = [...new Set([...edited, ...written])];
   if (files.length === 0) return undefined;
   const reasons = [

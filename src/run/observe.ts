@@ -1,7 +1,8 @@
 // Turns what a hook or a transcript says happened into stored calls, and into the few events that change the picture.
 
+import { dequal } from 'dequal/lite';
 import type { ActivityCall, ActivityEntry, ActivityNote } from '../plan/api/activity.ts';
-import type { CallCheckpoint } from '../plan/api/changes.ts';
+import type { CallCheckpoint, FilePatch } from '../plan/api/changes.ts';
 import type { CallOutcome } from '../plan/model/held-calls.ts';
 import { type CheckResult, type LeftBecause, NO_STEP, type Usage } from '../plan/model/observed.ts';
 import type { PlanState } from '../plan/model/state.ts';
@@ -11,6 +12,7 @@ import { counted } from '../plan/text/wording.ts';
 import type { SimpleCommand } from '../shell/analysis.ts';
 import { attribute, type Clues, extended } from './attribute.ts';
 import { type CheckMatch, checksRunBy } from './checks.ts';
+import { followRestored } from './restored.ts';
 import type { OpenCall, RunState } from './run-state.ts';
 
 export interface CallStart
@@ -137,7 +139,7 @@ class Observer implements ObservedChange {
     if (entry.changes) this.run.trail = extended(this.run.trail, entry, said ?? open.clues.said);
     this.entries.push(entry);
     this.countFailure(entry, open);
-    this.countWork(entry, open, paths !== undefined);
+    this.countWork(entry, open, paths !== undefined, checkpoint?.files);
     this.settleChecks(entry, open, outcome);
   }
 
@@ -161,7 +163,12 @@ class Observer implements ObservedChange {
     this.run.failures = outcome === 'failed' ? [...others, { summary, times }].slice(-MOST_FAILURES) : others;
   }
 
-  private countWork(entry: ActivityCall, { clues, checks }: OpenCall, arePathsExact: boolean): void {
+  private countWork(
+    entry: ActivityCall,
+    { clues, checks }: OpenCall,
+    arePathsExact: boolean,
+    patches?: FilePatch[],
+  ): void {
     const { observed } = this.state;
     // An edit that failed changed nothing. A command that failed may have.
     const hasChanged = entry.changes && (entry.outcome !== 'failed' || clues.command !== undefined);
@@ -173,13 +180,26 @@ class Observer implements ObservedChange {
     if (entry.step) this.run.current = entry.step;
     const known = new Set(observed.work[step]?.files);
     const added = [...new Set(files)].filter((file) => !known.has(file));
-    if (added.length > 0 || !observed.work[step])
-      this.events.push({ type: 'work_observed', data: { step: entry.step, calls, files: added } });
+    const restored = this.newlyRestored(files, patches);
+    if (added.length > 0 || !observed.work[step] || restored)
+      this.events.push({
+        type: 'work_observed',
+        data: { step: entry.step, calls, files: added, ...(restored && { restored }) },
+      });
     // What a check itself writes, such as a report, does not outdate the others.
     const hasFreshResult = [...observed.checks.values()].some(({ isStale }) => !isStale);
     if (files.length > 0 && checks.length === 0) this.run.checkParts = undefined;
     if (files.length > 0 && checks.length === 0 && hasFreshResult)
       this.events.push({ type: 'checks_outdated', data: {} });
+  }
+
+  /** Undefined if the list is as it was. Without patches, a file that the call changed no longer counts as restored. */
+  private newlyRestored(paths: readonly string[], patches: FilePatch[] | undefined): string[] | undefined {
+    const was = this.state.observed.restored;
+    const { originals, restored } = followRestored(this.state, this.run.originals ?? [], patches ?? []);
+    if (originals.length > 0) this.run.originals = originals;
+    const now = patches ? restored : was.filter((path) => !paths.includes(path));
+    return dequal(now, was) ? undefined : now;
   }
 
   /** The check's result, once each of its commands has one. */

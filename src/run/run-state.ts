@@ -1,8 +1,10 @@
 // What recording a plan's calls must remember from one call to the next. It is stored as JSON beside the plan.
+
 import type { ActivityCall, LiveRun } from '../plan/api/activity.ts';
 import type { CheckResult } from '../plan/model/observed.ts';
 import { type Clues, NO_TRAIL, type Trail } from './attribute.ts';
 import type { CheckMatch } from './checks.ts';
+import type { Originals } from './restored.ts';
 
 export interface OpenCall {
   entry: ActivityCall;
@@ -11,6 +13,7 @@ export interface OpenCall {
 }
 
 export interface RunState {
+  originals?: Originals;
   version: number;
   changesVersion?: number;
   lastSeq: number;

@@ -1,7 +1,9 @@
-import { existsSync, readdirSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { ChangesClient } from '../../client/changes.ts';
 import { orderFor } from '../../plan/api/changes.ts';
+import { foldAll } from '../../plan/events/fold.ts';
 import { step } from '../../plan/testing/scene.ts';
 import { planFile, testServer } from '../../server/testing/test-server.ts';
 import { forgetPlans } from '../../workspace/prune.ts';
@@ -162,4 +164,16 @@ test("under a policy's holdToPlan, a command's stray write holds the next change
     expect.stringMatching(/Read this first/),
     'allowed',
   ]);
+});
+
+test('a file off plan that is changed back counts as restored, until it is changed again', async () => {
+  const { shell, write, reviewer, id, root } = await run();
+  const restored = async () => foldAll((await reviewer.events(id)).events).observed.restored;
+  await shell(() => write('junk', 'j'));
+  await shell(() => write('junk', 'k'));
+  expect(await restored()).toEqual([]);
+  await shell(() => rmSync(join(root, 'junk')));
+  expect(await restored()).toEqual(['junk']);
+  await shell(() => write('junk', 'j'));
+  expect(await restored()).toEqual([]);
 });

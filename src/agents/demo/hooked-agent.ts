@@ -46,8 +46,8 @@ export class HookedAgent {
   private readonly hook: HookOptions;
   private readonly session = randomUUID();
 
-  /** Everything that it writes, the hook's files too, is in `folder`. */
-  constructor(client: PlanholdClient, folder: string) {
+  /** It writes only in `folder`, and in `checkpoints`, where the local server looks when it is to undo something. */
+  constructor(client: PlanholdClient, folder: string, checkpoints: string) {
     this.client = client;
     this.root = join(folder, DEMO_PROJECT);
     this.hook = {
@@ -57,7 +57,7 @@ export class HookedAgent {
       seconds: MAX_WAIT_SECONDS,
       sendsCode: true,
       memoryFolder: join(folder, 'conversations'),
-      checkpoints: () => ({ folder: join(folder, 'checkpoints'), prepare: () => {}, obeysUndo: true }),
+      checkpoints: () => ({ folder: checkpoints, prepare: () => {}, obeysUndo: true }),
     };
   }
 

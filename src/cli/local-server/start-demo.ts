@@ -6,6 +6,7 @@ import { STORIES } from '../../agents/demo/story.ts';
 import type { PlanholdClient } from '../../client/api.ts';
 import type { Next, Plan } from '../../plan/model/schema.ts';
 import type { DemoName } from '../../plan/record/demo-project.ts';
+import { checkpointOptions, forgetCheckpoints } from './checkpoint-folder.ts';
 
 interface Demo {
   plan: Plan;
@@ -25,7 +26,12 @@ export async function startDemo(client: PlanholdClient, name: DemoName): Promise
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   };
   process.on('exit', remove);
-  const agent = new (await import('../../agents/demo/hooked-agent.ts')).HookedAgent(client, folder);
+  const agent = new (await import('../../agents/demo/hooked-agent.ts')).HookedAgent(
+    client,
+    folder,
+    checkpointOptions().folder,
+  );
   const plan = await agent.submit();
-  return { plan, root: agent.root, play: (options) => agent.play(plan.id, options).finally(remove) };
+  const cleanUp = (): Promise<void> => forgetCheckpoints([plan.id]).finally(remove);
+  return { plan, root: agent.root, play: (options) => agent.play(plan.id, options).finally(cleanUp) };
 }

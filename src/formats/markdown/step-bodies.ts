@@ -18,6 +18,8 @@ export interface Reading extends StepTree {
 const INLINE_DEPENDENCY =
   /(?:\b(depends? (?:up)?on|depends:|blocked by|依赖于?|依存)|[([（][*_]?(after|requires|needs|deps?|dependenc(?:y|ies)|依赖|依存)(?![a-z]))[*_]{0,2}[:：]?[*_]{0,2} ?([^()（）[\]|]{1,300})/gi;
 
+const CHECKPOINT =
+  /^\W{0,6}(?:(?:review |quality |approval )?(?:checkpoint|gate)|stop (?:here|point))(?: \w{1,3})?\s*(?:$|[^\w\s])/i;
 const IRREVERSIBLE_TAG = /[([]\W{0,3}irreversible\W{0,3}[)\]]|⚠\ufe0f? ?\**irreversible/i;
 const DEPENDENCY_LABEL = /^[*_]{0,2}(?:depends on|blocked by)\b|[|·] [*_]{0,2}(?:depends|blocked by)/i;
 const ENDS_IN_NEGATION = /(?:\bnot|n't|\bno longer) $/;
@@ -60,7 +62,7 @@ function readField(reading: Reading, step: ParsedStep, position: number, at: num
 }
 
 /** The position of the innermost step around each line, or -1. */
-function ownersOf({ blocks, document }: Reading): Int32Array {
+function ownersOf({ blocks, document, native }: Reading): Int32Array {
   const owners = new Int32Array(document.lines.length).fill(-1);
   const open: number[] = [];
   let next = 0;
@@ -69,7 +71,20 @@ function ownersOf({ blocks, document }: Reading): Int32Array {
     if (blocks[next]?.at === at) open.push(next++);
     owners[at] = open.at(-1) ?? -1;
   }
+  if (!native) attachCheckpoints(document, blocks, owners);
   return owners;
+}
+
+/** A checkpoint means "stop here", so it joins the step before it. Among the plan's notes it would lose its place. */
+function attachCheckpoints({ lines }: MarkdownDocument, blocks: Reading['blocks'], owners: Int32Array): void {
+  let [next, level] = [0, 0];
+  lines.forEach((line, at) => {
+    const startsStep = blocks[next]?.at === at;
+    if (startsStep) next += 1;
+    if (startsStep || (line.kind === 'heading' && line.level <= level)) level = 0;
+    if (!startsStep && next > 0 && line.kind === 'heading' && CHECKPOINT.test(line.text)) level ||= line.level;
+    if (level > 0) owners[at] = next - 1;
+  });
 }
 
 export function applyStepBodies(reading: Reading): void {

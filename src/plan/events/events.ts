@@ -159,7 +159,13 @@ export interface EventData {
   turn_ended: { message: string | null; usage?: Usage; commit?: string };
   run_left: { because: LeftBecause };
   /** The first changing call of a step, or one that changed `files` that the step had not. */
-  work_observed: { step: string | null; calls: number; files: string[] };
+  work_observed: {
+    step: string | null;
+    calls: number;
+    files: string[];
+    /** All the files off plan that are as they were before the run. Given when that changes. */
+    restored?: string[];
+  };
   /** `call` is its `seq` among the calls. `work` is that of both steps afterwards. */
   call_moved: { call: number; step: string | null; work: Record<string, Work> };
   /** The hash of the stored calls past `after`, up to `upTo`, and each step's count of changing calls. */

@@ -56,9 +56,12 @@ export function foldObserved(run: ObservedRun, { type, data, actor }: ObservedEv
         prompt === null
           ? []
           : data.files.filter((file) => !filePrompts.has(file)).map((file) => [file, prompt] as const);
-      const worked = withWork(run, {
-        [step]: { calls: data.calls, files: [...(run.work[step]?.files ?? []), ...data.files] },
-      });
+      const worked = withWork(
+        { ...run, restored: data.restored ?? run.restored },
+        {
+          [step]: { calls: data.calls, files: [...(run.work[step]?.files ?? []), ...data.files] },
+        },
+      );
       return asked.length > 0 ? { ...worked, filePrompts: new Map([...filePrompts, ...asked]) } : worked;
     }
     case 'call_moved':
@@ -78,7 +81,7 @@ export function foldObserved(run: ObservedRun, { type, data, actor }: ObservedEv
       return { ...run, checks };
     }
     case 'changes_undone':
-      return withStaleChecks(withWork(run, data.work));
+      return withStaleChecks(withWork({ ...run, restored: [] }, data.work));
     case 'checks_outdated':
       return withStaleChecks(run);
     case 'run_sent_back':

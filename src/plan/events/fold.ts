@@ -31,13 +31,14 @@ export function fold(state: PlanState | null, stored: PlanEvent): PlanState {
   const applied = apply(state, event);
   const isReopened = applied.observed.isAccepted && REOPENING.includes(event.type);
   const next = isReopened ? { ...applied, observed: { ...applied.observed, isAccepted: false } } : applied;
+  // Every comment counts, whoever's token brought it. Otherwise the agent could never be marked as having heard it.
+  const isNews = comment !== null || (event.actor.role !== 'agent' && EVENT_TRAITS[event.type].concernsAgent);
   return {
     ...next,
     seq: event.seq,
     updatedAt: event.at,
     comments: comment ? [...next.comments, comment] : next.comments,
-    lastDecisionSeq:
-      event.actor.role === 'agent' || !EVENT_TRAITS[event.type].concernsAgent ? state.lastDecisionSeq : event.seq,
+    lastDecisionSeq: isNews ? event.seq : state.lastDecisionSeq,
   };
 }
 

@@ -37,6 +37,8 @@ export interface ObservedRun {
   /** What the user last asked in mid-run, and for each file what they had asked when it first changed. */
   prompt: string | null;
   filePrompts: ReadonlyMap<string, string>;
+  /** The files off plan that the agent has changed back. */
+  restored: readonly string[];
   /** By the check's text. */
   checks: ReadonlyMap<string, CheckResult>;
   leftBecause: LeftBecause | null;
@@ -54,6 +56,7 @@ export const NOTHING_OBSERVED: ObservedRun = {
   work: {},
   prompt: null,
   filePrompts: new Map(),
+  restored: [],
   checks: new Map(),
   leftBecause: null,
   isSentBack: false,

@@ -119,9 +119,13 @@ export function checkOutcomes(recording: Recording): CheckOutcome[] {
   return checksOf(last).map((check) => {
     if (check.state === 'not_run')
       return { ...check, word: check.command === null ? 'For a person, with no result' : notRun };
-    const { call, by } = last.observed.checks.get(check.text) ?? {};
+    const { call, by, result } = last.observed.checks.get(check.text) ?? {};
     const ran = events.findLast(({ type, data }) => type === 'check_ran' && data.check === check.text);
     const moment = call && recording.call(call) ? trackOf(recording).momentOf(call) : { seq: ran?.seq };
-    return { ...check, ...moment, word: `${CHECK_WORDS[check.state]}${by ? `, says ${by}` : ''}` };
+    const word =
+      check.state === 'stale' && result === 'passed'
+        ? 'Passed, but files changed afterwards'
+        : CHECK_WORDS[check.state];
+    return { ...check, ...moment, word: `${word}${by ? `, says ${by}` : ''}` };
   });
 }

@@ -79,6 +79,13 @@ export function offPlanFiles(state: PlanState): OffPlanFile[] {
   return [...found.values()];
 }
 
+/** Those that a reviewer should look at now. */
+export function strayFiles(state: PlanState): OffPlanFile[] {
+  return offPlanFiles(state).filter(
+    ({ path, isIncidental }) => !isIncidental && !state.observed.restored.includes(path),
+  );
+}
+
 function changedFiles({ observed }: PlanState): string[] {
   return [...new Set(Object.values(observed.work).flatMap(({ files }) => files))];
 }

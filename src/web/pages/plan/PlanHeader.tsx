@@ -39,6 +39,7 @@ export function PlanHeader(): ReactNode {
     doneText(progress, workedOn),
     progress.running > 0 && `${numeral(progress.running)} running`,
     progress.failed > 0 && `${numeral(progress.failed)} failed`,
+    state.observed.isAccepted && progress.cancelled > 0 && `${numeral(progress.cancelled)} left out`,
     step && waiting > 0 && `${numeral(waiting)} waiting on step ${clipped(idOf(state, step), 12)}`,
   ];
 

@@ -6,7 +6,7 @@ import type { PlanState } from '../../../plan/model/state.ts';
 import { errorsOf, isUnansweredFailure } from '../../../plan/model/status.ts';
 import { clipped, counted, listed, stepsNamed } from '../../../plan/text/wording.ts';
 import { checksOf } from '../../../plan/views/checks.ts';
-import { doneWithoutChanges, offPlanFiles } from '../../../plan/views/drift.ts';
+import { doneWithoutChanges, strayFiles } from '../../../plan/views/drift.ts';
 import { idOf } from '../../../plan/views/plan-view.ts';
 import { asksToBeChecked, isCompletedUnchecked } from '../../../plan/views/run-view.ts';
 import { asksOf } from '../../../plan/views/summary.ts';
@@ -31,7 +31,7 @@ const SILENCE_MS = 5 * 60_000;
 /** Where what was seen disagrees with the agent's word that it has finished. */
 function finishedWithFaults(state: PlanState): Headline | undefined {
   const failed = checksOf(state).find((check) => check.state === 'failed');
-  const offPlan = offPlanFiles(state).filter(({ isIncidental }) => !isIncidental).length;
+  const offPlan = strayFiles(state).length;
   const unchanged = doneWithoutChanges(state).map((uid) => idOf(state, uid));
   const faults = [
     failed ? `${failed.command ?? 'a check'} last failed` : [],

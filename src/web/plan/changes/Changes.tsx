@@ -4,7 +4,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import type { ChangeScope } from '../../../client/changes.ts';
 import { findContent } from '../../../plan/model/graph.ts';
 import { counted, numeral } from '../../../plan/text/wording.ts';
-import { offPlanFiles } from '../../../plan/views/drift.ts';
+import { strayFiles } from '../../../plan/views/drift.ts';
 import { totalOf } from '../../../run/net-changes.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { useDraft } from '../../session/useDraft.ts';
@@ -37,7 +37,7 @@ export function Changes(): ReactNode {
   const [isNarrow, mayDecide] = [useIsNarrow(), useMayDecide()];
   const isSplit = layout === 'split' && !isNarrow;
   const offPlan = useMemo(
-    () => new Set(offPlanFiles(state).flatMap(({ path, isIncidental }) => (isIncidental ? [] : path))),
+    () => new Set(strayFiles(state).map(({ path }) => path)),
     [state.observed.work, state.content],
   );
   const files = data?.files ?? [];

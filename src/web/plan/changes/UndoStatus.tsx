@@ -7,7 +7,7 @@ import { listed } from '../../../plan/text/wording.ts';
 import { useMayDecide } from '../../session/session.ts';
 import { useDraft } from '../../session/useDraft.ts';
 import { Button } from '../../ui/Button.tsx';
-import { explain } from '../../ui/Callout.tsx';
+import { Callout, explain } from '../../ui/Callout.tsx';
 import { Ago } from '../../ui/time.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
 import { useServerCall } from '../context/useServerCall.ts';
@@ -57,6 +57,17 @@ export function UndoBar(): ReactNode {
         </Button>
       )}
     </section>
+  );
+}
+
+export function PendingUndoWarning(): ReactNode {
+  const isPending = useChanges().data?.undos.some(({ state }) => state === 'pending');
+  return (
+    isPending && (
+      <Callout tone="caution">
+        An undo is still pending. The files and checks below are as they stand without it.
+      </Callout>
+    )
   );
 }
 

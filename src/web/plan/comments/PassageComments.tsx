@@ -9,7 +9,7 @@ import { Dialog } from '../../ui/Dialog.tsx';
 import { isTypingIn } from '../../ui/keys.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 import { useServerCall } from '../context/useServerCall.ts';
-import { useMayComment } from './Comments.tsx';
+import { CommentCard, useMayComment } from './Comments.tsx';
 import { Composer } from './Composer.tsx';
 import { quoteOf, rangeOf, stepBefore } from './passages.ts';
 import { REPLACE, STRIKE, type Subject, sendComment } from './typed-comments.ts';
@@ -78,6 +78,29 @@ function useMarkedPassages(article: RefObject<HTMLElement | null>, text: object)
   }, [article, text, comments]);
 }
 
+/** The `seq`s of the open comments whose passage was last clicked. */
+function useClickedComments(article: RefObject<HTMLElement | null>): [number[], () => void] {
+  const { comments } = usePlanPage().state;
+  const [clicked, setClicked] = useState<number[]>([]);
+  useEffect(() => {
+    const root = article.current;
+    if (!root) return;
+    const open = ({ clientX: x, clientY: y, target }: MouseEvent): void => {
+      if (!getSelection()?.isCollapsed || (target as Element).closest('a, input, textarea')) return;
+      const isUnder = ({ left, right, top, bottom }: DOMRect): boolean =>
+        x >= left && x <= right && y >= top && y <= bottom;
+      const found = comments.filter(
+        ({ state, quote, step }) =>
+          state === 'open' && quote && [...(rangeOf(root, quote, step)?.getClientRects() ?? [])].some(isUnder),
+      );
+      if (found.length > 0) setClicked(found.map(({ seq }) => seq));
+    };
+    root.addEventListener('click', open);
+    return () => root.removeEventListener('click', open);
+  }, [article, comments]);
+  return [clicked, () => setClicked([])];
+}
+
 /** Marks the commented passages of `article`, which shows `text`, and offers what can be said about a selection in it. */
 export function PassageComments({
   article,
@@ -91,6 +114,7 @@ export function PassageComments({
   const [selected, setSelected] = useState<Selected | null>(null);
   const [writing, setWriting] = useState<Subject | null>(null);
   const striking = useServerCall(() => getSelection()?.removeAllRanges());
+  const [clicked, closeClicked] = useClickedComments(article);
   useMarkedPassages(article, text);
   useEffect(() => {
     const follow = (): void => setSelected(selectedIn(article.current));
@@ -122,6 +146,18 @@ export function PassageComments({
   const offered = mayComment && selected !== null;
   useCommands(tools.map((tool) => ({ ...tool, group: 'Decide', available: offered })));
 
+  const read = state.comments.filter(({ seq }) => clicked.includes(seq));
+  if (read.length > 0) {
+    return (
+      <Dialog title="Comments on this passage" description="The agent gets those that are open." onClose={closeClicked}>
+        <div className="space-y-2">
+          {read.map((comment) => (
+            <CommentCard key={comment.seq} comment={comment} linked={false} />
+          ))}
+        </div>
+      </Dialog>
+    );
+  }
   if (writing) {
     const [title, label] =
       writing.kind === 'replacement'

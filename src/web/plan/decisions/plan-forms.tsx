@@ -7,6 +7,7 @@ import { counted, stepsNamed } from '../../../plan/text/wording.ts';
 import { blockView } from '../../../plan/views/plan-view.ts';
 import { Callout } from '../../ui/Callout.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
+import { PendingUndoWarning } from '../changes/UndoStatus.tsx';
 import { RevisionChanges, unapprovedRevisions } from '../common/RevisionChanges.tsx';
 import type { PlanAct } from '../context/decision.ts';
 import { RunSummary } from '../run/RunSummary.tsx';
@@ -157,7 +158,12 @@ export function planForm(act: PlanAct, state: PlanState): DecisionForm {
         title: 'Accept this run',
         description:
           'The plan is completed. Steps that were worked on count as done, and the other open ones are cancelled as not done.',
-        body: <RunSummary state={state} />,
+        body: (
+          <>
+            <PendingUndoWarning />
+            <RunSummary state={state} />
+          </>
+        ),
         text: { label: 'Note for the record' },
         button: 'Accept',
         variant: 'primary',

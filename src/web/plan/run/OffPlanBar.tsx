@@ -1,16 +1,13 @@
 import { FileWarning } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { offPlanFiles } from '../../../plan/views/drift.ts';
+import { strayFiles } from '../../../plan/views/drift.ts';
 import { usePlanPage } from '../context/plan-page.ts';
 import { OffPlanList } from './RunSummary.tsx';
 
 /** Under the steps: the files that changed though no step names them. */
 export function OffPlanBar(): ReactNode {
   const { state } = usePlanPage();
-  const files = useMemo(
-    () => offPlanFiles(state).filter(({ isIncidental }) => !isIncidental),
-    [state.observed.work, state.content, state.heldCalls],
-  );
+  const files = useMemo(() => strayFiles(state), [state.observed.work, state.content, state.heldCalls]);
   if (files.length === 0) return null;
   return (
     <section

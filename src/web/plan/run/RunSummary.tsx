@@ -6,7 +6,13 @@ import type { PlanState } from '../../../plan/model/state.ts';
 import { acceptance } from '../../../plan/rules/accept.ts';
 import { clipped } from '../../../plan/text/wording.ts';
 import { checksOf } from '../../../plan/views/checks.ts';
-import { doneWithoutChanges, type OffPlanFile, offPlanFiles, untouchedFiles } from '../../../plan/views/drift.ts';
+import {
+  doneWithoutChanges,
+  type OffPlanFile,
+  offPlanFiles,
+  strayFiles,
+  untouchedFiles,
+} from '../../../plan/views/drift.ts';
 import { asksToBeChecked, isCompletedUnchecked } from '../../../plan/views/run-view.ts';
 import { Capped } from '../../ui/Capped.tsx';
 import { Fact, Facts } from '../../ui/Facts.tsx';
@@ -45,7 +51,7 @@ export function RunSummary({ state }: { state: PlanState }): ReactNode {
   const { completed, cancelled } = acceptance(state);
   const failed = leafSteps(state).flatMap(({ content, run }) => (run.status === 'failed' ? content.uid : []));
   const offPlan = offPlanFiles(state);
-  const stray = offPlan.filter(({ isIncidental }) => !isIncidental);
+  const stray = strayFiles(state);
   const { closingMessage } = state.observed;
   const steps = (uids: readonly string[]): ReactNode =>
     listOf(
@@ -81,6 +87,7 @@ export function RunSummary({ state }: { state: PlanState }): ReactNode {
           </div>
         )}
       </Fact>
+      <Fact name="Changed back">{listOf(state.observed.restored, pathText)}</Fact>
       <Fact name="Not changed">{listOf(untouchedFiles(state), pathText)}</Fact>
       <Fact name="Also changed">
         {listOf(
