@@ -1,4 +1,8 @@
 // An operator's commands. No test here opens a browser.
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { PlanholdClient } from '../src/client/index.ts';
 import { startPostgres } from '../src/store/testing/postgres.ts';
@@ -73,6 +77,17 @@ test('a server told to stop ends its waits with no yes, and exits by itself', as
   expect(start.isRunning).toBe(true);
   await planhold.reviewer.review(id, { revision: 1, decision: 'approve' });
   expect(await start.exit).toBe(0);
+});
+
+test("a command leaves the store alone while an older Planhold's server runs on it", async ({ planhold }) => {
+  const record = JSON.parse(readFileSync(join(planhold.home, 'server.json'), 'utf8'));
+  // An older server's health has no gate version.
+  const older = createServer((_, response) => response.end(JSON.stringify({ storeId: record.storeId })));
+  await once(older.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${(older.address() as AddressInfo).port}`;
+  planhold.writeFile('server.json', JSON.stringify({ ...record, url }));
+  const backup = await ran(planhold, ['backup', 'copy.db']).finally(() => older.close());
+  expect(backup).toMatchObject({ status: 1, output: expect.stringContaining('planhold serve --stop') });
 });
 
 test('a second server on one store is refused, naming the first, which serve --stop ends', async ({ planhold }) => {

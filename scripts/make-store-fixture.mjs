@@ -1,6 +1,6 @@
 // Keeps a store of the current version, and what it holds, for every later version to open. Build first.
 // Run it once, when a migration is added. A fixture of a released version is never made again.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { register } from 'tsx/esm/api';
@@ -9,7 +9,31 @@ register();
 const { Planhold, ROOT } = await import('../e2e/harness/planhold.ts');
 const plans = await import('../e2e/harness/plans.ts');
 const { PlanholdClient, TeamClient } = await import('../src/client/index.ts');
+const { silentAgent, TAGS_PLAN } = await import('../src/agents/testing/silent-agent.ts');
+const { ChangesClient } = await import('../src/client/changes.ts');
+const { orderFor } = await import('../src/plan/api/changes.ts');
 const { STORE_VERSION } = await import('../src/store/migrations.ts');
+
+/** A hooked run with two changes, one of them undone. Returns its plan's id and what the API says of it. */
+async function hookedRun({ agent, reviewer, home }) {
+  const root = join(home, 'notes');
+  mkdirSync(root);
+  const checkpoints = () => ({ folder: join(home, 'checkpoints'), obeysUndo: true, prepare() {} });
+  const claude = silentAgent(agent, root, join(home, 'conversations'), { checkpoints });
+  await claude.propose(TAGS_PLAN);
+  const [{ id }] = (await reviewer.list({ project: 'notes' })).plans;
+  await reviewer.review(id, { revision: 1, decision: 'approve' });
+  await claude.propose(TAGS_PLAN);
+  for (const name of ['README.md', 'stray.txt']) {
+    const end = await claude.begin('Bash', { command: `make ${name}` });
+    writeFileSync(join(root, name), 'Tags\n');
+    await end();
+  }
+  const changes = new ChangesClient(reviewer);
+  await changes.requestUndo(id, orderFor((await changes.previewUndo(id, { path: 'stray.txt' })).changes));
+  await claude.stop();
+  return { id, activity: await reviewer.activity(id), changes: await changes.changes(id, { parts: true }) };
+}
 
 const planhold = new Planhold();
 try {
@@ -42,9 +66,12 @@ try {
   await team.deletePlan(deleted.id);
   await team.archive(0);
 
+  const run = await hookedRun(planhold);
+
   const held = {
+    run,
     plans: await Promise.all(
-      [id, blocked.id, finished.id].map(async (plan) => ({ ...(await reviewer.plan(plan)), url: undefined })),
+      [id, blocked.id, finished.id, run.id].map(async (plan) => ({ ...(await reviewer.plan(plan)), url: undefined })),
     ),
     deleted: deleted.id,
     members: await team.members(),

@@ -2,6 +2,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ChangesClient } from '../client/changes.ts';
 import { planFile, temporaryFolder, testServer } from '../server/testing/test-server.ts';
 import { STORE_VERSION } from './migrations.ts';
 import { DATABASE_FILE } from './store.ts';
@@ -30,7 +31,13 @@ test.each(Array.from({ length: STORE_VERSION }, (_, at) => at + 1))(
     expect((await reviewer.list({ q: failure })).plans[0]?.match).toMatchObject({ kind: 'reason' });
     // A confirmation that was given before the upgrade still counts.
     expect(await agent.start(held.plans[0].id, '6')).toMatchObject({ status: 'in_progress' });
-    expect(await verifyStore(store)).toMatchObject({ plans: 3, breaks: [] });
+    // Version 1 recorded no run.
+    if (version > 1) {
+      const { id, activity, changes } = held.run;
+      expect(await reviewer.activity(id)).toMatchObject(activity);
+      expect(await new ChangesClient(reviewer).changes(id, { parts: true })).toMatchObject(changes);
+    }
+    expect(await verifyStore(store)).toMatchObject({ plans: held.plans.length, breaks: [] });
   },
 );
 
