@@ -60,6 +60,7 @@ async function tryIn(shop, env, url, planhold) {
   planhold('undo', id, '2', '--yes');
   assert.deepEqual([readFileSync(greeting, 'utf8'), readFileSync(prices, 'utf8')], ['hello\n', 'apples 3\n']);
   assert.match(write(prices, 'apples 4\n'), /changes to prices\.txt were taken back/);
+  assert.equal(write(prices, 'apples 4\n'), '');
 
   writeFileSync(join(shop, 'plan.md'), PLAN);
   assert.equal(JSON.parse(planhold('submit', 'plan.md', '--depth', 'light', '--json')).title, 'Open the shop');

@@ -122,6 +122,17 @@ test('an undo between calls holds the next change until the model has read of it
   expect([contents().junk, (await changes.changes(id)).files.length]).toEqual(['j', 2]);
 });
 
+test("after an undo that the agent's machine reports, only one change is refused", async () => {
+  const { shell, write, undo, claude } = await run();
+  await shell(() => write('b.js', 'new\n'));
+  await undo({});
+  await claude.prompt();
+  expect([await claude.bash('make'), await claude.bash('make')]).toEqual([
+    expect.stringMatching(/Read this first/),
+    'allowed',
+  ]);
+});
+
 test('the machine refuses an order that is not what it recorded, and an agent cannot ask for one', async () => {
   const { shell, write, changes, id, folder, agent, contents } = await run();
   await shell(() => write('b.js', 'new\n'));
