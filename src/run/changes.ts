@@ -155,6 +155,9 @@ export function undoneEvent(state: PlanState, run: RunChanges, undo: Undo): Obse
       step: undo.step,
       text: `${text}${why} Read those files again before you change them.`,
       work: Object.fromEntries(work),
+      by: undo.by,
+      paths: undo.paths,
+      ...(undo.redoes && { isRedo: true as const }),
     },
   };
 }

@@ -113,13 +113,14 @@ test('an undo waits for the running call, and then the model is told', async () 
 });
 
 test('an undo between calls holds the next change until the model has read of it, and can be taken back', async () => {
-  const { shell, write, undo, contents, changes, id, claude } = await run({ isLocal: true });
+  const { reviewer, shell, write, undo, contents, changes, id, claude } = await run({ isLocal: true });
   await shell(() => [write('b.js', 'new\n'), write('junk', 'j')]);
   const done = await undo({ path: 'junk' });
   expect([done.state, Object.keys(contents())]).toEqual(['done', ['a.js', 'b.js']]);
   expect(await claude.bash('make')).toMatch(/Read this first.*changes to junk were taken back/s);
   await changes.requestUndo(id, { changes: [], hash: '', redoes: done.id });
   expect([contents().junk, (await changes.changes(id)).files.length]).toEqual(['j', 2]);
+  expect(await reviewer.export(id, 'report')).toMatch(/Undo was used once, and redo once.*Reviewer used redo/s);
 });
 
 test("after an undo that the agent's machine reports, only one change is refused", async () => {

@@ -132,6 +132,7 @@ describe('a step', () => {
     'Delete the stuck pod — Use the console.',
     'Add a prompt before destructive actions',
     'Run a non-destructive check',
+    'Mark the cleanup class as destructive',
     'Guard it — `git push --force` is blocked',
     'Move it — **Rollback:**\n```sh\nterraform destroy\n```',
     '实现删除数据库',

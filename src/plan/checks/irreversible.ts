@@ -27,7 +27,7 @@ const DENIED_BEFORE =
 const DESCRIBED_AFTER = /^\W{0,3}(?:is|are|was|would|should|must|can(?:not|'t)|does(?: not|n't)|fails|→|->)(?!\w)/i;
 /** "Destructive actions", but not "a non-destructive check". */
 const CALLS_ITSELF_DESTRUCTIVE =
-  /(?<!non-?|not |no |avoid |prevent |before |any )\bdestructive\b|\bpoint of no return\b|\bdestructiv[oa]s?\b|破坏性|破壊的/i;
+  /(?<!non-?|not |no |avoid |prevent |before |any |as )\bdestructive\b|\bpoint of no return\b|\bdestructiv[oa]s?\b|破坏性|破壊的/i;
 const WARNS_OF_LOSS =
   /\b(?:this|it)(?: \w+)? (?:is (?:a )?destructive|(?:will )?permanently (?:delete|destroy|remove|erase)s?|(?:will )?(?:delete|destroy|erase|wipe)s? all\b)/i;
 /** No rule knows every tool. Where a step's title and its command both say "delete", that is enough. */

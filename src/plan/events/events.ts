@@ -173,7 +173,16 @@ export interface EventData {
   /** `check` is its text. Without `call`, a reviewer ticked it, or with null took the tick back. */
   check_ran: { check: string; result: CheckResult['result'] | null; call?: number };
   /** `text` is what the agent is told. `work` is that of every step afterwards. */
-  changes_undone: { undo: string; step: string | null; text: string; work: Record<string, Work> };
+  changes_undone: {
+    undo: string;
+    step: string | null;
+    text: string;
+    work: Record<string, Work>;
+    /** Who asked for it. The event's actor may only have reported it. */
+    by?: string;
+    paths?: string[];
+    isRedo?: true;
+  };
   checks_outdated: Record<string, never>;
   run_accepted: { completed: string[]; cancelled: string[]; comment: string | null };
   run_sent_back: { comment: string | null };

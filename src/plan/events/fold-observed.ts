@@ -80,8 +80,10 @@ export function foldObserved(run: ObservedRun, { type, data, actor }: ObservedEv
       else checks.set(data.check, { result: data.result, isStale: false, ...source });
       return { ...run, checks };
     }
-    case 'changes_undone':
-      return withStaleChecks(withWork({ ...run, restored: [] }, data.work));
+    case 'changes_undone': {
+      const restored = run.restored.filter((path) => !data.paths?.includes(path));
+      return withStaleChecks(withWork({ ...run, restored }, data.work));
+    }
     case 'checks_outdated':
       return withStaleChecks(run);
     case 'run_sent_back':

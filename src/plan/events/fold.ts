@@ -181,8 +181,10 @@ function commentIn(event: PlanEvent, revision: number): Comment | null {
       return said('reply', event.data.text);
     case 'run_sent_back':
       return said('send_back', event.data.comment ?? 'See the comments.');
-    case 'changes_undone':
-      return said('undo', event.data.text, event.data.step ?? undefined);
+    case 'changes_undone': {
+      const comment = said('undo', event.data.text, event.data.step ?? undefined);
+      return comment && { ...comment, author: { ...event.actor, name: event.data.by ?? event.actor.name } };
+    }
     case 'step_skipped':
       return said('skip', event.data.reason, event.data.step);
     case 'plan_paused':

@@ -145,9 +145,13 @@ function done(recording: Recording): Line[] {
     )}.`;
     lines.push({ seq: end, text, tone: 'caution' });
   }
-  const undos = events.filter(({ type }) => type === 'changes_undone');
-  if (undos[0])
-    lines.push({ seq: undos[0].seq, text: `Undo was used ${undos.length === 1 ? 'once' : `${undos.length} times`}.` });
+  const undos = events.filter((event): event is EventOf<'changes_undone'> => event.type === 'changes_undone');
+  const redos = undos.filter(({ data }) => data.isRedo).length;
+  const times = (count: number): string => (count === 1 ? 'once' : `${count} times`);
+  if (undos[0]) {
+    const text = `Undo was used ${times(undos.length - redos)}${redos > 0 ? `, and redo ${times(redos)}` : ''}.`;
+    lines.push({ seq: undos[0].seq, text });
+  }
   const closing = events.findLast((event): event is EventOf<'turn_ended'> => event.type === 'turn_ended');
   if (closing?.data.message)
     lines.push({

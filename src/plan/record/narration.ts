@@ -164,7 +164,7 @@ export function narrate({ type, data, actor }: PlanEvent, state: PlanState): str
     case 'changes_undone':
       // The rest of the text is addressed to the agent.
       return saying(
-        `${who} used undo${about ? ` on ${step}` : ''}`,
+        `${data.by ?? who} used ${data.isRedo ? 'redo' : 'undo'}${about ? ` on ${step}` : ''}`,
         data.text.replace(UNDO_ADVICE, '').replace(/^Your c/, 'C'),
       );
     case 'call_moved':

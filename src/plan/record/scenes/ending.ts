@@ -47,7 +47,7 @@ function checksScene(recording: Recording): Unplaced[] {
       kind: 'checks',
       tone: isFailed ? 'danger' : passed === checks.length ? 'done' : 'caution',
       label: 'The checks',
-      headline: `${passed} of ${counted(checks.length, 'check')} ${passed === checks.length ? '' : passed === 1 ? 'is known to have ' : 'are known to have '}passed`,
+      headline: `${passed} of ${counted(checks.length, 'check')} ${passed === checks.length ? '' : passed === 1 || checks.length === 1 ? 'is known to have ' : 'are known to have '}passed`,
       lines: fewLines(
         checks
           .toSorted((one, other) => Number(one.state === 'passed') - Number(other.state === 'passed'))

@@ -129,8 +129,17 @@ function toldOf(event: PlanEvent, before: PlanState, after: PlanState): Told | u
         words: data.comment,
         subjects,
       };
-    case 'changes_undone':
-      return { ...DECISION, weight: 75, headline: `Changes ${data.step ? `of ${step} ` : ''}were undone`, subjects };
+    case 'changes_undone': {
+      const headline = `Changes ${data.step ? `of ${step} ` : ''}were ${data.isRedo ? 'put back' : 'undone'}`;
+      // An undo must never be told without its redo.
+      return {
+        ...DECISION,
+        weight: data.isRedo ? 76 : 75,
+        headline,
+        lines: data.paths?.map((path) => inline(path, 100)),
+        subjects,
+      };
+    }
     case 'run_sent_back':
       return { ...DECISION, weight: 80, headline: `${who} sent the work back`, words: data.comment };
     case 'plan_paused':

@@ -1,4 +1,4 @@
-import { Download, History, Link2, Presentation } from 'lucide-react';
+import { Download, FileText, History, Link2, Presentation } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link, useLocation } from 'wouter';
 import { useCommands } from '../../commands/registry.ts';
@@ -12,12 +12,14 @@ const ShareDialog = lazyComponent(async () => (await import('../record/ShareDial
 
 /** The ways from a plan to its record. */
 export function RecordButtons(): ReactNode {
-  const { id } = usePlanPage().state;
+  const { id, outcome } = usePlanPage().state;
   const mayShare = useMayDecide();
   const [, navigate] = useLocation();
   const [isSharing, setSharing] = useState(false);
   const record = `${planPagePath(id)}/record`;
   const links = [
+    // An ended plan has no editor's tools, which leaves room.
+    ...(outcome ? [{ label: 'Report', icon: FileText, href: `${record}?view=report`, keywords: 'post-mortem' }] : []),
     { label: 'Replay', icon: History, href: record, keywords: 'record timeline report' },
     { label: 'Present', icon: Presentation, href: `${record}?view=present`, keywords: 'slides' },
     { label: 'Export', icon: Download, href: `${record}?view=report&menu=export`, keywords: 'download print' },

@@ -28,6 +28,17 @@ const OUTCOMES: Record<NonNullable<PlanState['outcome']>, Headline> = {
 
 const SILENCE_MS = 5 * 60_000;
 
+function acceptedHeadline(state: PlanState): Headline {
+  const checks = checksOf(state).filter((check) => check.command !== null && check.state !== 'passed').length;
+  const { failed } = state.progress;
+  const faults = [
+    failed > 0 ? counted(failed, 'failed step') : [],
+    checks > 0 ? `${counted(checks, 'check')} not passed` : [],
+  ].flat();
+  if (faults.length === 0) return { text: 'The run was checked and accepted', tone: 'done' };
+  return { text: `The run was accepted, with ${listed(faults)}`, tone: 'caution' };
+}
+
 /** Where what was seen disagrees with the agent's word that it has finished. */
 function finishedWithFaults(state: PlanState): Headline | undefined {
   const failed = checksOf(state).find((check) => check.state === 'failed');
@@ -76,8 +87,7 @@ export function headlineOf(state: PlanState, troubled: ReadonlySet<string>, run?
     const { reason } = state.stoppedByAgent;
     return { text: `Cancelled by the agent${reason ? `: ${reason}` : ''}`, tone: 'neutral' };
   }
-  if (state.outcome === 'completed' && state.observed.isAccepted)
-    return { text: 'The run was checked and accepted', tone: 'done' };
+  if (state.outcome === 'completed' && state.observed.isAccepted) return acceptedHeadline(state);
   if (isCompletedUnchecked(state)) return finishedWithFaults(state) ?? OUTCOMES.completed;
   if (state.outcome) return OUTCOMES[state.outcome];
   if (state.isDraft) return { text: 'Release this draft when it is ready for an agent', tone: 'accent' };

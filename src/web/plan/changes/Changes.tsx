@@ -139,7 +139,7 @@ export function Changes(): ReactNode {
           )}
           {data && files.length === 0 && (
             <Screen icon={FileDiff} title="No changes">
-              {step ? "None of this step's calls has changed a file." : 'Files appear here as the agent changes them.'}
+              {step ? 'No file stands changed by this step.' : 'Files appear here as the agent changes them.'}
             </Screen>
           )}
           {files.length > 0 && shown.length === 0 && <p className="px-2 text-muted">No file's path has that text.</p>}

@@ -102,9 +102,18 @@ function whatIsConfirmed(state: PlanState, step: Step): ReactNode {
 
 function whatFailingDoes(state: PlanState, uid: string): ReactNode {
   const { heldUp, goesOn, builtOn, happened, attempted } = foresee(state, uid);
+  // A hook cannot tell for certain which step an edit belongs to, so it holds none for a step's dependencies.
+  const isOnlyAsked = state.enforcedBy !== null;
   return (
     <Facts>
-      <Fact name="Will wait">{listOf(state, heldUp) ?? NO_DEPENDENTS}</Fact>
+      <Fact name={isOnlyAsked ? 'Should wait' : 'Will wait'}>
+        {listOf(state, heldUp) ?? NO_DEPENDENTS}
+        {isOnlyAsked && heldUp.length > 0 && (
+          <p className="mt-1 text-muted">
+            The agent is told so, but its edits are not held. To hold them, pause the plan first.
+          </p>
+        )}
+      </Fact>
       <Fact name="To keep or fail">{listOf(state, builtOn)}</Fact>
       <Fact name="Goes on">{listOf(state, goesOn)}</Fact>
       <Fact name="Already done for good">{listOf(state, happened)}</Fact>

@@ -18,7 +18,7 @@ export function EditList({ session }: { session: EditSession }): ReactNode {
     const accepted = changed.filter(({ faulty }) => faulty === false).length;
     return [
       ...describeDiff(diffContent(saved.content, preview.content), preview.content),
-      accepted > 0 && `Accepted ${counted(accepted, 'step')} whose file named something wrongly.`,
+      accepted > 0 && `Cleared the warning about an unknown reference on ${counted(accepted, 'step')}.`,
       preview.maxAttempts !== saved.maxAttempts && `A step now has ${counted(preview.maxAttempts, 'attempt')}.`,
       preview.maxSteps !== saved.maxSteps && `Step starts are now limited to ${preview.maxSteps ?? 'no number'}.`,
     ].filter((sentence) => sentence !== false);
