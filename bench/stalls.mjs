@@ -97,6 +97,7 @@ async function measure(name) {
   try {
     const sender = new Worker(new URL(import.meta.url), { workerData: { url: server.url, name } });
     await once(sender, 'message');
+    sender.once('error', (error) => server.stop().finally(() => Promise.reject(error)));
     const usual = [];
     for (let n = 0; n < 200; n += 1) usual.push(await timeCall(server.url, n));
     const usualHook = median(Array.from({ length: 15 }, () => timeHook(server)));

@@ -6,8 +6,7 @@ import { ROOT } from './setup.mjs';
 const factsStayOutside = {
   name: 'facts-stay-outside',
   enforce: 'pre',
-  resolveId: (source) =>
-    source.endsWith('hook/project-facts.ts') ? { id: '../agents/hook/project-facts.js', external: true } : null,
+  resolveId: (source) => (source.endsWith('hook/project-facts.ts') ? { id: './facts.cjs', external: true } : null),
 };
 
 export async function buildCliBundle(name) {
@@ -25,9 +24,9 @@ export async function buildCliBundle(name) {
     configFile: false,
     publicDir: false,
     logLevel: 'warn',
-    plugins: name === 'openclaw' ? [] : [factsStayOutside],
+    plugins: name === 'openclaw' || name === 'facts' ? [] : [factsStayOutside],
     // A package left outside is loaded at every start, even if only a lazy import uses it.
-    ssr: { noExternal: ['commander', 'unbash', '@noble/hashes', '@exodus/bytes'] },
+    ssr: { noExternal: name === 'facts' || ['commander', 'unbash', '@noble/hashes', '@exodus/bytes'] },
     build: {
       ssr: `src/cli/${name}.ts`,
       outDir: 'dist/cli',

@@ -11,7 +11,7 @@ rmSync(DIST, { recursive: true, force: true });
 orExit(runTool('typescript', ['-p', 'tsconfig.build.json']), 'Compiling the server');
 chmodSync(join(DIST, 'cli/main.js'), 0o755);
 const { buildCliBundle } = await import('./build-cli-bundles.mjs');
-for (const name of ['hook-main', 'steps', 'run', 'openclaw']) await buildCliBundle(name);
+for (const name of ['hook-main', 'facts', 'steps', 'run', 'openclaw']) await buildCliBundle(name);
 await (await import('./build-viewer.mjs')).buildViewer();
 orExit(runTool('vite', ['build', '--logLevel', 'warn']), 'Building the web app');
 

@@ -16,6 +16,7 @@ const RUNS_ALONE =
 const ALSO_A_WORD = /^(?:go|make|just|find|task|mix|touch|bundle|diff|cat|node|swift)$/;
 const ASSIGNMENTS = /^(?:[A-Z_][A-Z\d_]*=\S* +)+/;
 const CODE_SPAN = /`([^`]{2,500})`/g;
+const LONGEST_LEAD_IN = 100;
 const RUN_BEFORE = /\b(?:run|execute|re-?run|ejecutar?)\W{0,3}$|运行|执行/i;
 const PROGRAM_AND_ARGUMENT = /^[a-z][\w-]* +[-\w./"'][^(){};=]*$/;
 const NOT_A_PROGRAM = /^(?:import|from|export|const|let|var|return|class|def|type|await|new|if|not|no|the|error|use)$/;
@@ -38,7 +39,12 @@ export function looksLikeCommand(text: string, expected: boolean): boolean {
 export function commandsIn(line: string): string[] {
   return [...line.matchAll(CODE_SPAN)].flatMap(({ 1: code = '', index }) => {
     const command = code.trim().replace(/^\$ /, '');
-    return looksLikeCommand(command, index === 0 || RUN_BEFORE.test(line.slice(0, index))) ? command : [];
+    return looksLikeCommand(
+      command,
+      index === 0 || RUN_BEFORE.test(line.slice(Math.max(0, index - LONGEST_LEAD_IN), index)),
+    )
+      ? command
+      : [];
   });
 }
 

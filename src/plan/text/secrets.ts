@@ -54,3 +54,14 @@ export function findSecrets(text: string): Span[] {
 export function maskSecrets(text: string): { text: string; count: number } {
   return hideSpans(text, findSecrets(text));
 }
+
+/** More than the longest secret, a private key, so that the cut leaves no part of one unrecognised. */
+const MASKED_BEYOND = 20_000;
+
+/** For a caller that will cut the text to `length`. A very long one is cut here, so that it costs no more. */
+export function maskBeforeCut(text: string, length: number): string {
+  const { text: masked } = maskSecrets(text.slice(0, length + MASKED_BEYOND));
+  return text.length > length + MASKED_BEYOND
+    ? `${masked.slice(0, Math.max(0, Math.min(length, masked.length - MASKED_BEYOND / 2)))}…`
+    : masked;
+}

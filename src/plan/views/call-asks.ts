@@ -1,12 +1,12 @@
 import { unplannedCalls } from '../model/held-calls.ts';
 import type { Ask } from '../model/schema.ts';
 import type { PlanState } from '../model/state.ts';
-import { maskSecrets } from '../text/secrets.ts';
+import { maskBeforeCut } from '../text/secrets.ts';
 import { clipped, listed } from '../text/wording.ts';
 
 /** One line of a command or a question, fit for an inbox or a chat. */
 export function maskedLine(text: string, most = 120): string {
-  return clipped(maskSecrets(text).text.replace(/\s+/g, ' ').trim(), most);
+  return clipped(maskBeforeCut(text, most).replace(/\s+/g, ' ').trim(), most);
 }
 
 export function callAndQuestionAsks({ heldCalls, questions }: PlanState): Ask[] {

@@ -3,7 +3,7 @@ import { type ActivityEntry, isCall } from '../api/activity.ts';
 import type { PlanEvent } from '../events/events.ts';
 import type { PlanSummary } from '../model/schema.ts';
 import { commandsIn } from '../text/quoted-commands.ts';
-import { maskSecrets } from '../text/secrets.ts';
+import { maskBeforeCut } from '../text/secrets.ts';
 
 export type MatchKind = NonNullable<PlanSummary['match']>['kind'];
 
@@ -18,6 +18,18 @@ export interface Searchable {
 
 const MOST_CHARACTERS = 8000;
 
+/** This runs as a plan is stored, so only the start of a large one is looked through. */
+const MOST_LOOKED_THROUGH = 200_000;
+
+function commandsOfSteps(steps: readonly { description: string }[]): string[] {
+  let room = MOST_LOOKED_THROUGH;
+  return steps.flatMap(({ description }) => {
+    const text = description.slice(0, room);
+    room -= text.length;
+    return text ? commandsIn(text) : [];
+  });
+}
+
 function textsOfEvent({ type, data }: PlanEvent): Texts {
   switch (type) {
     case 'plan_created':
@@ -26,10 +38,7 @@ function textsOfEvent({ type, data }: PlanEvent): Texts {
       const { files = [], checks = [] } = data.fields;
       return {
         file: [...files.map(({ path }) => path), ...data.steps.flatMap((step) => step.files ?? [])],
-        command: [
-          ...checks.map(({ command }) => command),
-          ...data.steps.flatMap((step) => commandsIn(step.description)),
-        ],
+        command: [...checks.map(({ command }) => command), ...commandsOfSteps(data.steps)],
       };
     }
     case 'step_started':
@@ -63,7 +72,8 @@ function textsOfEntry(entry: ActivityEntry): Texts {
 function searchablesOf(source: string, texts: Texts): Searchable[] {
   return Object.entries(texts).flatMap(([kind, lines]) => {
     let text = '';
-    for (const line of new Set(lines)) if (line && text.length < MOST_CHARACTERS) text += `${maskSecrets(line).text}\n`;
+    for (const line of new Set(lines))
+      if (line && text.length < MOST_CHARACTERS) text += `${maskBeforeCut(line, MOST_CHARACTERS)}\n`;
     return text ? { part: `${source} ${kind}`, kind: kind as MatchKind, text: text.slice(0, MOST_CHARACTERS) } : [];
   });
 }
