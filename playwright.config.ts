@@ -1,5 +1,5 @@
 import { defineConfig } from 'playwright/test';
-import { findChromium } from './e2e/harness/chromium.ts';
+import { findChromium, TEST_FLAGS } from './e2e/harness/chromium.ts';
 
 // The tests run the built product: `npm run build` comes first.
 export default defineConfig({
@@ -11,7 +11,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   reporter: 'list',
   use: {
-    launchOptions: { executablePath: findChromium() },
+    launchOptions: { executablePath: findChromium(), args: TEST_FLAGS },
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',

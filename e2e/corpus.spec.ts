@@ -6,10 +6,12 @@ import { decide, details, expectPlanStatus, showView } from './harness/gestures.
 import { ROOT } from './harness/planhold.ts';
 
 const CORPUS = join(ROOT, '../shared/corpus');
+/** Unit tests read every file. To take each through the browser too, set PLANHOLD_WHOLE_CORPUS=1. */
+const EVERY = process.env.PLANHOLD_WHOLE_CORPUS ? 1 : 4;
 const ADDITION = 'Nothing is to be deployed on a Friday.';
 
 for (const folder of ['steps-md', 'plan-mode'].filter((name) => existsSync(join(CORPUS, name)))) {
-  for (const name of readdirSync(join(CORPUS, folder))) {
+  for (const name of readdirSync(join(CORPUS, folder)).filter((_, at) => at % EVERY === 0)) {
     test(`${folder}/${name} is drawn, read, revised and approved`, async ({ page, planhold }) => {
       const text = readFileSync(join(CORPUS, folder, name), 'utf8');
       const file = planhold.writeFile(name, text);

@@ -17,3 +17,12 @@ export function findChromium(): string {
       : 'No Chromium found. Put one on PATH, name one in PLANHOLD_CHROMIUM, or run `npx playwright install chromium`.',
   );
 }
+
+/** Chromium would start a process for the address bar of each new window, which takes a second of every test. */
+const ADDRESS_BAR = 'WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,PreloadTopChromeWebUI';
+/** The flag replaces Playwright's own, so it repeats those that keep tests steady and the browser off the network. */
+const UNSTEADY =
+  'AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,ThirdPartyStoragePartitioning,AvoidCorsURLLoaderRestartOnRedirect';
+const ONLINE = 'LensOverlay,MediaRouter,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch';
+
+export const TEST_FLAGS = [`--disable-features=${ADDRESS_BAR},${UNSTEADY},${ONLINE}`];

@@ -27,10 +27,9 @@ test.each(ALL_STEP_FIELDS)('the fingerprint and the diff treat %s as the table s
   expect(diff.changed.flatMap(({ fields }) => fields)).toEqual(STEP_FIELDS[field].compared ? [field] : []);
 });
 
-test('every text that a reviewer reads is fingerprinted and masked', () => {
+test('every text that a reviewer reads is fingerprinted', () => {
   for (const field of STEP_TEXT_FIELDS) {
     expect(STEP_FIELDS[field].fingerprinted).not.toBe(false);
-    expect(STEP_FIELDS[field].masked).toBe(true);
   }
 });
 

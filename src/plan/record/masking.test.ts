@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { STEP_TEXT_FIELDS } from '../model/step-fields.ts';
 import { Scene, step } from '../testing/scene.ts';
 import { textsIn } from './masked-members.ts';
 import { Line, maskedMessage, maskedRecord, maskWithin } from './masking.ts';
@@ -73,4 +74,9 @@ test('a member that masking has never heard of is masked, and a line is masked b
     lines: ['use [masked] he…'],
     link: 'x',
   });
+});
+
+test.each(STEP_TEXT_FIELDS)("a step's %s is masked", (field) => {
+  const { value } = maskWithin({ uid: 'uid-1', [field]: 'Use PASSWORD=hunter22x' }, new PrivateTexts());
+  expect(value[field]).toBe('Use PASSWORD=[masked]');
 });
