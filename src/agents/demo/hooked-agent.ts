@@ -47,7 +47,7 @@ export class HookedAgent {
   private readonly session = randomUUID();
 
   /** It writes only in `folder`, and in `checkpoints`, where the local server looks when it is to undo something. */
-  constructor(client: PlanholdClient, folder: string, checkpoints: string) {
+  constructor(client: PlanholdClient, folder: string, checkpoints = join(folder, 'checkpoints')) {
     this.client = client;
     this.root = join(folder, DEMO_PROJECT);
     this.hook = {
