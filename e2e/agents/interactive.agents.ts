@@ -54,6 +54,8 @@ if (PROGRAMS.claude) {
     const dialog = page.getByRole('dialog');
     for (const text of ['which was skipped', stage.work, 'Send it after all']) await expect(dialog).toContainText(text);
     await button(dialog, 'Confirm').click();
+    // The plan was approved with "Ask for each edit", and a yes in Planhold grants no permission of Claude Code's own.
+    await terminal.permit();
     await expect.poll(() => stage.marker).toBe('sent from a project\n');
     await stage.waiting();
     await terminal.escape();

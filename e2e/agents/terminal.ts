@@ -79,6 +79,13 @@ export class Terminal {
     await this.shows(end);
   }
 
+  /** Answers Claude Code's own permission prompt with yes. */
+  async permit(): Promise<void> {
+    await this.shows('Do you want to proceed?');
+    await sleep(600);
+    this.tmux('send-keys', 'Enter');
+  }
+
   async escape(): Promise<void> {
     this.tmux('send-keys', 'Escape');
     await this.shows(/Interrupted|Rejected Claude's plan/);
