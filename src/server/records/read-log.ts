@@ -11,8 +11,8 @@ export async function readPage(
   plan: string,
   after: number,
 ): Promise<{ events: RecordedEvent[]; hasMore: boolean }> {
-  const events = await store.events(plan, after, EVENTS_PER_PAGE + 1);
-  return { events: events.slice(0, EVENTS_PER_PAGE), hasMore: events.length > EVENTS_PER_PAGE };
+  const { events, hasMore } = await readPageOfJson(store, plan, after);
+  return { events: events.map((json) => JSON.parse(json)), hasMore };
 }
 
 /** The same, with each event as JSON. */

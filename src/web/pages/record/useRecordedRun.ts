@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useRef } from 'react';
+import { useRef } from 'react';
 import type { Recording } from '../../../plan/record/recording.ts';
+import { useRefetchOnChange } from '../../live/useRefetchOnChange.ts';
 import { callRecords } from './call-records.ts';
 
 /** Adds the plan's calls to `recording`, and the newer ones whenever `version` changes. */
@@ -22,11 +23,6 @@ export function useRecordedRun(
     },
     gcTime: 0,
   });
-  const read = useRef(version);
-  useEffect(() => {
-    if (isFetching || read.current === version) return;
-    read.current = version;
-    void refetch();
-  }, [version, isFetching]);
+  useRefetchOnChange(version, isFetching, refetch);
   return { isLoaded: data !== undefined, error };
 }

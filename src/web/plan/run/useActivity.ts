@@ -1,6 +1,7 @@
 import { useInfiniteQuery } from '@tanstack/react-query';
-import { useEffect, useMemo, useRef } from 'react';
+import { useMemo } from 'react';
 import type { ActivityEntry, ActivityPage } from '../../../plan/api/activity.ts';
+import { useRefetchOnChange } from '../../live/useRefetchOnChange.ts';
 import { callServer } from '../../session/session.ts';
 
 const PAGE = 200;
@@ -26,12 +27,7 @@ export function useActivity(plan: string, step: string | undefined, version: num
     getNextPageParam: (page) => (page.hasMore ? entriesOf(page)[0]?.seq : undefined),
     gcTime: 0,
   });
-  const read = useRef(version);
-  useEffect(() => {
-    if (isFetching || read.current === version) return;
-    read.current = version;
-    void refetch();
-  }, [version, isFetching]);
+  useRefetchOnChange(version, isFetching, refetch);
   const entries = useMemo(() => data?.pages.toReversed().flatMap(entriesOf), [data]);
   return { entries, error, loadEarlier: hasNextPage ? () => void fetchNextPage() : undefined };
 }
