@@ -18,7 +18,6 @@ export function RecordButtons(): ReactNode {
   const [isSharing, setSharing] = useState(false);
   const record = `${planPagePath(id)}/record`;
   const links = [
-    // An ended plan has no editor's tools, which leaves room.
     ...(outcome ? [{ label: 'Report', icon: FileText, href: `${record}?view=report`, keywords: 'post-mortem' }] : []),
     { label: 'Replay', icon: History, href: record, keywords: 'record timeline report' },
     { label: 'Present', icon: Presentation, href: `${record}?view=present`, keywords: 'slides' },
