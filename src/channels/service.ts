@@ -1,4 +1,5 @@
 // What every chat service has in common.
+import { retryAfterMs } from '../network/retry-after.ts';
 import type { ChannelSettings } from '../plan/model/channel.ts';
 import type { Masked } from '../plan/record/masking.ts';
 import { MASK } from '../plan/text/secrets.ts';
@@ -98,7 +99,7 @@ export async function call<Body>(
     return {
       status: response.status,
       body: body ?? {},
-      retryAfterMs: Number(response.headers.get('retry-after')) * 1000 || undefined,
+      retryAfterMs: retryAfterMs(response.headers) || undefined,
     };
   } catch (error) {
     const { cause } = error as { cause?: { code?: string } };

@@ -1,5 +1,6 @@
 // Gets one answer from a model: retries a busy endpoint, drops unsupported options, and gives each failure a code.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { retryAfterMs } from '../network/retry-after.ts';
 import { PlanningError, type PlanningOptions } from '../plan/api/planning.ts';
 import { MASK, maskSecrets } from '../plan/text/secrets.ts';
 import { clipped, sentence } from '../plan/text/wording.ts';
@@ -63,8 +64,7 @@ export class ModelEndpoint {
         }
         const failure = this.named(error as HttpFailure);
         if ((status !== 429 && status < 500) || tries === MOST_TRIES) throw failure;
-        const asked = Number(headers?.get('retry-after') ?? Number.NaN);
-        const seconds = Math.min(asked >= 0 ? asked : tries, LONGEST_PAUSE_SECONDS);
+        const seconds = Math.min(Math.ceil((retryAfterMs(headers) ?? tries * 1000) / 1000), LONGEST_PAUSE_SECONDS);
         onProgress?.(`${failure.message} Trying again in ${seconds} s.`);
         await sleep(seconds * 1000, undefined, { signal });
         tries += 1;

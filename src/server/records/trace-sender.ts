@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { outsideFetch } from '../../network/outside-fetch.ts';
+import { retryAfterMs } from '../../network/retry-after.ts';
 import type { PlanEvent } from '../../plan/events/events.ts';
 import type { PlanState } from '../../plan/model/state.ts';
 import { isDemo } from '../../plan/record/demo-project.ts';
@@ -44,7 +45,7 @@ async function post({ url, headers }: Collector, body: string): Promise<void> {
     const pause = PAUSES_MS[tries];
     if (pause === undefined || (response && !WORTH_A_RETRY.has(response.status)))
       throw new Error(response ? `The collector answered ${response.status}` : 'The collector did not answer');
-    const asked = Number(response?.headers.get('retry-after')) * 1000 || 0;
+    const asked = retryAfterMs(response?.headers) ?? 0;
     await sleep(Math.max(pause, Math.min(asked, LONGEST_PAUSE_MS)), undefined, { ref: false });
   }
 }
