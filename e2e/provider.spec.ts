@@ -14,6 +14,17 @@ const ACCOUNTS = {
   outsider: { name: 'Outside account', email: 'outsider@notexample.com', email_verified: true },
 };
 
+/** The claims by which other providers say whether an address is verified, and what they mean. */
+const SPELLINGS = [
+  [{ email_verified: 'true' }, true],
+  [{ email_verified: 'false' }, false],
+  [{ xms_edov: true }, true],
+  [{ xms_edov: '1' }, true],
+  [{ xms_edov: '0' }, false],
+  [{ xms_edov: true, email_verified: false }, false],
+  [{}, false],
+] as const;
+
 /** Whoever `account.id` names is taken to have signed in and agreed. */
 async function startProvider(returnTo, account) {
   const server = createServer().listen(0, '127.0.0.1');
@@ -21,9 +32,18 @@ async function startProvider(returnTo, account) {
   const issuer = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const provider = new Provider(issuer, {
     clients: [{ client_id: 'planhold', client_secret: 'client-secret', redirect_uris: [returnTo] }],
-    claims: { email: ['email', 'email_verified'], profile: ['name'] },
+    claims: { email: ['email', 'email_verified', 'xms_edov'], profile: ['name'] },
+    conformIdTokenClaims: !account.isInIdToken,
     features: { devInteractions: { enabled: false } },
-    findAccount: (_, sub) => ({ accountId: sub, claims: () => ({ sub, ...ACCOUNTS[sub] }) }),
+    findAccount: (_, sub) => ({
+      accountId: sub,
+      // Entra ID has xms_edov in its ID token alone.
+      claims: (use) => ({
+        sub,
+        ...(ACCOUNTS[sub] ?? account.claims),
+        ...(use === 'userinfo' && { xms_edov: undefined }),
+      }),
+    }),
   });
   const answer = provider.callback();
   server.on('request', async (request, response) => {
@@ -38,7 +58,40 @@ async function startProvider(returnTo, account) {
   return { issuer, stop: () => server.close().closeAllConnections() };
 }
 
+async function restartWith(planhold, issuer) {
+  await planhold.kill();
+  await planhold.start([], {
+    PLANHOLD_OIDC_ISSUER: issuer,
+    PLANHOLD_OIDC_CLIENT_ID: 'planhold',
+    PLANHOLD_OIDC_CLIENT_SECRET: 'client-secret',
+    PLANHOLD_OIDC_REVIEWERS: '@example.com',
+  });
+}
+
 test.use({ signedIn: false });
+
+test("Cognito's and Entra ID's ways of saying that an address is verified are understood", async ({
+  page,
+  planhold,
+}) => {
+  const account = { id: '', claims: {}, isInIdToken: true };
+  const { issuer, stop } = await startProvider(`${planhold.url}/sign-in`, account);
+  try {
+    await restartWith(planhold, issuer);
+    for (const [at, [claims, isVerified]] of SPELLINGS.entries()) {
+      Object.assign(account, { id: `account-${at}`, claims: { email: `account-${at}@example.com`, ...claims } });
+      await page.context().clearCookies();
+      await page.goto(`${planhold.url}/api/v1/health`);
+      await page.evaluate(() => localStorage.clear());
+      await page.goto(planhold.url);
+      await button(page, 'Continue with 127.0.0.1').click();
+      if (isVerified) await expect(page, JSON.stringify(claims)).toHaveTitle(/Inbox/);
+      else await expect(page.getByRole('alert'), JSON.stringify(claims)).toContainText('no verified address');
+    }
+  } finally {
+    stop();
+  }
+});
 
 test('a verified address with a role gets in, decides under its name, and stays out once revoked', async ({
   page,
@@ -47,13 +100,7 @@ test('a verified address with a role gets in, decides under its name, and stays 
   const account = { id: '' };
   const { issuer, stop } = await startProvider(`${planhold.url}/sign-in`, account);
   try {
-    await planhold.kill();
-    await planhold.start([], {
-      PLANHOLD_OIDC_ISSUER: issuer,
-      PLANHOLD_OIDC_CLIENT_ID: 'planhold',
-      PLANHOLD_OIDC_CLIENT_SECRET: 'client-secret',
-      PLANHOLD_OIDC_REVIEWERS: '@example.com',
-    });
+    await restartWith(planhold, issuer);
     const plan = await submitOrders(planhold);
     const signInAs = async (id) => {
       account.id = id;

@@ -33,9 +33,9 @@ function roleFor(
   { roles }: OidcSettings,
   { email, email_verified: verified, xms_edov, groups }: Claims,
 ): Role | undefined {
-  // Anyone can claim an address that the provider has not checked. Cognito says so in a string, Entra ID in xms_edov.
-  const address =
-    String(verified ?? xms_edov) === 'true' && typeof email === 'string' ? email.toLowerCase() : undefined;
+  // Anyone can claim an address that the provider has not checked. Cognito says "true"; Entra ID has xms_edov, at times as "1".
+  const isVerified = ['true', '1'].includes(String(verified ?? xms_edov));
+  const address = isVerified && typeof email === 'string' ? email.toLowerCase() : undefined;
   const names = [
     ...(address ? [address, address.slice(address.lastIndexOf('@'))] : []),
     ...(Array.isArray(groups) ? groups.map((group) => `group:${group}`.toLowerCase()) : []),
