@@ -1,5 +1,6 @@
 import { Writable } from 'node:stream';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { RecordsClient } from '../../client/index.ts';
 import { step } from '../../plan/testing/scene.ts';
 import { liveSocket, waitersOn } from '../testing/live-socket.ts';
 import { planFile, TOKENS, testServer } from '../testing/test-server.ts';
@@ -105,6 +106,15 @@ test("a deadline that passed while the server was down rejects, in the policy's 
     data: { decision: 'reject' },
   });
   expect((await agent.plan(spared.id)).status).toBe('in_review');
+});
+
+test('Insights counts the review that a person answered, and not the one that a deadline rejected', async () => {
+  const { team, agent, reviewer } = await testServer();
+  await reviewer.review((await agent.submit(deep)).id, { revision: 1, decision: 'reject' });
+  await team.setPolicy({ deadlineMinutes: 0.001 });
+  const { id } = await agent.submit(deep);
+  expect((await agent.next(id, { wait: 55 })).action).toBe('stop');
+  expect(await new RecordsClient(reviewer).statistics()).toMatchObject({ plans: 2, reviews: { count: 1 } });
 });
 
 test('a new policy reminds of what is already waiting, and a misspelt one is refused', async () => {
