@@ -1,7 +1,9 @@
 import { execFile } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { LIMITS } from '../src/plan/model/limits.ts';
 import { expect, test } from './harness/fixtures.ts';
 import { type Planhold, ROOT } from './harness/planhold.ts';
 
@@ -34,6 +36,30 @@ test('a reviewer confirms an unplanned call and answers a question on the page',
   await dialog.getByLabel('Your answer').fill('Newest');
   await dialog.getByRole('button', { name: 'Send answer' }).click();
   expect((await question).answer).toBe('Newest');
+});
+
+test('a hook and a command that wait outlast a server that is frozen for longer than one request', async ({
+  planhold,
+}) => {
+  test.slow();
+  const { id } = await planhold.agent.submit(PLAN, { depth: 'deep' });
+  const start = planhold.spawn('start', id, '1', '--wait');
+  const reply = hook(planhold, 'PreToolUse', 'git push --force origin main');
+  const waiting = async () => (await planhold.reviewer.list({ section: 'waiting' })).plans.map((plan) => plan.id);
+  await start.printed(/awaits review/);
+  await expect.poll(waiting).toHaveLength(2);
+  const held = (await waiting()).find((other) => other !== id)!;
+  // Both ask once without waiting, and then again.
+  await sleep(1000);
+
+  planhold.server!.child.kill('SIGSTOP');
+  await sleep((LIMITS.waitSeconds + 32) * 1000);
+  planhold.server!.child.kill('SIGCONT');
+
+  await planhold.reviewer.review(id, { revision: 1, decision: 'approve' });
+  const [step] = (await planhold.reviewer.plan(held)).steps;
+  await planhold.reviewer.confirm(held, step.id, { fingerprint: step.fingerprint, decision: 'confirm' });
+  expect([await start.exit, await reply]).toEqual([0, '']);
 });
 
 test('the packaged files, in a folder with a space and a quote, connect every agent and pass the doctor', async ({
