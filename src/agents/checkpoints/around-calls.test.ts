@@ -9,7 +9,7 @@ import { planFile, testServer } from '../../server/testing/test-server.ts';
 import { forgetPlans } from '../../workspace/prune.ts';
 import { testProject } from '../../workspace/testing/project.ts';
 import { claudeSession, firstAsk } from '../testing/hooked-agent.ts';
-import { undoHere } from './undo.ts';
+import { hasUndoBegun, undoHere } from './undo.ts';
 
 const FILES = { 'a.js': 'one\ntwo\nthree\nfour\nfive\n', 'b.js': 'b\n' };
 const PLAN = planFile([step('1', '', { files: ['a.js'] }), step('2', '1', { files: ['b.js'] })], { depth: 'deep' });
@@ -19,6 +19,7 @@ async function run({ isLocal = false, obeysUndo = true, sendsCode = true, caps =
   const { folder, root } = project;
   const server = await testServer({
     undoHere: isLocal ? (plan, order) => undoHere(plan, order, { folder }) : undefined,
+    hasUndoBegun: (plan, undo) => hasUndoBegun(plan, undo, { folder }),
     forgetCheckpoints: (plans) => forgetPlans(folder, plans),
   });
   const prepared: string[] = [];
@@ -132,6 +133,23 @@ test("after an undo that the agent's machine reports, only one change is refused
     expect.stringMatching(/Read this first/),
     'allowed',
   ]);
+});
+
+test('a pending undo can be withdrawn, unless it was killed half way: then it is finished', async () => {
+  const { shell, write, undo, changes, id, claude, folder, shadow, contents } = await run({ isLocal: true });
+  await shell(() => [write('a.js', 'new\n'), write('b.js', 'new\n')]);
+  await claude.bash('make');
+  expect((await changes.withdrawUndo(id, (await undo({})).id)).state).toBe('withdrawn');
+
+  const pending = await undo({});
+  rmSync(shadow('open'), { recursive: true });
+  await undoHere(id, { ...orderFor((await changes.previewUndo(id)).changes), id: pending.id }, { folder });
+  rmSync(shadow(`plans/${id}/${pending.id}.done`));
+  write('b.js', 'new\n');
+  await expect(changes.withdrawUndo(id, pending.id)).rejects.toThrow(/already changed files/);
+  expect(contents()).toEqual(FILES);
+  await changes.requestUndo(id, { changes: [], hash: '', redoes: pending.id });
+  expect(contents()).toEqual({ 'a.js': 'new\n', 'b.js': 'new\n' });
 });
 
 test('the machine refuses an order that is not what it recorded, and an agent cannot ask for one', async () => {

@@ -11,6 +11,11 @@ export function checkpointsFor(plan: string, order: UndoOrder, options: Checkpoi
   return Checkpoints.holding(plan, order.redoes ?? recordOf(order.changes[0] ?? ''), options);
 }
 
+/** An undo's record is written just before its first file. */
+export function hasUndoBegun(plan: string, undo: string, options: CheckpointOptions): boolean {
+  return Checkpoints.holding(plan, undo, options) !== undefined;
+}
+
 /** Oldest first, whatever order they were named in. */
 function changesNamed(checkpoints: Checkpoints, plan: string, order: UndoOrder): FileChange[] {
   if (order.redoes) return checkpoints.changesOf(plan, order.redoes);

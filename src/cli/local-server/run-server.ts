@@ -1,6 +1,6 @@
 // Runs `serve`: opens the store, builds the server, and passes it the parts that it may not import.
 
-import { undoHere } from '../../agents/checkpoints/undo.ts';
+import { hasUndoBegun, undoHere } from '../../agents/checkpoints/undo.ts';
 import { PlanholdClient } from '../../client/api.ts';
 import type { Depth } from '../../plan/model/schema.ts';
 import { serverPlanner } from '../../planner/server-planner.ts';
@@ -103,6 +103,7 @@ export async function runServer(options: ServeOptions): Promise<void> {
     },
     connectedAgents: isLoopback(host) && !publicUrl ? connectedAgents : undefined,
     undoHere: isLoopback(host) && !publicUrl ? (plan, order) => undoHere(plan, order, checkpointOptions()) : undefined,
+    hasUndoBegun: (plan, undo) => hasUndoBegun(plan, undo, checkpointOptions()),
     forgetCheckpoints,
     startDemo: async (story) => {
       const client = new PlanholdClient({ url, token, transport: nodeTransport });

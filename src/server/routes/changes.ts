@@ -136,7 +136,8 @@ export function changeRoutes(api: ApiRouter, services: Services): void {
         response: { 200: undoSchema },
       },
     },
-    async ({ params: { id, undo } }) => undoView(await log.state(id), await withdrawUndo(services, id, undo)) as never,
+    async ({ params: { id, undo }, actor }) =>
+      undoView(await log.state(id), await withdrawUndo(services, id, undo, actor)) as never,
   );
 
   api.post(

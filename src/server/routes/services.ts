@@ -17,7 +17,7 @@ import type { PlanWaiters } from '../live/waiting.ts';
 import type { OutboxWorker } from '../outbox/worker.ts';
 import type { PlanServices } from '../plans/services.ts';
 import type { RunRecorder } from '../runs/recorder.ts';
-import type { UndoHere } from '../runs/undos.ts';
+import type { HasUndoBegun, UndoHere } from '../runs/undos.ts';
 
 /** Parts that the server may not import. The command that starts it passes them in. */
 export interface Extensions {
@@ -30,6 +30,7 @@ export interface Extensions {
   openPage?: (plan: string) => void;
   /** Carries out an undo whose checkpoints are on this machine. */
   undoHere?: UndoHere;
+  hasUndoBegun?: HasUndoBegun;
   /** Removes this machine's checkpoints of deleted plans. */
   forgetCheckpoints?: (plans: readonly string[]) => Promise<void>;
   /** Answers an MCP request, acting with this token. */

@@ -22,7 +22,10 @@ import { EVERYTHING, type RunRecorder } from './recorder.ts';
 /** Undefined while a call runs, or where the checkpoints are on another machine. */
 export type UndoHere = (plan: string, order: UndoOrder) => Promise<UndoResult | undefined>;
 
-type UndoServices = PlanServices & { recorder: RunRecorder; undoHere?: UndoHere };
+/** Whether an undo has written any file on this machine. */
+export type HasUndoBegun = (plan: string, undo: string) => boolean;
+
+type UndoServices = PlanServices & { recorder: RunRecorder; undoHere?: UndoHere; hasUndoBegun?: HasUndoBegun };
 
 export async function loadChanges({ store, recorder }: UndoServices, plan: string): Promise<RunChanges> {
   await recorder.state(plan);
@@ -95,8 +98,17 @@ export async function requestUndo(
   return result ? (await reportUndo(services, plan, { id: undo.id, ...result }, actor)).undo : undo;
 }
 
-export async function withdrawUndo(services: UndoServices, plan: string, id: string): Promise<Undo> {
+/** One that was killed after its first write is finished instead, so that it is on record and can be redone. */
+export async function withdrawUndo(services: UndoServices, plan: string, id: string, actor: Actor): Promise<Undo> {
   const pending = (await services.store.changes.undos(plan, 'pending')).find((undo) => undo.id === id);
+  if (pending && services.hasUndoBegun?.(plan, id)) {
+    const result = await services.undoHere?.(plan, pending);
+    if (result) await reportUndo(services, plan, { id, ...result }, actor);
+    throw new Problem(
+      'already_decided',
+      'That undo had already changed files, so it cannot be withdrawn. Once it is done, Redo takes it back.',
+    );
+  }
   const undo: Undo | undefined = pending && { ...pending, state: 'withdrawn' };
   if (!undo || !(await save(services, plan, undo))) throw new Problem('already_decided', 'That undo is not pending.');
   return undo;
