@@ -19,6 +19,15 @@ export default defineConfig({
     cssCodeSplit: false,
     rolldownOptions: {
       onLog: (level, log, pass) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : pass(level, log)),
+      output: {
+        // Left to the bundler, a plan's page comes in fifteen files, which a browser fetches six at a time.
+        codeSplitting: {
+          groups: [
+            { name: 'app', tags: ['$initial'] },
+            { name: 'plan-page', test: /ReviewPage\.tsx$/ },
+          ],
+        },
+      },
     },
   },
   worker: { format: 'es' },

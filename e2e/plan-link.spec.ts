@@ -1,3 +1,4 @@
+import type { Route } from 'playwright';
 import { makeSteps, toMarkdown } from '../bench/make-plan.mjs';
 import { expect, test } from './harness/fixtures.ts';
 import { decisionBar, details, step } from './harness/gestures.ts';
@@ -12,6 +13,20 @@ test('a linked plan is read once', async ({ page, planhold }) => {
   await expect(details(page)).toContainText(plan.steps[2]!.title);
   await expect(decisionBar(page)).toBeVisible();
   expect(reads).toHaveLength(1);
+});
+
+test("a linked plan's script is fetched without waiting for the app's, and a slow plan says that it loads", async ({
+  page,
+  planhold,
+}) => {
+  const plan = await submitOrders(planhold);
+  const script = page.waitForRequest('**/assets/plan-page-*.js');
+  await page.route('**/assets/index-*.js', (route) => script.then(() => route.continue()));
+  const log = new Promise<Route>((resolve) => page.route('**/events?*', resolve, { times: 1 }));
+  await page.goto(plan.url);
+  await expect(page.getByText('Loading the plan')).toBeVisible();
+  await (await log).continue();
+  await expect(page.locator('.graph [data-step-id]')).toHaveCount(plan.steps.length);
 });
 
 test('a linked plan opens even if the first request for its log fails', async ({ page, planhold }) => {

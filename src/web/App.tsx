@@ -6,6 +6,7 @@ import { Page } from './frame/Page.tsx';
 import { prefetchPlan } from './live/plan-feed.ts';
 import { queries } from './live/queries.ts';
 import { stream } from './live/stream.ts';
+import { InboxPage } from './pages/inbox/InboxPage.tsx';
 import { SignInPage } from './pages/sign-in/SignInPage.tsx';
 import { BASE_PATH, signInPath } from './session/address.ts';
 import { useSession } from './session/session.ts';
@@ -13,19 +14,11 @@ import { CrashGuard } from './ui/CrashGuard.tsx';
 import { lazyComponent } from './ui/lazy-component.tsx';
 import { Loading } from './ui/Screen.tsx';
 
-const loading = (label: string): ReactNode => (
-  <Page isPlaceholder>
-    <Loading label={label} />
-  </Page>
-);
-
-const InboxPage = lazyComponent(
-  async () => (await import('./pages/inbox/InboxPage.tsx')).InboxPage,
-  loading('Loading the inbox'),
-);
 const ReviewPage = lazyComponent(
   async () => (await import('./pages/plan/ReviewPage.tsx')).ReviewPage,
-  loading('Loading the plan'),
+  <Page isPlaceholder>
+    <Loading label="Loading the plan" />
+  </Page>,
 );
 const RecordPage = lazyComponent(async () => (await import('./pages/record/RecordPage.tsx')).RecordPage);
 const SharedPage = lazyComponent(async () => (await import('./pages/record/SharedPage.tsx')).SharedPage);
@@ -36,11 +29,10 @@ const SettingsPage = lazyComponent(async () => (await import('./pages/settings/S
 const PLAN_PATH = /^\/plans\/(\w+)$/;
 
 /** The app's one prefetch. A link to a plan fetches the plan and its page together, before React's first render. */
-export function prefetchLinkedPlan(): void {
+export async function prefetchLinkedPlan(): Promise<void> {
   const id = location.pathname.slice(BASE_PATH.length).match(PLAN_PATH)?.[1];
   if (!id || !useSession.getState().session) return;
-  prefetchPlan(id);
-  ReviewPage.preload();
+  await Promise.all([prefetchPlan(id), ReviewPage.preload()]);
 }
 
 export function App(): ReactNode {

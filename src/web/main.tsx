@@ -4,13 +4,17 @@ import { App, prefetchLinkedPlan } from './App.tsx';
 import './frame/theme.ts';
 import './app.css';
 
-prefetchLinkedPlan();
+/** A linked plan that comes sooner than this is drawn at once. A "Loading" screen before it would only delay it. */
+const LONGEST_BLANK_MS = 300;
 
-const root = document.getElementById('root');
-if (root) {
+function render(): void {
+  const root = document.getElementById('root');
+  if (!root) return;
   createRoot(root).render(
     <StrictMode>
       <App />
     </StrictMode>,
   );
 }
+
+Promise.race([prefetchLinkedPlan(), new Promise((resolve) => setTimeout(resolve, LONGEST_BLANK_MS))]).then(render);

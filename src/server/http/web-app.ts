@@ -1,6 +1,6 @@
 // Serves the built web app. Every address outside the API gets index.html, and the app's router takes over.
 import { hash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import helmet from '@fastify/helmet';
@@ -25,6 +25,15 @@ function readPage(): Promise<string> {
   return readFile(join(WEB_ROOT, 'index.html'), 'utf8').catch(() => {
     throw new Problem('not_found', 'The web app is not built. Run "npm run build".');
   });
+}
+
+/** A link to a plan fetches the page's script along with the app's, not after it. vite.config.ts names that script. */
+async function preloadsFor(path: string): Promise<string> {
+  const names = path.startsWith('/plans/') ? await readdir(join(WEB_ROOT, 'assets')) : [];
+  return names
+    .filter((name) => /^plan-page-.*\.js$/.test(name))
+    .map((name) => `<link rel="modulepreload" crossorigin href="./assets/${name}" />`)
+    .join('');
 }
 
 /** How a content security policy names an inline script. */
@@ -57,7 +66,7 @@ export async function serveWebApp(app: FastifyInstance, publicUrl: string | unde
     if ((method !== 'GET' && method !== 'HEAD') || /^\/(api|assets)\//.test(path)) {
       throw new Problem('not_found', `There is no ${method} at this address. /api/v1/openapi.json lists the routes.`);
     }
-    const page = await readPage();
+    const page = (await readPage()).replace('</head>', `${await preloadsFor(path)}</head>`);
     return reply
       .status(200)
       .type('text/html; charset=utf-8')

@@ -36,11 +36,13 @@ async function readLog(id: string, log: FoldedLog, signal?: AbortSignal): Promis
   return log;
 }
 
-let prefetched: { id: string; log: Promise<FoldedLog | undefined> } | undefined;
+let prefetched: { id: string; log: Promise<FoldedLog | undefined>; feed?: Feed } | undefined;
 
 /** Reads a plan's log before its page renders. If that fails, the page reads it again. */
-export function prefetchPlan(id: string): void {
+export async function prefetchPlan(id: string): Promise<void> {
   prefetched = { id, log: readLog(id, new FoldedLog()).catch(() => undefined) };
+  const log = await prefetched.log;
+  if (log && prefetched) prefetched.feed = feedOf(log, NOBODY);
 }
 
 // The next person to sign in must not get the log.
@@ -119,7 +121,7 @@ function isSame({ plan: a }: Feed, { plan: b }: Feed): boolean {
 }
 
 export function useLivePlan(id: string): Feed {
-  const [feed, setFeed] = useState<Feed>({});
+  const [feed, setFeed] = useState<Feed>((prefetched?.id === id && prefetched.feed) || {});
   useEffect(() => follow(id, (next) => setFeed((last) => (isSame(last, next) ? last : next))), [id]);
   return feed;
 }

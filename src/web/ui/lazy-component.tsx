@@ -7,7 +7,7 @@ import { type ComponentType, type ReactNode, useEffect, useState } from 'react';
 export function lazyComponent<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
   fallback: ReactNode = null,
-): ComponentType<Props> & { preload(): void } {
+): ComponentType<Props> & { preload(): Promise<unknown> } {
   let cached: ComponentType<Props> | undefined;
   async function loadAndCache(): Promise<ComponentType<Props>> {
     cached ??= await load();
@@ -28,5 +28,5 @@ export function lazyComponent<Props extends object>(
   }
 
   // A failed preload is reported when the component renders.
-  return Object.assign(Lazy, { preload: () => void loadAndCache().catch(() => undefined) });
+  return Object.assign(Lazy, { preload: () => loadAndCache().catch(() => undefined) });
 }

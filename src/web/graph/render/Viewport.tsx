@@ -2,9 +2,10 @@
 import { type Node, ReactFlow, useReactFlow, ViewportPortal } from '@xyflow/react';
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useLayoutEffect, useMemo, useRef } from 'react';
 import { isComposing } from '../../ui/keys.ts';
+import { useIsPainted } from '../../ui/useIsPainted.ts';
 import { GROUP_HEADER } from '../layout/spacing.ts';
 import type { Direction } from '../layout/types.ts';
-import { type Camera, type Frame, MAX_ZOOM } from '../scene/camera.ts';
+import { areaSeen, type Camera, type Frame, MAX_ZOOM } from '../scene/camera.ts';
 import { isArrowKey, neighbourOf } from '../scene/navigate.ts';
 import { cardNear, indexesIn, type Scene } from '../scene/scene.ts';
 import { useView, useViewStore } from '../scene/view-store.ts';
@@ -68,12 +69,15 @@ export function Viewport({ root, frame, firstCamera, overlay, onTurn, onFoldAll 
   const painted = scene.isLarge && detail === 'overview';
 
   const nodeAt = useMemo(() => nodeMaker(scene), [scene]);
+  // Cards out of view follow the first frame.
+  const firstArea = useMemo(() => areaSeen(firstCamera, frame), [firstCamera, frame]);
+  const drawnArea = useIsPainted() || scene.isLarge ? area : firstArea;
   const nodes = useMemo(() => {
-    const visible = scene.isLarge ? (painted ? [] : indexesIn(scene.layout.nodes, area)) : scene.layout.nodes.keys();
+    const visible = painted ? [] : indexesIn(scene.layout.nodes, drawnArea);
     // The tab stop is rendered even when out of view, so that keyboard focus is not lost.
     const shown = new Set([...visible, scene.diagram.nodeOf.get(tabStop ?? '') ?? -1]);
     return [...shown].sort((a, b) => a - b).flatMap(nodeAt);
-  }, [scene, painted, area, tabStop, nodeAt]);
+  }, [scene, painted, drawnArea, tabStop, nodeAt]);
 
   const focusWanted = useRef<string | null>(null);
   useLayoutEffect(() => {

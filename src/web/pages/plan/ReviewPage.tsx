@@ -65,11 +65,7 @@ function Workspace({ plan }: { plan: LivePlan }): ReactNode {
       <CodeRenderer value={renderCode}>
         {/* biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside */}
         <div className="flex min-h-0 flex-1 flex-col" onKeyDown={deselectOnEscape}>
-          {narrow ? (
-            <OneSide {...address} {...{ isGraphFirst, onPainted }} />
-          ) : (
-            <BothSides {...address} {...{ isGraphFirst, onPainted }} />
-          )}
+          {narrow ? <OneSide {...address} onPainted={onPainted} /> : <BothSides {...address} onPainted={onPainted} />}
         </div>
       </CodeRenderer>
       <EditorSlot name="Page" />

@@ -15,8 +15,6 @@ import type { TextTab } from './text-tabs.tsx';
 import type { PlanAddress } from './usePlanAddress.ts';
 
 interface SidesProps extends PlanAddress {
-  /** The text waits until the graph has called `onPainted`. */
-  isGraphFirst: boolean;
   onPainted: () => void;
 }
 
@@ -87,7 +85,7 @@ function FillButton({ label, icon: Icon, shortcut, run }: Fill): ReactNode {
 
 const layoutOf = (steps: number): Record<string, number> => ({ steps, text: 100 - steps });
 
-export function BothSides({ view, tab, tabs, show, isGraphFirst, onPainted }: SidesProps): ReactNode {
+export function BothSides({ view, tab, tabs, show, onPainted }: SidesProps): ReactNode {
   const { state } = usePlanPage();
   const group = useRef<GroupImperativeHandle>(null);
   // The steps' share of the width, in percent.
@@ -155,7 +153,7 @@ export function BothSides({ view, tab, tabs, show, isGraphFirst, onPainted }: Si
                 </Tabs.List>
                 <FillButton {...fillWithText} />
               </div>
-              {!isGraphFirst && <TextContent tab={tab} />}
+              <TextContent tab={tab} />
             </Tabs.Root>
           </UnlessSource>
         </div>

@@ -10,6 +10,7 @@ import { seenOf } from '../../../plan/views/run-view.ts';
 import { useCommands } from '../../commands/registry.ts';
 import { Button } from '../../ui/Button.tsx';
 import { useIsNarrow } from '../../ui/useIsNarrow.ts';
+import { useIsPainted } from '../../ui/useIsPainted.ts';
 import { useMayComment } from '../comments/Comments.tsx';
 import { PassageComments } from '../comments/PassageComments.tsx';
 import { usePlanPage } from '../context/plan-page.ts';
@@ -19,6 +20,8 @@ import { StepSection } from './StepSection.tsx';
 import { useLinkedScroll } from './useLinkedScroll.ts';
 
 const MOST_SHOWN_WHOLE = 150;
+/** More steps than a screen holds. The rest follow the first frame. */
+const FIRST_FRAME = 16;
 /** A longer plan shows this many steps around the open one, and more on request. */
 const WINDOW = { before: 2, after: 10, more: 100 };
 
@@ -30,7 +33,8 @@ interface Range {
 function useShownRange(count: number, opened: number | undefined): [Range, (range: Range) => void] {
   const around = (at: number): Range => ({ from: Math.max(0, at - WINDOW.before), to: at + WINDOW.after });
   const [range, setRange] = useState(around(opened ?? 0));
-  if (count <= MOST_SHOWN_WHOLE) return [{ from: 0, to: count }, setRange];
+  const isAllWanted = useIsPainted() || opened !== undefined;
+  if (count <= MOST_SHOWN_WHOLE) return [{ from: 0, to: isAllWanted ? count : FIRST_FRAME }, setRange];
   const isOutside = opened !== undefined && (opened < range.from || opened >= range.to);
   if (isOutside) setRange(around(opened));
   return [range, setRange];
