@@ -1,6 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { silentAgent, TAGS_PLAN } from '../src/agents/testing/silent-agent.ts';
+import { ChangesClient } from '../src/client/changes.ts';
+import { orderFor } from '../src/plan/api/changes.ts';
 import { contentsOf } from '../src/workspace/testing/project.ts';
 import { expectNoViolation } from './harness/accessibility.ts';
 import { expect, test } from './harness/fixtures.ts';
@@ -19,7 +21,7 @@ export function addNote(text) {
 `;
 const ROUTES = 'export const list = () => [...notes.values()]; // <b>all</b>\n';
 
-async function approvedRun(planhold) {
+async function approvedRun(planhold, { obeysUndo = true } = {}) {
   const root = join(planhold.home, 'notes');
   const write = (path, text) => {
     mkdirSync(dirname(join(root, path)), { recursive: true });
@@ -27,7 +29,7 @@ async function approvedRun(planhold) {
   };
   write('src/store.js', STORE);
   write('src/routes.js', ROUTES);
-  const checkpoints = () => ({ folder: join(planhold.home, 'checkpoints'), obeysUndo: true, prepare: () => {} });
+  const checkpoints = () => ({ folder: join(planhold.home, 'checkpoints'), obeysUndo, prepare: () => {} });
   const claude = silentAgent(planhold.agent, root, join(planhold.home, 'conversations'), { checkpoints });
   await claude.propose(TAGS_PLAN);
   const [{ id, url }] = (await planhold.reviewer.list()).plans;
@@ -72,6 +74,7 @@ test("a step's changes are shown, take a comment, and are undone with Mark faile
   await showView(page, 'Plan');
   const end = await claude.begin('Bash', { command: 'sleep 1 && make' });
   await button(page, 'Mark failed').click();
+  await expect(step(page, '3')).toContainText('Should wait');
   await page.getByLabel('Reason').fill('It opened the door.');
   await page.getByLabel('Undo its changes to 2 files').check();
   await expect(page.getByRole('list', { name: 'Files to undo' })).toContainText('Inferred');
@@ -85,6 +88,24 @@ test("a step's changes are shown, take a comment, and are undone with Mark faile
   await changes.getByRole('button', { name: 'Redo' }).click();
   await expect(changes.getByRole('article', { name: /^src/ })).toHaveCount(2);
   expect(readFileSync(join(root, 'src/routes.js'), 'utf8')).toContain('byTag');
+});
+
+test('Accept warns of an undo that is pending, until it is withdrawn', async ({ page, planhold }) => {
+  const { claude, id, url } = await approvedRun(planhold, { obeysUndo: false });
+  const end = await claude.begin('Bash', { command: 'make' });
+  const changes = new ChangesClient(planhold.reviewer);
+  await changes.requestUndo(id, orderFor((await changes.previewUndo(id)).changes));
+  await end();
+  await claude.stop('Done.');
+  await page.goto(url);
+  const dialog = page.getByRole('dialog', { name: 'Accept this run' });
+  await button(page, 'Accept').click();
+  await expect(dialog).toContainText('An undo is still pending.');
+  await page.keyboard.press('Escape');
+  await button(page, 'Withdraw').click();
+  await expect(page.getByRole('status', { name: 'Undo' })).toBeHidden();
+  await button(page, 'Accept').click();
+  await expect(dialog).not.toContainText('still pending');
 });
 
 test('diff and undo on the command line, also after "planhold run"', async ({ planhold }) => {

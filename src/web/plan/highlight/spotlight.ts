@@ -54,7 +54,7 @@ export function failureMarksOf(state: PlanState, uid: string): Map<string, StepD
   const { heldUp, goesOn, builtOn, happened, attempted } = foresee(state, uid);
   return new Map([
     ...markAll(goesOn, { tone: 'done', badge: 'Goes on' }),
-    ...markAll(heldUp, { tone: 'caution', badge: 'Held up' }),
+    ...markAll(heldUp, { tone: 'caution', badge: state.enforcedBy === null ? 'Held up' : 'Should wait' }),
     ...markAll(builtOn, { tone: 'caution', badge: 'To check' }),
     ...markAll(attempted, { tone: 'caution', badge: 'Attempted' }),
     ...markAll([uid], { tone: 'danger', badge: 'Would fail' }),
