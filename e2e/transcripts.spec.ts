@@ -69,5 +69,6 @@ test("import --last takes this project's newest runs, of either agent", async ({
   expect((await imported(oldestFirst[0][0])).output).toContain(
     'Already imported: "Coupons" (5 calls, of which Planhold would have held 1)',
   );
+  expect(await planhold.run('list', 'Coupons')).toMatch(/^\w+ +imported /);
   expect((await imported(oldestFirst[2][0])).code).not.toBe(0);
 });

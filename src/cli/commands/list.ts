@@ -5,9 +5,9 @@ import { parseCount } from '../io/options.ts';
 import { printProgress, printResult } from '../io/output.ts';
 import { connectClient } from '../local-server/connect-client.ts';
 
-function row({ id, status, progress, project, title }: PlanSummary): string {
+function row({ id, status, imported, progress, project, title }: PlanSummary): string {
   const done = `${progress.completed}/${progress.total - progress.cancelled - progress.replaced}`;
-  return `${id}  ${status.padEnd(17)}  ${done.padStart(7)}  ${title.replace(/\s+/g, ' ')}${project ? `  (${project})` : ''}`;
+  return `${id}  ${(imported ? 'imported' : status).padEnd(17)}  ${done.padStart(7)}  ${title.replace(/\s+/g, ' ')}${project ? `  (${project})` : ''}`;
 }
 
 export function define(command: Command): void {
