@@ -2,7 +2,7 @@
 import { FOLDER_FIELDS, PATCHED_FILE, PATH_FIELDS } from '../../formats/transcripts/conventions.ts';
 import { stringIn, type ToolCalled, type ToolEnded } from '../../formats/transcripts/happenings.ts';
 import type { DigestCall } from '../../plan/api/transcripts.ts';
-import { maskSecrets } from '../../plan/text/secrets.ts';
+import { maskBeforeCut, maskSecrets } from '../../plan/text/secrets.ts';
 import { clipped } from '../../plan/text/wording.ts';
 import { analyse } from '../../shell/analyse.ts';
 import type { Hazard } from '../../shell/analysis.ts';
@@ -26,7 +26,7 @@ const HOME = /^(?:\/home\/[^/]+|(?:[a-z]:)?\/Users\/[^/]+|\/root)(?=\/|$)/i;
 const AGENTS_PLAN = /\/\.claude[\w-]*\/plans\/[^/]+\.md$/;
 
 export function maskedStart(text: string, most: number): string {
-  return clipped(maskSecrets(text.slice(0, most + MASKED_MARGIN)).text.trim(), most);
+  return clipped(maskBeforeCut(text, most).trim(), most);
 }
 
 /** Where the loss depends on uncommitted work, only the agent's machine could have told. */
