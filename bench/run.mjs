@@ -19,8 +19,8 @@ async function approveNewest() {
   return plan;
 }
 
-async function planWith(calls) {
-  const send = (event) => server.agent.gate({ agent: 'Bench', session: `with ${calls}`, event });
+async function planWith(calls, session) {
+  const send = (event) => server.agent.gate({ agent: 'Bench', session, event });
   await send({ type: 'plan', text: TAGS_PLAN }).catch(() => {});
   const plan = await approveNewest();
   await send({ type: 'plan', text: TAGS_PLAN });
@@ -66,7 +66,7 @@ async function timeRead() {
 }
 
 async function timeOpening() {
-  const urls = [await planWith(MANY), await planWith(20)];
+  const urls = [await planWith(MANY, 'long'), await planWith(20, 'short')];
   const page = await browser.newPage();
   await page.goto(server.url);
   await signIn(page, TOKENS.reviewer);
