@@ -13,6 +13,7 @@ import { parseBodies } from './http/bodies.ts';
 import { listeningUrl } from './http/listen.ts';
 import { describeApi } from './http/openapi.ts';
 import { sendProblem } from './http/problems.ts';
+import { serialize } from './http/serialize.ts';
 import { serveWebApp } from './http/web-app.ts';
 import { PageOpener } from './live/page-opener.ts';
 import { Peers } from './live/peers.ts';
@@ -185,7 +186,7 @@ export async function buildApp(options: AppOptions): Promise<FastifyInstance> {
 
   app.setValidatorCompiler(validatorCompiler);
   // Responses are type-checked at compile time. Validating them at run time would cost more than building them.
-  app.setSerializerCompiler(() => JSON.stringify);
+  app.setSerializerCompiler(() => serialize);
   app.setErrorHandler(sendProblem);
   parseBodies(app);
   await app.register(websocket, { options: { maxPayload: 16 * 1024 } });

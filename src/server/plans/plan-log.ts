@@ -8,6 +8,7 @@ import { clipped } from '../../plan/text/wording.ts';
 import type { Append } from '../../store/append.ts';
 import { type ChainedEvent, chain } from '../../store/chain.ts';
 import type { Store } from '../../store/store.ts';
+import { pauseFor } from '../worker/in-turns.ts';
 
 interface Head {
   state: PlanState;
@@ -92,6 +93,7 @@ export class CachedPlanLog {
   /** Resolves with false if another writer took the plan's key first. */
   async create({ state, events }: Outcome, attachments: Attachments): Promise<boolean> {
     const chained = chain(state.id, events);
+    await pauseFor(chained[0]?.body.length ?? 0);
     if (!(await this.store.append({ before: null, after: state, events: chained, ...attachments }))) return false;
     const head = { state, hash: chained.at(-1)?.event.hash ?? '' };
     if (!this.entries.has(state.id)) this.remember(state.id, { committed: head, pending: head, writes: 0 });

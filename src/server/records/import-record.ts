@@ -13,6 +13,7 @@ import { type ChainedEvent, chain } from '../../store/chain.ts';
 import { checkEventsFile, type EventsFile, readEventsFile, sourceIn } from '../../store/events-file.ts';
 import { newPlanId } from '../plans/plans.ts';
 import type { PlanServices } from '../plans/services.ts';
+import { pauseFor } from '../worker/in-turns.ts';
 import { defineJob } from '../worker/job.ts';
 import { importedRun, saveImportedRun } from './import-run.ts';
 
@@ -93,7 +94,9 @@ export async function importRecord(
   const sources = [...new Set(events.map(sourceIn))].flatMap((hash) =>
     hash ? { hash, text: file.sources[hash] ?? '' } : [],
   );
+  await pauseFor(bytes.length);
   await store.append({ before: null, after, events: chained, sources, receipts: [] });
+  await pauseFor(bytes.length);
   await saveImportedRun(store, after, file);
   // Announce a change, not a commit: commit listeners must not act on these old events.
   await log.announceExternalChange(id);

@@ -7,6 +7,8 @@ import { sourceIn, writeEventsFile } from '../../store/events-file.ts';
 import { scriptHash, WEB_ROOT } from '../http/web-app.ts';
 import { privateTextsOf } from '../plans/private-texts.ts';
 import { EVERYTHING } from '../runs/recorder.ts';
+import { pauseFor } from '../worker/in-turns.ts';
+import { sizeOfPlan } from '../worker/rules.ts';
 import { readLog, readLogOfJson } from './read-log.ts';
 import { type RunServices, readRun } from './read-run.ts';
 import { sizeOfRecord, WRITE_RECORD } from './record-jobs.ts';
@@ -43,9 +45,10 @@ async function recordPage(recordJson: string): Promise<string> {
 `;
 }
 
-async function eventsFile(services: RunServices, { id, seq }: PlanState, code: boolean): Promise<string> {
-  const { store } = services;
+async function eventsFile({ store }: RunServices, state: PlanState, code: boolean): Promise<string> {
+  const { id, seq } = state;
   const events = await readLog(store, id, seq);
+  await pauseFor(sizeOfPlan(state));
   const sources: Record<string, string> = {};
   for (const source of new Set(events.map(sourceIn)))
     if (source) sources[source] = (await store.source(id, source)) ?? '';

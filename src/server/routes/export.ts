@@ -3,6 +3,7 @@ import { WRITE_FORMATS, type WriteFormat } from '../../formats/index.ts';
 import { Problem } from '../../plan/model/problem.ts';
 import { ROLES_WITH } from '../auth/access.ts';
 import { privateTextsOf } from '../plans/private-texts.ts';
+import { pauseFor } from '../worker/in-turns.ts';
 import { sizeOfPlan } from '../worker/rules.ts';
 import { planParams, switchParameter } from './fields.ts';
 import { planResponse, planUrl } from './helpers.ts';
@@ -70,6 +71,7 @@ export function exportRoute(api: ApiRouter, services: Services): void {
         const url = `${planUrl(services, request, state.id)}/record`;
         text = await writeRecord(services, state, format, { mask: mask ?? true, code, url });
       }
+      await pauseFor(text.length);
       return reply.type(`${CONTENT_TYPES[format]}; charset=utf-8`).send(Buffer.from(text));
     },
   );

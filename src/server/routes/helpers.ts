@@ -11,7 +11,8 @@ import { sha256 } from '../../store/chain.ts';
 import { bearerToken } from '../auth/guard.ts';
 import type { WaitBudget } from '../live/waiting.ts';
 import type { Caller } from '../plans/plans.ts';
-import { mapInTurns } from '../worker/in-turns.ts';
+import { mapInTurns, pauseFor } from '../worker/in-turns.ts';
+import { sizeOfPlan } from '../worker/rules.ts';
 import type { Services } from './services.ts';
 
 const PREFERS_MINIMAL = /\breturn\s*=\s*"?minimal\b/i;
@@ -72,6 +73,7 @@ export async function markSeenByAgent(
 }
 
 export async function planResponse(services: Services, request: FastifyRequest, state: PlanState): Promise<Plan> {
+  await pauseFor(sizeOfPlan(state));
   const sourceText = (await services.store.source(state.id, state.source.hash)) ?? '';
   const live = await services.recorder.live(state);
   await markSeenByAgent(services, request, state);

@@ -1,8 +1,8 @@
 // Runs a job on a large input in a worker thread, one at a time, so that the server goes on answering other agents.
 import { once } from 'node:events';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { Problem } from '../../plan/model/problem.ts';
+import { pauseFor } from './in-turns.ts';
 import { type Job, type JobAnswer, type JobRequest, problemOf } from './job.ts';
 
 /** In characters. Below this, a job takes about as long as starting the thread. */
@@ -46,7 +46,11 @@ export class JobRunner {
   ): Promise<Result> {
     if (size < LARGE_INPUT) return run(...args);
     if (!THREAD_FILE) return structuredClone(run(...structuredClone(args)));
-    return (await this.enqueue(THREAD_FILE, { module, name: run.name, args })) as Result;
+    // The arguments are copied to the thread, and the result from it, on this one.
+    await pauseFor(size);
+    const result = await this.enqueue(THREAD_FILE, { module, name: run.name, args });
+    await pauseFor(size);
+    return result as Result;
   }
 
   private async enqueue(file: URL, request: JobRequest): Promise<unknown> {
@@ -56,8 +60,6 @@ export class JobRunner {
     const asked = this.queue.then(() => this.ask(file, request));
     this.queue = Promise.allSettled([asked]).then(() => this.waiting--);
     const answer = await asked;
-    // Copying a large result took long enough. Others get a turn before it is used.
-    await nextTurn();
     if ('problem' in answer) throw problemOf(answer.problem);
     return answer.result;
   }

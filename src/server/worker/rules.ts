@@ -8,6 +8,7 @@ import type { PlanState } from '../../plan/model/state.ts';
 import type { CreateCommand } from '../../plan/rules/create.ts';
 import { type Command, decide, decideCreation } from '../../plan/rules/decide.ts';
 import type { CommandContext, Outcome } from '../../plan/rules/transaction.ts';
+import { pauseFor } from './in-turns.ts';
 import { problemOf } from './job.ts';
 import { type JobRunner, LARGE_INPUT } from './job-runner.ts';
 import { CREATE, DECIDE, JUDGE, type PlainOutcome } from './plan-jobs.ts';
@@ -27,8 +28,9 @@ function sizeOf(steps: readonly { title: string; description?: string }[], notes
 export const sizeOfPlan = ({ content }: PlanState): number => sizeOf(content.steps, content.fields.notes);
 const sizeOfDraft = ({ steps, notes }: ParsedPlan): number => sizeOf(steps, notes);
 
-function outcomeOf(before: PlanState | undefined, { events, refusal }: PlainOutcome): Outcome {
+async function outcomeOf(before: PlanState | undefined, { events, refusal }: PlainOutcome): Promise<Outcome> {
   const state = before && events.length === 0 ? before : foldAll(events, before);
+  await pauseFor(sizeOfPlan(state));
   return { state, events, refusal: refusal && problemOf(refusal) };
 }
 
