@@ -19,8 +19,9 @@ function runOf(count) {
   const scene = new Scene(text);
   for (const { id } of steps) {
     scene.start(id);
+    const step = scene.events.at(-1).data.step;
     for (let call = 2; call < EVENTS / count; call += 1)
-      scene.agent('call', { tool: 'Read', action: `Read file ${call}`, changes: false });
+      scene.agent('note_call', { step, tool: 'Read', summary: `file ${call}` });
     scene.agent('complete', { step: id });
   }
   const events = chain(scene.state.id, scene.events).map(({ event }) => event);
