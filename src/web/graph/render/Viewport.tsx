@@ -71,7 +71,8 @@ export function Viewport({ root, frame, firstCamera, overlay, onTurn, onFoldAll 
   const nodeAt = useMemo(() => nodeMaker(scene), [scene]);
   // Cards out of view follow the first frame.
   const firstArea = useMemo(() => areaSeen(firstCamera, frame), [firstCamera, frame]);
-  const drawnArea = useIsPainted() || scene.isLarge ? area : firstArea;
+  const areaIfSmall = useIsPainted() ? scene.layout.bounds : firstArea;
+  const drawnArea = scene.isLarge ? area : areaIfSmall;
   const nodes = useMemo(() => {
     const visible = painted ? [] : indexesIn(scene.layout.nodes, drawnArea);
     // The tab stop is rendered even when out of view, so that keyboard focus is not lost.
