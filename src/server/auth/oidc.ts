@@ -33,7 +33,8 @@ function roleFor(
   { roles }: OidcSettings,
   { email, email_verified: verified, xms_edov, groups }: Claims,
 ): Role | undefined {
-  // Anyone can claim an address that the provider has not checked. Cognito says "true"; Entra ID has xms_edov, at times as "1".
+  // Anyone can claim an address that the provider has not checked.
+  // Cognito's flag is a string. Entra ID's is xms_edov, at times as "1".
   const isVerified = ['true', '1'].includes(String(verified ?? xms_edov));
   const address = isVerified && typeof email === 'string' ? email.toLowerCase() : undefined;
   const names = [
