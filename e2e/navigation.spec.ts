@@ -87,6 +87,7 @@ test('a whole review by keyboard alone', async ({ page, planhold }) => {
 
   await work(planhold, plan.id, '1', '2', '3', '4', '5');
   await askToStart(planhold, plan.id, '6', SEND_NOTICE);
+  await expect(stepText(page, '6')).toContainText(SEND_NOTICE);
   await button(page, 'Confirm').waitFor();
   await keyboard.press('Shift+C');
   await expect(dialog).toContainText(SEND_NOTICE);
@@ -137,6 +138,7 @@ test.describe('on a phone', () => {
     await tapThrough('Approve');
     await work(planhold, plan.id, '1', '2', '3', '4', '5');
     await askToStart(planhold, plan.id, '6', SEND_NOTICE);
+    await expect(details(page)).toContainText(SEND_NOTICE);
     await tapThrough('Confirm');
     await planhold.agent.start(plan.id, '6');
     await expect(details(page)).toContainText('Running');
